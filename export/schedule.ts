@@ -19,7 +19,7 @@ const PLAIN_PATH = /^[\w./][\w./-]*$/;
 
 export function crontabOf(schedule: Schedule, node = 'node'): string {
   const { times, folder, state, variables } = schedule;
-  refuseIn([folder, state, node], /\p{Cc}/u, 'A cron line cannot hold a path with a control character.');
+  rejectMatchingPaths([folder, state, node], /\p{Cc}/u, 'A cron line cannot hold a path with a control character.');
   const command = `cd ${shellWord(folder)} && ${shellWord(node)} ${runArguments(schedule)} --quiet`;
   return [
     '# cron mails what the jobs print. To choose the address, put a line such as MAILTO=me@example.org first.',
@@ -34,7 +34,11 @@ export function crontabOf(schedule: Schedule, node = 'node'): string {
 export function workflowOf(schedule: Schedule, runsTests = true): string {
   const { times, folder, variables } = schedule;
   const state = withoutLeadingDash(schedule.state);
-  refuseIn([folder, state], /\p{Cc}|\$\{\{/u, 'A workflow cannot hold a path with a control character or "${{".');
+  rejectMatchingPaths(
+    [folder, state],
+    /\p{Cc}|\$\{\{/u,
+    'A workflow cannot hold a path with a control character or "${{".',
+  );
   const stateWord = shellWord(state);
   // Actions treat paths as globs relative to the repository's root, so glob characters must be escaped.
   const pathBelowState = (name: string): string =>
@@ -117,7 +121,7 @@ function runArguments({ state, variables }: Schedule): string {
   return [RUNTIME_NAME, 'run', ...options].join(' ');
 }
 
-function refuseIn(paths: string[], pattern: RegExp, message: string): void {
+function rejectMatchingPaths(paths: string[], pattern: RegExp, message: string): void {
   if (paths.some((path) => pattern.test(path))) throw new UserError(`${message} Rename the folder.`);
 }
 

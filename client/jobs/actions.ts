@@ -1,4 +1,4 @@
-// From a job's failure to its repair: the report, and what its buttons do.
+// Shows a job's report, and implements the report's buttons for checking, repairing and accepting.
 import { TabInputText, Uri, window, workspace } from 'vscode';
 import type { JobFailure, PageAndContract, Report, ReportItem, Spotlight } from '../../server/protocol';
 import type { CommandContext } from '../commands/targets';
@@ -13,12 +13,15 @@ import { describe } from './view';
 
 export type JobContext = Pick<CommandContext, 'server' | 'preview' | 'report' | 'plans'> & { model: JobModel };
 
-/** One job's reports, from opening or checking it. The values of its `${NAME}`s are asked for once, and kept no longer. */
+/**
+ * Manages the reports that follow from opening or checking one job. The user is asked once for the values of the job's
+ * `${NAME}` variables, which are kept only as long as this object.
+ */
 export class JobActions {
   private env: Record<string, string> | undefined;
-  /** The kept pages that these reports have opened. */
+  /** The URIs of the kept pages (failed pages that the job saved) that these reports have opened. */
   private readonly opened = new Set<string>();
-  /** A repaired page that has not been pinned yet. */
+  /** A kept page that passes after a repair, and has not yet been pinned as a fixture. */
   private pinnable: PageAndContract | undefined;
 
   constructor(
@@ -31,7 +34,7 @@ export class JobActions {
     await (failure ? this.showFailure(failure) : showFile(this.job.id.contract));
   }
 
-  /** With `accept`, the next run takes those errors as meant. */
+  /** Checks the job now. If the check finds only errors listed in `accept`, its result is accepted for the next run. */
   async check(accept?: JobFailure['errors']): Promise<void> {
     const { server, model, report: panel } = this.context;
     const { id, name } = this.job;
@@ -40,13 +43,14 @@ export class JobActions {
     const title = escapeMarkup(`Checking ${name}`);
     const check = env && (await server.askWithProgress(title, 'htmlContract/checkJob', { id, env, accept }));
     if (!check) return;
-    model.noteCheck(id, check);
+    model.recordCheck(id, check);
     tickWalkthrough('job');
     this.job = { ...this.job, check };
     if (check.failure)
       return this.showFailure(check.failure, accept && 'Nothing was accepted, as the job now finds something else.');
-    panel.show(this.titled(check.report!), { actions: this.buttonsOf(check.report!) });
-    // A kept page has none of the pages that it leads to, so it would go on showing an error in Problems.
+    panel.show(this.withTitle(check.report!), { actions: this.buttonsOf(check.report!) });
+    // Close the kept pages. A kept page lacks the pages that it links to, so it would keep showing an error in
+    // Problems.
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(
       tabs.filter(
@@ -61,7 +65,7 @@ export class JobActions {
       if (!(await pinKeptPage(this.context, page!, () => this.variables()))) return;
       this.pinnable = undefined;
       const summary = `The page is pinned. ${failure ? 'Check the job again.' : report.summary}`;
-      this.context.report.show(this.titled({ ...report, summary }), { actions: this.buttonsOf(report) });
+      this.context.report.show(this.withTitle({ ...report, summary }), { actions: this.buttonsOf(report) });
     };
     return {
       ...(page && { 'Pin Page': pin }),
@@ -84,14 +88,14 @@ export class JobActions {
     this.pinnable = canPin ? page : undefined;
     if (page) {
       this.opened.add(Uri.parse(page.uri).toString());
-      // The report is shown also if the editor refuses the page, as it does a binary one.
+      // Show the report even if the editor cannot open the page, as happens with a binary file.
       await showingErrors(showFile)(page.uri, true);
     }
-    panel.show(this.titled({ ...report, summary: [note, report.summary].filter(Boolean).join(' ') }), {
+    panel.show(this.withTitle({ ...report, summary: [note, report.summary].filter(Boolean).join(' ') }), {
       actions: this.buttonsOf(report, failure),
       applyFix: async ({ edit }: NonNullable<ReportItem['fix']>) => {
         preview.post({ type: 'spotlight' });
-        // Pinning and checking read the saved file.
+        // Save the contract after the edit, because pinning and checking read it from disk.
         await editContract(server, { edit, basis }, true, true).finally(() => this.showFailure(failure));
         tickWalkthrough('repair');
       },
@@ -100,7 +104,7 @@ export class JobActions {
     });
   }
 
-  private titled(report: Report): Report {
+  private withTitle(report: Report): Report {
     const state = describe(this.job);
     return { ...report, title: `Job: ${this.job.name}`, subtitle: state[0]!.toUpperCase() + state.slice(1) };
   }

@@ -1,4 +1,4 @@
-// The workspace's jobs: what the state folders say, and what checks in the editor have found since.
+// The workspace's jobs: their status from the state folders, and the results of later checks in the editor.
 import { type Disposable, EventEmitter, RelativePattern, Uri, workspace, type WorkspaceFolder } from 'vscode';
 import { isAbsolute } from 'node:path';
 import { type JobFolder, type JobId, type JobOutcome, type ListedJob, SECTION } from '../../server/protocol';
@@ -8,11 +8,11 @@ import type { Server } from '../server';
 const DEFAULT_STATE_FOLDER = 'state';
 
 export interface Job extends ListedJob {
-  /** The last check in the editor, unless the job has run since. */
+  /** The result of the last check in the editor. Unset if the job has run since that check. */
   check?: JobOutcome;
 }
 
-/** A check in the editor is newer than the job's last run, so it counts. */
+/** Returns the job's latest outcome. A check in the editor takes precedence, because it is newer than the last run. */
 export function outcomeOf(job: Job): JobOutcome {
   return job.check ?? job;
 }
@@ -31,10 +31,13 @@ export function foldersOnDisk(): WorkspaceFolder[] {
 }
 
 export class JobModel extends Owner {
-  /** Why a state folder cannot be read. */
+  /** An error message for each state folder that cannot be read. */
   errors: string[] = [];
   private listed: ListedJob[] = [];
-  /** Each check, with the job's run that it came after. */
+  /**
+   * The last check of each job. `after` identifies the job's last run at that time, so that a newer run invalidates the
+   * check.
+   */
   private readonly checks = new Map<string, { check: JobOutcome; after: string }>();
   private watchers: Disposable[] = [];
   private readonly changes = new EventEmitter<void>();
@@ -62,13 +65,15 @@ export class JobModel extends Owner {
     });
   }
 
-  noteCheck(id: JobId, check: JobOutcome): void {
+  recordCheck(id: JobId, check: JobOutcome): void {
     const job = this.listed.find((each) => keyOf(each.id) === keyOf(id));
     if (job) this.checks.set(keyOf(id), { check, after: lastRunOf(job) });
     this.changes.fire();
   }
 
-  /** The server hears of the workspace's files. A state folder outside the workspace needs a watcher of its own. */
+  /**
+   * Watches the state folders that are outside the workspace. The server already reports changes inside the workspace.
+   */
   private watch(): void {
     for (const watcher of this.watchers) watcher.dispose();
     this.watchers = foldersOnDisk().flatMap((folder) => {
@@ -85,11 +90,13 @@ export class JobModel extends Owner {
   }
 
   private async load(): Promise<void> {
-    const answers = await Promise.allSettled(
+    const responses = await Promise.allSettled(
       foldersOnDisk().map((folder) => this.server.ask('htmlContract/listJobs', jobFolderOf(folder))),
     );
-    this.listed = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
-    this.errors = answers.flatMap((answer) => (answer.status === 'rejected' ? (answer.reason as Error).message : []));
+    this.listed = responses.flatMap((response) => (response.status === 'fulfilled' ? response.value : []));
+    this.errors = responses.flatMap((response) =>
+      response.status === 'rejected' ? (response.reason as Error).message : [],
+    );
     this.changes.fire();
   }
 }

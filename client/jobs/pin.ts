@@ -1,4 +1,4 @@
-// Pinning a page that a job has kept.
+// Pins a kept page, which means turning a failed page that a job saved into a fixture with a test.
 import { commands, window, workspace } from 'vscode';
 import { type PageAndContract, SECTION } from '../../server/protocol';
 import type { CommandContext } from '../commands/targets';
@@ -9,7 +9,10 @@ import { askForVariables } from '../variables';
 
 type PinContext = Pick<CommandContext, 'server' | 'plans'>;
 
-/** False if nothing was written. `variables` is asked only if the pages that the kept one leads to are downloaded. */
+/**
+ * Returns false if nothing was written. `variables` is called only if the page links to other pages that must be
+ * downloaded.
+ */
 export async function pinKeptPage(
   { server, plans }: PinContext,
   page: PageAndContract,
@@ -28,7 +31,10 @@ export async function pinKeptPage(
   return true;
 }
 
-/** For Generate Regression Test. False if the page is to be added like any other: no job kept it, or its failure is wanted. */
+/**
+ * Handles Generate Regression Test for a kept page. Returns false if the caller should add the page as usual: either no
+ * job kept the page, or the user wants to record its failure.
+ */
 export async function handleKeptPage(context: PinContext, page: PageAndContract): Promise<boolean> {
   const kept = await context.server.ask('htmlContract/keptPage', page);
   if (!kept) return false;
@@ -42,7 +48,7 @@ export async function handleKeptPage(context: PinContext, page: PageAndContract)
   return answer !== 'Pin the Failure';
 }
 
-/** Not awaited: the page is pinned whether or not the user answers. */
+/** Shows the privacy warning without waiting for a response, because the page is already pinned. */
 function offerSanitizing({ warning, uri, contract }: PageAndContract & { warning: string }): void {
   void window
     .showWarningMessage(escapeMarkup(warning), 'Sanitize Fixture')

@@ -28,7 +28,7 @@ const ICONS: Record<JobOutcome['state'], ThemeIcon> = {
   accepted: new ThemeIcon('history', new ThemeColor('testing.iconPassed')),
 };
 
-/** A job, or with `text` one line about it. A state folder's error has no job. */
+/** A row of the tree: a job, a line of `text` under a job, or (without `job`) an error from a state folder. */
 export interface Row {
   job?: Job;
   text?: string;
@@ -69,7 +69,7 @@ export class JobsView extends Owner implements TreeDataProvider<Row> {
     const name = folder ? `${folder}/${job!.name}` : job!.name;
     const description = describe(job!);
     return {
-      // With the state in it, a job that starts to fail is expanded again.
+      // The ID includes the state, so that VS Code treats a job that starts failing as a new row and expands it.
       id: `${keyOf(job!.id)} ${state}`,
       label: labelOf(name),
       description,
@@ -84,7 +84,7 @@ export class JobsView extends Owner implements TreeDataProvider<Row> {
   }
 }
 
-/** How the job stands, and since when. */
+/** Describes the job's state and since when, such as "failing since Mar 3, 3:00 AM". */
 export function describe(job: Job): string {
   const { check } = job;
   if (!check || (check.state === 'failing' && job.state === 'failing') || check.state === 'accepted')
@@ -102,7 +102,7 @@ function describeRun({ state, since }: JobOutcome): string {
 function reasonsOf(job: Job): string[] {
   const { failure, state } = outcomeOf(job);
   if (!failure) return job.state === 'failing' && state !== 'accepted' ? [`By its last run: ${describeRun(job)}`] : [];
-  // One rule may fail on each of many pages.
+  // Group the errors by code and rule, because one rule may fail on many pages.
   const causes = new Map<string, { message: string; count: number }>();
   for (const { code, location, message } of failure.errors) {
     const key = JSON.stringify([code, location]);

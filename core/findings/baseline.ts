@@ -1,13 +1,13 @@
-// The findings about a run compared with its baseline.
+// The findings from comparing a run with its baseline.
 import { plural, quote } from '../wording';
 import type { FindingTable } from './kind';
 
-/** How `--accept` bears on a finding. Absent on a warning that needs no accepting. */
+/** Whether the finding still needs `--accept` or has been accepted. Unset for a warning that needs no acceptance. */
 export interface Acceptance {
   acceptance?: 'needed' | 'given';
 }
 
-/** An amount in the baseline and now, and the share of it that was lost and that may be. */
+/** An amount in the baseline and in this run, with the share that was lost and the largest share allowed. */
 interface Loss extends Acceptance {
   before: number;
   after: number;
@@ -15,16 +15,16 @@ interface Loss extends Acceptance {
   limit: number;
 }
 
-/** `field` is a path in the result, without indices. */
+/** A loss in one field. `field` is its path in the result, without indices. */
 interface FieldLoss extends Loss {
   field: string;
-  /** Set if `before` and `after` count the records that have a value: out of how many. */
+  /** The total numbers of records. Set if `before` and `after` count the records that have a value. */
   records?: { before: number; after: number };
-  /** `before` is from an earlier run than the baseline's. */
+  /** True if `before` comes from a run earlier than the baseline's, so that the loss built up over several runs. */
   isGradual?: boolean;
 }
 
-/** What a page shows now, and what the baseline's pages showed in its place. */
+/** A property of the page that has changed: its current value, and the values known from the baseline. */
 export interface TraitChange extends Acceptance {
   subject: string;
   value: string;
@@ -124,7 +124,10 @@ export const BASELINE_FINDINGS = {
   },
 } satisfies FindingTable;
 
-/** Whether accepting a run excuses the finding. The two exceptions are about the run, and not about the page. */
+/**
+ * True if accepting a run clears this finding. The two exceptions are problems with the run itself, not changes in the
+ * page.
+ */
 export function isAcceptable(code: string): boolean {
   return Object.hasOwn(BASELINE_FINDINGS, code) && code !== 'incomplete-run' && code !== 'overtaken';
 }

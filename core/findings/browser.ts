@@ -1,8 +1,11 @@
-// The findings about drawing a page in a browser. An address in their data has no query, which may be secret.
+// The findings about rendering a page in a browser. URLs in their data omit the query, which may contain secrets.
 import { plural, quote } from '../wording';
 import type { FindingKind } from './kind';
 
-/** Names the browser's program. A contract cannot, as it may come from anyone. */
+/**
+ * The environment variable that names the browser executable. A contract cannot name one, because contracts may be
+ * untrusted.
+ */
 export const BROWSER_VARIABLE = 'HTML_CONTRACT_BROWSER';
 
 type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' } | { by: 'origin'; origin: string };
@@ -27,7 +30,7 @@ function ignoreAdvice(address: string): string {
   return `If the content does not depend on it, add "ignore: [${address}]" under "request.browser".`;
 }
 
-/** No finding, as `strict` would make it an error. */
+/** This advice is not a finding, because `strict` would turn a warning into an error. */
 export function dataRequestAdvice(address: string): string {
   return `The page's data came from ${address}. Reading that with "input.format: json" needs no browser, and is cheaper.`;
 }
@@ -123,7 +126,7 @@ export const BROWSER_FINDINGS = {
 
 type Table = typeof BROWSER_FINDINGS;
 
-/** A finding as plain data. */
+/** A browser finding's code and data, without its message. */
 export type BrowserFailure = {
   [C in keyof Table]: { code: C; data: Parameters<Table[C]['message']> extends [infer Data] ? Data : object };
 }[keyof Table];

@@ -3,15 +3,15 @@ import { quote } from '../wording';
 import type { FindingTable } from './kind';
 
 export type JsonProblem =
-  /** `rest` is the text from the fault on. */
+  /** `rest` is the text from the syntax error onwards. */
   | { problem: 'syntax'; reason: string; rest: string }
   | { problem: 'payload'; reason: string }
   | { problem: 'too-deep' | 'too-deep-to-search' | 'markup' | 'empty' };
 
 export type InvalidJson = JsonProblem & {
-  /** The page is JSON as a whole. */
+  /** True if the whole response body is JSON, rather than JSON embedded in HTML. */
   isBody?: boolean;
-  /** Other blocks gave the value, and this one does not name it. */
+  /** True if other blocks supplied the value, and the invalid block does not mention it. */
   isUnrelated?: boolean;
 };
 

@@ -1,20 +1,21 @@
-// The findings about reading a file or downloading a page. Their data holds no path, query or header: those may be secret.
+// The findings about reading a file or downloading a page. Their data contains no URL path, query or header, because
+// those may contain secrets.
 import { quote } from '../wording';
 import { BROWSER_FINDINGS } from './browser';
 import type { FindingKind } from './kind';
 
 interface DownloadKind<Data = never> extends FindingKind<Data> {
-  /** Whether trying again could help. By default it could not. */
+  /** True if a retry could succeed. The default is false. */
   retryable?: boolean | ((data: Data) => boolean);
 }
 
-/** What is known of a failure's circumstances. */
+/** The circumstances of a failed download, which are added to its message. */
 export interface Attempts {
   attempts?: number;
-  /** From the server's `Retry-After`. */
+  /** The delay that the server requested with `Retry-After`. */
   waitSeconds?: number;
   isProxied?: boolean;
-  /** The failure is that of other requests to the origin, which is now left alone. */
+  /** True if this request was never sent, because earlier requests to the same origin failed in this way. */
   isUnasked?: boolean;
 }
 
@@ -32,7 +33,7 @@ const NETWORK_REASONS: Record<string, string> = {
   Z_BUF_ERROR: 'the compressed body was cut short',
 };
 
-/** By the code of Node's error. The first that fits counts. */
+/** Advice for TLS errors, by Node's error code. The first matching pattern is used. */
 const TLS_ADVICE: [RegExp, string][] = [
   [
     /HAS_EXPIRED/,

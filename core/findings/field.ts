@@ -1,8 +1,8 @@
-// The findings about where a field looks, and what it finds there.
+// The findings about locating a field's value on a page.
 import { quote } from '../wording';
 import type { FindingTable } from './kind';
 
-/** Why each definition of `either` finds nothing. */
+/** For each definition under `either`, the reason that it found nothing. */
 export interface NoDefinition {
   definitions: string[];
 }
@@ -12,11 +12,14 @@ export function noDefinitionMessage({ definitions }: NoDefinition): string {
   return `no definition of "either" finds anything.${reasons.join('')}`;
 }
 
-/** `reason` follows "but". */
+/** `reason` completes the sentence "expected a value, but …". */
 type MissingField = { expected: 'value' | 'group'; reason: string } | NoDefinition;
 
 type Ambiguity =
-  /** `first` and `other` are two values that differ, as a message shows them. A `next` link cannot be `many`. */
+  /**
+   * `first` and `other` are two differing values, formatted for the message. `isNextLink` omits the advice to set
+   * `many`, which `next` does not support.
+   */
   | { matches: number; first: string; other: string; isNextLink?: boolean }
   | { groupElements: number }
   | { header: string }
@@ -33,7 +36,9 @@ function ambiguityMessage(data: Ambiguity): string {
   return `expected one value, but found ${data.matches} matches, among them ${data.first} and ${data.other}. Narrow it down, or set ${keys}.`;
 }
 
-/** `number` counts the definitions from 1. */
+/**
+ * The fallback that was used because the first choice found nothing. `number` is the 1-based index of the definition.
+ */
 type Alternative =
   { key: 'select' | 'label' | 'column'; first: string; used: string } | { key: 'either'; number: number };
 
@@ -52,9 +57,12 @@ function alternativeMessage(data: Alternative): string {
 export interface MissingColumn {
   wanted: string[];
   headers: string[];
-  /** Set if a body row has the header: the `headerRows` that reach it, and the column's name if that differs. */
+  /**
+   * Set if the header was found in a body row: the `headerRows` value that would include that row, and the column's
+   * resulting name if it differs.
+   */
   lower?: { headerRows: number; column?: string };
-  /** Set for an optional field: the headers that no field reads, one of which may be the column's new name. */
+  /** Set for an optional field: the headers that no field reads. One of them may be the column's new name. */
   unread?: string[];
 }
 
@@ -69,7 +77,10 @@ function missingColumnMessage({ wanted, headers, lower, unread }: MissingColumn)
   return `${problem} Row ${lower.headerRows} has it. If the rows above are titles, set "headerRows: ${lower.headerRows}"${naming}.`;
 }
 
-/** For the `wrong-type` of a `next` link that leads nowhere. Without `placeholder`, the link runs a script. */
+/**
+ * Returns the advice for a `wrong-type` finding on a `next` link that has no usable URL. `placeholder` is the link's
+ * dummy `href`, or undefined if the link runs a script.
+ */
 export function nextLinkAdvice(placeholder: string | undefined): string {
   return placeholder === undefined
     ? 'The pager posts back or runs a script, which "next" cannot follow. Set "url" to an address that has all the records, or whose pager has links. A "load more" button takes "next.click", with "request.browser".'
@@ -96,7 +107,10 @@ export const FIELD_FINDINGS = {
   },
   'expression-failed': {
     severity: 'error',
-    /** `problem` follows "the expression". `inputs` are the names that it read, each with its value as it is shown. */
+    /**
+     * `problem` completes the sentence "the expression …". `inputs` are the names that the expression read, with their
+     * formatted values.
+     */
     message: ({ problem, inputs }: { problem: string; inputs: [name: string, value: string][] }) => {
       const given = inputs.map(([name, value]) => `${name} = ${value}`).join(', ');
       return `the expression ${problem}.${given && ` Its inputs: ${given}.`}`;

@@ -1,4 +1,5 @@
-// The table of findings, and how a finding is made from it. Code reads a finding's `code` and `data`, never its message.
+// The table of all findings, and the functions that create a finding from it. Other code inspects a finding's `code`
+// and `data`, and never parses its message.
 import type { Range } from '../range';
 import type { Status } from '../status';
 import { BASELINE_FINDINGS } from './baseline';
@@ -44,7 +45,7 @@ export type Code = keyof Table;
 export type DataOf<C extends Code> = Parameters<Table[C]['message']> extends [infer Data] ? Data : object;
 
 export interface Finding {
-  /** Stable: codes are never renamed. */
+  /** Identifies the kind of finding. Codes are never renamed. */
   code: Code;
   severity: 'error' | 'warning';
   message: string;
@@ -52,25 +53,30 @@ export interface Finding {
   rule?: string;
   /** Offsets into the decoded page. */
   range?: Range;
-  /** Set if the rule fails this many times on the page. `message` and `range` are those of the first failure. */
+  /**
+   * The number of times the rule failed on the page, if those failures were merged. `message` and `range` describe the
+   * first failure.
+   */
   count?: number;
-  /** Under a contract with `next` or `follow`: the page that it is about, which `range` is in. */
+  /** The page that the finding and its `range` refer to. Set when the contract has `next` or `follow`. */
   page?: string;
-  /** For a page that `follow` led to: the contract that `rule` is in, relative to the first one. */
+  /** For a page reached by `follow`: the path of the contract that contains `rule`, relative to the main contract. */
   contract?: string;
 }
 
-/** A finding with the data that its message was made from. A `Result` leaves the data out. */
+/** A finding together with the data from which its message was built. A `Result` omits the data. */
 export type DetailedFinding<C extends Code = Code> = { [K in C]: Finding & { code: K; data: DataOf<K> } }[C];
 
 export interface Place extends Pick<Finding, 'rule' | 'range'> {
-  /** The field's place in the result, such as `cases[2].date`. The message starts with it. */
+  /** The field's path in the result, such as `cases[2].date`. It is prefixed to the message. */
   path?: string;
-  /** The rule's own `message`, which is said first. */
+  /**
+   * The `message` that the contract's author wrote for the rule. It precedes the standard message, except in a warning.
+   */
   custom?: string;
 }
 
-/** The codes that `allow` takes. */
+/** The codes that a contract may list under `allow`. */
 export const DOUBT_CODES: string[] = Object.entries<FindingKind>(FINDINGS).flatMap(
   ([code, { severity, mayBeDoubt }]) => (severity === 'doubt' || mayBeDoubt ? code : []),
 );
@@ -94,7 +100,7 @@ export function finding<C extends Code>(code: C, data: DataOf<C>, place: Place =
   } as DetailedFinding<C>;
 }
 
-/** The table's message alone, without the field's path or the rule's own message. */
+/** Returns the message from the table, without the field's path or the rule's custom message. */
 export function messageFor<C extends Code>(code: C, data: DataOf<C>): string {
   return kindOf(code).message(data);
 }
@@ -109,19 +115,25 @@ export function statusOf({ code, data }: DetailedFinding): Status {
   return typeof status === 'function' ? status(data) : status;
 }
 
-/** Narrows a finding to one code, and so gives its data. The findings of a `Result` have none, and never match. */
+/**
+ * Narrows a finding to one code, which makes its `data` accessible. Always false for the findings of a `Result`, which
+ * have no data.
+ */
 export function hasCode<C extends Code>(found: Finding | undefined, code: C): found is DetailedFinding<C> {
   return found?.code === code && 'data' in found;
 }
 
-/** A code whose severity depends on its data is a doubt only where that data is at hand and says so. */
+/**
+ * True if the finding is a doubt. If the code's severity depends on the data, a finding without its data is not a
+ * doubt.
+ */
 export function isDoubt({ code, data }: Pick<Finding, 'code'> & { data?: unknown }): boolean {
   if (!DOUBT_CODES.includes(code)) return false;
   const { severity } = FINDINGS[code as Code] as FindingKind<unknown>;
   return typeof severity !== 'function' || (data !== undefined && severity(data) === 'doubt');
 }
 
-/** Leaves out the doubts that the contract's author has looked at. */
+/** Removes the doubts whose codes are listed in `allow`. */
 export function withoutAllowed<T extends Pick<Finding, 'code'>>(findings: readonly T[], allow: readonly string[]): T[] {
   return findings.filter((found) => !(allow.includes(found.code) && isDoubt(found)));
 }

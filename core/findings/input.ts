@@ -2,7 +2,7 @@
 import { plural, quote } from '../wording';
 import type { FindingTable } from './kind';
 
-/** Where the first byte stands that the encoding does not have. */
+/** The position of the first byte that is not valid in the encoding. */
 export interface BadByte {
   encoding: string;
   byteOffset: number;
@@ -54,11 +54,11 @@ function csvProblem(problem: CsvProblem & { line: number }): string {
 
 interface XmlProblem {
   line: number;
-  /** In the parser's words. */
+  /** The XML parser's error message. */
   reason: string;
-  /** A lone `&`, or an entity that XML does not have. */
+  /** An unescaped `&`, or an entity that XML does not define. */
   reference?: string;
-  /** The element in which the body ends. */
+  /** The element that is still open where the body ends. */
   cutOffIn?: string;
 }
 
@@ -85,7 +85,7 @@ export const INPUT_FINDINGS = {
   'binary-input': {
     severity: 'error',
     status: 'invalid-input',
-    /** `format` is what the signature shows, if there is one. */
+    /** `format` is the file format detected from the leading bytes, if any. */
     message: ({ format }: { format?: string }) =>
       `Expected a page, but found ${format ?? 'mostly control characters: binary data, or UTF-16 without a byte order mark. For UTF-16, set input.encoding to utf-16le or utf-16be'}.`,
   },
@@ -97,7 +97,7 @@ export const INPUT_FINDINGS = {
   'wrong-content-type': {
     severity: 'error',
     status: 'invalid-input',
-    /** `format` is another input format, which has this content type. */
+    /** `format` is the `input.format` that would accept this content type, if any. */
     message: ({ accepted, contentType, format }: { accepted: string[]; contentType: string; format?: string }) =>
       `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. ${
         format ? `Set "input: { format: ${format} }" to read it as that, or` : 'Set'
@@ -113,7 +113,10 @@ export const INPUT_FINDINGS = {
   'decode-failed': {
     severity: 'error',
     status: 'decode-failed',
-    /** Without `badByte`, nothing was decoded. `isUtf8` says that the bytes are valid UTF-8. */
+    /**
+     * `badByte` is unset if the declared encoding was refused before decoding. `isUtf8` is true if the bytes are valid
+     * UTF-8.
+     */
     message: ({ badByte, isUtf8 }: { badByte?: BadByte; isUtf8: boolean }) => {
       if (!badByte)
         return 'The page declares an encoding that browsers refuse to read. Set input.encoding to its real one.';

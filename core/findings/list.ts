@@ -5,7 +5,10 @@ import type { FindingKind, FindingTable } from './kind';
 
 const MOVED = 'The list may have changed while its pages were read.';
 
-/** `reason` follows "but". A nested list has no `hasEmptyRules`, as it can have no such rule. */
+/**
+ * `reason` completes the sentence "expected records, but …". `hasEmptyRules` is unset for a nested list, which cannot
+ * have `empty` rules.
+ */
 type MissingRecords = { reason: string; hasEmptyRules?: boolean } | NoDefinition;
 
 function missingRecordsMessage(data: MissingRecords): string {
@@ -18,7 +21,7 @@ function missingRecordsMessage(data: MissingRecords): string {
   return `${problem} ${advice}`;
 }
 
-/** `pages` is set for a list that was joined from that many. */
+/** An expected and an actual count. For a list joined from several pages, `pages` is the number of pages. */
 export interface Counted {
   expected: number;
   found: number;
@@ -36,7 +39,10 @@ function outOfBounds(bound: string, noun: string): FindingKind<Counted> {
   };
 }
 
-/** `value` is the key as a message shows it. `places` are two records' indexes, or with `isAcrossPages` their pages. */
+/**
+ * `value` is the key, formatted for the message. `places` are the indexes of the two records, or their page numbers if
+ * `isAcrossPages` is set.
+ */
 interface DuplicateKey {
   names: string[];
   value: string;
@@ -47,11 +53,11 @@ interface DuplicateKey {
 export interface WrongOrder {
   by: string;
   direction: 'ascending' | 'descending';
-  /** The value that is out of order, by its place in the result. */
+  /** The path in the result of the value that is out of order. */
   path: string;
   text: string;
   previous: string;
-  /** The two versions are in order under `suffix: later`. */
+  /** True if `suffix: later` would put the two versions in the right order. */
   needsSuffix: boolean;
   isAcrossPages?: boolean;
 }
@@ -101,7 +107,10 @@ export const LIST_FINDINGS = {
 
   'unmatched-sibling': {
     severity: 'doubt',
-    /** `key` holds the selector. `others` counts the further such elements. */
+    /**
+     * `key` is the contract key that contains the selector. `others` is the number of further similar elements that
+     * were not matched.
+     */
     message: (data: {
       key: 'each' | 'sections' | 'table' | 'select';
       selector: string;
@@ -131,19 +140,19 @@ export const LIST_FINDINGS = {
   },
   'spanning-row': {
     severity: 'doubt',
-    /** `except` is a selector that leaves the row out. */
+    /** `except` is a selector that would exclude the row. */
     message: ({ except }: { except: string }) =>
       `a row is one cell across all columns. If it is no record, add "except: '${except}'".`,
   },
   'uneven-row': {
     severity: 'doubt',
-    /** `except` is a selector that leaves the row out, and no even one. */
+    /** `except` is a selector that would exclude this row and no row of the right width. */
     message: ({ width, expected, except }: { width: number; expected: number; except?: string }) =>
       `a row has ${plural(width, 'column')}, but the header has ${expected}, so its values may stand under the wrong headers. Read them with "select" in place of "column". If it is no record, ${except ? `add "except: '${except}'"` : 'name it in "except"'}.`,
   },
   'nested-record': {
     severity: 'doubt',
-    /** `value` is a place in the result. */
+    /** `value` is the path in the result of the value that was read from the inner record. */
     message: ({ value }: { value: string }) =>
       `a record lies inside another, and ${value} is read from it. Narrow "each", or start that field's "select" with ":scope >". An end tag may be missing.`,
   },

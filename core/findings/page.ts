@@ -1,11 +1,11 @@
-// The findings about a page as a whole: its text, its rules and the built-in signs.
+// The findings about a page as a whole: its text, the contract's page rules, and the built-in signs of an error page.
 import { plural, quote } from '../wording';
 import type { FindingKind, FindingTable } from './kind';
 
-/** A skipped element that goes on beyond where it was meant to end. */
+/** A skipped element that extends further than intended, usually because its end tag is missing. */
 export interface Overrun {
   name: string;
-  /** The line on which it ends. */
+  /** The line on which the element actually ends. */
   line: number;
 }
 
@@ -14,13 +14,13 @@ export interface MatchCount {
   kind: 'pattern' | 'select';
   written: string;
   found: number;
-  /** The `min` or `max` that is broken. */
+  /** The `min` or `max` that was violated. */
   limit: number;
-  /** A sentence on how far the selector got, with a space before it. */
+  /** A sentence that says how much of the selector matched. It starts with a space. */
   hint?: string;
 }
 
-/** What shows that a list goes on. */
+/** The evidence that a list has more pages: a link, a control that runs a script, or a JSON member. */
 export type PagerEvidence = { kind: 'link'; href: string } | { kind: 'script' } | { kind: 'member'; path: string };
 
 const SKIP_ADVICE = 'If that part is not needed, leave out an element around it with "text.skip".';

@@ -1,10 +1,10 @@
-// One wrong selector fails in every record of a list. Such repeats are reported as one finding, with their count.
+// A wrong selector fails in every record of a list. This file merges such repeats into one finding with a count.
 import type { Finding } from './findings';
 
 /** Up to this many failures of one rule are listed separately, as they are likely to be separate bad values. */
 const MAX_LISTED = 3;
 
-/** `repeats` holds the findings that were merged, the first included. A `Result` leaves them out. */
+/** `repeats` contains all the merged findings, including the first. A `Result` omits it. */
 type MergedFinding = Finding & { repeats?: Finding[] };
 
 /** Merges the findings that share a rule and a code into the first of them. */

@@ -1,4 +1,5 @@
-// The findings about making a request from a contract and a page. Their data holds no value that is sent: it may be secret.
+// The findings about building a request from a contract and a page. Their data contains no value that would be sent,
+// because such values may be secret.
 import { quote } from '../wording';
 import type { FindingTable } from './kind';
 

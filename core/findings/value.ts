@@ -1,11 +1,11 @@
-// The findings about one value: its steps, type and constraints.
+// The findings about a single value: its transformation steps, type and constraints.
 import { plural, quote } from '../wording';
 import type { FindingKind, FindingTable } from './kind';
 
-/** A text as a type or constraint was given it. */
+/** The text that a type or constraint received, for quoting in a message. */
 export interface ShownText {
   text: string;
-  /** The last step that changed it, and what that step was given. */
+  /** The key of the last step that changed the text, and that step's input. */
   madeBy?: { key: string; given?: string };
 }
 
@@ -13,33 +13,41 @@ export type WrongType =
   /** `expected` is a noun such as "a number". `advice` may be empty. */
   | (ShownText & { expected: string; advice: string })
   | { expected: string; text: string; hasSeparateDigits: true }
-  /** A path leads to `node`, such as "an object", and not to a value. */
+  /** The path selects a container instead of a single value. `node` describes the container, such as "an object". */
   | { node: string; key: 'json' | 'ld' };
 
-/** Words that a reader does not see, or that are no part of what the page states. */
+/** Text that is probably not part of a value, because it is hidden, struck out or a footnote mark. */
 export interface ConcealedText {
   text: string;
-  /** Matches the elements that conceal in this way. */
+  /** A selector for the elements that conceal text in this way. */
   selector: string;
-  /** `part` is some of the value, `match` all of it, `record` its whole record, and `evidence` what `empty` has found. */
+  /**
+   * What is concealed: `part` of the value, the whole `match`, the value's whole `record`, or the `evidence` that an
+   * `empty` rule found.
+   */
   role: 'part' | 'match' | 'record' | 'evidence';
 }
 
-/** `isText` says that the value is of type text, and no part of a template. */
+/** A pattern matched more than once: `kept` is the match that was used, and `other` is another match. */
 export interface MoreMatches {
   kept: string;
   other: string;
   isMany: boolean;
-  /** The value is a text, and the pattern asks for all that precedes a separator. */
+  /**
+   * True if the value is text and the pattern matches everything up to a separator, so the first match is probably the
+   * intended one.
+   */
   isFirstPiece: boolean;
 }
+
+/** A pattern captured text in a group after the first. `isText` is true if the value has type text and is not part of a template. */
 export type UnusedGroup = { kept: string; lost: string; isText: boolean };
 
 export type SplitNumber = { text: string } & (
   { cause: 'joined' | 'touching' } | { cause: 'pattern' | 'split'; whole: string }
 );
 
-/** A value that its type has read, and why it may mean something else. */
+/** A value that was parsed successfully but may mean something else. `advice` explains why. */
 export interface DoubtfulReading {
   text: string;
   value: string | number | boolean;
@@ -136,7 +144,7 @@ export const VALUE_FINDINGS = {
       `the pattern gives ${quote(kept, 40)}, but matches ${quote(other, 40)} as well. ${isMany ? 'Set "global: true" for every match, or make' : 'Make'} "pattern" match only what is meant, by the words around it.`,
   },
   'unused-group': {
-    // As text, the first group is what the contract asks for.
+    // For a text value, keeping only the first group is what the contract asks for, so a warning is enough.
     severity: ({ isText }: UnusedGroup) => (isText ? 'warning' : 'doubt'),
     mayBeDoubt: true,
     message: ({ kept, lost }: UnusedGroup) =>
@@ -144,7 +152,10 @@ export const VALUE_FINDINGS = {
   },
   'step-order': {
     severity: 'doubt',
-    /** `early` is written before `late`, but runs after it. `asWritten` is the JSON of what that order would give. */
+    /**
+     * The step `early` is written before the step `late`, but runs after it. `asWritten` is the value, as JSON, that
+     * the written order would produce.
+     */
     message: ({ early, late, asWritten }: { early: string; late: string; asWritten: string }) =>
       `"${early}" is written before "${late}", but runs after it. In the written order the value would be ${asWritten}. For that, move the source and "${early}" into the one part of a "template". Otherwise write "${late}" first.`,
   },
@@ -168,7 +179,7 @@ export const VALUE_FINDINGS = {
 
   'needs-quotes': {
     severity: 'doubt',
-    /** `reading` is what YAML makes of the text, and `quoted` that text in quotes. */
+    /** `reading` describes how YAML interprets the text, and `quoted` is the same text in quotes. */
     message: ({ reading, quoted }: { reading: string; quoted: string }) =>
       `YAML reads ${reading}. If that is not meant, write ${quoted}.`,
   },

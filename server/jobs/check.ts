@@ -1,5 +1,6 @@
-// Check Now: one job's run against its baseline. It saves no baseline, no failure and no last run, and has no hooks, so the
-// next scheduled run announces all that it would have announced without it.
+// Implements Check Now, which runs one job and compares the result with its baseline. It runs no hooks and does not
+// update the baseline, the failure record or the time of the last run. The next scheduled run therefore announces the
+// same changes as it would have without this check.
 import { existsSync } from 'node:fs';
 import { UserError } from '../../core/errors';
 import { errorsOf, type FieldValue, type Finding } from '../../core/result';
@@ -35,7 +36,8 @@ export async function checkJob(
   const contract = jobsOf(file.contract, { job: id.job })[0]!;
   if (contract.job !== id.job) throw new UserError('The contract has "jobs" now. Check one of those.');
   if (!hasUrlToCheck(contract)) throw new UserError('The contract has no "url", so there is no page to check.');
-  // Without its baseline the job would pass here as on a first run, while each scheduled run goes on failing.
+  // A moved contract has no baseline at its new path. The job would pass here as a first run, while every scheduled run
+  // keeps failing.
   const { error } = readOutage(outage)?.failure ?? {};
   if (error?.code === 'contract-moved' && !existsSync(baseline)) throw new UserError(error.message);
   const reader = new PageReader({ env, onProgress: workspace.task.report });
@@ -51,7 +53,7 @@ export async function checkJob(
     const isChanged = result.changes?.state === 'changed';
     return { state: isChanged ? 'changed' : 'passing', since: null, lastRun: now, report: reportOf(result) };
   }
-  const accepted = accept && areAmong(errorsOf(result), accept) ? compare(true) : undefined;
+  const accepted = accept && wereAllSeen(errorsOf(result), accept) ? compare(true) : undefined;
   if (accepted && passes(accepted.result.status)) {
     accepted.saveAsAccepted!();
     const report = reportOf(accepted.result);
@@ -68,8 +70,11 @@ export async function checkJob(
   };
 }
 
-/** A message holds the loss's amounts, so a loss that has grown since the user saw it is another one. */
-function areAmong(errors: Finding[], seen: JobFailure['errors']): boolean {
+/**
+ * True if the user has seen all these errors. Messages include the amount of a loss, so a loss that has grown since
+ * counts as a new error.
+ */
+function wereAllSeen(errors: Finding[], seen: JobFailure['errors']): boolean {
   return errors.every((error) => seen.some(({ code, message }) => code === error.code && message === error.message));
 }
 

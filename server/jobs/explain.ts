@@ -1,4 +1,4 @@
-// The report of a job's failure: its errors, and the repair for its kept page.
+// Builds the report for a failing job: its errors, and a repair based on the failed page that the job kept.
 import { attempt, UserError } from '../../core/errors';
 import { readBaseline } from '../../job/baseline/file';
 import { keptRunErrors } from '../../project/kept-page';
@@ -25,34 +25,38 @@ export function explainJob(workspace: Workspace, params: Params): ResultOf<'html
   }));
   const found = { heading: 'What the run found', items };
   const root = workspace.contracts.at(params.id.contract).file;
-  const reader = kept !== undefined && root ? contractOfPage(root, keyOfUri(kept)) : undefined;
-  const page = reader && { uri: kept!, contract: uriOf(reader.path) };
-  const plain = { title: 'Failure', sections: [found], page, canPin: false };
+  const pageContract = kept !== undefined && root ? contractOfPage(root, keyOfUri(kept)) : undefined;
+  const page = pageContract && { uri: kept!, contract: uriOf(pageContract.path) };
+  const baseReport = { title: 'Failure', sections: [found], page, canPin: false };
   // An error page or a bot check says nothing about the contract's rules.
   if (status !== 'contract-failed')
-    return { ...plain, summary: `The status is ${status}, so there is no page to repair the contract by.` };
+    return { ...baseReport, summary: `The status is ${status}, so there is no page to repair the contract by.` };
   if (!page)
-    return { ...plain, summary: canAccept ? LOSS_ADVICE : 'The page that failed is not here. Check again to get it.' };
+    return {
+      ...baseReport,
+      summary: canAccept ? LOSS_ADVICE : 'The page that failed is not here. Check again to get it.',
+    };
 
   const repair = repairReportOf(workspace, params);
   const hasFix = repair.sections.some((section) => section.items.some(({ fix }) => fix));
   if (hasFix || keptPageState(workspace, page)?.error !== undefined) {
     const summary = canAccept ? `${repair.summary} ${LOSS_ADVICE}` : repair.summary;
-    return { ...plain, ...repair, summary, sections: [{ ...found, isFolded: hasFix }, ...repair.sections] };
+    return { ...baseReport, ...repair, summary, sections: [{ ...found, isFolded: hasFix }, ...repair.sections] };
   }
-  // Until the contract is edited, the errors that the page alone cannot show still stand.
-  if (keptRunErrors(keyOfUri(page.uri), reader.contract).length > 0)
+  // Some errors, such as a loss against the baseline, cannot be reproduced from the kept page alone. They still apply
+  // until the contract is edited.
+  if (keptRunErrors(keyOfUri(page.uri), pageContract.contract).length > 0)
     return {
-      ...plain,
+      ...baseReport,
       summary: canAccept ? LOSS_ADVICE : 'The kept page passes by itself. What fails is the run over all the pages.',
     };
   const summary = 'The kept page passes now. Pin it as a fixture, and check the job again.';
-  return { ...plain, summary, sections: [{ ...found, isFolded: true }], canPin: true };
+  return { ...baseReport, summary, sections: [{ ...found, isFolded: true }], canPin: true };
 }
 
 /**
- * The repair is found as the job finds it: from the kept page, the fixtures and the baseline. The one in the state folder is
- * not used, as its edits fit only the contract's text at the time of the run.
+ * Computes the repair in the same way as the job does, from the kept page, the fixtures and the baseline. The repair
+ * stored in the state folder is not used, because its edits apply only to the contract's text at the time of the run.
  */
 function repairReportOf(workspace: Workspace, { id, failure }: Params): Omit<Report, 'title'> {
   const { baseline } = new StateFolder(id).filesOf(id);

@@ -1,4 +1,4 @@
-// A job's errors as the editor shows them, whether a scheduled run or a check in the editor has found them.
+// Converts a job's errors for display in the editor. They may come from a scheduled run or from Check Now.
 import { basename } from 'node:path';
 import { allLinked } from '../../core/contract/contract';
 import { isAcceptable } from '../../core/findings/baseline';
@@ -8,7 +8,10 @@ import type { JobFailure } from '../protocol';
 import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 
-/** The findings may come from a state file, which is only known to give each a code and a message. */
+/**
+ * The findings may come from a state file, in which only `code` and `message` are validated, so the other properties
+ * are checked here.
+ */
 export function jobFailureOf(
   { contracts }: Workspace,
   uri: string,
@@ -20,9 +23,9 @@ export function jobFailureOf(
   const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   const errors = errorsOf({ findings }).map(({ code, message, rule, page, contract }) => {
     const file = linked.find(({ path }) => basename(path) === basename(textOf(contract) ?? ''));
-    const reader = file ? contracts.saved(uriOf(file.path)) : root;
-    const location = reader.locationOf(textOf(rule) ?? 'url') ??
-      reader.locationOf('url') ?? { uri: reader.uri, range: TOP };
+    const ruleOwner = file ? contracts.saved(uriOf(file.path)) : root;
+    const location = ruleOwner.locationOf(textOf(rule) ?? 'url') ??
+      ruleOwner.locationOf('url') ?? { uri: ruleOwner.uri, range: TOP };
     return { code, message, page: textOf(page), location };
   });
   const unknown = { code: 'cannot-run', message: 'The state folder does not say why.', location: { uri, range: TOP } };

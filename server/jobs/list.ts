@@ -1,4 +1,4 @@
-// The jobs of a workspace folder: those that its state folder remembers, and those that have not run yet.
+// Lists the jobs of a workspace folder: the jobs recorded in its state folder, and the jobs that have not run yet.
 import { existsSync } from 'node:fs';
 import { attempt } from '../../core/errors';
 import { readBaseline } from '../../job/baseline/file';
@@ -15,16 +15,17 @@ import type { Workspace } from '../workspace/workspace';
 import { jobFailureOf } from './failure';
 import { StateFolder } from './state';
 
-type JobPlace = Pick<JobStatus, 'contract' | 'job' | 'baseline'>;
+type JobPaths = Pick<JobStatus, 'contract' | 'job' | 'baseline'>;
 
 export function listJobs(workspace: Workspace, params: JobFolder): ListedJob[] {
   const state = new StateFolder(params);
   const stored = existsSync(state.path) ? jobStatusesIn(state.path) : [];
   const statuses = new Map(stored.map((status) => [pathKeyOf(status.baseline), status]));
-  // The declared jobs come last, as a baseline's file name has only a simplified form of a job's name.
-  const places = new Map([...stored, ...declaredJobs(workspace, state)].map((job) => [pathKeyOf(job.baseline), job]));
-  return [...places]
-    .filter(([, { contract }]) => isBelow(state.root, contract) && state.holds(contract))
+  // Declared jobs override stored jobs, because a baseline's file name contains only a simplified form of the job's
+  // name.
+  const allJobs = new Map([...stored, ...declaredJobs(workspace, state)].map((job) => [pathKeyOf(job.baseline), job]));
+  return [...allJobs]
+    .filter(([, { contract }]) => isBelow(state.root, contract) && state.contains(contract))
     .map(([key, { contract, job }]): ListedJob => {
       const { folder, name } = placeOfContract(contract);
       const path = [portablePath(state.root, folder), name].filter(Boolean).join('/');
@@ -37,8 +38,8 @@ export function listJobs(workspace: Workspace, params: JobFolder): ListedJob[] {
     .toSorted((a, b) => a.name.localeCompare(b.name));
 }
 
-/** Those that a first `run` in the workspace folder would check. */
-export function declaredJobs({ documents }: Workspace, state: StateFolder): JobPlace[] {
+/** Returns the jobs that a first `run` in the workspace folder would check. */
+export function declaredJobs({ documents }: Workspace, state: StateFolder): JobPaths[] {
   const paths = documents.state.contractPaths.filter((path) => isBelow(state.root, path));
   return loadTogether(paths).flatMap(({ path, file, role }) =>
     (file && (!role || role === 'base') ? jobsOf(file.contract, {}) : [])
@@ -58,7 +59,7 @@ function outcomeOf(workspace: Workspace, state: StateFolder, status: JobStatus |
   const isKeptHere =
     kept !== undefined &&
     isBelow(failedFolderOf(state.path), kept) &&
-    [kept, keptFileOf(kept)].every((path) => state.holds(path));
+    [kept, keptFileOf(kept)].every((path) => state.contains(path));
   return {
     state: 'failing',
     since,

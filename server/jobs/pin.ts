@@ -1,4 +1,5 @@
-// Making a kept page a fixture. Its expectation has to record the repaired result, and never the failure that it was kept for.
+// Turns a failed page that a job kept into a fixture. The fixture's expectation must record the repaired result, never
+// the original failure.
 import { basename } from 'node:path';
 import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { UserError } from '../../core/errors';
@@ -33,7 +34,8 @@ export async function planPin(workspace: Workspace, params: ParamsOf<'htmlContra
     requirePassing(alone.result);
     return planFixtureFiles(file, kept, params, 'fixture');
   }
-  // Only the page that failed was kept, and without the pages that it leads to its result is not whole.
+  // The job kept only the page that failed. A complete result also needs the linked pages, so the run is recorded
+  // again.
   const { given, isLinked } = readKeptPage(kept.path!)!;
   const contract = withFixtureChoice(file.contract, given);
   const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });

@@ -1,4 +1,5 @@
-// Schedule: the workflow or the cron line for a workspace folder's jobs, with the runtime that it starts.
+// Implements the Schedule command, which generates a GitHub workflow or a cron line for a workspace folder's jobs, and
+// exports the runtime that runs them.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import which from 'which';
@@ -34,7 +35,7 @@ export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContrac
   });
 
   if (params.scheduler === 'cron') {
-    // cron's own PATH has few folders, and seldom Node's.
+    // Use Node's absolute path, because cron's minimal PATH seldom includes it.
     const text = crontabOf({ ...schedule, folder: root }, which.sync('node', { nothrow: true }) ?? undefined);
     return planned(join(root, CRONTAB), text, 'Add its lines to your crontab with "crontab -e".');
   }
@@ -43,7 +44,7 @@ export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContrac
     throw new UserError(
       'The workflow commits the state folder, so htmlContract.stateFolder has to be in the repository.',
     );
-  // `test` fails for a contract without fixtures, and would then keep every job from running.
+  // `test` fails for a contract without fixtures, and that failure would stop the workflow before any job runs.
   const untested = loadTogether(findContracts(root)).find(
     ({ file, role }) => file && !role && fixturesOf(file).length === 0,
   );
@@ -53,7 +54,7 @@ export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContrac
   return planned(join(repository, WORKFLOW), text, `Commit and push both.${secrets}${tests}`);
 }
 
-/** GitHub reads workflows only at the top of a repository. */
+/** Returns the root of the Git repository that contains the folder. GitHub reads workflows only from there. */
 function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));

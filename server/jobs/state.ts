@@ -1,4 +1,5 @@
-// A workspace folder's state folder. Its files may come from anyone's repository, so the paths in them are not trusted.
+// Access to a workspace folder's state folder. Its files may come from an untrusted repository, so the paths in them
+// are validated.
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, UserError } from '../../core/errors';
 import { isStatusFileName, type JobFiles, statePathsOf } from '../../job/state-folder';
@@ -14,36 +15,38 @@ export class StateFolder {
   readonly path: string;
   private readonly realRoots: string[];
 
-  /** Throws a `UserError` if a link leads out of the workspace, before anything is read through it. */
+  /**
+   * Throws a `UserError` if a symbolic link points outside the workspace, before anything is read through that link.
+   */
   constructor({ folder, stateFolder }: JobFolder) {
     this.root = keyOfUri(folder);
     this.path = resolve(this.root, stateFolder);
-    // A setting may name a folder elsewhere. A link in the workspace may not.
+    // The setting may name a folder outside the workspace, but a symbolic link in the workspace may not point outside.
     this.realRoots = (isBelow(this.root, this.path) ? [this.root] : [this.root, this.path]).map(realPathOf);
-    for (const path of [this.path, ...filesBelow(this.path, isStatusFileName).files]) this.require(path);
+    for (const path of [this.path, ...filesBelow(this.path, isStatusFileName).files]) this.assertContains(path);
   }
 
-  /** Whether a path, with its links resolved, lies in the workspace folder or the state folder. */
-  holds(path: string): boolean {
+  /** True if the path, after resolving symbolic links, is inside the workspace folder or the state folder. */
+  contains(path: string): boolean {
     const real = realPathOf(path);
     return this.realRoots.some((root) => isBelow(root, real));
   }
 
   filesOf({ contract, job }: JobId): JobFiles {
     const files = statePathsOf(this.path, keyOfUri(contract), job);
-    for (const path of [files.baseline, files.outage, files.failed]) this.require(path);
+    for (const path of [files.baseline, files.outage, files.failed]) this.assertContains(path);
     return files;
   }
 
-  private require(path: string): void {
-    if (!this.holds(path))
+  private assertContains(path: string): void {
+    if (!this.contains(path))
       throw new UserError(
         `${path} is a link that leads out of the workspace. To use a state folder elsewhere, name it in the setting htmlContract.stateFolder.`,
       );
   }
 }
 
-/** Also for a path that does not exist yet. */
+/** Resolves the symbolic links in a path, even if the path does not exist yet. */
 function realPathOf(path: string): string {
   const target = attempt(() => targetOf(path)) ?? path;
   return dirname(target) === target ? target : join(realPathOf(dirname(target)), basename(target));

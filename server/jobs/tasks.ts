@@ -1,4 +1,4 @@
-// The tasks of the Jobs view.
+// The server tasks that the Jobs view requests.
 import { checkJob } from './check';
 import { explainJob } from './explain';
 import { listJobs } from './list';
