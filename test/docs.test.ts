@@ -1,13 +1,13 @@
 // Runs every fenced block of the manual. Each section is one test, in an empty folder, and its blocks run in order:
 //
 //   html            Is saved as page.html.
-//   yaml            Is saved as page.extract.yaml, with `version: 1` if it lacks that, and has to hold on page.html.
-//   json            After those two: their fields, without any finding.
+//   yaml            Is saved as page.extract.yaml, with `version: 1` if it lacks that, and page.html must pass it.
+//   json            After html and yaml: the expected fields. The check must have no findings.
 //   console         Each `$ ` line is run, and prints exactly what follows it. A failure shows its code with `echo $?`.
 //   sh              Each line is run, and exits with 0, or as its comment says: "exits with 1".
 //   js, ts, python  Is run, and prints what the section's entry in SETTINGS says.
 //
-// A block after "`NAME`:" is saved under that name instead, or served at that address. A command has to use it.
+// A block after "`NAME`:" is saved under that name instead, or served at that URL. A later block must use it.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -20,14 +20,17 @@ import { SAMPLES } from './support/samples';
 import { isAvailable } from './support/tools';
 import { casesUpTo } from './support/tribunal';
 
-/** By section and language. */
+/** The blocks that cannot be run, each written as its section and language. */
 const CANNOT_RUN = [
   'README.md#install sh', // npm start, and the like
   'docs/architecture.md#architecture ', // a diagram
   'docs/python.md#comparing-on-your-pages sh', // a synopsis
 ];
 
-/** By section and language: the file that runs the block, and the words by which it does. */
+/**
+ * The blocks that another test runs, keyed by section and language. Each value is that test's file, and a string that
+ * the file must contain.
+ */
 const RUN_ELSEWHERE: Record<string, [file: string, words: string]> = {
   'docs/jobs.md#cron crontab': ['test/command/schedules.test.ts', "exampleUnder('cron')"],
   'docs/jobs.md#github-actions yaml': ['test/command/schedules.test.ts', "exampleUnder('GitHub Actions')"],
@@ -35,10 +38,10 @@ const RUN_ELSEWHERE: Record<string, [file: string, words: string]> = {
   'docs/python.md#working-on-the-module sh': ['.ci/run', '--strict export/python'],
 };
 
-/** What a section takes for granted, and what it does beside its shown output. */
+/** The setup that a section assumes, and assertions on effects that the section does not show. */
 interface Setting {
   before?: (r: Reader) => Promise<unknown>;
-  /** The output of its programs, by language. */
+  /** The expected output of the section's programs, by language. */
   prints?: Record<string, string>;
   after?: (r: Reader) => void;
 }
@@ -53,14 +56,14 @@ async function succeeds(r: Reader, script: string) {
   expect(await r.shell(`set -e; ${script}`)).toMatchObject({ code: 0 });
 }
 
-/** The sample `cases` has had a run, and a case was filed since. */
-async function afterANight(r: Reader, command = 'run --state state') {
+/** Runs the `cases` sample once, and then adds a case to its site. */
+async function afterOneRun(r: Reader, command = 'run --state state') {
   await r.copySamples('case');
   await succeeds(r, `html-contract ${command} --now 2026-03-04T03:00`);
   r.register.cases = casesUpTo(8);
 }
 
-/** The module of `export python`, and two pages for it. */
+/** Writes the module that `export python` generates, and two pages to check with it. */
 async function withPythonModule(r: Reader) {
   await r.write('releases.extract.yaml', 'version: 1\ntext: { root: h1 }\nrequire: [{ heading: Release notes }]');
   for (const name of ['march.html', 'april.html']) await r.write(name, RELEASES);
@@ -72,7 +75,7 @@ const SETTINGS: Record<string, Setting> = {
   'README.md#in-the-job': {
     async before(r) {
       await r.copySamples('releases');
-      await afterANight(r);
+      await afterOneRun(r);
       r.installPackage();
     },
     prints: { js: '3.2.0\n' },
@@ -94,7 +97,7 @@ const SETTINGS: Record<string, Setting> = {
     },
     prints: { js: 'ok 6\n' },
   },
-  // The converter is a stand-in that passes on its input, which is the text that the recipe shows.
+  // The converter is a stub that echoes its input, and the input is the text that the recipe shows.
   'docs/cookbook.md#a-pdf': { before: (r) => r.addTool('pdftotext', 'cat') },
   'docs/cookbook.md#coming-from-scrapy-or-beautifulsoup': { prints: { python: '7\n' } },
   'docs/downloads.md#downloads': withReleases,
@@ -105,7 +108,7 @@ const SETTINGS: Record<string, Setting> = {
   },
   'docs/jobs.md#scheduled-jobs': {
     async before(r) {
-      await afterANight(r);
+      await afterOneRun(r);
       for (const name of ['announce.sh', 'alarm.sh']) r.addScript(name);
     },
     after: (r) => expect(JSON.parse(r.read('announce.sh.input')).changes.state).toBe('changed'),
@@ -113,13 +116,13 @@ const SETTINGS: Record<string, Setting> = {
   'docs/jobs.md#run': {
     async before(r) {
       await r.copySamples('releases');
-      await afterANight(r);
+      await afterOneRun(r);
       r.register.cases = casesUpTo(7).map((it) => (it.id === '26-102' ? { ...it, stage: 'Decided' } : it));
     },
   },
   'docs/jobs.md#announcing-changes': {
     async before(r) {
-      await afterANight(r);
+      await afterOneRun(r);
       await succeeds(r, 'cp state/cases.baseline.json .; html-contract export runtime');
     },
     prints: { js: 'New: 26-108\n' },
@@ -130,7 +133,7 @@ const SETTINGS: Record<string, Setting> = {
   'docs/output.md#types': { before: (r) => r.copySamples('case'), prints: { ts: 'Filed\n' } },
   'docs/output.md#python-with-node': {
     before: (r) =>
-      afterANight(r, 'check cases.extract.yaml https://tribunal.example/cases --baseline cases.baseline.json'),
+      afterOneRun(r, 'check cases.extract.yaml https://tribunal.example/cases --baseline cases.baseline.json'),
     prints: { python: 'New: Change of use, former tram depot\n' },
   },
   'docs/pages.md#request-and-origins': onReleases,
@@ -193,7 +196,7 @@ async function runSession(r: Reader, session: string) {
   expect(transcript).toBe(session);
 }
 
-/** The fields of page.html under page.extract.yaml, which has to hold without a finding. */
+/** Returns the fields of page.html under page.extract.yaml, and asserts that the check passes without any finding. */
 async function fieldsOfPage(r: Reader) {
   const { code, output } = await r.shell('html-contract check page.extract.yaml page.html --json');
   expect(code, output).toBe(0);
@@ -202,7 +205,7 @@ async function fieldsOfPage(r: Reader) {
   return fields;
 }
 
-/** The file or address that a block is, if it is one. */
+/** Returns the file name or URL whose content a block shows, if any. */
 function nameOf({ language, name }: Block) {
   if (['html', 'yaml', 'json', 'xml', 'csv', 'text'].includes(language) && name) return name;
   return { html: 'page.html', yaml: 'page.extract.yaml' }[language];
@@ -212,7 +215,7 @@ async function follow({ id, blocks }: Section) {
   const { before, prints, after } = SETTINGS[id] ?? {};
   const r = await reader();
   await before?.(r);
-  /** What was saved or served, and has not been used since. */
+  /** The names of the blocks that were saved or served, but that nothing has used yet. */
   const unused = new Set<string>();
   const use = (text: string) =>
     [...unused].filter((name) => text.includes(name)).forEach((name) => unused.delete(name));
@@ -223,7 +226,7 @@ async function follow({ id, blocks }: Section) {
     const program = PROGRAMS[language];
     if (name) {
       expect(unused, 'It would be replaced before its use.').not.toContain(name);
-      // A contract uses those that it follows.
+      // A followed contract counts as used by the contract that follows it.
       use(code);
       unused.add(name);
       if (URL.canParse(name)) r.pages.set(name, code);

@@ -1,4 +1,4 @@
-// The package as users get it, outside the checkout.
+// Tests the package as users install it, outside the checkout.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -24,7 +24,9 @@ const CONSUMER = {
 const exec = (cwd: string, program: string, ...args: string[]) =>
   execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
-/** A repository with the present files. Packing in the checkout would rebuild dist/ under the other tests. */
+/**
+ * Copies the current files into a new repository. Packing in the checkout would rebuild dist/ while other tests use it.
+ */
 function repository() {
   const { root, path } = workspace();
   const files = exec(PROJECT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');

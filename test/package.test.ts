@@ -1,4 +1,4 @@
-// The extension's own page, as the .vsix holds it.
+// Tests the extension's details page as it is packaged in the .vsix.
 import { readFileSync } from 'node:fs';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';

@@ -1,4 +1,5 @@
-// One abuse from the command and in the server, for the tests and the benchmark.
+// Runs one pathological input through the command or the language server. The tests and the benchmark share these
+// helpers.
 import { COMMAND, run } from '../support/command';
 import type { connect } from '../support/server';
 import { type Abuse, HEAP } from './cases';

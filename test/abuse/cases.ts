@@ -1,15 +1,15 @@
-// Pages and contracts that try to exhaust time or memory, and how each must end.
+// Pages and contracts that could exhaust time or memory, each with its expected outcome.
 
 export const HEAP = '--max-old-space-size=2048';
 
 export interface Abuse {
   name: string;
-  /** The contract after its version. */
+  /** The contract's source after its `version` line. */
   rules?: string;
   page: () => string;
   status: string;
   errors?: string[];
-  /** The number of lines of text, and how the first starts. Only for a page that passes. */
+  /** The expected number of lines of text, and the start of the first line. Set only for a page that passes. */
   text?: [count: number, start: string];
 }
 
@@ -101,5 +101,5 @@ export const ABUSES: Abuse[] = [
   },
 ];
 
-/** A billion strings, once expanded. */
+/** YAML whose aliases expand to a billion strings. */
 export const ALIAS_BOMB = `version: 1\na0: &a0 x\n${numbered(9, (level) => `a${level + 1}: &a${level + 1} [${`*a${level}, `.repeat(10)}]\n`)}`;

@@ -1,12 +1,12 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { EXIT_CODES } from '../../core/status';
-import { connect, PULLS } from '../support/server';
+import { connect, PULL_CAPABILITIES } from '../support/server';
 import { workspace } from '../support/workspace';
 import { checkByCommand, checkInServer, CONTRACT, filesOf, PAGE } from './attempts';
 import { ABUSES, ALIAS_BOMB, HEAP } from './cases';
 
 async function serverIn(root: string) {
-  const server = await connect(root, { capabilities: PULLS }, [HEAP]);
+  const server = await connect(root, { capabilities: PULL_CAPABILITIES }, [HEAP]);
   onTestFinished(() => server.stop());
   return server;
 }

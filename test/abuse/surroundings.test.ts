@@ -1,11 +1,12 @@
-// Links, permissions, pipes and files that change under the server. test/command has the same for the command.
+// Tests the language server with symbolic links, permissions, closed pipes and files that change while it runs.
+// test/command/surroundings.test.ts does the same for the command.
 import { once } from 'node:events';
 import { chmodSync, cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CONTRACT, PAGE, session } from '../support/session';
 import { COMMAND } from '../support/command';
-import { connect, PULLS } from '../support/server';
+import { connect, PULL_CAPABILITIES } from '../support/server';
 import { workspace } from '../support/workspace';
 
 const FILES = { [CONTRACT]: "version: 1\nfixtures: 'news/**/*.html'\n", [PAGE]: '<p>News' };
@@ -34,13 +35,13 @@ describe.skipIf(process.platform === 'win32')('on a POSIX file system', () => {
 
   test('a read-only folder is named, and its pages are still checked', async () => {
     const { root, path } = workspace(FILES);
-    // Permissions do not bind root, so root runs a copy of the server as nobody.
+    // File permissions do not restrict root, so under root the test runs a copy of the server as the user nobody.
     cpSync(dirname(COMMAND), path('.dist'), { recursive: true });
     const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
     chmodSync(root, 0o755);
     chmodSync(path('news'), 0o555);
     onTestFinished(() => chmodSync(path('news'), 0o755));
-    const server = await connect(root, { capabilities: PULLS }, [], {
+    const server = await connect(root, { capabilities: PULL_CAPABILITIES }, [], {
       command: path('.dist/html-contract.cjs'),
       ...user,
     });
@@ -73,13 +74,13 @@ test('a server whose output pipe is closed ends', async () => {
   const s = await session(FILES);
   const exit = once(s.child, 'exit');
   await once(s.child.stdout.destroy(), 'close');
-  // The client's connection has closed with the pipe.
+  // Closing the pipe also closed the client's connection, so the request is written by hand.
   const request = JSON.stringify({ jsonrpc: '2.0', id: 99, method: 'htmlContract/tests', params: {} });
   s.child.stdin.write(`Content-Length: ${request.length}\r\n\r\n${request}`);
   expect(await exit).toEqual([141, null]);
 });
 
-test('a page that is put beside its twin gets an expectation of its own', async () => {
+test('a page that is added beside one with the same base name gets its own expectation', async () => {
   const s = await session({ [CONTRACT]: 'version: 1', [PAGE]: '<p>News' });
   await s.request('htmlContract/acceptFixture', fixtureOf(s));
   s.folder.write('news/a.htm', '<p>Sport');

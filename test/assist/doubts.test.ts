@@ -1,4 +1,5 @@
-// What writes or changes a contract, on pages that raise a doubt or whose parts are moved.
+// Tests the features that write or edit a contract, on pages that raise a doubt or whose content is streamed or in a
+// shadow root.
 import { describe, expect, test } from 'vitest';
 import { setting, Trial } from '../../assist/edits/trial';
 import { learn } from '../../assist/learn/learn';
@@ -120,7 +121,7 @@ describe('learning', () => {
     expect(resultOf(html, parseContract(source!))).toMatchObject({ status: 'ok', fields: values });
   });
 
-  test('a clicked value is not left to fail', () => {
+  test('a value picked by clicking gets a contract that passes', () => {
     const contract = contractOf('');
     const page = checkedPageOf(pageOf(FEED), contract);
     const id = page.analysis.page!.document.elements.findLastIndex((each) => rawTextOf(each) === 'a1');
@@ -131,7 +132,7 @@ describe('learning', () => {
     expect(resultOf(FEED, trial.contract)).toMatchObject({ status: 'ok', fields: { v: 'a1' } });
   });
 
-  test('a starter holds on a page with a doubt, but not on a lone frame', () => {
+  test('a starter contract passes on a page with a doubt, but not on a page that is only a frame', () => {
     expect(check(FEED, starterOf(FEED)).status).toBe('ok');
     expect(() => starterOf('<h1>Rota</h1><iframe src="https://example.org/r"></iframe>')).toThrow('follow');
   });
@@ -144,7 +145,7 @@ test('a repair that only accepts a doubt is offered, and is not certain', () => 
   expect(doubts).toContain('as well');
 });
 
-test('a repair takes in a new entry in new markup', () => {
+test('a repair includes a new entry that has new markup', () => {
   expect(explained(CASE_RULES, CASES, NEW_ENTRY).after!.fields).toEqual({ v: cases(4, 3, 2, 1) });
 });
 
@@ -157,7 +158,7 @@ describe('moved parts', () => {
     expect([input, kept]).toEqual([STREAMED.replace('user=7;', ''), []]);
   });
 
-  test('protected addresses go, also in a shadow root', () => {
+  test('protected email addresses are removed, also in a shadow root', () => {
     const contract = contractOf('fields: { link: { select: a, attr: href }, name: a }');
     const { input } = sanitize(contract, pageOf(`<x-y><template shadowrootmode="open">${MAIL}</template></x-y>`));
     expect(resultOf(input, contract).fields).toEqual({
@@ -172,7 +173,7 @@ describe('moved parts', () => {
       '<main><x-y><template shadowrootmode="open"><p>Ad</p><slot></slot></template><span class="price">$4</span></x-y></main>',
       '<main><x-y><slot><span class="price">$4</span></slot></x-y></main>',
     ],
-  ])('a shrunk page has them in their place: %#', (html, expected) => {
+  ])('a shrunk page keeps the moved parts in position: %#', (html, expected) => {
     const contract = contractOf('fields: { v: { select: main .price, pick: first } }');
     const small = String(shrink(contract, pageOf(html), { ranges: [] }).input);
     expect(small.replaceAll('\n', '')).toBe(expected);

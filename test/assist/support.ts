@@ -15,13 +15,16 @@ export const pageOf = (input: Input, name = 'page') => ({ name, input, given });
 export const resultOf = (input: Input, contract: Contract) => analyse(input, contract, given).result;
 export const revised = ({ source }: Contract, { edits }: Repair) => parseContract(applyEdits(source, edits));
 
-/** With what it gives now as its expectation. */
+/** Makes a fixture whose expectation is the page's current result. */
 export function fixtureOf(input: Input, contract: Contract, name = 'good'): Fixture {
   const page = checkedPageOf(pageOf(input, name), contract);
   return { ...page, isRecorded: true, shouldPass: passes(page.analysis.result.status) };
 }
 
-/** `source` and `after` are those of the first candidate, certain or not. */
+/**
+ * Runs `explain`. The returned `source` and `after` belong to the first candidate, whether or not that candidate is
+ * certain.
+ */
 export function explained(rules: string, good: string, bad: string, others: string[] = [], baseline?: Fields) {
   const contract = contractOf(rules);
   const fixtures = [good, ...others].map((page, index) => fixtureOf(page, contract, `fixture${index}`));

@@ -1,5 +1,5 @@
-// Preloaded into the server, and so into each of its threads. On SIGUSR2 each collects its garbage and appends its
-// live memory to the file HEAP_LOG.
+// Preloaded into the language server, and therefore into each of its threads. On SIGUSR2, every thread collects garbage
+// and appends its live memory to the file named by HEAP_LOG.
 const { appendFileSync } = require('node:fs');
 const { BroadcastChannel, isMainThread } = require('node:worker_threads');
 

@@ -1,4 +1,4 @@
-// Which failures are announced, what `status` says of them, and what the state folder keeps.
+// Tests which failures are announced, how `status` reports them, and what the state folder keeps.
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { announced, continued, failureOf, isAlarmDue, type Outage } from '../../job/state/outage';
@@ -7,13 +7,15 @@ import { jobStatusesIn } from '../../job/state/status';
 import { htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
-import { filesIn, job, jsonLines, lastingFilesIn } from './jobs';
+import { filesIn, job, jsonLines, nonCacheFilesIn } from './jobs';
 import { isLinux, lines } from './samples';
 
 const HOOKS = ['--on-failure', 'cat >> told', '--on-recovery', 'cat >> told'];
 const dayOf = (number: number) => new Date(Date.UTC(2026, 2, number)).toISOString();
 
-/** A job whose site answers each day with a page, or with an HTTP error whose body is never the same. */
+/**
+ * Sets up a job whose site responds each day with either a page or an HTTP error. The error's body differs every time.
+ */
 async function watched(call = ['run', '--state', 'state']) {
   let answer: string | number = '';
   let day = 0;
@@ -28,7 +30,7 @@ async function watched(call = ['run', '--state', 'state']) {
       answer = today;
       return htmlContract(folder.root, [...call, '--retries', '0', '--now', dayOf(++day), ...args]);
     },
-    /** The headings of what the hooks have had since the last call. */
+    /** Returns the headings of the reports that the hooks have received since the last call. */
     told() {
       const inputs = existsSync(folder.path('told')) ? jsonLines(folder.read('told')) : [];
       folder.write('told', '');
@@ -38,7 +40,8 @@ async function watched(call = ['run', '--state', 'state']) {
 }
 
 test.each([
-  // A letter is an error, and a capital one is retryable. `!` marks each day with an alarm.
+  // Each word is one day, and each letter one error. Capital letters are retryable errors. In the result, `!` marks a
+  // day with an alarm.
   ['a a a a a a a a a a a a a a a', 1, '!......!......!'],
   ['a b a', 1, '!!!'],
   ['a ab a ab', 1, '!!..'],
@@ -85,7 +88,7 @@ describe.each([
   });
 });
 
-test('a hook that fails, and a run without hooks, use up no alarm and no recovery', async () => {
+test('an alarm or recovery stays pending after a failing hook or a run without hooks', async () => {
   const j = await watched();
   const failing = ['--on-failure', 'exit 1', '--on-recovery', 'exit 1'];
   const days: string[] = [];
@@ -171,7 +174,7 @@ test('a report that cannot be written stops no job, loses no change, and is one 
 test.runIf(isLinux)('a hook that hangs is ended with its children, even if they ignore SIGTERM', async () => {
   const j = await watched();
   await j.night('<h1>One');
-  // The children hold the output open, so the call would wait for any that is left.
+  // The hook's child processes keep the output pipe open, so this call would hang if any of them survived.
   const hook = 'trap "" TERM; sleep 600 & sleep 600';
   const { code, stdout } = await j.night('<h1>Two', [...HOOKS, '--on-change', hook, '--hook-timeout', '0.5']);
   expect([code, j.told()]).toEqual([9, ['## `a.extract.yaml`: 1 value changed, but not announced']]);
@@ -199,7 +202,7 @@ describe('status', () => {
       baseline: 'state/a.baseline.json',
     });
     expect([failure.since, failure.announced, j.read(failure.kept)]).toEqual([dayOf(4), dayOf(4), 'Error on day 5']);
-    // As in a fresh clone.
+    // A fresh clone has no cache.
     rmSync(j.path('state/.cache'), { recursive: true });
     expect(await status()).toEqual({
       code: 0,
@@ -240,7 +243,7 @@ test("the 10 newest failed pages stay for 30 days, and a failing job's own for l
     age(page, days);
   }
   prune(j.path('state'));
-  const left = lastingFilesIn(j.path('state/failed'));
+  const left = nonCacheFilesIn(j.path('state/failed'));
   const own = left.filter((name) => /^a.*\.html$/.test(name)).map((name) => j.read(`state/failed/${name}`));
   expect(own.toSorted()).toEqual(['Error on day 1', 'Error on day 3']);
   expect(left.filter((name) => name.startsWith('b'))).toEqual(['b/notes.txt', ...pages.slice(0, 10)]);

@@ -1,4 +1,4 @@
-// A change reaches every hook and every output in full before its baseline is saved.
+// Tests that a change reaches every hook and every output in full before the new baseline is saved.
 import { describe, expect, test } from 'vitest';
 import { sectionInParts } from '../../cli/report/markdown';
 import { COMMAND, htmlContract, run } from '../support/command';
@@ -7,7 +7,7 @@ import { workspace } from '../support/workspace';
 import { jsonLines } from './jobs';
 import { isLinux, project } from './samples';
 
-/** A job that has had a run on the page `before`, and whose page is now `after`. */
+/** Sets up a job that has run once on the page `before`, and whose site now serves `after`. */
 async function changed(before = '<p>One', after = '<p>Two', fields = '') {
   let page = before;
   const { url } = await site((request, response) => serve(page)(request, response));

@@ -10,7 +10,7 @@ const NONE = { added: [], changed: [], removed: [] };
 const release = (version, note = 'Fixes') => ({ version, note });
 const paragraphs = (...texts) => texts.map((text) => `<p>${text}`).join('');
 
-/** Each call is a run against one baseline. */
+/** Sets up a folder in which successive checks share one baseline. */
 function runs(contract = RELEASES_CONTRACT) {
   const folder = workspace();
   const run = (page, options = {}, source = contract) =>
@@ -106,7 +106,7 @@ test('any two texts are unchanged only if they are the same, and keep the same l
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('a huge text that is turned around is compared to the end', () => {
+test('a huge text in reverse order is compared to the end', () => {
   const before = Array.from({ length: 200_000 }, (_, index) => `line ${index}`);
   const { added, removed } = lineChanges(before, before.toReversed()).lines;
   expect([added.length, removed.length, added[0], removed[0]]).toEqual([200_000, 200_000, 'line 199999', 'line 0']);
@@ -173,7 +173,7 @@ fields:
 const PRICE = '<b class=price>5</b>';
 const OFFER = '<p class=offer><b class=seller>Ann</b></p>';
 
-/** `'3/9'` is nine records, of which three have the markup. */
+/** Builds a shop page. A `share` of `'3/9'` means nine records, three of which contain `markup`. */
 function shop(share, markup = PRICE) {
   const [filled, records] = share.split('/').map(Number);
   return Array.from({ length: records }, (_, index) => `<section>Item${index < filled ? markup : ''}</section>`).join(

@@ -16,13 +16,16 @@ type Route = string | number | object | ((request: IncomingMessage, response: Se
 const LIST = 'fields:\n  ids: { each: li, key: id, fields: { id: b } }\n';
 const ids = (...all: string[]) => ({ ids: all.map((id) => ({ id })) });
 
-/** A shell whose script has `add`, which shows records, and `load`, which gets them from an address. */
+/**
+ * Builds a page that JavaScript fills. Its script can call `add` to show records, and `load` to fetch records from a
+ * URL.
+ */
 const app = (script: string, markup = '') => `<!doctype html><div id=root><ul id=list></ul></div>${markup}<script>
 const add = (...ids) => list.insertAdjacentHTML('beforeend', ids.map((id) => '<li><b>' + id + '</b></li>').join(''));
 const load = (url, init) => fetch(url, init).then((r) => r.json()).then((ids) => add(...ids)).catch(() => {});
 ${script}</script>`;
 
-/** A text is a page, a number a status, and an object JSON. */
+/** Serves a table of routes. A string is sent as a page, a number as a status code, and an object as JSON. */
 function routes(table: Record<string, Route>) {
   return site(async (request, response) => {
     const route = table[request.url!.replace(/^http:\/\/[^/]+/, '')] ?? 404;
@@ -40,7 +43,7 @@ function routes(table: Record<string, Route>) {
 const contract = (url: string, browser = 'true', rest = LIST) =>
   `version: 1\nurl: ${url}\nrequest: { browser: ${browser} }\n${rest}`;
 
-/** Checks all the contracts in one browser, and gives each one's fields, or else its first error. */
+/** Checks all the contracts in one browser, and returns each contract's fields, or its first error if it fails. */
 async function runAll(contracts: Record<string, string>, args: string[] = [], env = {}) {
   const folder = workspace(
     Object.fromEntries(Object.entries(contracts).map(([name, source]) => [`${name}.extract.yaml`, source])),
@@ -63,7 +66,7 @@ async function runAll(contracts: Record<string, string>, args: string[] = [], en
   return Object.fromEntries(outcomes);
 }
 
-/** Those whose arguments or temporary folder lie in this folder. */
+/** Returns the IDs of the processes whose command line mentions this folder. */
 function processesIn(folder: string) {
   return readdirSync('/proc').filter((id) => {
     try {
@@ -78,7 +81,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
   'request.browser',
   { timeout: 300_000 },
   () => {
-    test('reads the whole list, however the page brings it', async () => {
+    test('reads the whole list, however the page loads it', async () => {
       const at = async (table: Record<string, Route>) => `${(await routes(table)).url}/`;
       const tall = '<style>li { height: 900px }</style><p id=end>End</p>';
       const scrolling = app(
@@ -134,7 +137,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       });
     });
 
-    test('a page that fails or misbehaves ends in a finding, though its contract holds', async () => {
+    test('a page that fails or misbehaves ends in a finding, even if its contract passes', async () => {
       const other = await routes({});
       const file = (_: unknown, response: ServerResponse) => (
         response.setHeader('content-disposition', 'attachment'),
@@ -173,7 +176,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       expect(other.requests).toEqual([]);
     });
 
-    test('a list that is still filling, or whose script threw, is no short success', async () => {
+    test('a list that is still loading, or whose script threw, does not pass with missing records', async () => {
       const other = await routes({
         '/advert.js': 'setTimeout(() => null.x); Promise.reject(new Error()); console.error(new Error()); null.x',
         '/bundle.js': `list.innerHTML += '<li><b>b</b></li>'; setTimeout(() => null.x)`,
@@ -298,7 +301,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         '/links': '<a href=/guest>Guest</a>',
         '/guest': app(`load('/who')`),
       });
-      // The proxy is the shop itself, under an address where nothing listens.
+      // The shop's server also acts as the proxy. Nothing listens at this URL, so only proxied requests succeed.
       const url = 'http://127.0.0.1:81';
       const outcomes = await runAll(
         {

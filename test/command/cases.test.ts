@@ -1,4 +1,4 @@
-// One answer everywhere: the built command and the preview on the same cases.
+// Tests that the built command and the editor's preview return the same result for each case.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -13,7 +13,7 @@ describe.each(['trust.yaml', 'values.yaml', 'doubts.yaml'])('%s', (file) => {
     const { contract = 'version: 1\n', url, now, expect: expected } = entry;
     const s = await session({ [CONTRACT]: url ? `${contract}url: ${url}\n` : contract, [PAGE]: inputOf(entry) });
     const clock = now ? ['--now', now] : [];
-    // The preview takes its clock from the page's expectation.
+    // The preview reads the current time from the page's expectation file.
     if (now) await htmlContract(s.folder.root, ['add', CONTRACT, PAGE, ...clock]);
     const { code, stdout } = await htmlContract(s.folder.root, ['check', CONTRACT, PAGE, '--json', ...clock]);
     const { status, fields, partial, findings } = JSON.parse(stdout);

@@ -1,4 +1,4 @@
-// How the downloads of a run behave: requests, cookies, proxies, pace and secrets.
+// Tests a run's downloads: requests, cookies, proxies, rate limits and secrets.
 import { createServer, request as forward } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { connect, createServer as createRawServer } from 'node:net';
@@ -97,7 +97,7 @@ test('two requests are made at once, and never more', async () => {
   j.register.edit = (html, { url }, response) => {
     most = Math.max(most, ++open);
     held.push(() => void (open--, response.end(html)));
-    // The first two details are answered only once both are here.
+    // The server responds to the first two detail requests only after both have arrived.
     if (!/26-10[67]/.test(url!) || held.length === 2) for (const answer of held.splice(0)) answer();
   };
   expect([(await j.check()).code, most]).toEqual([0, 2]);
@@ -137,7 +137,7 @@ describe('a proxy', () => {
       .map((name) => [name, '']),
   );
 
-  /** It knows only the servers of its test, on loopback. */
+  /** Starts a proxy for this test's loopback servers. Its tunnels always connect to 127.0.0.1. */
   async function proxy(tunnelStatus = 200) {
     const seen: string[] = [];
     const server = createServer((request, response) => {
@@ -185,7 +185,7 @@ describe('a proxy', () => {
     expect(await through(closed.host)).toEqual([3, 'The proxy did not connect to the site, and answered HTTP 407.']);
   });
 
-  test('one that is silent, hangs up or is of another kind is a failure that names no password', async () => {
+  test('a proxy that is silent, hangs up or is of another kind fails without revealing the password', async () => {
     const { host } = await site(serve(GOOD));
     const [silent, rude] = [
       await listen(createRawServer()),

@@ -1,4 +1,4 @@
-// Expressions over the pages of a whole run, live and from its recording.
+// Tests expressions that span the pages of a run, both live and replayed from a recording.
 import { expect, test } from 'vitest';
 import { checkUrl, loadContract } from '../../library/library';
 import { htmlContract } from '../support/command';
@@ -13,7 +13,7 @@ const PAGES = {
   '/south?page=2': `<h1>Page 2</h1><p>Advert</p><ul>${item(5)}</ul>`,
 };
 
-/** The fields of a run, which its recording has to give too. */
+/** Returns the fields of a live run, and asserts that replaying the run's recording produces the same fields. */
 async function fieldsOf(paths: string[], fields: string) {
   const { url } = await site((request, response) =>
     serve(PAGES[request.url!] ?? `<b>${request.url!.slice(-1)}</b> kg`)(request, response),

@@ -1,4 +1,4 @@
-// Jobs at once, with their output and hooks in order.
+// Tests that jobs run concurrently, while their output and hooks stay in order.
 import { setImmediate as settled } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { workAhead } from '../../job/work-ahead';
@@ -12,7 +12,7 @@ test('jobs whose sites answer last to first are printed and announced first to l
   const names = ['a', 'b', 'c', 'd'];
   let text = 'One';
   const waiting = new Map<string, () => void>();
-  // No site answers until all have been asked.
+  // No site responds until every site has received its request.
   const contractOf = async (name: string) => {
     const { url } = await site((request, response) => {
       if (waiting.set(name, () => serve(text)(request, response)).size < names.length) return;

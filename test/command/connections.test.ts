@@ -1,4 +1,4 @@
-// Connections, proxies, redirects and cookies. Where curl has an answer, it is asked too.
+// Tests connections, proxies, redirects and cookies. Where curl supports the same case, its behaviour is compared too.
 import dns from 'node:dns';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
@@ -95,7 +95,7 @@ test.each([
   expect(proxy?.href).toBe(isProxied ? 'http://proxy.test:1080/' : undefined);
 });
 
-test('a slow address stays in the race until the next has failed', async () => {
+test('a slow IP address is still awaited until the next address has failed', async () => {
   const { url } = await site(serve('<p>Here'));
   const addresses = ['127.0.0.1', '127.0.0.2'].map((address) => ({ address, family: 4 }));
   const lookup = vi.spyOn(dns, 'lookup').mockImplementation(((_, __, done) => done(null, addresses)) as never);

@@ -1,4 +1,4 @@
-// Runs with several addresses, forms, `before` and each kind of `next`: downloaded, recorded and replayed.
+// Tests runs with several URLs, forms, `before` and each kind of `next`: downloaded, recorded and replayed.
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
@@ -33,7 +33,9 @@ interface Asked {
 }
 type Answer = string | { body?: string; status?: number; headers?: Record<string, string> };
 
-/** `URL` in a contract is the server's. The first contract is `a`. */
+/**
+ * Sets up a job whose main contract is named `a`. The word `URL` in a contract is replaced by the test server's URL.
+ */
 async function job(contract: string, answer: (asked: Asked) => Answer, others: Record<string, string> = {}) {
   const server = await site(async (request, response) => {
     const { pathname: path, searchParams: query } = new URL(request.url!, 'http://127.0.0.1');
@@ -58,9 +60,9 @@ async function job(contract: string, answer: (asked: Asked) => Answer, others: R
     asked,
     check,
     command: (...args: string[]) => htmlContract(folder.root, args, undefined, env),
-    /** Each finding with its page. */
+    /** Lists each finding's code and page. */
     problems: ({ result }: Run) => result.findings.map(({ code, page }) => `${code} ${page?.replace(server.url, '')}`),
-    /** Records the run, and gives its replay, which has to make no request and to agree with a download. */
+    /** Records the run and returns its replay. Asserts that the replay makes no request and equals a live download. */
     async replayed(page?: string) {
       const { result } = await check(page);
       const { given, ...read } = await recordPage(reader(), page, file().contract, { now, goesOn: true });
@@ -108,12 +110,12 @@ describe('a list of addresses', () => {
     expect(j.asked()).toEqual(['/a', '/b', '/a']);
   });
 
-  test("an address of the user's takes their place, also in its recording", async () => {
+  test('a URL from the user replaces the list, also in the recording', async () => {
     const j = await job(LIST + fields(), ({ path }) => items(path));
     expect(idsOf(await j.replayed(`${j.url}/z`))).toBe('/z');
   });
 
-  test('a saved page without a recording is not the whole', async () => {
+  test('a saved page without a recording is not a complete run', async () => {
     const j = await job(LIST + fields(), () => '');
     j.write('page.html', items(1));
     expect((await j.check(j.path('page.html'))).result.findings).toMatchObject([{ code: 'not-followed', rule: 'url' }]);
@@ -215,7 +217,7 @@ describe('forms', () => {
     expect(filesIn(j.path('a/good.html.pages'))).toEqual(['form-1.html', 'index.json', 'page-2.html', 'page-3.html']);
   });
 
-  test('a pager that turns no page fails at once, on the page that repeats', async () => {
+  test('a pager that does not advance fails at once, on the repeated page', async () => {
     const j = await job(POSTBACK, ({ sent }) => form(`${sent.get('state')}x`, items(1) + more));
     const run = await j.check();
     expect(j.problems(run)).toEqual(['next-loop /list#page-2']);

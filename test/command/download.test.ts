@@ -17,10 +17,10 @@ const OK = 'HTTP/1.1 200 OK\r\n';
 const WHOLE = `content-length: ${GOOD.length}\r\n\r\n${GOOD}`;
 const NOISE = createHash('shake256', { outputLength: 500 }).update('').digest();
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
-/** With the file name that the gzip program writes. */
+/** Compresses with a file name in the header, as the gzip program does. */
 const namedGzip = (text) => bytes([0x1f, 0x8b, 8, 8, 0, 0, 0, 0, 0, 3], 'a.html\0', gzipSync(text).subarray(10));
 
-/** A server that says what no HTTP library would. */
+/** Starts a TCP server, which can send malformed responses that an HTTP library would refuse to write. */
 async function rawSite(answer) {
   return `http://${await listen(createServer((socket) => socket.once('data', () => answer(socket))))}`;
 }
@@ -153,7 +153,7 @@ test.each([
   ['the end of its second gzip', 'content-encoding: gzip', bytes(gzipSync(GOOD), gzipSync(GOOD).subarray(0, 20))],
   ['the end of its raw deflate', 'content-encoding: deflate', deflateRawSync(GOOD).subarray(0, -4)],
   ['the end of its Brotli', 'content-encoding: br', brotliCompressSync(GOOD).subarray(0, -4)],
-])('a body that ends before %s is no page', async (_, header, body) => {
+])('a body that ends before %s is not accepted as a page', async (_, header, body) => {
   const response = Buffer.concat(
     [`HTTP/1.1 200 OK\r\nconnection: close\r\n${header}\r\n\r\n`, body].map((part) => Buffer.from(part)),
   );
@@ -162,7 +162,7 @@ test.each([
   expect(outcome(run)).toEqual([3, true, 'network-error']);
 });
 
-test('https against a plain server fails for good', async () => {
+test('https against a plain HTTP server fails and is not retryable', async () => {
   const { host } = await site(serve(GOOD));
   expect(outcome(await project().checkJson(`https://${host}`))).toEqual([3, false, 'tls-failed']);
 });
@@ -209,7 +209,7 @@ test.each([
   ['lz4', NOISE],
   ['gzip', GOOD],
   ['gzip', bytes(gzipSync(GOOD).subarray(0, -8), 'a wrong checksum')],
-])('a body in %s that cannot be undone is no page (%#)', async (coding, body) => {
+])('a body in %s that cannot be decoded is not accepted as a page (%#)', async (coding, body) => {
   const { url } = await site(serve(body, 200, { 'content-encoding': coding }));
   expect(outcome(await project().checkJson(url))).toEqual([3, false, 'invalid-response']);
 });

@@ -1,4 +1,4 @@
-// What a baseline's evidence catches, and the ordinary news that it lets through.
+// Tests which faults the evidence stored in a baseline detects, and that ordinary changes raise no alarm.
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { check, checkUrl, compare, loadContract, parseContract } from '../../dist/library.mjs';
@@ -149,7 +149,7 @@ test('a member that a JSON body renames is still there', () => {
 test.each([
   [PRICE, 'allow: [unread-value, unit-changed]'],
   [PRICE.replace(' }', ', allow: [unread-value, unit-changed] }'), ''],
-])('allow lets these doubts pass for good (%#)', (fields, keys) => {
+])('`allow` permanently accepts these doubts (%#)', (fields, keys) => {
   const { run } = runs(fields, keys);
   expect(['<p class=price>$20', '<p class=price>£20', '<p>£20'].map((html) => codesOf(run(html)))).toEqual([
     [],
@@ -196,7 +196,7 @@ describe('compare()', () => {
     expect(codesOf(await compare(check(SIX.slice(0, -40), contract), contract, { baseline }))).toEqual(['missing-end']);
   });
 
-  test('goes by the text of a stored result, and keeps the evidence', async () => {
+  test('uses the text of a stored result, and keeps the evidence', async () => {
     const { contract, baseline, run } = runs(LIST);
     const compareStored = async (html) =>
       codesOf(await compare(structuredClone(check(html, contract)), contract, { baseline }));
@@ -215,7 +215,7 @@ describe('compare()', () => {
   });
 });
 
-/** A list of two pages, whose ten records each have a page. `edit` changes an answer. */
+/** Serves a two-page list of ten records, each with a detail page. A test can set `edit` to change a response. */
 async function register(follow = '') {
   const state = { edit: (_path: string, html: string): string | number | { to: string } => html };
   const links = (from, to) => range(from, to).map((id) => `<p class=c><b>${id}</b><a href=/case/${id}>Open</a>`);
@@ -284,7 +284,7 @@ test('details that redirect to one page fail without a baseline', async () => {
   expect(placesOf(await run({}))).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10].map((id) => `redirected-link /case/${id}`));
 });
 
-test('details that go by steps fail once all are gone', async () => {
+test('details that disappear gradually fail once all are gone', async () => {
   const { state, run, path } = await register(', optional: true');
   const codes: string[][] = [];
   for (const gone of [0, 5, 8, 10]) {
@@ -326,7 +326,7 @@ test.each([
 });
 
 describe('a run that another has overtaken', () => {
-  /** As the other run does with the claim of one that it finds suspended. */
+  /** Deletes the lock files, as another run does when it finds that the lock's owner is suspended. */
   const removeClaims = (folder) =>
     readdirSync(folder.root)
       .filter((name) => name.endsWith('.lock'))

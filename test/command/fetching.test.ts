@@ -1,4 +1,4 @@
-// What a job asks of a site, in process: conditional requests, the limits of an origin, and details that fail.
+// Tests the requests that a job makes, in process: conditional requests, limits per origin, and failing detail pages.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { describe, expect, test } from 'vitest';
@@ -16,7 +16,7 @@ const listOf = (beside = '', more = '') =>
 const items = (ids: (string | number)[]) => ids.map((id) => `<li><a href="/${id}">${id}</a></li>`).join('');
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 
-/** Each call of `run` is a run of its own, with the job's cache. */
+/** Sets up a job. Each call of `run` is a separate run, and all runs share the job's cache. */
 async function job(rules: string, handler: RequestListener, readerOptions = {}) {
   const { url, requests } = await site(handler);
   const folder = workspace({ 'b.extract.yaml': `version: 1\n${TITLE}` });
@@ -39,7 +39,7 @@ async function job(rules: string, handler: RequestListener, readerOptions = {}) 
   return { url, requests, run, edit, stored };
 }
 
-/** Answers 304 while a page's ETag is the one that is sent. `statuses` lists the answers. */
+/** Responds with 304 when the request carries the page's current ETag. `statuses` records each response's status. */
 function tagged(pageAt: (request: IncomingMessage) => string, headers = {}) {
   const statuses: number[] = [];
   const handler: RequestListener = (request, response) => {
@@ -147,7 +147,7 @@ describe('the jobs of a run on one origin', () => {
   }
   const eight = upTo(8).map((number) => `/${number}`);
 
-  test('leave it alone after a long Retry-After', async () => {
+  test('stop requesting it after a long Retry-After', async () => {
     const { codes, requests, runs } = await all(eight, serve('', 429, { 'retry-after': '3600' }));
     expect([new Set(codes), requests.length, runs[7]!.result.retryable]).toEqual([new Set(['http-status']), 2, true]);
     expect(runs[7]!.result.findings[0]!.message).toContain('This page was not asked for');
@@ -159,7 +159,7 @@ describe('the jobs of a run on one origin', () => {
     expect(requests.length).toBeLessThanOrEqual(4);
   });
 
-  test('pass beside two paths that hang, and their wait for a turn is no timeout', async () => {
+  test('pass although two paths hang, and time spent queued does not count as a timeout', async () => {
     const hangs: RequestListener = (request, response) =>
       ['/1', '/2'].includes(request.url!) ? undefined : serve('<h1>A</h1>')(request, response);
     const { codes } = await all(eight, hangs, { timeout: 2, retries: 0 });
@@ -211,7 +211,7 @@ describe('followed pages', () => {
       60,
       retryable,
     ]);
-    // With the list, and the page that was started ahead.
+    // The two extra requests are for the list, and for a detail page whose download had already started.
     expect(run.asked.length).toBeLessThanOrEqual(failures + 2);
   });
 

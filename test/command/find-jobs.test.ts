@@ -1,14 +1,14 @@
-// Whatever happens to a contract's file, `run` checks it or fails.
+// Tests that `run` never silently skips a job: whatever happens to a contract's file, the run checks it or fails.
 import { chmodSync, copyFileSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { COMMAND, run } from '../support/command';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
-import { jsonLines, lastingFilesIn } from './jobs';
+import { jsonLines, nonCacheFilesIn } from './jobs';
 import { codesOf, isLinux } from './samples';
 
-/** Two jobs that have had a run. The page of `sub/watch` has changed since. */
+/** Sets up two jobs that have each run once. The page of `sub/watch` has changed since then. */
 async function afterARun(options = {}) {
   let stage = 'Listed';
   const { url } = await site((request, response) =>
@@ -19,7 +19,7 @@ async function afterARun(options = {}) {
     'sub/watch.extract.yaml': `version: 1\nurl: ${url}/watch\nfields: { stage: h1 }\n`,
   });
   const { root, path } = folder;
-  // For a run as another user, who may not be able to reach the project.
+  // Some tests run the command as another user, who may not have access to the project's folder.
   chmodSync(root, 0o777);
   copyFileSync(COMMAND, path('command.cjs'));
   const command = (...args: string[]) => run(process.execPath, ['command.cjs', ...args], root, '', {}, options);
@@ -111,7 +111,7 @@ describe('a renamed contract', () => {
     const j = await afterARun();
     j.move(WATCH, 'new/b.extract.yaml');
     expect(await j.outcomes()).toEqual([2, A, 'new/b.extract.yaml contract-moved']);
-    // Also in a run that does not search where it was.
+    // The move is also detected by a run that does not search the contract's old folder.
     const { results, outcomes } = await j.call('new');
     expect(outcomes).toEqual([2, 'new/b.extract.yaml contract-moved']);
     const [, from, to] = /move (\S+) to (\S+),/.exec(results[0].findings[0].message)!;
@@ -126,10 +126,10 @@ describe('a renamed contract', () => {
     const { results, outcomes } = await j.call('--accept');
     expect(outcomes).toEqual([0, A, 'b.extract.yml changed']);
     expect(results[1].changes.values).toEqual({ stage: { before: 'Listed', after: 'Decided' } });
-    expect(lastingFilesIn(j.path('state'))).toEqual(['a.baseline.json', 'b.extract.yml.baseline.json']);
+    expect(nonCacheFilesIn(j.path('state'))).toEqual(['a.baseline.json', 'b.extract.yml.baseline.json']);
   });
 
-  test('is told from a copy, which is a new job', async () => {
+  test('is distinguished from a copy, which is a new job', async () => {
     const j = await afterARun();
     j.write('b.extract.yaml', j.read(WATCH));
     expect(await j.outcomes('b.extract.yaml')).toEqual([0, 'b.extract.yaml first']);
@@ -160,7 +160,7 @@ describe('a baseline whose contract is gone', () => {
     j.write('c.extract.yaml', `version: 1\nurl: ${j.url}/c`);
     expect(await j.outcomes('sub', '--accept')).toEqual([0, `${WATCH} unchanged`]);
     expect(await j.outcomes('b.extract.yaml')).toEqual([0, 'b.extract.yaml first']);
-    // What the shell makes of *.extract.yaml.
+    // These arguments are what the shell expands *.extract.yaml to.
     expect((await j.outcomes('b.extract.yaml', 'c.extract.yaml')).at(-1)).toBe('a.extract.yaml contract-gone');
   });
 

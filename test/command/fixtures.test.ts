@@ -1,4 +1,4 @@
-// init, add and test.
+// Tests the commands `init`, `add` and `test`.
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { htmlContract } from '../support/command';
@@ -17,7 +17,7 @@ const DIFF = [
   '   "fields": {}',
 ];
 
-test('init writes a contract that holds on its page and fails on another', async () => {
+test('init writes a contract that passes on its page and fails on another', async () => {
   const { command } = project();
   expect(await command('init', 'good.html')).toEqual({
     code: 0,
@@ -99,7 +99,7 @@ test('test shows a diff, and --update accepts it', async () => {
   expect(await command('test')).toMatchObject({ code: 0, stdout: expect.stringMatching(/\n2 passed, 0 failed\n$/) });
 });
 
-test('--reporter junit tells failures from errors', async () => {
+test('--reporter junit distinguishes failures from errors', async () => {
   const { add, command, write } = project({ 'news/new.html': GOOD });
   await add('good.html');
   await add('bad.html');

@@ -1,4 +1,4 @@
-// A folder with the sample `cases`, whose site is served on loopback.
+// Sets up a folder with the `cases` sample, and serves the sample's site on loopback.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { htmlContract } from '../support/command';
@@ -28,7 +28,7 @@ export async function job(change = (contract: string) => contract, files: Files 
     env,
     origin: server.url,
     requests: server.requests,
-    /** The paths that were asked for since the last call. */
+    /** Returns the paths that were requested since the last call. */
     asked: () => server.requests.splice(0).map((request) => request.url!),
     command,
     async check(...args: string[]) {
@@ -39,7 +39,7 @@ export async function job(change = (contract: string) => contract, files: Files 
       const { code, stdout, stderr } = await command('run', '--state', 'state', '--json', ...args);
       return { code, stderr, results: jsonLines(stdout) };
     },
-    /** Each finding with its page, less the server's origin. */
+    /** Lists each finding's code and page URL, without the server's origin. */
     placesOf: ({ findings }) => findings.map(({ code, page }) => `${code} ${page?.replace(server.url, '')}`),
   };
 }
@@ -53,10 +53,10 @@ export function filesIn(root: string) {
   return names.filter((name) => statSync(join(root, name)).isFile()).toSorted();
 }
 
-/** Of a state folder, all but its cache. */
-export const lastingFilesIn = (state: string) => filesIn(state).filter((name) => !name.startsWith('.cache'));
+/** Lists the files of a state folder, except its cache. */
+export const nonCacheFilesIn = (state: string) => filesIn(state).filter((name) => !name.startsWith('.cache'));
 
-/** Every file's name and content, but for the runtime's. */
+/** The name and content of every file, except the exported runtime. */
 export const everythingIn = (root: string) =>
   filesIn(root)
     .filter((name) => !name.endsWith('.cjs'))

@@ -1,4 +1,4 @@
-// A page that a job has kept says what the job said, with no option.
+// Tests that checking a failed page that a job saved reproduces the job's result, without extra options.
 import { expect, test } from 'vitest';
 import { htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
@@ -7,7 +7,10 @@ import { filesIn } from './jobs';
 
 const LINK = 'link: { select: a, attr: href, type: url }';
 
-/** Runs the contract `a`, whose site has these pages in Latin-1, and gives the page that it keeps. */
+/**
+ * Runs the contract `a` against a site that serves these pages in Latin-1, and returns the failed page that the run
+ * saves.
+ */
 async function kept(rules: string, pages: Record<string, string>, files = {}) {
   const { url } = await site((request, response) =>
     serve(Buffer.from(pages[request.url!] ?? 'Gone', 'latin1'), request.url! in pages ? 200 : 404, {
@@ -24,7 +27,7 @@ async function kept(rules: string, pages: Record<string, string>, files = {}) {
   return { ...folder, url, command, check, keep, said, page };
 }
 
-test("with its address, charset, job's variables and clock", async () => {
+test('a kept page is checked with its URL, charset, job variables and time', async () => {
   const j = await kept(
     `url: SITE/{{ town }}\njobs: { north: { town: n } }\nfields: { ${LINK}, name: a, mark: { compute: town }, day: { compute: today }, price: b }`,
     { '/n': '<a href="x">Café</a>' },
@@ -52,7 +55,7 @@ test('a followed page is checked and added under its own contract', async () => 
   expect((await j.command('test', 'b.extract.yaml')).code).toBe(0);
 });
 
-test('an error that the page cannot show is repeated', async () => {
+test('an error that the page alone cannot reproduce is reported again', async () => {
   const j = await kept('url: SITE/\nfields: { price: b }', {});
   const { findings } = await j.check(j.page);
   expect(findings.at(-1)).toMatchObject({ code: 'kept-for-run', message: expect.stringContaining('HTTP 404') });

@@ -1,4 +1,4 @@
-// A run whose only errors are on followed pages still has its news.
+// Tests that a run still announces its changes when its only errors are on followed pages.
 import { expect, test } from 'vitest';
 import { checkUrl, loadContract } from '../../dist/library.mjs';
 import { serve, site } from '../support/site';
@@ -11,7 +11,8 @@ async function register({ keys = 'key: id,', fields = '', top = '', rest = '' } 
   const { url } = await site((request, response) => {
     const id = Number(request.url!.slice(1));
     const list = state.ids.map((each) => `<p class=c><b>${each}</b><a href=/${each}>open</a></p>`).join('');
-    // A page without its heading fails, and is no sign that the whole site is down.
+    // A page without its heading fails the contract, but unlike an HTTP error does not suggest that the whole site is
+    // down.
     const detail = state.dead.includes(id)
       ? '<p>Later'
       : `<h1>${state.stages[id] ?? 'Filed'}</h1><i>${state.fees[id] ?? '$5'}</i>`;
@@ -45,7 +46,7 @@ async function register({ keys = 'key: id,', fields = '', top = '', rest = '' } 
   return { ...folder, run, record };
 }
 
-test.each(['key: id,', ''])('the other news is told once, and the record keeps its detail (%s)', async (keys) => {
+test.each(['key: id,', ''])('other changes are announced once, and the record keeps its detail (%s)', async (keys) => {
   const { run, record } = await register({ keys });
   expect(await run({ ids: [6, 1, 2, 3, 4, 5], dead: [2] })).toMatchObject({
     status: 'contract-failed',
@@ -56,7 +57,7 @@ test.each(['key: id,', ''])('the other news is told once, and the record keeps i
 });
 
 test.each(['', 'drift: { report: [added] }'])(
-  'new records are told without details, and then these (%s)',
+  'new records are announced without details, and their details later (%s)',
   async (rest) => {
     const { run, record } = await register({ rest });
     const dead = [6, 7, 8, 9, 10, 11, 12];
@@ -72,7 +73,7 @@ test.each(['', 'drift: { report: [added] }'])(
   },
 );
 
-test('news that was not taken is found again', async () => {
+test('changes that were not delivered are found again', async () => {
   const { run, record } = await register();
   await expect(run({ ids: [1, 2, 3, 4, 5, 6], dead: [2] }, () => Promise.reject(new Error('No mail')))).rejects.toThrow(
     'No mail',
@@ -90,7 +91,7 @@ test('a loss beside a bad detail announces and saves nothing', async () => {
   expect(read('b.json')).toBe(file);
 });
 
-test('a page that comes back is held against its last good evidence', async () => {
+test('a page that recovers is compared with its last good evidence', async () => {
   const { run } = await register();
   await run({ dead: [2] });
   expect((await run({ dead: [], fees: { 2: '£5' } })).codes).toEqual(['unit-changed']);
@@ -110,7 +111,7 @@ test('computed fields use the last good detail, and go on beside one that never 
   ]);
 });
 
-test('an edit of the followed contract tells only the news', async () => {
+test('after an edit of the followed contract, only real changes are announced', async () => {
   const { run, write } = await register();
   write('case.extract.yaml', 'version: 1\nfields: { state: h1, fee: i, note: { select: em, optional: true } }');
   const { cases } = await run({ stages: { 3: 'Heard' }, dead: [2] });
@@ -118,7 +119,7 @@ test('an edit of the followed contract tells only the news', async () => {
     ...NONE,
     changed: [{ before: { detail: { state: 'Filed' } }, after: { id: '3', detail: { state: 'Heard' } } }],
   });
-  // That page could not be read by the former rules, so its difference is announced rather than lost.
+  // Page 2 was down when the old and new contracts were compared, so its difference is announced rather than lost.
   expect((await run({ dead: [] })).cases).toMatchObject({
     ...NONE,
     changed: [{ before: { detail: { fee: 5 } }, after: { id: '2', detail: { fee: '$5' } } }],

@@ -41,7 +41,7 @@ test.each(['good.html', 'bad.html'])("gives the command's result for %s", async 
     expect({ ...check(input, loaded, { now: NOW }), page }).toEqual(result);
 });
 
-test('an invalid contract throws with its place', () => {
+test("an invalid contract throws with the error's position", () => {
   expect(() => parseContract('version: 1\nparser: slow')).toThrow(expect.objectContaining({ line: 2, column: 1 }));
   expect(() => loadContract('none.extract.yaml')).toThrow(ContractError);
 });
@@ -76,7 +76,7 @@ test.each([
   [{ env: ['TOKEN'] }, '{ TOKEN: process.env.TOKEN }'],
   [{ baseline: undefined, onChange() {} }, '"onChange" needs a "baseline"'],
   [{ baseline: undefined, accept: true }, '"accept" needs a "baseline"'],
-])('checkUrl refuses %o before it asks or writes', async (options, message) => {
+])('checkUrl refuses %o before any request or write', async (options, message) => {
   const { url, requests } = await site(serve(GOOD));
   const baseline = project().path('b.json');
   await expect(checkUrl(url, contract, { baseline, ...options })).rejects.toThrow(message);

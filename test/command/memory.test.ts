@@ -3,7 +3,7 @@ import { COMMAND, PROJECT, run } from '../support/command';
 
 const PAGE_BYTES = 2_000_000;
 
-/** The heap that 20 kept results take. Each has its own page. */
+/** Measures the heap memory that 20 results retain, each from a different page. */
 async function heapKeptBy(call: string, rules: string) {
   const program = `
     const { check, extract, parseContract } = require(${JSON.stringify(COMMAND)});

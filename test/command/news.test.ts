@@ -1,4 +1,5 @@
-// What counts as news: after an edit of the contract, under `drift.report`, and in the memory of records.
+// Tests which differences are announced as changes: after a contract edit, with `drift.report`, and for records seen in
+// earlier runs.
 import { describe, expect, test } from 'vitest';
 import { changeItemsOf } from '../../job/formats/changes';
 import { check, loadContract } from '../../dist/library.mjs';
@@ -8,7 +9,7 @@ const dayOf = (day) => new Date(Date.UTC(2026, 2, day)).toISOString();
 const linesOf = (changes) =>
   changeItemsOf(changes).map(({ mark, list, parts }) => [mark, list, parts.join(', ')].filter(Boolean).join(' '));
 
-/** Each run is a day later, and gives what it announces. */
+/** Sets up a job. Each call of `run` happens one day later, and returns the announced changes. */
 function job() {
   const folder = workspace();
   let day = 0;
@@ -66,7 +67,7 @@ describe.each([
   ['with a shape', false],
   ['of 0.2.0', true],
 ])('an edit of the contract, against a baseline %s', (_, isReleased) => {
-  /** A baseline of 0.2.0 has no rules to read the page again with, so it reports an edit that changes a value. */
+  /** A baseline from 0.2.0 does not store the old contract, so an edit that changes a value is reported as a change. */
   const changesValues = (name) => isReleased && /retyped|mapped|filter/.test(name);
   const afterEdit = (before, after, pages) => {
     const { run, asReleased } = job();
@@ -144,7 +145,7 @@ describe.each([
     expect(afterEdit(before, after, [lamp(20, 3), lamp(25, 4)])).toEqual([news]);
   });
 
-  test('another field in the place of one is no news, if the former rules tell them apart', () => {
+  test('replacing a field is not announced, if the old rules distinguish the two fields', () => {
     expect(afterEdit('fields: { price: .price }', 'fields: { name: h1 }', [lamp(20, 3), lamp(25, 4)])).toEqual(
       isReleased ? ['~ name: "$20" → "Lamp"'] : [],
     );
@@ -166,7 +167,7 @@ test('an edit of a base is an edit', () => {
   expect(run('extends: base.yaml', cases(1, 2, 3))).toEqual(['+ cases id: "103", fee: "€35.00"']);
 });
 
-test('a field that comes to be watched starts from its value then', () => {
+test('a newly watched field is compared from its value at that time', () => {
   const { run } = job();
   run(`${list()}\ndrift: { watch: cases.title }`, cases(1, 2));
   run(`${list()}\ndrift: { watch: cases.title }`, cases(1, item(2, 'Heard')));
@@ -241,7 +242,7 @@ test.each([
     5,
     'cheap',
   ],
-])('records that cease to meet %s have left', (_, fields, count, name) => {
+])('records that cease to meet %s count as removed', (_, fields, count, name) => {
   const { run } = job();
   const contract = `fields: { ${fields.replace('FIELDS', '{ name: b, price: { select: i, type: number } }')} }`;
   const page = (dear) => NAMES.map((each, index) => `<li><b>${each}</b> <i>${index < dear ? 27 : 20}</i>`).join('');
@@ -362,7 +363,7 @@ describe('news in the run of an edit', () => {
   });
 });
 
-test('another attribute in the place of one is no news', () => {
+test('replacing one attribute with another is not announced', () => {
   const { run } = job();
   const page = (viewers) => `<img src=blank.gif data-src=lamp.png><p>${viewers} people are viewing this`;
   run('fields: { image: { select: img, attr: src } }', page(3));

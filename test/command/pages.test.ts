@@ -12,7 +12,7 @@ import { codesOf, isLinux, project } from './samples';
 const ALL = '107 106 105 104 103 102 101';
 const withNext = (next: string) => (contract: string) => contract.replace('next: a[rel=next]', `next: ${next}`);
 
-/** Checks a site of a few pages, by their paths. */
+/** Serves `pages`, which are keyed by path, and checks that site. */
 async function checked(contract: string, pages: Record<string, string | Uint8Array>, others = {}, type = 'text/html') {
   const { url, requests } = await site((request, response) =>
     serve(pages[request.url!] ?? 'Not found', request.url! in pages ? 200 : 404, { 'content-type': type })(
@@ -56,7 +56,7 @@ test('two new records are two added ones, though all the others move', async () 
   expect([idsOf(added), changed, removed]).toEqual(['109 108', [], []]);
 });
 
-describe('a run that cannot be whole fails, names its page, and leaves the baseline', () => {
+describe('an incomplete run fails, names its page, and leaves the baseline unchanged', () => {
   const on = (path: string, edit) => (html: string, request, response) =>
     request.url === path ? edit(html, response) : html;
   const renamed = (html: string) => html.replace('rel="next"', 'class="forward"');
@@ -194,10 +194,10 @@ describe('a run that cannot be whole fails, names its page, and leaves the basel
       exitCode,
       places,
       undefined,
-      // The list is whole beside a detail that fails.
+      // A failing detail page does not stop the list from being compared.
       places[0]!.includes('/cases/26-') ? 'unchanged' : undefined,
     ]);
-    // Beside a detail that fails, the baseline notes that, and keeps its values.
+    // When a detail page fails, the baseline records the failure and keeps its values, so only the values are compared.
     const kept = (text: string) => (result.changes ? JSON.parse(text).fields : text);
     expect([result.retryable, kept(j.read('b.json'))]).toEqual([isHanging, kept(baseline)]);
   });
@@ -414,7 +414,7 @@ test('a saved page downloads nothing, says so, and cannot replace a baseline', a
   expect([existsSync(j.path('state')), j.asked()]).toEqual([false, []]);
 });
 
-test("nor can a list's last page", async () => {
+test("a list's saved last page cannot replace a baseline either", async () => {
   const j = await job(() => `version: 1\nnext: a\n${ITEMS}`, { 'kept.page-3.html': item('c') });
   const { stdout } = await j.command(
     'check',
@@ -427,7 +427,7 @@ test("nor can a list's last page", async () => {
   expect([codesOf(JSON.parse(stdout)), existsSync(j.path('b.json'))]).toEqual([['incomplete-run'], false]);
 });
 
-test('a contract from a string cannot say where the one that it follows is', async () => {
+test('a contract from a string cannot resolve the path of a contract that it follows', async () => {
   const j = await job();
   await expect(checkUrl(j.url, parseContract(j.read('cases.extract.yaml')))).rejects.toThrow('use loadContract()');
 });

@@ -1,4 +1,5 @@
-// The real command, stopped and continued while it works. The waits are the pauses under test, and order nothing.
+// Suspends and resumes the real command while it works. The waits here are the pauses under test, not a way to order
+// events.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
@@ -9,7 +10,7 @@ import { workspace } from '../support/workspace';
 
 const PAUSE_MS = 1500;
 const COUNT = 5000;
-// Selectors, a pattern and a path that take most of the command's time, in steps that are each far within the limit.
+// These selectors, pattern and path use most of the command's time, in steps that each stay far below the time limit.
 const SLOW_SELECTOR = `b:not(${Array.from({ length: 400 }, (_, index) => `[a${index}]`).join()})`;
 const CONTRACT = `version: 1
 fields:
@@ -42,8 +43,8 @@ Script.prototype.runInContext = function (context, options) {
 };`;
 
 /**
- * From its first timed step on, lets the command run for `runMs` before each pause. Stops pausing once `wanted` steps
- * have been interrupted, and fails if the command ends before any was.
+ * Pauses the command repeatedly, starting at its first timed step, and lets it run for `runMs` between pauses. Stops
+ * pausing once `wanted` steps have been interrupted. Fails if the command exits before any step was interrupted.
  */
 async function checkPaused(contract: string, page: string, runMs: number, wanted: number) {
   const { root } = workspace({ 'a.extract.yaml': contract, 'a.html': page, 'observer.cjs': OBSERVER });
@@ -66,13 +67,13 @@ async function checkPaused(contract: string, page: string, runMs: number, wanted
 }
 
 describe.skipIf(process.platform === 'win32')('a process that is paused', () => {
-  test('once passes a good page', async () => {
+  test('a single pause lets a good page pass', async () => {
     const contract = JSON.stringify({ version: 1, require: Array(120).fill({ pattern: '(?:a+)+b|!' }) });
     const { status, findings } = await checkPaused(contract, `<p>${'a'.repeat(21)}!`, 50, 1);
     expect([status, findings]).toEqual(['ok', []]);
   });
 
-  test('again and again gives every value once', async () => {
+  test('repeated pauses return every value once', async () => {
     const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, 250, 4);
     expect([status, findings]).toEqual(['ok', []]);
     expect(fields).toEqual({ all: IDS, items: IDS.map((id) => ({ id, last: '!', json: WORD })) });

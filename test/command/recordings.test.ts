@@ -1,4 +1,4 @@
-// Recording a run, replaying it, and repairing the page of it that failed.
+// Tests recording a run, replaying it, and repairing the contract from the run's failed page.
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { run } from '../support/command';
@@ -148,12 +148,12 @@ test('a failed detail is kept, explained, shrunk and repaired under its own cont
   }
   const { stdout } = await j.command('explain', 'cases.extract.yaml', 'cases/good.html', j.url);
   expect((await run('patch', ['-p0'], j.root, stdout)).code).toBe(0);
-  // The recording went on past the failure, so it is whole under the repaired contract.
+  // Recording continued past the failure, so the recording has every page that the repaired contract needs.
   const repaired = await j.command('check', 'cases.extract.yaml', 'cases/redesigned.html', '--json');
   expect(idsOf(JSON.parse(repaired.stdout).fields.cases)).toBe('107 106 105 104 103 102 101');
 });
 
-test('a kept later page is read as one: its own three records are no wrong count', async () => {
+test('a kept later page is checked as a later page, so its three records do not fail the count', async () => {
   const j = await recorded();
   j.register.edit = (html, { url }) => (url === '/cases?page=3' ? html.replace('class="id"', 'class="number"') : html);
   await j.check('--save-failed', 'failed');
@@ -179,7 +179,7 @@ test.each([String, withoutCount])('a renamed next link is repaired', async (chan
   expect([(await j.check()).fields.cases.length, (await j.command('test')).code]).toEqual([7, 0]);
 });
 
-test('a next link that no name tells is a candidate, and not certain', async () => {
+test('a next link without an identifying name is a candidate, and not certain', async () => {
   const j = await recorded();
   j.register.edit = (html) => html.replace('rel="next"', 'class="nx"');
   const { code, stdout } = await j.command('explain', 'cases.extract.yaml', 'cases/good.html', j.url, '--json');
@@ -187,7 +187,7 @@ test('a next link that no name tells is a candidate, and not certain', async () 
   expect([code, certain, edits.map(({ text }) => text).join()]).toEqual([1, false, "'a[rel=next], nav .nx'"]);
 });
 
-test('a failure of the pages together is not called fine', async () => {
+test('a failure that involves several pages is not reported as passing', async () => {
   const j = await recorded();
   j.register.edit = (html, { url }) => (url === '/cases?page=2' ? html.replace(/<nav.*nav>/, '') : html);
   const explained = await j.command('explain', 'cases.extract.yaml', 'cases/good.html', j.url);

@@ -1,4 +1,5 @@
-// Renames and deletions as the editor follows them, on files that the real command wrote and then uses again.
+// Tests how the editor handles renamed and deleted files. The real command writes the files first, and uses them again
+// afterwards.
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
@@ -20,7 +21,7 @@ function move(e, from: string, to: string) {
   e.setState({ contractPaths: findContracts(e.folder.root) });
 }
 
-/** Renames files, and carries out what has to follow. */
+/** Renames files, and then applies the edits and further moves that the server requests. */
 function rename(e, renames: Record<string, string>) {
   const pairs = Object.entries(renames);
   for (const [from, to] of pairs) move(e, from, to);
@@ -31,7 +32,10 @@ function rename(e, renames: Record<string, string>) {
   return followUp;
 }
 
-/** The states of the Testing view's rows. A listed contract without fixtures fails. */
+/**
+ * Returns the state of each row in the Testing view. A contract that is listed without fixtures appears as 'no
+ * fixtures'.
+ */
 const statesOf = (e) =>
   tests(e.workspace)
     .filter(({ isReplayed }) => !isReplayed)
@@ -90,7 +94,7 @@ test('recorded pages keep a contract that was renamed outside the editor', async
   expect([statesOf(e), readers()]).toEqual([['passed'], ['item ok', 'maker ok']]);
 });
 
-/** Of its two jobs, `up` has a baseline and `down` has only failed. */
+/** Sets up a contract with two jobs: `up` has a baseline, and `down` has never passed. */
 async function jobs() {
   const { url } = await site((request, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(request.url === '/up' ? '<h1>News</h1>' : '<p>Gone'),

@@ -7,7 +7,7 @@ test.each(['releases', 'prices', 'articles', 'cases', 'case'])('the sample %s ha
   const { counts, mutants } = JSON.parse(stdout);
   expect([code, counts.silent]).toEqual([0, 0]);
   expect(counts.caught).toBeGreaterThan(20);
-  // Only a shorter list may be left to the baseline.
+  // Lost records are the only mutation that may need a baseline to be detected.
   expect(mutants.filter(({ outcome, kind }: any) => outcome === 'baseline-only' && kind !== 'lose-records')).toEqual(
     [],
   );

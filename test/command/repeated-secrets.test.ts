@@ -97,7 +97,7 @@ test.each([
   expect(await echo(`<h1>${title}</h1>`, options)).toMatchObject({ fields: { title }, findings: [] });
 });
 
-test('a linked site that never got a secret keeps its words', async () => {
+test('the text of a linked site that never received a secret is not redacted', async () => {
   const other = await site(serve('<p>The library'));
   const { url } = await site(serve(`<a href=${other.url}>on</a>`));
   const result = await checkUrl(url, contractOf(`${SENDS_T}next: a\norigins: ${other.url}`), { env: { T: 'library' } });
@@ -133,7 +133,7 @@ test('a changed value is also seen under a content type that the caller gives', 
   ]);
 });
 
-test("in one run, a site's secret leaves the pages of another whole", async () => {
+test("in one run, a site's secret is not redacted from another site's pages", async () => {
   const [own, other] = [await site(serve('<h1>Signed in</h1>')), await site(serve('<h1>The library</h1>'))];
   const { root } = project({
     'news.extract.yaml': `version: 1\nurl: ${own.url}\n${SENDS_T}fields: { title: h1 }`,

@@ -1,4 +1,5 @@
-// Log-ins, forms and the caller's `fetch` against a real server: what it is sent, and what never is.
+// Tests log-ins, forms and a custom `fetch` against a real server: what the server receives, and what must never be
+// sent.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -85,7 +86,7 @@ test.each(['action', 'redirect'])('a password goes to the origin of its %s only 
   expect((await checked(url, `origins: ${other.url}\n${contract}`)).fields.items).toEqual([{ name: 'in' }]);
 });
 
-test("an address from another page is held to origins, and the user's headers stay with the job's site", async () => {
+test("a URL from another page must match `origins`, and the user's headers go only to the job's site", async () => {
   const other = await site(serve(list('one')));
   const lookUp = await site(serve(`<a href="${other.url}/list">List</a>`));
   const before = `url: ${lookUp.url}\nfields: { link: { select: a, attr: href, type: url } }`;

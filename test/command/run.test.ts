@@ -1,4 +1,4 @@
-// `run`, and the promise that a change is announced before it is forgotten.
+// Tests `run`, and its guarantee that a change is announced before the baseline is updated.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -8,7 +8,7 @@ import { COMMAND, htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
 import { casesUpTo } from '../support/tribunal';
 import { workspace } from '../support/workspace';
-import { idsOf, job, jsonLines, lastingFilesIn } from './jobs';
+import { idsOf, job, jsonLines, nonCacheFilesIn } from './jobs';
 import { codesOf, isLinux, lines, NOW, project } from './samples';
 
 const RECORD = 'cat >> announced';
@@ -49,7 +49,7 @@ test('each contract with a url is checked against its own baseline, whatever the
   );
   expect(jsonLines(j.read('failures'))).toEqual(results.filter(({ status }) => status !== 'ok'));
   expect(requests.map((request) => request.url)).toEqual(['/down', '/shared']);
-  expect(lastingFilesIn(j.path('state')).map((name) => name.replace(/-\w{12}/, ''))).toEqual([
+  expect(nonCacheFilesIn(j.path('state')).map((name) => name.replace(/-\w{12}/, ''))).toEqual([
     'a/news.failure.json',
     'b/news.baseline.json',
     'b/other.failure.json',
@@ -61,7 +61,7 @@ test('each contract with a url is checked against its own baseline, whatever the
     'failed/b/other/shared.html',
     'failed/b/other/shared.html.kept.json',
   ]);
-  // From another folder, and for one contract alone, the baseline is the same one.
+  // Running a single contract from another folder uses the same baseline.
   const again = await htmlContract(j.path('b'), ['run', 'news.extract.yaml', '--state', '../state', '--now', NOW]);
   expect(again).toEqual({
     code: 0,
@@ -75,7 +75,7 @@ test.runIf(isLinux)('a run that another has overtaken does not go by the older p
   const { url } = await site((request, response) => serve(`Version ${++version}`)(request, response));
   const j = await job(() => `version: 1\nurl: ${url}`, { 'later.extract.yaml': `version: 1\nurl: ${url}` });
   await j.run();
-  // While the first contract's change is announced, another run does the second one.
+  // While the first contract's change is being announced, another run checks the second contract.
   const overtake = `grep -q '"contract":"cases' && '${process.execPath}' '${COMMAND}' run later.extract.yaml --state state; true`;
   const { results } = await j.run('--on-change', overtake);
   expect(results.map(({ changes }) => changes.diff)).toEqual([
@@ -257,7 +257,7 @@ describe.each([
 
   test.runIf(isLinux)('a run that is told to end takes its command along', async () => {
     const j = await changed();
-    // The output stays open, and so the call waits, for as long as the command lives.
+    // The hook keeps the output pipe open, so this call waits for as long as the hook lives.
     const { code } = await j.call('--on-change', `kill $PPID; sleep 2; ${RECORD}`);
     expect([code, existsSync(j.path('announced'))]).toEqual([null, false]);
   });
@@ -266,14 +266,14 @@ describe.each([
     const j = await changed();
     const runs = await Promise.all([1, 2, 3].map(() => j.call('--on-change', `sleep 1; ${RECORD}`)));
     expect([runs.map(({ code }) => code), announcedIn(j)]).toEqual([[0, 0, 0], ['109 108']]);
-    expect(lastingFilesIn(j.path('state'))).toEqual(['cases.baseline.json']);
+    expect(nonCacheFilesIn(j.path('state'))).toEqual(['cases.baseline.json']);
   });
 
   test.runIf(isLinux).each(['/cases', '/cases?page=2', '/cases/26-103', 'the command'])(
     'a kill during %s loses nothing',
     async (moment) => {
       const j = await changed();
-      // The shell's parent is the run, as `exec` keeps it from starting another.
+      // `exec` keeps the shell from forking, so $PPID is the run's process.
       const child = spawn(process.execPath, [COMMAND, ...callFor(j.url), '--on-change', 'exec kill -9 $PPID'], {
         cwd: j.root,
         stdio: 'ignore',
@@ -282,7 +282,7 @@ describe.each([
       expect([await once(child, 'exit'), j.read('state/cases.baseline.json')]).toEqual([[null, 'SIGKILL'], j.baseline]);
       j.register.edit = undefined;
       expect((await j.call('--on-change', RECORD)).code).toBe(0);
-      expect([announcedIn(j), lastingFilesIn(j.path('state'))]).toEqual([['109 108'], ['cases.baseline.json']]);
+      expect([announcedIn(j), nonCacheFilesIn(j.path('state'))]).toEqual([['109 108'], ['cases.baseline.json']]);
     },
   );
 });

@@ -25,7 +25,7 @@ fields:
       note: p
 `;
 
-/** Each release is a version, then optionally its note after a space. */
+/** Builds a release notes page. Each argument is a version, optionally followed by a space and a note. */
 export function releasesPage(...releases: string[]) {
   const articles = releases.map((release) => {
     const [version, note = 'Fixes'] = release.split(' ');
@@ -48,7 +48,7 @@ export function project(files: Files = {}) {
       const { stdout, ...rest } = await check('--json', '--now', NOW, ...args);
       return { ...rest, stdout, result: JSON.parse(stdout) };
     },
-    /** Permissions do not bind root, so root runs a copy of the command as nobody. */
+    /** File permissions do not restrict root, so under root this runs a copy of the command as the user nobody. */
     unprivileged: (...args: string[]) => {
       if (process.getuid?.() !== 0) return command(...args);
       const copy = join(workspace().root, 'command.cjs');
@@ -56,7 +56,9 @@ export function project(files: Files = {}) {
       for (const path of [folder.root, join(copy, '..')]) chmodSync(path, 0o755);
       return run(process.execPath, [copy, ...args], folder.root, undefined, {}, { uid: 65534, gid: 65534 });
     },
-    /** Through a pseudo-terminal, which joins both outputs and ends lines in CRLF. */
+    /**
+     * Runs the command in a pseudo-terminal, which merges standard output and standard error and ends lines with CRLF.
+     */
     onTerminal: async (args: string[], input?: string, env = {}) => {
       const line = [process.execPath, COMMAND, ...args].map((word) => `'${word}'`).join(' ');
       const terminal = { FORCE_COLOR: '', NO_COLOR: '', TERM: 'xterm', SHELL: '/bin/sh', ...env };

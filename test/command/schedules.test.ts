@@ -34,7 +34,7 @@ test.runIf(isLinux)('a cron line and a workflow take paths with spaces, quotes a
     [`${ODD.folder}/${ODD.state}/failed/a.html`]: 'A',
   });
   const line = /\* \* \* (.*)/.exec(crontabOf({ ...ODD, folder: path(ODD.folder) }))![1]!;
-  // cron ends the command at a bare %, and takes the backslash from an escaped one.
+  // cron ends the command at an unescaped %, and removes the backslash from an escaped %.
   const command = line.split(/(?<!\\)%/)[0]!.replaceAll('\\%', '%');
   expect((await run('sh', ['-c', command], root)).stdout).toBe(`./${ODD.state}\n`);
 
@@ -60,7 +60,7 @@ test.runIf(isLinux)("the crontab's command prints only news and warnings", async
   j.register.cases = casesUpTo(8);
   expect(await night()).toBe('● cases.extract.yaml  1 record added');
   j.write('case.extract.yaml', j.read('case.extract.yaml').replace('select: .stage', 'select: [.badge, .stage]'));
-  // The edit warns once, and the alternative each night.
+  // The edit causes one warning and the fallback selector causes one every night, so --quiet prints the job both times.
   expect([await night(), await night()]).toEqual(Array(2).fill('✓ cases.extract.yaml  unchanged'));
 });
 
@@ -72,7 +72,10 @@ test.runIf(isAvailable(ACTIONLINT, 'The check of the workflow', 'actionlint on P
   },
 );
 
-/** A repository with a job that passes and one that fails. Each night has a fresh, shallow clone, as a runner has. */
+/**
+ * Sets up a repository with one passing and one failing job. Each night uses a fresh, shallow clone, as a GitHub runner
+ * does.
+ */
 async function repository() {
   const j = await job(String, { 'bin/gh': '#!/bin/sh\necho "$4" >> "$ISSUES"' });
   chmodSync(j.path('bin/gh'), 0o755);
@@ -93,7 +96,7 @@ async function repository() {
   return {
     ...j,
     shell,
-    /** `meanwhile` is what the user does during the run. */
+    /** Runs the workflow. `meanwhile` is a shell command for what the user does during the run. */
     async night(meanwhile = '') {
       await shell('rm -rf runner; git clone -q --depth 1 "file://$PWD/remote" runner');
       const codes = [(await shell(tests, 'runner')).code, (await shell(watch, 'runner')).code];
@@ -140,7 +143,7 @@ test.runIf(isLinux)("the workflow's issues hold all of a long change, or the bas
     serve(ids.map((id) => `<p>@item-${id} \\n ${'é'.repeat(60)}</p>`).join(''))(request, response),
   );
   const j = await job(() => `version: 1\nurl: ${url}\nfields: { items: { each: p, fields: { name: {} } } }`, {
-    // It takes what GitHub takes, until it has as many issues as it is allowed.
+    // This stub accepts a body within GitHub's size limit, and fails once $ALLOWED issues exist.
     'bin/gh': `#!/bin/sh
       n=$(ls issues | wc -l)
       [ "$n" -lt "$ALLOWED" ] && [ "$(wc -c < "$6")" -le 65536 ] && cp "$6" "issues/$n"`,

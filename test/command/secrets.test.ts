@@ -56,7 +56,7 @@ test("the library's url is redacted too", () => {
   expect(text).toBe(textAt('https://example.org'));
 });
 
-test('an address that is taken for a file is shown without its secret', async () => {
+test('a URL that is mistaken for a file is shown without its secret', async () => {
   const { result } = await project().checkJson('example.org/news;jsessionid=hunter2');
   expect(result).toMatchObject({ status: 'transport-failed', page: 'example.org/news;jsessionid=REDACTED' });
 });

@@ -1,4 +1,5 @@
-// Markup, quotes, ${} and terminal escapes in page text, contract text and file names.
+// Tests that markup, quotes, ${} and terminal escapes in pages, contracts and file names are always treated as plain
+// text.
 import { Parser } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { run } from '../support/command';

@@ -1,4 +1,4 @@
-// Links, permissions, pipes and files that change under the command.
+// Tests the command with symbolic links, permissions, pipes and files that change while it runs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { COMMAND } from '../support/command';
 import { serve, site } from '../support/site';
 import { GOOD, project } from './samples';
 
-/** Undone before the folder is removed. */
+/** Changes a path's permissions, and restores them before the test's folder is deleted. */
 function restrict(path, mode) {
   chmodSync(path, mode);
   onTestFinished(() => chmodSync(path, 0o755));

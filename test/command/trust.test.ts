@@ -1,4 +1,4 @@
-// Exit 0 means a result without a hidden warning, and no secret is echoed on the way.
+// Tests that exit code 0 never hides a warning, and that no secret is printed.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, statSync } from 'node:fs';
@@ -70,7 +70,7 @@ test.each([
   'add news.extract.yaml URL',
   'add news.extract.yaml good.html --url URL',
   'explain news.extract.yaml URL bad.html --json',
-  // In the wrong place.
+  // The URL is passed where the command does not expect a URL.
   'URL',
   'test URL',
   'check URL good.html',

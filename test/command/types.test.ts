@@ -1,4 +1,4 @@
-// The exported types, under the real compilers, and the Python wrapper.
+// Checks the exported types with the real compilers, and tests the Python wrapper.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';

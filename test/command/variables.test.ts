@@ -74,7 +74,7 @@ describe('run', () => {
     expect(await run('--accept')).toEqual([2, 'shop.extract.yaml invalid-contract']);
   });
 
-  test('a base is no job, unless the address is its own or it has been one', async () => {
+  test('a base contract is not a job, unless it declares the URL itself or has run as a job before', async () => {
     const { run, write, url, command } = await shop();
     write('shop.extract.yaml', `version: 1\nurl: '${url}/{{ sku }}'\nfields: { price: .price }`);
     write('lamp.extract.yaml', 'version: 1\nextends: shop.extract.yaml\nvars: { sku: 12 }');
@@ -140,7 +140,7 @@ describe('check and add', () => {
     expect(JSON.parse(stdout)).toMatchObject({ job: 'Desk/Oak', fields: { cheap: true } });
   });
 
-  test('a converted file is added as what came out, so its test needs no converter', async () => {
+  test("a converted file is added as the converter's output, so its test needs no converter", async () => {
     const { root, read } = workspace({
       'a.extract.yaml': 'version: 1\ninput: { convert: wrap }\nfields: { a: b }',
       'wrap.cjs': "process.stdout.write(`<b>${require('node:fs').readFileSync(0)}</b>`)",

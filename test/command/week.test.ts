@@ -82,7 +82,7 @@ test('a week of the sample "cases" announces each change once, whatever goes wro
   expect((await night('04', 'exit 1')).summary).toEqual([9, 'on-change-failed', '02']);
   register.edit = (html, { url }, response) =>
     url === '/cases/26-103' ? void response.writeHead(503, { 'retry-after': '0' }).end('Down') : html;
-  // The list's news does not wait for the detail page.
+  // Changes in the list are announced even though a detail page fails.
   expect((await night('05')).summary).toEqual([3, 'http-status', '05']);
   register.edit = undefined;
   expect((await night('06')).summary).toEqual([0, 'unchanged', '05']);

@@ -1,4 +1,4 @@
-// Full disks, kills and runs at once.
+// Tests file writes with a full disk, a killed process and concurrent runs.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -20,7 +20,7 @@ const LARGE = Object.fromEntries(['a', 'b', 'c'].map((name) => [name, `${name.re
 const largeProject = (files = {}) => project({ 'news.extract.yaml': 'version: 1', ...LARGE, ...files });
 const CHECK = 'check news.extract.yaml b --baseline state/b.json';
 
-/** No file can grow past 50 blocks. */
+/** Runs the command with a file size limit of 50 blocks, to simulate a full disk. */
 function onFullDisk(root, call) {
   return run('sh', ['-c', `trap '' XFSZ; ulimit -f 50; exec "$0" "$1" ${call}`, process.execPath, COMMAND], root);
 }
@@ -30,7 +30,10 @@ function filesOf({ root, path, read }) {
   return Object.fromEntries(names.map((name) => [name, statSync(path(name)).isFile() && read(name)]));
 }
 
-/** Starts the command, and holds it when its first temporary file is complete, until its input ends. */
+/**
+ * Starts the command, and blocks it after it has written its first temporary file. Closing its standard input resumes
+ * it.
+ */
 async function heldWriter({ root, path, write }, call) {
   write(
     'hold.cjs',
@@ -56,7 +59,7 @@ describe.skipIf(process.platform === 'win32')('on a POSIX system', () => {
     [CHECK, 2],
     ['test --update', 1],
     ['add news.extract.yaml b --name old --force', 2],
-    // The page and its expectation fit, but not the single file.
+    // The page and its expectation fit within the limit, but the single-file runtime does not.
     ['add news.extract.yaml good.html', 2],
     ['add other.extract.yaml good.html', 2],
     ['export runtime --out new/folder', 2],

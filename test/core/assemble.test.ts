@@ -1,4 +1,4 @@
-// What test/cases/pages.yaml cannot say: ranges, limits, and the status of extracting.
+// Tests what the cases in test/cases/pages.yaml cannot express: ranges, limits, and the status of text extraction.
 import { expect, test } from 'vitest';
 import { analyse } from '../../core/analyse';
 import { check, extract, parseContract } from '../../library/library';
@@ -16,7 +16,7 @@ test.each([
   expect(page!.sourceRange({ start, end: start + text.length })).toEqual(range);
 });
 
-test('parts inside parts are held to the limit on nesting', () => {
+test('nested parts are subject to the nesting limit', () => {
   const part = (id) =>
     `<div hidden id="S:${id}">${'<div>'.repeat(99)}<template id="P:${id + 1}"></template>${'</div>'.repeat(100)}<script>$RS("S:${id}","P:${id}")</script>`;
   const page = `<body><template id="P:0"></template>${Array.from({ length: 210 }, (_, id) => part(id)).join('')}`;
@@ -40,7 +40,7 @@ test.each([
   }
 });
 
-test('the records of a segment that is cut off are not taken for hidden ones', () => {
+test('the records of a cut-off segment are not mistaken for hidden records', () => {
   const page =
     '<ul><li>A</li><!--$?--><template id="B:0"></template><!--/$--></ul><div hidden id="S:0"><li>B</li><li>C';
   const result = check(page, parseContract('version: 1\nfields: { items: { each: li, fields: { name: {} } } }'));

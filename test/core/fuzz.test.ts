@@ -24,7 +24,7 @@ test('both parser paths agree with parse5 on generated and mutated documents', (
   expect(outcomes.filter(({ gaveUp }) => !gaveUp).length).toBeGreaterThan(3000);
 });
 
-test("an element's text and pieces are the walker's, also where the walk is spared", () => {
+test("an element's text and pieces equal the tree walker's, also when the walk is skipped", () => {
   const spaced = {
     source: '<p>\v a \u00a0b\u200d </p><b> \u200d</b><i>e\u0301</i><pre>a\nb</pre><sup>1</sup><td> </td>',
   };

@@ -9,7 +9,7 @@ const read = (body, input, rest = '', options = {}) =>
   check(body, parseContract(`version: 1\ninput: { ${input} }\n${rest}`), options);
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
 
-/** The status, and the first finding with the source that it points at. */
+/** Returns the status, and the first finding with the source text that it points at. */
 function failure(body, input, rest = '') {
   const { status, findings } = read(body, input, rest);
   const { code, message, range }: any = findings[0] ?? {};

@@ -31,7 +31,7 @@ describe.each(['fast', 'spec'] as const)('on the %s path', (parser) => {
   });
 });
 
-test('a page past a limit is not tried on the other path', () => {
+test('a page past a limit is not retried with the other parser', () => {
   expect(extract('<div>'.repeat(MAX_DEPTH + 1)).meta.parser!.name).toBe('fast');
 });
 

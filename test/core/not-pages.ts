@@ -1,4 +1,4 @@
-// Inputs for the core's tests, and for Python's, which must give the same.
+// Inputs shared by the core's tests and the Python module's tests, which must produce the same results.
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 
@@ -22,7 +22,7 @@ const PLIST =
   '<?xml version="1.0"?>\n<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "p.dtd">\n<plist version="1.0">';
 const LONG_JSON = JSON.stringify(Array.from({ length: 3000 }, (_, id) => ({ id, t: '😀\n"', ok: false })));
 
-/** By the code that each must get. */
+/** Inputs that are not HTML pages, keyed by the expected finding code. */
 export const FORMATS = {
   'web-archive': [
     ...Object.values(MHTML).flatMap((text) => [text, text.replaceAll('\n', '\r\n'), `\ufeff${text}`]),
@@ -90,7 +90,7 @@ export const FORMATS = {
   ],
 };
 
-/** Each header, and the encoding that it gives a page without a declaration. */
+/** Pairs of a Content-Type header and the expected encoding of a page that declares none itself. */
 export const CONTENT_TYPES = [
   ['text/html; charset=gbk, text/html', 'gbk'],
   ['text/html, TEXT/HTML;charset="gbk"', 'gbk'],
@@ -107,7 +107,7 @@ export const CONTENT_TYPES = [
 
 const META = '<meta charset=koi8-r>';
 const hiding = (markup: string) => [`${markup}<meta charset=gbk>Text`, 'gbk'];
-/** Each page, and its encoding. */
+/** Pairs of a page and its expected encoding. */
 export const DECLARATIONS = [
   ...'script style title textarea xmp iframe noembed noframes'
     .split(' ')

@@ -1,4 +1,4 @@
-// What the core says about `next`, `follow` and `watch` on one page.
+// Tests how the core handles `next`, `follow` and `watch` on a single page.
 import { expect, test } from 'vitest';
 import { analyse } from '../../core/analyse';
 import { parseContract, readConfig } from '../../core/contract/contract';
@@ -49,7 +49,7 @@ test.each([
   expect(readConfig(`version: 1\n${rules}`).problems.map((problem) => problem.message)).toEqual([message]);
 });
 
-// These are checked on the whole contract, as a path may lead into one that it follows.
+// These paths are validated after the whole contract is loaded, because a path may lead into a followed contract.
 test.each([
   [
     'fields: { l: { each: li, fields: { name: b } } }\ndrift: { watch: [l.nme] }',

@@ -4,7 +4,7 @@ import { parseContract } from '../../core/contract/contract';
 import { rangeOf } from '../../core/parse/tree';
 import { selectAll } from '../../core/select/select';
 
-/** The page without its marks, and the range between « and ». */
+/** Analyses the page without its markers. The markers « and » enclose the expected range. */
 function read(marked: string, parser, text = '{}') {
   const contract = parseContract(`version: 1\ntext: ${text}`);
   const { page, result } = analyse(Buffer.from(marked.replace(/[«»]/g, '')), contract, {

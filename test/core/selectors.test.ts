@@ -6,7 +6,7 @@ import { selectAll } from '../../core/select/select';
 
 const DOCTYPE = '<!doctype html>';
 
-/** Each match by its attribute `n`, or else its name. */
+/** Lists the matches, each by its attribute `n` or else by its tag name. */
 function matched(parser, page: string, selector: string) {
   const document = parse(page, { parser, scripting: true });
   return selectAll(document, selector, 'rule')
@@ -117,7 +117,7 @@ test('an attribute with a namespace goes by its written name, which a browser wo
   expect(matched('fast', page, '[xmlns], [xlink\\:href]')).toBe('1 2');
 });
 
-test('what is known of one :scope is not used for the next', () => {
+test('results cached for one :scope are not reused for the next', () => {
   const document = parse('<ul><li><b></b><li><b></b></ul>', { parser: 'fast', scripting: true });
   const items = selectAll(document, 'li', 'rule');
   for (const selector of [':scope b', 'li:has(~ :scope) b, li:scope:first-child b', ':nth-child(1 of :scope) > b']) {

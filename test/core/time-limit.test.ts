@@ -3,7 +3,7 @@ import { mapWithinTimeLimit, withinTimeLimit } from '../../core/time-limit';
 
 const STEP = { rule: 'outer', kind: 'selector' } as const;
 
-/** Blocks without using the processor, as a suspended process does, until the timer ends the attempt. */
+/** Blocks without using the processor, like a suspended process, until the time limit interrupts it. */
 const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 
 test('work that only waited is run again, and no result is doubled or lost', () => {

@@ -1,7 +1,7 @@
-// Drives and shares as Windows has them, kept in a temporary folder: `D:\Pages\a.html` is `d/pages/a.html` there.
+// Simulates Windows drives and network shares in a temporary folder: `D:\Pages\a.html` is stored as `d/pages/a.html`.
 import { createRequire } from 'node:module';
 
-// Past the mocks of the test file.
+// `require` bypasses the test file's module mocks.
 const load = createRequire(import.meta.url);
 const fs = load('node:fs');
 const { join, win32 } = load('node:path');
@@ -9,7 +9,10 @@ const { tmpdir } = load('node:os');
 const realGlobs = load('tinyglobby');
 
 let root = '';
-/** By path on the real disk: the error that the next tries to replace or remove a file get. */
+/**
+ * The files that are locked, by real path: the error code, and how many attempts to replace or delete the file fail
+ * with it.
+ */
 const inUse = new Map<string, { code: string; tries: number }>();
 
 const real = (path: string): string => join(root, ...win32.resolve(path).toLowerCase().split(/[\\:]/));
@@ -26,7 +29,7 @@ function realpathSync(path: string) {
   return win32.resolve(path);
 }
 
-/** In place of node:fs. */
+/** A replacement for node:fs. */
 export const windowsFs = {
   ...fs,
   ...Object.fromEntries(
@@ -47,7 +50,7 @@ export const windowsFs = {
   },
 };
 
-/** In place of tinyglobby, which gives forward slashes on Windows too. */
+/** A replacement for tinyglobby, which returns forward slashes even on Windows. */
 export const windowsGlobs = {
   ...realGlobs,
   globSync: (pattern, { cwd, absolute, ...options }) =>
@@ -68,13 +71,13 @@ export const disk = {
       fs.writeFileSync(real(path), content);
     }
   },
-  /** Each file in a folder with its content, and each folder with null. */
+  /** Maps each file in a folder to its content, and each subfolder to null. */
   contentOf: (folder: string) =>
     Object.fromEntries(
       fs
         .readdirSync(real(folder), { withFileTypes: true })
         .map((entry) => [entry.name, entry.isFile() ? fs.readFileSync(join(real(folder), entry.name), 'utf8') : null]),
     ),
-  /** As another program would, for this many tries. */
+  /** Locks a file, as another program would, so that the next `tries` attempts to replace or delete it fail. */
   holdOpen: (path: string, code: string, tries = Infinity) => void inUse.set(real(path), { code, tries }),
 };

@@ -1,4 +1,5 @@
-// The real functions under path.win32, on drives and shares that ignore letter case. The working folder is C:\work.
+// Runs the real functions with path.win32, on simulated case-insensitive drives and shares. The working folder is
+// C:\work.
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { formatRepair } from '../../cli/report/repair';
 import { shown } from '../../cli/terminal';
@@ -104,7 +105,7 @@ describe('the globs of a contract', () => {
     ]);
   });
 
-  test('a page that two globs spell differently is tested once, and is not taken for lost', () => {
+  test('a page that two globs spell differently is tested once, and is not reported as lost', () => {
     disk.write({ 'pages\\a.html': PAGE });
     const file = contractAt('news.extract.yaml', "fixtures: ['pages/*.html', 'PAGES/a.*']");
     acceptFixture(file, 'C:\\work\\pages\\a.html');
@@ -199,7 +200,7 @@ describe('a file that another program has open', () => {
     expect(waits()).toEqual([10, 20, 40, 80, 160, 320, 640]);
   });
 
-  test('another error is not waited out', () => {
+  test('other errors are not retried', () => {
     disk.holdOpen('a.json', 'EIO');
     expect(() => writeFiles([{ path: 'a.json', content: 'new' }])).toThrow('Cannot write a.json: EIO.');
     expect(waits()).toEqual([]);
@@ -215,6 +216,6 @@ describe('a file that another program has open', () => {
   });
 });
 
-test("a page does not give its name to one of Windows' devices", () => {
+test('a page is never saved under a reserved Windows device name', () => {
   expect(['CON.html', 'lpt1', 'console.html'].map(nameFromPage)).toEqual(['CON-page', 'lpt1-page', 'console']);
 });

@@ -46,7 +46,7 @@ test.each(PYTHONS)('%s counts the matches that JavaScript counts', async (python
     });
     return { page: text, contract: { text: { whitespace: 'strict' }, require } };
   });
-  // V8 also finds empty matches inside an emoji, against the standard, so only these patterns meet one.
+  // Contrary to the standard, V8 finds empty matches inside an emoji, so only these patterns are tested on an emoji.
   const require = ['^.$', '\\ud83d\\ude00', '[é-\\u{1F600}]', '^\\S$', '[^a]'].map((source) => ({
     pattern: source,
     max: 1,

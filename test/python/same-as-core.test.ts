@@ -81,7 +81,7 @@ describe.each(PYTHONS)('%s', (python) => {
     );
   });
 
-  test('every kind of rule, holding and failing', async () => {
+  test('every kind of rule, passing and failing', async () => {
     const contract = {
       text: { root: 'main', skip: 'nav' },
       require: [

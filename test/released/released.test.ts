@@ -1,4 +1,5 @@
-// What users made with each release has to keep working. The folders were written by that release: never edit them.
+// Tests that files made with each earlier release still work. That release wrote the versioned folders, so never edit
+// them.
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -6,7 +7,7 @@ import { htmlContract, PROJECT, run } from '../support/command';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
 
-/** A copy of what a release wrote, with today's build installed. */
+/** Copies the files that a release wrote, and installs the current build beside them. */
 function projectOf(release: string) {
   const folder = workspace();
   cpSync(join(__dirname, release), folder.root, { recursive: true });
@@ -54,14 +55,15 @@ describe('made with 0.1.0 (commit 8c7624d)', () => {
   });
 });
 
-// site.json has the site on four days. The release recorded `first` and ran on it, which left state-first/. Its runs on
-// `changed` and `broken` gave the hooks their input and left state/. Its program then ran on `later`.
+// site.json contains the site on four days. The release recorded `first` and ran on it, which produced state-first/.
+// Its runs on `changed` and `broken` produced the stored hook inputs and state/. Then its sample program ran on
+// `later`.
 describe('made with 0.2.0 (commit 75374dd)', () => {
   const stored = (name: string) => readFileSync(join(__dirname, '0.2.0', name), 'utf8');
   const linesOf = (text: string) => text.match(/.+/g)!.map((line) => JSON.parse(line));
   const DAYS = JSON.parse(stored('site.json'));
 
-  /** The site answers as a proxy, so the stored addresses hold on any port. */
+  /** The test server acts as a proxy, so the stored URLs work whichever port it listens on. */
   async function userProject(day: string) {
     const folder = projectOf('0.2.0');
     const { url, requests } = await site((request, response) => {
@@ -80,7 +82,7 @@ describe('made with 0.2.0 (commit 75374dd)', () => {
     };
   }
 
-  /** Wording and versions may change, so of these keys only the type has to stay. */
+  /** Wording and versions may change, so only the types of these keys are compared. */
   const FREE = new Set(['message', 'report', 'title', 'evidence', 'version', 'runtime']);
   const promisedBy = (text: string) =>
     text
@@ -160,7 +162,7 @@ describe('made with 0.2.0 (commit 75374dd)', () => {
   test('--on-failure gets every key and value that it got', async () => {
     const { job, read } = await userProject('broken');
     expect((await job('2026-03-06', '--on-failure', 'cat >> input.jsonl')).code).toBe(1);
-    // The one difference: a run now goes on past a failed detail, and so it reads the later ones.
+    // The only intended difference is that a run now continues after a failed detail page, and so reads more pages.
     const [promised] = promisedBy(stored('on-failure.jsonl'));
     promised.meta.pages = 6;
     promised.partial.fields.cases[2].detail = { stage: 'Listed', fee: { amount: 1250.5, currency: 'GBP' } };

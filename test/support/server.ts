@@ -5,7 +5,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { COMMAND, QUICK_START } from './command';
 
 /** The capabilities of a client that pulls diagnostics and supports every feature of the server. */
-export const PULLS = {
+export const PULL_CAPABILITIES = {
   textDocument: {
     diagnostic: {},
     publishDiagnostics: { relatedInformation: true, tagSupport: { valueSet: [1, 2] } },

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { connect, PULLS } from './server';
+import { connect, PULL_CAPABILITIES } from './server';
 import { type Files, workspace } from './workspace';
 import { textsIn } from './texts';
 
@@ -14,7 +14,9 @@ const SERVER_NODE = process.env.HTML_CONTRACT_SERVER_NODE;
 /** Writes the files to a temporary folder, and starts the built language server with that folder as its workspace. */
 export async function session(files: Files, params: object = {}, execArgv: string[] = []) {
   const folder = workspace(files);
-  const server = await connect(folder.root, { capabilities: PULLS, ...params }, execArgv, { node: SERVER_NODE });
+  const server = await connect(folder.root, { capabilities: PULL_CAPABILITIES, ...params }, execArgv, {
+    node: SERVER_NODE,
+  });
   onTestFinished(() => server.stop());
   const texts = textsIn(folder, server.document);
   return {

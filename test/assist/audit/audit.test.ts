@@ -47,7 +47,7 @@ test.each([
   ['a pager without a name', '<div class=steps><a href=?page=2>2</a> <a class=further href=?page=2>Next</a></div>'],
   ['an advertisement', '<div class=adSlot><h2>Fine mugs</h2><p class=offer>Buy our mugs</p></div>'],
   ['an empty slot', '<div class=leaderboard></div>'],
-])('the fixes hold on a page without %s', (_, part) => {
+])('a page without %s still passes after the fixes', (_, part) => {
   const contract = contractOf('');
   const page = (rest: string) =>
     `<div class=notes><h1>Notes</h1><p>Faster start<p>Dark theme<p>Fewer crashes</div><p>Made in Lisbon</p>${rest}`;
@@ -55,7 +55,7 @@ test.each([
   expect(resultOf(page(''), fixed).status).toBe('ok');
 });
 
-test('a fix holds on every fixture', () => {
+test('every fixture still passes after a fix', () => {
   const other = RELEASES.replace('<footer>Made in Lisbon</footer>', '<p class="legal">Terms</p>');
   const both = [RELEASES + '<p class="legal">Terms</p>', other];
   expect(new Set(ofKind(RELEASE_RULES, 'cut-off', ...both))).toEqual(new Set(['silent: Require select: .legal']));
@@ -80,7 +80,7 @@ test('wrong output that neither a rule nor a baseline catches is silent', () => 
   expect(cut('drift: { maxTextLoss: 0 }').outcome).toBe('baseline-only');
 });
 
-test('a decoy fools only pick', () => {
+test('a decoy element goes undetected only with `pick`', () => {
   const page = site('<p class="price">$10</p>');
   expect(ofKind('fields: { price: .price }', 'decoy', page)).toEqual(['caught']);
   expect(ofKind('fields: { price: { select: .price, pick: first } }', 'decoy', page)).toEqual([
@@ -88,7 +88,7 @@ test('a decoy fools only pick', () => {
   ]);
 });
 
-test('swapped columns fool only positions', () => {
+test('swapped columns go undetected only with positional selectors', () => {
   const page = table('Low|High', '1|5', '2|6');
   expect(ofKind('fields: { days: { table: table, fields: { low: { column: Low } } } }', 'swap-columns', page)).toEqual([
     'harmless',
@@ -103,7 +103,7 @@ test('an optional field that every record has is made required', () => {
   expect(ofKind(rules, 'rename-classes', RELEASES)[0]).toBe('silent: Make fields.releases.fields.note required');
 });
 
-test('an unclosed skip is caught by what it swallows', () => {
+test('an unclosed skipped element is detected by the content that it swallows', () => {
   const page = site('<h1>News</h1><aside>Ad</aside><article>Story</article>');
   const rules = 'text: { root: main, skip: [aside] }';
   expect(ofKind(rules, 'unclosed-skip', page)).toEqual(['caught']);

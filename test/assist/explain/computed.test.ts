@@ -1,4 +1,4 @@
-// Repairs of the lists that an expression is computed from.
+// Tests repairs of the lists that a computed field reads.
 import { expect, test } from 'vitest';
 import { explained } from '../support';
 

@@ -252,7 +252,7 @@ describe('a candidate without positive evidence says what it lacks', () => {
   });
 });
 
-describe('the same meaning is repaired for certain', () => {
+describe('a change that keeps the meaning gets a certain repair', () => {
   test.each<[string, Case, string]>([
     ['the same price under its label', price(LABELLED, '<p>PRICE <span class=amount>$20</span></p>'), '.amount'],
     ['a new price in a numbered name', price(BARE, '<p class=price-v2>$25</p>'), '.price-v2'],
@@ -269,7 +269,7 @@ describe('the same meaning is repaired for certain', () => {
   });
 });
 
-describe('what is said of a candidate', () => {
+describe('the description of a candidate', () => {
   const AUTHOR = 'fields: { author: a.author }';
   const byline = (link: string) => shop(`<p>${link} <a class=handle>@annabelwinter</a></p>`);
   const good = byline('<a class=author>Annabel Winter</a>');
@@ -286,7 +286,7 @@ describe('what is said of a candidate', () => {
     expect(rule!.evidence.join()).not.toContain('gave the old values');
   });
 
-  test('the same value is called so', () => {
+  test('an unchanged value is described as the same', () => {
     const { candidates } = explained(
       AUTHOR,
       shop('<a class=author>Annabel Winter</a>'),

@@ -88,7 +88,7 @@ describe('a redesign is explained and repaired to the same values', () => {
     expect(after!.fields).toEqual(before.fields);
   });
 
-  test('the rules that would go wrong in silence are repaired with the one that fails', () => {
+  test('rules that would silently return wrong values are repaired along with the failing rule', () => {
     const bad = RELEASES.replace(/class="(\w)(\w*)"/g, 'class="x$2$1"');
     const { changes, before, after } = explained(RELEASE_RULES, RELEASES, bad);
     expect(changes.map(({ rule }) => rule)).toEqual([
@@ -129,7 +129,7 @@ describe('a redesign is explained and repaired to the same values', () => {
 });
 
 describe("with another day's content", () => {
-  test('a new record comes out too', () => {
+  test('a new record is extracted too', () => {
     const bad = RELEASES.replace('<article', `${release('1.4', 'New icons')}$&`).replaceAll('"release"', '"entry"');
     const { before, after } = explained(RELEASE_RULES, RELEASES, bad);
     expect(after!.fields!.releases).toEqual([
@@ -138,7 +138,7 @@ describe("with another day's content", () => {
     ]);
   });
 
-  test('records that are all new are known by their build', () => {
+  test('records that are all new are recognised by their structure', () => {
     const records = [release('2.1', 'Sync', '<b class="tag">new</b>'), release('2.0', 'Rewrite')].join('');
     const bad = RELEASES.replace(/<article.*<\/article>/, records).replaceAll('"release"', '"entry"');
     expect(explained(RELEASE_RULES, RELEASES, bad).after!.fields!.releases).toEqual([
@@ -147,7 +147,7 @@ describe("with another day's content", () => {
     ]);
   });
 
-  test('a new value is known by a related name', () => {
+  test('a new value is recognised by a related name', () => {
     expect(explained(PRODUCT_RULES, PRODUCT, product('<span class="product-price">$12</span>')).after!.fields).toEqual({
       price: 12,
     });
@@ -438,7 +438,7 @@ describe('expectations', () => {
     ]);
   });
 
-  test('a page that holds needs nothing', () => {
+  test('a page that passes needs no repair', () => {
     const { changes, repair, whyNoRepair } = explained(RELEASE_RULES, RELEASES, RELEASES.replace('Dark', 'Light'));
     expect([changes, repair, whyNoRepair]).toEqual([[], undefined, undefined]);
   });
@@ -515,7 +515,7 @@ test.each([
     (text: string) => `<div class=story-teaser><h3><a href=/more>${text.slice(0, 20)}</a></h3><p>${text}</div>`,
   ],
   ['in a link', (text: string) => `<a href=/more><b>${text.slice(0, 20)}</b><p class=story-lead>${text}</p></a>`],
-])("teasers %s are not taken for an article's paragraphs", (_, teaser) => {
+])("teasers %s are not mistaken for an article's paragraphs", (_, teaser) => {
   const prose = (topic: string, count: number) =>
     Array.from(
       { length: count },

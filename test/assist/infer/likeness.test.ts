@@ -15,20 +15,20 @@ const index = indexOfPage(
 );
 const all = (selector: string) => selectAll(index.page.document, selector, 'test');
 
-test('elements are alike by what they hold', () => {
+test('elements with similar content are similar', () => {
   const [job, lead, tip] = all('.job, .tip');
   expect([job, lead].map((other) => likenessOf(job!, other!, 'inside'))).toEqual([1, 0.5]);
   expect(likenessOf(lead!, tip!, 'inside')).toBe(0);
   expect(groupOf(index, job!)).toEqual([job, lead]);
 });
 
-test('elements are alike by where they stand', () => {
+test('elements in similar positions are similar', () => {
   const [first, second, place] = [...all('h3'), ...all('.tip p')];
   expect(likenessOf(first!, second!, 'around')).toBeGreaterThan(likenessOf(first!, place!, 'around'));
   expect(likenessOf(first!, first!, 'around')).toBe(1);
 });
 
-test('a mark counts for more the less else has it', () => {
+test('a feature weighs more the fewer other elements have it', () => {
   const { stems, tags } = marksOf(index, all('.job .place'));
   expect([Object.fromEntries(stems), Object.fromEntries(tags)]).toEqual([{ place: 0.5, job: 1 / 3 }, { p: 0.5 }]);
 });

@@ -16,7 +16,7 @@ test.each([
   expect(names.split(' ').filter((name) => kindOfName(name) !== kind)).toEqual([]);
 });
 
-// The elements to select have the attribute x.
+// In each page, the attribute x marks the elements to select.
 test.each([
   ['<main x id=content class=page></main>', 'main'],
   ['<p x id=intro class=lead><p>', '#intro'],
@@ -49,7 +49,7 @@ test('every selector for any element of a page without names selects just that e
   }
 });
 
-test('inside records, only what they hold counts', () => {
+test("within records, only the records' content is considered", () => {
   const document = documentOf(`<a></a>${'<li><a x></a><p><a></a></p></li>'.repeat(2)}`);
   const [{ text: selector }] = selectorsFor(document, selectAll(document, '[x]', ''), {
     scopes: selectAll(document, 'li', ''),

@@ -97,7 +97,7 @@ describe('a value', () => {
     );
   });
 
-  test('a whole address gives the base for relative ones', () => {
+  test('an absolute URL supplies the base for relative URLs', () => {
     expect(learned([['<a class=pdf href="a.pdf">Get</a>', { link: 'https://example.org/docs/a.pdf' }]]).source).toBe(
       'version: 1\nurl: https://example.org/docs/\nfields:\n  link: { select: .pdf, attr: href, type: url }\n',
     );
@@ -209,7 +209,7 @@ describe('records', () => {
 });
 
 describe('several pages', () => {
-  test('a rule has to hold on all of them', () => {
+  test('a rule has to work on every page', () => {
     const lessons: Lesson[] = [
       ['<b id=sale class=price>$4</b>', { price: 4 }],
       ['<b id=sale>-10%</b><b class=price>$9</b>', { price: 9 }],
@@ -240,13 +240,13 @@ describe('a contract that exists', () => {
   const RULES = 'fields:\n  name: h1 # the name\n  price: { select: .old, type: number, minValue: 1 }';
   const [OLD, NEW] = ['<h1>Tea</h1><i class=old>$4</i>', '<h1>Jam</h1><b class=cost>$5</b>'];
 
-  test('keeps what holds, its comments and its constraints', () => {
+  test('keeps the working fields, with their comments and constraints', () => {
     expect(learned([[NEW, { name: 'Jam', price: 5 }]], RULES).fields).toBe(
       'name: h1 # the name\n  price: { select: .cost, type: number, minValue: 1 }',
     );
   });
 
-  test('goes on holding on its fixtures', () => {
+  test('still passes on its fixtures', () => {
     expect(learned([[NEW, { price: 5 }]], RULES, [OLD]).fields).toContain('select: [.cost, .old]');
   });
 
@@ -287,7 +287,7 @@ describe('what cannot be learned is named', () => {
     },
   );
 
-  test('an error page teaches nothing', () => {
+  test('nothing is learned from an error page', () => {
     expect(
       learned([['<title>Just a moment...</title><h1>Wait</h1>', { title: 'Wait' }]]).problems[0]!.message,
     ).toContain('bot check');

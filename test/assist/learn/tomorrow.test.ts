@@ -1,4 +1,4 @@
-// What is learned from one page has to give the next page's values, or fail there.
+// A contract that is learned from one page must either return the correct values on a later page, or fail on that page.
 import { describe, expect, test } from 'vitest';
 import { learn } from '../../../assist/learn/learn';
 import { parseContract } from '../../../core/contract/contract';
@@ -359,7 +359,7 @@ test('the first rows of a list give the later records too, although those have l
   expect(on(page)).toEqual({ items: ['Floods', 'Harvest', 'Ferries', 'Chess'].map((title) => ({ title })) });
 });
 
-test('a last record that the values leave out is not taken for a total', () => {
+test('a last record that the values omit is not mistaken for a total', () => {
   const assets = [
     { name: 'Stocks', value: 26 },
     { name: 'Bonds', value: 15 },
@@ -369,14 +369,14 @@ test('a last record that the values leave out is not taken for a total', () => {
   ]);
 });
 
-test('a mark that the examples share by chance costs no other record its value', () => {
+test('a feature that the examples share by chance does not make other records lose their values', () => {
   const row = (day: number, name: string) => `<tr><td>2025-01-0${day}<td>${name}<td>Open`;
   const page = `<table class=cases>${row(1, '<b>*</b> Ada v. Bo')}${row(2, '<b>*</b> Cy v. Di')}${row(3, 'Ed v. Flo')}</table>`;
   const cases = [{ name: 'Ada v. Bo', date: '2025-01-01' }, { name: 'Cy v. Di', date: '2025-01-02' }, '...'];
   expect(learned(page, { cases }).on(page)!.cases).toMatchObject([{}, {}, { name: 'Ed v. Flo', date: '2025-01-03' }]);
 });
 
-test('it asks which of two places a small number is from', () => {
+test('learn asks which of two elements a small number comes from', () => {
   const page = '<p class=rating>4</p><p class=yield>4</p>';
   expect(learned(page, { servings: 4 }).said).toEqual([
     expect.stringMatching(/^servings: 4 is in several places, such as "\.yield" and "\.rating"/),

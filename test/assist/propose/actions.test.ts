@@ -4,7 +4,7 @@ import { actionsAt, check, given } from './support';
 
 const BARE = 'version: 1\nurl: https://example.org/\n';
 
-/** The lines that the first action of a kind adds to the contract. */
+/** Returns the lines that the first action of the given kind adds to the contract. */
 function added(kind, html, source = BARE, fixtures: string[] = []) {
   const action = actionsAt(html, source, fixtures).find((each) => each.kind === kind);
   if (!action) return undefined;
@@ -119,7 +119,7 @@ test('a table gets a field for each column', () => {
   );
 });
 
-test("a second list takes the contract's empty rules to where they belong", () => {
+test("adding a second list moves the contract's empty rules to the list that they belong to", () => {
   const source = 'version: 1\nempty:\n  - text: Closed\nfields:\n  news:\n    each: h2\n    fields: { title: h2 }\n';
   const action = actionsAt(`<h2>Plans</h2>${TABLE}`, source, ['<p>Closed']).find(({ kind }) => kind === 'table');
   expect(check('<p>Closed', action.source)).toMatchObject({ status: 'empty', fields: { news: [], plans: [] } });
@@ -177,7 +177,7 @@ test.each([
   expect(actionsAt(html, BARE)[0]).toMatchObject({ kind, title });
 });
 
-test('a few lines are evidence for no key, no number and no required part', () => {
+test('a few rows are too little evidence for a key, a number type or a required field', () => {
   const line = (amount, name) =>
     `<li><span class=amount>${amount}</span> <span class=dot>·</span> <span class=name>${name}</span>`;
   expect(added('records', `<ul class=ingredients>${line(2, '‸eggs')}${line(1, 'onion')}${line(3, 'leeks')}</ul>`))

@@ -6,7 +6,7 @@ import { fixesFor } from './support';
 const SHELL = '<div id=root></div><script src=app.js></script>';
 const FIELDS = 'version: 1\nfields: { title: h1 }\n';
 
-test('a shell offers a browser, unless its contract has one', () => {
+test('an empty application shell gets a fix that enables the browser, unless the contract already uses it', () => {
   const offered = (request: string) => JSON.stringify(fixesFor('application-shell', SHELL, FIELDS + request));
   expect(offered('request: { delay: 1 }')).toContain('request: { delay: 1, browser: true }');
   expect(offered('request: { browser: true }')).not.toContain('through a browser');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { check, fixesFor } from './support';
 
-/** For each fix, the keys that its title names and the values that the fixed contract gives. */
+/** Returns, for each quick fix, the keys named in its title and the values that the fixed contract extracts. */
 function fixes(dates: string[], keys = 'type: date', lang = 'en', fixtures: string[] = []) {
   const page = `<html lang=${lang}>${dates.map((date) => `<p>${date}`).join('')}`;
   const source = `version: 1\nfields: { v: { select: p, many: true, ${keys} } }\n`;

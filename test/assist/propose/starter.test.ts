@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { starterContract } from '../../../assist/propose/starter';
 import { check, given, starterOf } from './support';
 
-test('a starter names the main region, a heading and a floor for the length', () => {
+test('a starter contract has the main region, a heading and a minimum length', () => {
   const html = `<title>Acme Widgets release notes</title><link rel=canonical href="https://me:secret@example.org/notes">
     <nav>Home</nav><main><nav>Top</nav><h1>Acme Widgets release notes</h1><p>Version 2 fixes the lid of the box.</main>`;
   expect(starterContract([{ name: 'page', input: html, given }], ['pages/*.html']))
@@ -29,7 +29,7 @@ test.each([
   '<nav>Only navigation</nav>',
   Buffer.from('<meta charset=latin1><h1>Café 1</h1>'),
   Buffer.from('\ufeff<h1>Preise\r\nfür Tee</h1>', 'utf16le'),
-])('a starter holds on its page and fails on another: %#', (page) => {
+])('a starter contract passes on its page and fails on another: %#', (page) => {
   const source = starterOf(page);
   expect(check(page, source)).toMatchObject({ status: 'ok', findings: [] });
   expect(check(`<main><h1>News</h1>${'<p>Something else entirely.'.repeat(9)}`, source).status).toBe('contract-failed');
@@ -42,7 +42,7 @@ test('a starter requires no private data', () => {
   expect(source.match(/- text: .*/g)).toEqual(['- text: Closed on Sundays']);
 });
 
-test('a page without text is no start', () => {
+test('a page without text gets no starter contract', () => {
   expect(() => starterOf('<p>')).toThrow('A contract cannot start from this page (contract-failed).');
 });
 
@@ -61,7 +61,7 @@ test('a starter leaves dates and numbers out of what it requires', () => {
 const results = (titles: string[]) =>
   `<title>Search</title><h1>${titles[0]}</h1><p>Results 1 - ${titles.length} of ${titles.length}</p><table><tr><th>Case number<th>Title<th>Date filed${titles.map((title, at) => `<tr><td>A-${at}<td>${title}<td>May ${at + 1}`).join('')}</table>`;
 
-test("a list's page is known by its columns, and holds when the list moves on", () => {
+test("a list's page is recognised by its columns, and still passes when the records change", () => {
   const starter = starterOf(
     results(['Smith against the harbour board', 'In re the estate of Jones', 'State against Lee', 'In re Ng']),
   );

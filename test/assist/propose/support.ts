@@ -25,7 +25,10 @@ function requestOf(html, source, fixtures) {
 const applied = (source, proposals) =>
   proposals.map(({ kind, title, edits }) => ({ kind, title, source: applyEdits(source, edits) }));
 
-/** `‸` in the page marks the cursor, and two of them a selection. A fixture `{ failing }` records a failure. */
+/**
+ * Returns the code actions for a page in which `‸` marks the cursor, or two `‸` enclose a selection. A fixture written
+ * as `{ failing }` is expected to fail.
+ */
 export function actionsAt(marked, source = 'version: 1\n', fixtures: unknown[] = []) {
   const selection = { start: marked.indexOf('‸'), end: Math.max(marked.indexOf('‸'), marked.lastIndexOf('‸') - 1) };
   return applied(source, proposeActions({ ...requestOf(marked.replaceAll('‸', ''), source, fixtures), selection }));

@@ -46,7 +46,7 @@ test('an error marker fails this page, and must be on no good fixture', () => {
   expect(titles('reject', '<p>‸Try later', undefined, ['<p>Or try later'])).toEqual([]);
 });
 
-test('a root is named by what the fixtures have too', () => {
+test("a root's selector uses only what the fixtures have too", () => {
   const fixtures = ['<div id=april class=notes>c</div>'];
   expect(titles('root', '<p>a<div ‸id=march class=notes>b</div>', undefined, fixtures)).toEqual([
     'Use this region as the root (.notes)',
@@ -61,7 +61,7 @@ test('an action that would let a recorded failure pass says so', () => {
   ]);
 });
 
-test('narrowing the text takes along the rules that it would break, and says so', () => {
+test('narrowing the text also updates the rules that it would break, and says so', () => {
   const source =
     'version: 1\r\nrequire: # all\r\n  - text: Cookies\r\n  - heading: Notes\r\n  - minLength: 30 # a third\r\n';
   const html = '<p>Cookies help us to serve you.<main‸><h1>Notes</h1><p>Fixed a bug</main>';
@@ -84,7 +84,7 @@ test.each([
   ['<b><p>‸a</b>b', ['field ok', 'require ok', ...MARKERS]],
   ['<template><p>‸a</template>', ['field ok']],
   [`${'<div>'.repeat(500)}‸a`, ['require ok', ...MARKERS]],
-])('what is offered at an odd place is a valid contract that does its job: %#', (html, expected) => {
+])('an action at an unusual cursor position produces a valid, working contract: %#', (html, expected) => {
   const outcomes = actionsAt(html).map(({ kind, source }) => `${kind} ${check(html.replace('‸', ''), source).status}`);
   expect(outcomes).toEqual(expected);
 });

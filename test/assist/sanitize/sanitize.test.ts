@@ -75,9 +75,9 @@ test.each([
   `<b data-a='{"password":"Password","credentials":"include","hasToken":"false","token_type":"bearer"}'>`,
   '<a href="/a?author=annlee&keyword=shoes&tokenizer=words&page_token=next2"><meta name=csrf-param content=_token>',
   '<table><td>ann</td><td>@example.org</td></table><p>415<p>555<p>0132',
-])('%s is not', (html) => expect(found(html)).toEqual([]));
+])('%s is not private', (html) => expect(found(html)).toEqual([]));
 
-test('what a field reads stays and is listed, less the addresses in it', () => {
+test('values that a field reads are kept and listed, without the email addresses in them', () => {
   const contract = contractOf(
     "fields:\n  v: { select: 'script[type]', json: $.v, optional: true }\n  id: { select: '#id', attr: value }",
   );
@@ -90,12 +90,12 @@ test('what a field reads stays and is listed, less the addresses in it', () => {
   expect(kept.map(({ kind }) => kind)).toEqual(['script', 'form-value']);
 });
 
-test('a handler goes whole, and leaves the next attribute alone', () => {
+test('an event handler is removed completely, and the next attribute is kept', () => {
   const page = `<p onclick="go({token:'zzz999888777'})" ONLOAD=a() id=b>Hi`;
   expect(sanitize(plain, pageOf(page)).input).toBe('<p onclick="" ONLOAD="" id=b>Hi');
 });
 
-test('different addresses stay different, so that keys hold', () => {
+test('different addresses stay different, so that keys stay unique', () => {
   const contract = contractOf('fields:\n  staff: { each: li, key: mail, fields: { mail: {} } }');
   const { input } = sanitize(contract, pageOf('<li>ann@a.org<li>bo@a.org'));
   expect(resultOf(input, contract).fields).toEqual({

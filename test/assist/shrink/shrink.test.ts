@@ -122,7 +122,7 @@ test('JSON that lacks a key keeps its outline', () => {
   expect(texts).toEqual(['{"entry":{}}']);
 });
 
-test('wrappers that nothing needs go', () => {
+test('unneeded wrappers are removed', () => {
   const page = `${'<div><span>'.repeat(500)}<h1>Old news</h1>`;
   expect(shrunk('require: [{ heading: Bad news }]', page).html).toBe('<h1>Old news</h1>');
 });
@@ -151,13 +151,13 @@ test.each([
   ['a page that does not decode', Buffer.from(`${CLUTTER}<p>Café au lait</p>`, 'latin1'), 'Café '],
 ])('%s keeps its cause', (_, page, cause) => expect(shrunk('', page).html).toBe(cause));
 
-test('what is no page is refused', () => {
+test('input that is not a page is refused', () => {
   expect(() => shrunk('', Buffer.from('%PDF-1.7'))).toThrow(
     'This cannot be shrunk. Expected a page, but found a PDF document. To read it, name a converter in input.convert.',
   );
 });
 
-test('sections go whole, so that a long changelog becomes small', () => {
+test('whole sections are removed, so that a long changelog becomes small', () => {
   const log = (tag: string) =>
     Array.from(
       { length: 200 },

@@ -8,7 +8,10 @@ import { rawTextOf } from '../../../core/parse/tree';
 
 const given = { now: '2026-04-01T00:00:00Z' };
 
-/** A pick is the texts that are clicked, with `-` before one that is removed, and then any options. */
+/**
+ * Simulates clicks. Each field's pick lists the clicked texts and then any options. A text that starts with `-` is a
+ * match to remove.
+ */
 function taught(
   html: string,
   picks: Record<string, (string | object)[]>,
@@ -143,7 +146,7 @@ const MONTHS = `<table><tr><th>Date<th>Number<th>Judge${each(
     `<tr><td>${month}<td><td>${each('1 2', (day) => `<tr><td>${month} ${day}, 2024<td><a href=/x>No ${at}${day}</a><td>Judge ${at}${day}`)}`,
 )}</table>`;
 
-test('subheadings stay out when a later pick has them, go with one click, and are else a warning', () => {
+test('subheadings are excluded by a later pick or by one click, and otherwise cause a warning', () => {
   const days = ['2024-06-01', '2024-06-02', '2024-05-01', '2024-05-02'];
   expect(column(taught(MONTHS, { number: ['No 01'], date: ['May 1, 2024'] }).fields.list, 'date')).toEqual(days);
   expect(column(taught(MONTHS, { date: ['May 1, 2024', '-June'] }).fields.list, 'date')).toEqual(days);
@@ -152,7 +155,7 @@ test('subheadings stay out when a later pick has them, go with one click, and ar
   );
 });
 
-test('links that are built alike are told apart by their words, and no record is lost over it', () => {
+test('links with the same markup are distinguished by their text, without losing a record', () => {
   const link = (text: string, at: number) => `<a href=/${text}${at}>${text}</a> `;
   const html = each(
     'A B C D',
@@ -311,7 +314,7 @@ test.each([
   ['<ul><li class=active>1<li><a href=?p=2>2</a><li><a href=?p=3>3</a></ul>', '2', 'ul li.active + li a'],
   ['<p class=pages><a href=?p=2>2</a> <a href=?p=2>Next</a></p>', '2', '.pages a:contains(Next)'],
   ['<p class=pages><b>1</b> <a href=?p=2>2</a> <a href=?p=3>3</a></p>', '2', '.pages > b + a'],
-])("the next page's link in %s gets a rule that does not depend on its place", (pager, text, select) => {
+])("the next page's link in %s gets a rule that does not depend on its position", (pager, text, select) => {
   const { trial } = taught(CARDS + pager, { name: ['Jam'], next: [text, { use: 'next' }] }, SHOP);
   expect(writtenAt(trial.contract, ['next'])).toBe(select);
   expect(Object.keys(writtenAt(trial.contract, ['fields'])!)).toEqual(['name']);

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { connect, PULLS } from '../../support/server';
+import { connect, PULL_CAPABILITIES } from '../../support/server';
 import { CONTRACT, medianPage, type Page, scratch } from '../inputs';
 import { megabytes, report, times } from '../report';
 
@@ -18,7 +18,7 @@ export async function serverMemory(pages: Page[]) {
   ]);
   const root = scratch({ 'site.extract.yaml': CONTRACT, [EDITED]: text, ...Object.fromEntries(others) });
   const log = (process.env.HEAP_LOG = join(root, 'heaps.log'));
-  const server = await connect(root, { capabilities: PULLS }, [
+  const server = await connect(root, { capabilities: PULL_CAPABILITIES }, [
     '--expose-gc',
     '--require',
     join(__dirname, '../heap-probe.cjs'),

@@ -84,13 +84,13 @@ describe('evaluating', () => {
     ]);
   });
 
-  test('nothing stays for the next expression', () => {
+  test('no state carries over to the next expression', () => {
     expect([run('(Math.kept = 1)'), run('Math.kept ?? 0')]).toEqual([{ value: 1 }, { value: 0 }]);
   });
 });
 
 describe('reading', () => {
-  test('an unknown name has its place, and a declared one is known', () => {
+  test('an unknown name is reported with its position, and a declared name is accepted', () => {
     expect(unknownNames(parsed('rows.map((row) => row.n + prise)'), ['rows', 'price'])).toEqual([
       {
         problem: '"prise" is not a name that this expression can see. Did you mean "price"?',
@@ -117,7 +117,7 @@ describe('reading', () => {
     ]);
   });
 
-  test('an expression in a text may hold braces', () => {
+  test('an expression in a text may contain braces', () => {
     expect(parseInterpolation("/a/{{ { b: '}}' }.b }}?{{c}}")).toMatchObject([
       '/a/',
       { code: "{ b: '}}' }.b" },

@@ -1,4 +1,4 @@
-// A message names the cause, and following its advice works.
+// Tests that each message names the cause, and that following its advice works.
 import { expect, test } from 'vitest';
 import { run } from './support';
 
@@ -64,7 +64,7 @@ test.each([
   expect([message.includes('inside a comment (line 3)'), at]).toEqual([true, expect.stringMatching(/^<(td|table)>$/)]);
 });
 
-test("a comment in another record is not this one's", () => {
+test('a comment in another record is not attributed to this record', () => {
   const { findings } = run('l: { each: li, fields: { a: b } }', '<li>x</li><li>y<!--<b>1</b>--></li>');
   expect(findings.map(({ message }) => message.includes('comment'))).toEqual([false, true]);
 });

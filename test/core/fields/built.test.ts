@@ -113,7 +113,7 @@ test.each([
     'makes more than',
   ],
   ["select: p, replace: { pattern: '(a+)+$' }", `<p>${'a'.repeat(50)}!`, 'pattern-timeout', 'fields.a.replace'],
-])('%s is not passed in silence (%#)', (keys, html, code, words) => {
+])('%s does not pass silently (%#)', (keys, html, code, words) => {
   expect(run(`a: { ${keys} }`, html).findings).toMatchObject([{ code, message: expect.stringContaining(words) }]);
 });
 
@@ -200,7 +200,7 @@ test.each([
   expect(run(`a: { ${keys} }`, '<p>Text').codes).toEqual(codes);
 });
 
-test('preceding warns of a record that holds its own match', () => {
+test('preceding warns of a record that contains its own match', () => {
   const page = '<h2>A</h2><div><p>a</div><div><h2>B</h2><p>b</div>';
   const { findings } = run('a: { each: div, fields: { head: { preceding: h2 } } }', page);
   expect(findings).toMatchObject([{ code: 'own-match', at: '<h2>B</h2>' }]);

@@ -1,4 +1,4 @@
-// Pages and contracts whose obvious reading is a wrong value.
+// Tests pages and contracts for which the obvious interpretation would produce a wrong value.
 import { describe, expect, test } from 'vitest';
 import { run } from './support';
 
@@ -29,7 +29,7 @@ test.each([
   expect(run('v: { select: p, type: datetime, timeZone: Europe/Berlin }', `<p>${text}</p>`).fields).toEqual({ v });
 });
 
-test('pick says when it passes over the match that it names', () => {
+test('pick reports when it skips the match that it names', () => {
   const { findings } = run(
     'v: { select: time, attr: datetime, pick: first }',
     '<time>New</time><time datetime=2020-01-01>Old</time>',

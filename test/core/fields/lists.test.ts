@@ -5,7 +5,7 @@ const ITEMS = 'each: li, fields: { n: { type: integer } }';
 const items = (...values) => values.map((value) => `<li>${value}</li>`).join('');
 
 describe('each', () => {
-  test('looks within, and leaves out what matches or holds an exception', () => {
+  test("searches within the list's element, and omits records that match or contain an exception", () => {
     const html = '<div class=l><div>1</div><div class=ad>2</div><div><u>3</u></div></div><div>4</div>';
     expect(run('l: { each: div, within: .l, except: [.ad, u], fields: { n: {} } }', html).fields.l).toEqual([
       { n: '1' },
@@ -26,7 +26,7 @@ describe('each', () => {
     ['order: { by: n }', items(2, 2, 10, 9), 'wrong-order', '<li>9</li>', 'l: expected ascending order, but l[3].n has "9" after "10".'],
     ['min: 3', items(1, 2), 'too-few-records', '<li>2</li>', 'l: expected at least 3 records, but found 2.'],
     ['max: 1', items(1, 2, 3), 'too-many-records', '<li>2</li>', 'l: expected at most 1 record, but found 3.'],
-  ])('holds its records to %s', (rule, html, code, at, message) => {
+  ])("enforces %s on its records", (rule, html, code, at, message) => {
     expect(run(`l: { ${ITEMS}, ${rule} }`, html)).toMatchObject({ status: 'contract-failed', findings: [{ code, at, message }] });
   });
 

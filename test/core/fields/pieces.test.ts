@@ -1,4 +1,4 @@
-// What only the markup of a value's pieces shows.
+// Tests problems that are visible only in the markup inside a value, and not in its text.
 import { describe, expect, test } from 'vitest';
 import { run } from './support';
 

@@ -3,7 +3,7 @@ import { readConfig } from '../../../core/contract/contract';
 
 const F = 'fields: { x: b }';
 
-// The error belongs at the key after the ^.
+// The error must point at the key that follows the ^.
 test.each([
   ["^a: 'div >'", 'not a valid selector'],
   ['^__proto__: h1', 'cannot be a key'],

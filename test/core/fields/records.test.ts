@@ -1,4 +1,4 @@
-// The doubts about where a field looks and about records, each with the advice that settles it.
+// Tests the doubts about a field's matches and about records, and that following each doubt's advice resolves it.
 import { describe, expect, test } from 'vitest';
 import { run } from './support';
 
@@ -47,7 +47,7 @@ test.each([
   expect(run(fields, html)).toMatchObject({ status: 'ok', codes: [], fields: { v: value } });
 });
 
-test('an optional column that no other can be is a warning, and a required one cannot be allowed', () => {
+test('a missing optional column that cannot have been renamed is a warning, and a required one cannot be allowed', () => {
   const html = '<table><tr><th>Day<tr><td>4</table>';
   const fields = (keys) => `v: { table: table, fields: { day: { column: Day }, room: { column: Room, ${keys} } } }`;
   expect(run(fields('optional: true'), html)).toMatchObject({ status: 'ok', codes: ['missing-column'] });

@@ -68,7 +68,7 @@ describe('where', () => {
     ]);
   });
 
-  test('a doubt about a value that dropped a record is still said', () => {
+  test('a doubt about a value that dropped a record is still reported', () => {
     expect(list('where: { b: Tax }', '<li><b><s>Civil</s></b>').codes).toEqual(['struck-text']);
   });
 });

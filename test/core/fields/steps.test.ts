@@ -34,7 +34,7 @@ test.each([
   expect([result.status, result.findings.length]).toEqual([status, 1]);
 });
 
-test('a doubt names the first record that it is true of, the rule, and what is lost', () => {
+test('a doubt names the first record that it applies to, the rule, and what is lost', () => {
   const { findings } = run("r: { each: li, fields: { v: { pattern: '\\d+' } } }", '<li>1</li><li>2-3</li><li>4-5</li>');
   expect(findings).toMatchObject([
     {

@@ -4,7 +4,10 @@ import { contentOf } from '../../../core/result';
 
 export const NOW = '2026-03-10T12:00:00.000Z';
 
-/** Checks a page against `fields` (YAML) and any other keys. Each finding gets the source that it sits on as `at`. */
+/**
+ * Checks a page against `fields` (YAML) and the other contract keys in `rest`. Each finding gains `at`, the source text
+ * that its range covers.
+ */
 export function run(fields: string, html: string | Uint8Array, rest = '', options: Partial<AnalyseOptions> = {}) {
   const contract = parseContract(`version: 1\nfields: { ${fields} }\n${rest}`);
   const { result, source, trace, page } = analyse(html, contract, { now: NOW, ...options });

@@ -19,7 +19,7 @@ test.each([
   ['a title row', 'a: { column: A }, b: { column: Fares B }', '<tr><th colspan=2>Fares<tr><th>A<th>B<tr><td>1<td>2',
     [{ a: '1', b: '2' }]],
   ['a blank header', "a: { column: '' }", '<tr><td><th>B<tr><th>x<td>1', [{ a: 'x' }]],
-  ['twin headers and many', 'a: { column: A, many: true }', '<tr><th>A<th>A<tr><td>1<td>2', [{ a: ['1', '2'] }]],
+  ['duplicate headers and many', 'a: { column: A, many: true }', '<tr><th>A<th>A<tr><td>1<td>2', [{ a: ['1', '2'] }]],
   ['a list in a cell', 'a: { column: A, each: li, fields: { x: {} } }', '<tr><th>A<th>B<tr><td><li>1<td><li>2', [{ a: [{ x: '1' }] }]],
   ['a selector into a spanning cell', 'u: u', '<tr><th>A<th>B<tr><td rowspan=2><u>x</u><td>1<tr><td>2', [{ u: 'x' }, { u: 'x' }]],
   ['spans far larger than the table', AB,

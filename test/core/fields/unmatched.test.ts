@@ -191,7 +191,7 @@ test('a table of contents, a box inside a section and the parts of a layout are 
   expect(run('v: { select: h1, pick: first }', layout).codes).toEqual([]);
 });
 
-test('each piece of the advice settles it', () => {
+test('each suggestion in the message resolves the doubt', () => {
   const html = `<ul><li class=top>${NEW}${ITEMS}</ul>`;
   expect(cases(html).findings[0].message).toBe(
     'l: "9 Bright against Vale" looks like the records beside it, but ".c" does not match it. Widen "each", or name it in "except". If the result is right as it is, add "allow: [unmatched-sibling]".',

@@ -1,9 +1,9 @@
-// A value is all that the page says at its place: with its sign, its unit and its zone, and only if it is shown.
+// Tests that a value is read completely, with its sign, unit and time zone, and only if the page displays it.
 import { describe, expect, test } from 'vitest';
 import { isSameUnit } from '../../../core/types/currency';
 import { run } from './support';
 
-/** The value, or the code of the first finding. */
+/** Returns the value, or else the code of the first finding. */
 function read(html, keys, rest = '') {
   const { codes, fields } = run(`v: { ${keys} }`, `<h1>Shop</h1>${html}`, rest);
   return codes[0] ?? fields.v;

@@ -1,7 +1,10 @@
 // Forms, and what Chromium sends when their first submit button is pressed, or `requestSubmit()` is called without one.
 const post = (controls: string, attributes = '') => `<form method="post" action="/to" ${attributes}>${controls}</form>`;
 
-/** The page is at /dir/page?old=1. `sent` is the method, the address and the body, whose boundary is written B. */
+/**
+ * The page's URL is /dir/page?old=1. `sent` is the method, URL and body of the request, with B for a multipart
+ * boundary.
+ */
 export const FORMS: { name: string; html: string; encoding?: string; sent: string }[] = [
   {
     name: 'a GET replaces the query of its action',

@@ -28,7 +28,7 @@ test.each(FORMS)('$name', ({ html, encoding, sent }) => {
   expect(lineOf(request.method, path, request.headers['content-type'], Buffer.from(request.body ?? ''))).toBe(sent);
 });
 
-test('another origin is told only the origin of the page', () => {
+test("another origin receives only the page's origin", () => {
   const headersTo = (action: string) =>
     submitted(`<form method=post action="${action}"></form>`, 'request: { submit: {} }').headers;
   expect(headersTo('/to')).toMatchObject({ origin: 'https://example.org', referer: url });

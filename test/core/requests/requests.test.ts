@@ -1,4 +1,4 @@
-// `url`, `request` and `next`: what a contract may write, and the requests that come of it.
+// Tests `url`, `request` and `next`: which values are valid, and which requests they produce.
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../../../core/analyse';
 import { parseContract } from '../../../core/contract/contract';

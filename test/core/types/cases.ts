@@ -36,7 +36,7 @@ export const CASES: Record<string, Case[]> = {
     ['Rs.500', 500, { unit: 'Rs' }], ['Bs.500', REFUSED, { unit: 'Bs' }], ['-R5', -5, { unit: 'R' }], ['5 BN$', REFUSED],
     ['99¢', REFUSED], ['50p', REFUSED], ['99 ct', REFUSED], ['99￠', REFUSED], ['99¢', 99, { unit: '¢' }],
     ['50p', REFUSED, { unit: ['£', 'p'] }], ['£2', REFUSED, { unit: 'p' }], ['£1.50p', 1.5, { unit: 'p' }],
-    // A separator that the currency puts in doubt
+    // A separator that is ambiguous with this currency
     ['Rp 10.000', REFUSED], ['10.000 ₫', REFUSED], ['1.299 €', REFUSED], ['1,299 €', REFUSED], ['R$ 1.299', REFUSED],
     ['1.299', REFUSED, { unit: 'EUR' }], ['$1,299', REFUSED, { locale: 'de' }], ['$19.990', doubted(19.99)],
     ['1,299 EUR', doubted(1299)], ['$3.599', 3.599], ['KWD 1.250', 1.25], ['€1,299', 1299], ['€0.125', 0.125],
@@ -44,13 +44,13 @@ export const CASES: Record<string, Case[]> = {
     // Dashes
     ['– $5', REFUSED], ['- 5', REFUSED], ['5 –', REFUSED], ['€ - 5', REFUSED], ['—5', REFUSED], ['−5', -5], ['− 5', -5],
     ['$-5', -5], ['–5', -5], ['-€ 5', -5], ['+ 5', 5], ['- 5', doubted(-5), { isConstant: true }],
-    // Numbers for machines
+    // Numbers in structured data
     ['165.000', 165, { locale: 'de', kind: 'structured' }], ['19,99', 19.99, { locale: 'de', kind: 'structured' }],
     ['1.299,00', 1299, { locale: 'de', kind: 'structured' }], ['1.299 €', 1299, { locale: 'de', kind: 'structured' }],
     ['1.299', 1.299, { unit: 'EUR', kind: 'structured' }], ['19.99', 19.99, { locale: 'de', attr: 'data-price' }],
     ['1.299', doubted(1299), { locale: 'de', kind: 'structured', isCut: true }],
     ['165.000', doubted(165000), { locale: 'de', attr: 'data-price' }], ['1.299', 1299, { locale: 'de', attr: 'title' }],
-    // What shops write
+    // Price notations used by shops
     ['-,99 €', 0.99, { locale: 'de' }], ['Fr. –.90', 0.9], ['–.90', 0.9, { locale: 'de-CH' }], ['-.25', -0.25],
     ['-0,99 €', -0.99, { locale: 'de' }], ['−,99', -0.99, { locale: 'de' }],
     ['19,- €', 19, { locale: 'de' }], ['19,– €', 19], ['1.299,-- €', 1299, { locale: 'de' }], ['1.299,- €', REFUSED],
@@ -58,7 +58,7 @@ export const CASES: Record<string, Case[]> = {
     ['kr 199,-', 199, { locale: 'nb' }], ['R$ 1.299,90', 1299.9, { locale: 'pt-BR' }], ['1 299 Kč', 1299],
     ['￥１，２８０', 1280, { locale: 'ja' }], ['－５', -5], ['\u200f\u200e-5.00\u00a0\u200f₪', -5, { locale: 'he' }],
     ['\u061c-٥', -5, { locale: 'ar' }], ['\u200e−۵', -5, { locale: 'fa' }],
-    // Where releases of CLDR differ
+    // Notations that differ between CLDR releases
     ["1'234,5", 1234.5, { locale: 'fr-CH' }], ['1\u202f234.50 CHF', 1234.5, { locale: 'fr-CH' }],
     ['1,234', REFUSED, { locale: 'en-ZA' }], ['1.234', 1234, { locale: 'en-DE' }], ['\u20c1 5', 5],
   ],
@@ -127,7 +127,7 @@ export const CASES: Record<string, Case[]> = {
     ['March 4, 2026 10:00 IST', REFUSED, { timeZone: 'UTC' }],
     ['2026-03-29 02:30', REFUSED, { timeZone: 'Europe/Berlin' }],
     ['2026-10-25 02:30', REFUSED, { timeZone: 'Europe/Berlin' }],
-    // Names of zones
+    // Time zone names
     ...['CET', 'cet', 'C.E.T.', '(CET)', 'MEZ', 'Central European Time'].flatMap((name): Case[] => [
       [`14 July 2026 18:00 ${name}`, REFUSED, BERLIN], [`14 January 2026 18:00 ${name}`, '2026-01-14T17:00:00Z', BERLIN],
     ]),
@@ -159,7 +159,7 @@ export const CASES: Record<string, Case[]> = {
     ['Ce est le 14.07.2026 18:00', '2026-07-14T16:00:00Z', { ...BERLIN, format: "'Ce est le' dd.MM.yyyy HH:mm" }],
     ['14.07.2026 18:00 Uhr (mez)', REFUSED, { ...BERLIN, format: "dd.MM.yyyy HH:mm 'Uhr (mez)'" }],
     ['UTC 18:00 14.07.2026', '2026-07-14T18:00:00Z', { ...BERLIN, format: "'UTC' HH:mm dd.MM.yyyy" }],
-    // "timeZone" itself
+    // Values of the "timeZone" key
     ['14 July 2026 18:00 BST', REFUSED, { timeZone: 'BST' }], ['14 July 2026 18:00 EDT', '2026-07-14T22:00:00Z', { timeZone: 'EST' }],
     ['2026-07-14 18:00', REFUSED, { timeZone: 'BST' }], ['2026-07-14 18:00', REFUSED, { timeZone: 'ast' }],
     ['2026-07-14 18:00', doubted('2026-07-14T23:00:00Z'), { timeZone: 'EST' }],
@@ -209,7 +209,9 @@ export const CASES: Record<string, Case[]> = {
   boolean: [['Yes', true], ['FALSE', false], ['1', REFUSED], ['constructor', REFUSED]],
 };
 
-/** `keys` are a field's, and those of the text's origin. */
+/**
+ * Parses a text as the named type. `keys` has the field's keys, and properties that describe where the text came from.
+ */
 export function read(name: string, text: string, keys: object = {}) {
   const { attr, kind = attr ? 'data' : 'text', isCut, isConstant, now, unit = [], ...rest }: any = keys;
   const origin = { kind, attribute: attr, isCut, isConstant, baseUrl: BASE };

@@ -34,7 +34,7 @@ const SAMPLES: Sample[] = [
   ),
 ];
 
-// A file without even a skipped test fails the run.
+// Vitest fails a file that has no tests, so a placeholder is registered and skipped.
 test.runIf(canRun).each(canRun ? others : ['Another Node'])(
   '%s gives the same readings, also of what its Intl writes',
   { timeout: 180_000 },

@@ -1,4 +1,5 @@
-// The program that nodes.test.ts runs under each Node. `write` prints samples, and `read` reads those on standard input.
+// The program that nodes.test.ts runs under each Node version. `write` prints samples, and `read` parses samples from
+// standard input.
 import { readFileSync } from 'node:fs';
 import { localeProblem } from '../../../core/types/locale';
 import { timeZoneProblem } from '../../../core/types/time-zone';

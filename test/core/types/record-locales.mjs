@@ -15,7 +15,7 @@ const DATE_STYLES = [
 ];
 const byCodeUnits = (a, b) => Number(a > b) - Number(a < b);
 const unique = (items) => [...new Set(items)];
-/** As core/types/locale.ts splits a text. */
+/** Splits a text into words in the same way as core/types/locale.ts. */
 const wordsOf = (text) => text.toLowerCase().match(/[^\s,./|·•–—-]+/g) ?? [];
 const tidy = (name) => wordsOf(name.normalize('NFC').replace(/[\u00ad\u200b\u200e\u200f\u061c]/g, '')).join(' ');
 
@@ -39,7 +39,10 @@ function allLocales() {
   return withParts(withParts(languages, unique([...scripts, 'Adlm', 'Mtei', 'Vaii'])), regions);
 }
 
-/** Each is the group sign, the decimal sign, the size of the groups before the last, and ¤ if it is for prices. */
+/**
+ * Returns a locale's number notations. Each has the group separator, the decimal separator, the size of the groups
+ * before the last, and ¤ if it is used for prices.
+ */
 function notationsOf(locale) {
   const styles = [{ numberingSystem: 'latn' }, {}, { style: 'currency', currency: 'CHF' }];
   return styles.map((style) => {
@@ -50,7 +53,7 @@ function notationsOf(locale) {
   });
 }
 
-/** Triples of a kind, an index and a name. */
+/** Returns a locale's date names, such as month names, as [kind, index, name] triples. */
 function namesOf(locale) {
   const options = { locale, outputCalendar: 'gregory', numberingSystem: 'latn' };
   const listed = (kind, names) => names.map((name, index) => [kind, index, name]);
@@ -69,7 +72,7 @@ function namesOf(locale) {
       timeZone: 'UTC',
     });
     for (let month = 0; month < 12; month++) {
-      // The first days of a year's months fall on every weekday.
+      // The first days of a year's twelve months cover all seven weekdays.
       const day = new Date(Date.UTC(2001, month, 1));
       for (const { type, value } of format.formatToParts(day)) {
         if (type === 'month') names.push(['months', month, value]);
@@ -86,7 +89,7 @@ function record() {
   return { currencies: Intl.supportedValuesOf('currency'), locales: Object.fromEntries(locales) };
 }
 
-/** A name that stands for two months, in two regions or releases, stands for none. */
+/** Merges the names of one kind. A name that means different months in different regions or releases is dropped. */
 function joinNames(names, kind) {
   const own = names.filter(([each]) => each === kind);
   const indexes = Map.groupBy(own, ([, , name]) => name);
@@ -104,7 +107,7 @@ function joinNames(names, kind) {
 
 function merge(records) {
   const tags = unique(records.flatMap(({ locales }) => Object.keys(locales))).toSorted(byCodeUnits);
-  // A release that lacks a region writes as its language does.
+  // If a release has no data for a region, fall back to the data for the language.
   const all = (tag, key) => records.flatMap(({ locales }) => (locales[tag] ?? locales[tag.split('-')[0]])?.[key] ?? []);
   const numbers = {};
   for (const tag of tags) {

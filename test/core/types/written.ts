@@ -1,4 +1,4 @@
-// Numbers and dates as the running Node's Intl writes them, with what they mean.
+// Numbers and dates as the running Node's Intl formats them, each with the value that it represents.
 import { dates, numbers } from '../../../core/types/locales.json';
 
 export interface Sample {

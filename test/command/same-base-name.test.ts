@@ -1,4 +1,4 @@
-// Pages whose names differ only in their ending or letter case.
+// Tests fixtures whose names differ only in their file extension or letter case.
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listFixtures } from '../../dist/library.mjs';
@@ -7,11 +7,11 @@ import { GOOD, isLinux, project } from './samples';
 
 const pageOf = (name) => GOOD.replace('Second', name);
 
-function twins(...names) {
+function projectWith(...names) {
   const folder = project(Object.fromEntries(names.map((name) => [`news/${name}`, pageOf(name)])));
   return {
     ...folder,
-    /** Each expectation, and the page whose text it holds. */
+    /** Maps each expectation file to the page whose text it contains. */
     recorded: () =>
       Object.fromEntries(
         readdirSync(folder.path('news'))
@@ -25,9 +25,9 @@ function twins(...names) {
   };
 }
 
-test('each twin gets its own expectation, in the command and in generated tests', async () => {
+test('each page gets its own expectation, in the command and in generated tests', async () => {
   const names = ['A.xhtml', 'a.htm', 'a.htm.html', 'a.html', ...(isLinux ? ['a.HTML'] : [])].toSorted();
-  const { marks, path, recorded } = twins(...names);
+  const { marks, path, recorded } = projectWith(...names);
   await marks('--update');
   expect(recorded()).toEqual({
     'A@xhtml': 'A.xhtml',
@@ -48,7 +48,7 @@ const ORDERS = [
 ];
 
 test.each(ORDERS)('%s keeps its expectation when %s is added', async (first, second, mark) => {
-  const { add, marks, recorded, write } = twins(first);
+  const { add, marks, recorded, write } = projectWith(first);
   await marks('--update');
   write(second, pageOf(second));
   expect((await add(second)).code).toBe(0);
@@ -56,7 +56,7 @@ test.each(ORDERS)('%s keeps its expectation when %s is added', async (first, sec
 });
 
 test.each(ORDERS)('%s keeps its expectation when %s is copied in', async (first, second, mark) => {
-  const { marks, recorded, write } = twins(first);
+  const { marks, recorded, write } = projectWith(first);
   await marks('--update');
   write(`news/${second}`, pageOf(second));
   expect((await marks()).toSorted()).toEqual([`✓ news/${first}`, `✗ news/${second}`]);
@@ -64,8 +64,8 @@ test.each(ORDERS)('%s keeps its expectation when %s is copied in', async (first,
   expect(recorded()).toEqual({ a: first, [mark]: second });
 });
 
-test('an edited page keeps its expectation from a twin that is less like it', async () => {
-  const { marks, recorded, write } = twins('a.html');
+test('an edited page keeps its expectation, rather than losing it to a less similar page with the same base name', async () => {
+  const { marks, recorded, write } = projectWith('a.html');
   await marks('--update');
   write('news/a.html', pageOf('edited'));
   write('news/a.htm', '<main><h1>News</h1>a.htm</main>');
@@ -77,7 +77,7 @@ test.each([
   ['a.htm', 'a.news.expected.json', 'a.html'],
   ['a.html', 'a@html.news.expected.json', 'a.htm'],
 ])('deleting %s fails until %s is deleted too, and %s goes on passing', async (gone, expectation, kept) => {
-  const { command, marks, path, write } = twins('a.htm');
+  const { command, marks, path, write } = projectWith('a.htm');
   await marks('--update');
   write('news/a.html', pageOf('a.html'));
   await marks('--update');
@@ -88,13 +88,13 @@ test.each([
   expect(await marks()).toEqual([`✓ news/${kept}`]);
 });
 
-test('a file that the contract does not claim is no twin', async () => {
-  const { marks, recorded } = twins('a.html', 'a.png');
+test('a file with the same base name is ignored if it is not a fixture of the contract', async () => {
+  const { marks, recorded } = projectWith('a.html', 'a.png');
   await marks('--update');
   expect(recorded()).toEqual({ a: 'a.html' });
 });
 
-test('twins with the same first page are told apart by their recordings', async () => {
+test('fixtures with the same base name and first page are distinguished by their recordings', async () => {
   const j = await job();
   await j.command('add', 'cases.extract.yaml', j.url, '--name', 'a.html');
   cpSync(j.path('cases/a.html'), j.path('cases/a.htm'));
