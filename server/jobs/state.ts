@@ -27,7 +27,7 @@ export class StateFolder {
   }
 
   /** True if the path, after resolving symbolic links, is inside the workspace folder or the state folder. */
-  contains(path: string): boolean {
+  holds(path: string): boolean {
     const real = realPathOf(path);
     return this.realRoots.some((root) => isBelow(root, real));
   }
@@ -39,7 +39,7 @@ export class StateFolder {
   }
 
   private assertContains(path: string): void {
-    if (!this.contains(path))
+    if (!this.holds(path))
       throw new UserError(
         `${path} is a link that leads out of the workspace. To use a state folder elsewhere, name it in the setting htmlContract.stateFolder.`,
       );
