@@ -54,6 +54,8 @@ const MAX_KEYS = 4;
 const ENOUGH_FOR_ONE_KEY = 200;
 const MAX_ALIGNMENTS = 6;
 const MAX_LEVELS = 4;
+/** In a list that goes on, an outer level may have more records than the inner ones. */
+const MAX_OPEN_LEVELS = 7;
 const MAX_SELECTORS = 3;
 
 /** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
@@ -217,8 +219,8 @@ function levelsAround(
   // The cells beside one that has its row to itself are other values, and no further records.
   const isColumn = ({ name }: Element, at: number): boolean => /^t[dh]$/.test(name) && at < chain.length - 1;
   const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at));
-  const tried = new Set([...whole.slice(0, MAX_LEVELS), ...(hasNext ? whole.slice(-1) : [])]);
-  const levels = [...tried].map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor), key: keys[0]! }));
+  const tried = whole.slice(0, hasNext ? MAX_OPEN_LEVELS : MAX_LEVELS);
+  const levels = tried.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor), key: keys[0]! }));
   // What is not inside may follow it, up to the next.
   return held.at(-1)! < wanted.length
     ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!), key: keys[0]! }]
