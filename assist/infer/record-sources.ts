@@ -57,6 +57,7 @@ const MAX_LEVELS = 4;
 /** In a list that goes on, an outer level may have more records than the inner ones. */
 const MAX_OPEN_LEVELS = 7;
 const MAX_SELECTORS = 3;
+const MAX_MODELS = 3;
 
 /** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
 export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[][] {
@@ -156,10 +157,9 @@ function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {
   const [first] = elements as [Element];
   // The rows that follow a record's first are in its group too.
   const isHead = (other: Element): boolean => first.name !== 'tr' || signatureOf(other) === signatureOf(first);
-  const all = new Set([
-    ...elements,
-    ...(kind === 'each' ? similarTo(index, first) : groupOf(index, first).filter(isHead)),
-  ]);
+  // The first example may be built unlike most records, as a video among articles is.
+  const similar = (): Element[] => elements.slice(0, MAX_MODELS).flatMap((model) => similarTo(index, model));
+  const all = new Set([...elements, ...(kind === 'each' ? similar() : groupOf(index, first).filter(isHead))]);
   return { index, elements: index.elements.filter((element) => all.has(element)) };
 }
 
