@@ -1,4 +1,4 @@
-// When `--on-failure` and `--on-recovery` run: for what is news about a job's failure, and not for every failing run.
+// Decides when `--on-failure` and `--on-recovery` run. They announce changes in a job's failure, not every failing run.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attempt, UserError } from '../core/errors';
@@ -13,11 +13,11 @@ import { noteWaiting } from './progress';
 import { type JobResult, recoveryReport } from './report/run';
 import { note } from './terminal';
 
-/** A result for a whole run or contract that failed before it had any job, and no longer does. */
+/** The result for a run or contract that used to fail before any of its jobs could start, and now no longer fails. */
 export type Resolved = Pick<JobResult, 'contract' | 'job' | 'kept'> & { status: 'ok'; retryable: false; findings: [] };
 
-export interface Occasion {
-  /** The file that remembers the job's outage. Without one, every failure is announced. */
+export interface OutageContext {
+  /** The file that stores the job's outage. Without this file, every failure is announced. */
   path: string | undefined;
   now: string;
   run?: RunPages;
@@ -28,25 +28,29 @@ export function hasAlarms({ onFailure, onRecovery }: HookFlags): boolean {
   return onFailure !== undefined || onRecovery !== undefined;
 }
 
-/** A wrong `--now` is itself a failure to announce. */
+/** Returns the current time, ignoring an invalid `--now`, because that error must be announced too. */
 export function clockOf({ now }: Pick<Options, 'now'>): string {
   return (now && attempt(() => instantOf(now))) || new Date().toISOString();
 }
 
-/** For a result whose job has failed in the run before it. */
+/** Returns `failingSince` for a result, if the job's previous run failed. */
 export function failingSinceOf(path: string | undefined): { failingSince?: string } {
   const outage = path === undefined ? undefined : readOutage(path);
   return outage && !outage.hasEnded ? { failingSince: outage.since } : {};
 }
 
-/** Such a run knows less than the one that went ahead, so nothing of it is remembered or announced. */
+/** True if a newer run has already saved the baseline. This run is then outdated, so nothing is stored or announced. */
 export function isOvertaken({ findings }: JobResult | Resolved): boolean {
   return findings[0]?.code === 'overtaken';
 }
 
-/** Remembers how a job's run has ended, and runs the hooks that are due. Gives an exit code for their part. */
-export async function trackOutage(flags: HookFlags, result: JobResult | Resolved, occasion: Occasion): Promise<number> {
-  const { path } = occasion;
+/** Stores whether a job's run failed, and runs the hooks that are due. Returns the exit code for the hooks. */
+export async function trackOutage(
+  flags: HookFlags,
+  result: JobResult | Resolved,
+  context: OutageContext,
+): Promise<number> {
+  const { path } = context;
   if (path === undefined) {
     if (isFailure(result)) (await runHooks(flags, 'onFailure', result)).forEach(note);
     return 0;
@@ -54,7 +58,7 @@ export async function trackOutage(flags: HookFlags, result: JobResult | Resolved
   if (isOvertaken(result) || (!isFailure(result) && !existsSync(path))) return 0;
   return withLock(
     path,
-    () => (isFailure(result) ? trackFailure(flags, result, path, occasion) : trackRecovery(flags, result, path)),
+    () => (isFailure(result) ? trackFailure(flags, result, path, context) : trackRecovery(flags, result, path)),
     noteWaiting,
   );
 }
@@ -63,7 +67,7 @@ async function trackFailure(
   flags: HookFlags,
   result: JobResult | Resolved,
   path: string,
-  { now, run, lastSuccess }: Occasion,
+  { now, run, lastSuccess }: OutageContext,
 ): Promise<number> {
   const { contract, job, kept } = result;
   const { alarmAfter, onFailure = [] } = flags;
@@ -78,7 +82,7 @@ async function trackFailure(
   const failures = await runHooks(flags, 'onFailure', result);
   failures.forEach(note);
   if (failures.length === 0) remember(path, announced(outage, now, kept && basename(kept)));
-  // The alarm stays due, but whoever has had it is owed the recovery.
+  // Only some hooks succeeded. The alarm stays due, but their recipients must also be told of the recovery.
   else if (failures.length < onFailure.length) remember(path, { ...outage, alarm: { at: now, causes: [] } });
   return 0;
 }
@@ -87,7 +91,7 @@ async function trackRecovery(flags: HookFlags, result: JobResult | Resolved, pat
   const outage = readOutage(path);
   if (outage?.alarm) {
     remember(path, { ...outage, hasEnded: true });
-    // A run by hand leaves the recovery to the next one that has the hooks.
+    // A manual run without hooks leaves the recovery to be announced by the next run that has them.
     if (!hasAlarms(flags)) return 0;
     const recovered = { ...result, failingSince: outage.since };
     const input = { ...recovered, report: recoveryReport(recovered), reportParts: undefined };
@@ -103,7 +107,7 @@ function remember(path: string, outage: Outage | undefined): void {
   noteIfUnwritten(() => saveOutage(path, outage));
 }
 
-/** For what is only remembered. A full disk must not keep an alarm from going out, nor change a verdict. */
+/** Writes state, and only prints a note on failure. A full disk must not block an alarm or change a verdict. */
 export function noteIfUnwritten(write: () => void): void {
   try {
     write();

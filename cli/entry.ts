@@ -1,4 +1,4 @@
-// One bundle is the library when it is imported, and the command when it is run.
+// The bundle's entry point. It is the library when imported, and the command when run directly.
 export * from '../library/library';
 
 if (require.main === module) void import('./main').then(({ main }) => main(process.argv));

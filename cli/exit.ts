@@ -1,7 +1,7 @@
-// The exit codes that are no verdict.
+// The exit codes that do not come from a result's status.
 export const WRONG_CALL = 2;
 export const HOOK_FAILED = 9;
-/** Not 1, which would pass for a verdict. */
+/** An internal error must not exit with 1, which means `contract-failed`. */
 export const INTERNAL_ERROR = 70;
 /** What a shell reports for a program ended by SIGPIPE. */
 export const OUTPUT_CLOSED = 141;
@@ -13,7 +13,7 @@ Exit codes:
   6 parse-failed       7 error-page         8 needs-browser
   9 the --on-change or --on-recovery command failed`;
 
-/** Makes a command's return value the exit code. */
+/** Wraps a command so that its return value becomes the exit code. */
 export function exiting<A extends unknown[]>(
   command: (...args: A) => number | Promise<number>,
 ): (...args: A) => Promise<void> {

@@ -28,18 +28,18 @@ export const PAGE = 'a file, an http(s) URL, or - for standard input';
 export const CONTRACT = 'a *.extract.yaml file';
 
 export const jsonOption = (): Option => new Option('--json', 'print each result as one line of JSON');
-export const nowOption = (): Option => new Option('--now <iso>', 'the clock to check against');
+export const nowOption = (): Option => new Option('--now <iso>', 'use this as the current time');
 export const strictOption = (): Option => new Option('--strict', 'make every warning an error');
 export const forceOption = (): Option => new Option('--force', 'replace existing files without asking');
 export const parserOption = (): Option =>
-  new Option('--parser <path>', "in place of the contract's parser").choices(PARSER_CHOICES);
+  new Option('--parser <path>', "override the contract's parser").choices(PARSER_CHOICES);
 
 export function wholeNumberOf(option: string, text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new UserError(`${option} takes a whole number from 1.`);
   return Number(text);
 }
 
-/** Says what is wrong when the page was put first, instead of reading it as YAML. */
+/** Loads the contract argument. If the user put the page first by mistake, says so instead of parsing it as YAML. */
 export function loadContractArgument(path: string): ContractFile {
   if (!isUrl(path) && !/\.x?html?$/i.test(path)) return loadContractFile(path);
   throw new UserError(`Expected ${CONTRACT}, but got the page ${withoutSecrets(path)}. The contract comes first.`);
@@ -52,7 +52,7 @@ export interface ChoiceFlags {
 
 export function withChoiceFlags(command: Command): Command {
   return command
-    .option('--job <name>', 'only this one of the contract\'s "jobs"')
+    .option('--job <name>', 'use only this one of the contract\'s "jobs"')
     .option(
       '--var <name=value>',
       'give a variable of the contract this value; not for secrets; may be repeated',
@@ -64,7 +64,7 @@ export function callOf(flags: ChoiceFlags): Call {
   return { job: flags.job, vars: namedValuesOf('--var', 'VALUE', flags.var), isCommand: true };
 }
 
-/** A bad one is not shown, as it may be a secret that was given by mistake. */
+/** Parses NAME=VALUE pairs. An invalid pair is not echoed, because it may be a secret that was passed by mistake. */
 function namedValuesOf(option: string, what: string, pairs: string[] = []): Record<string, string> {
   const values = new Map<string, string>();
   for (const pair of pairs) {
@@ -77,7 +77,7 @@ function namedValuesOf(option: string, what: string, pairs: string[] = []): Reco
   return Object.fromEntries(values);
 }
 
-/** The contract under the job that a PAGE argument is of, and the call's variables. */
+/** Returns the contract for a PAGE argument: configured for the page's job, and with the `--var` values. */
 export function chosenFor(file: ContractFile, page: string, flags: PageFlags): ContractFile {
   const path = localPathOf(page);
   const remembered =
@@ -88,7 +88,7 @@ export function chosenFor(file: ContractFile, page: string, flags: PageFlags): C
   return { ...file, contract: jobOfPage(file.contract, callOf(flags), { url, remembered }) };
 }
 
-/** For a command without a PAGE argument: the contract under each job that the call covers. */
+/** For a command without a PAGE argument: returns the contract once for each selected job. */
 export function ownJobsOf(file: ContractFile, flags: ChoiceFlags): ContractFile[] {
   if (!hasUrlToCheck(file.contract))
     throw new UserError(`Name a page, or give ${shown(file.path)} a "url" that starts with http:// or https://.`);
@@ -108,19 +108,19 @@ export interface PageFlags extends ChoiceFlags {
   converter?: string[];
 }
 
-/** Adds the options of `PageFlags`, which are listed last. */
+/** Adds the options of `PageFlags`. Call this last, because it starts a new group in the help. */
 export function withPageFlags(command: Command): Command {
   return withDownloadFlags(
     withChoiceFlags(command)
       .optionsGroup('Reading the page:')
       .option('--url <url>', 'where a saved page came from: the base for its links')
       .option('--content-type <type>', 'the Content-Type that a saved page came with')
-      .option('--page-number <number>', 'which of the pages that "next" joins a saved page is')
+      .option('--page-number <number>', 'the number of a saved page among the pages that "next" joins')
       .option('-H, --header <header>', 'send "Name: value" with a download; may be repeated', collect),
   );
 }
 
-/** Those that are the same for any site. */
+/** Adds the download options that are not specific to one site, so that `run` can have them too. */
 export function withDownloadFlags(command: Command): Command {
   return command
     .option('--env <name>', "let the contract's ${NAME} use this secret from the environment; may be repeated", collect)
@@ -129,10 +129,13 @@ export function withDownloadFlags(command: Command): Command {
       'the shell command for the contract\'s "input.convert: NAME"; may be repeated',
       collect,
     )
-    .option('--timeout <seconds>', `for each attempt at a download (default: ${DEFAULT_TIMEOUT_SECONDS})`)
-    .option('--retries <count>', `after a timeout, a network error, 408, 429 or 5xx (default: ${DEFAULT_RETRIES})`)
-    .option('--delay <seconds>', "between two requests to a host (default: the contract's, or 0)")
-    .option('--max-pages <count>', `that one contract's links may lead to (default: ${DEFAULT_MAX_PAGES})`);
+    .option('--timeout <seconds>', `time limit for each download attempt (default: ${DEFAULT_TIMEOUT_SECONDS})`)
+    .option(
+      '--retries <count>',
+      `retries after a timeout, a network error, 408, 429 or 5xx (default: ${DEFAULT_RETRIES})`,
+    )
+    .option('--delay <seconds>', "wait between two requests to a host (default: the contract's, or 0)")
+    .option('--max-pages <count>', `page limit for one contract and its links (default: ${DEFAULT_MAX_PAGES})`);
 }
 
 export function readerOf(
@@ -140,13 +143,13 @@ export function readerOf(
   onProgress = showPages,
   onDataRequest?: (address: string) => void,
 ): PageReader {
-  // Not shown: `--env TOKEN=abc` and `--env $TOKEN` hold the secret itself.
+  // The argument is not echoed, because in `--env TOKEN=abc` and `--env $TOKEN` it contains the secret itself.
   if (!env.every((name) => VARIABLE_NAME.test(name)))
     throw new UserError("--env takes a variable's name, as in --env TOKEN. Its value comes from the environment.");
   const numberOf = (text: string | undefined): number | undefined =>
     text === undefined ? text : Number(text || Number.NaN);
   const converters = namedValuesOf('--converter', 'COMMAND', limits.converter);
-  // What an unset shell variable gives.
+  // An empty command usually comes from an unset shell variable.
   if (Object.values(converters).some((command) => command.trim() === ''))
     throw new UserError('--converter takes NAME=COMMAND.');
   return new PageReader({
@@ -170,8 +173,8 @@ export function readerOf(
 }
 
 /**
- * For a command that gives no result, in which a download's warnings could stand. With `recording`, a URL's
- * links are followed too.
+ * Reads a page for a command that prints no result, so the download's warnings are printed here. With `recording`, a
+ * URL's links are followed too.
  */
 export async function readPageArgument(
   reader: PageReader,
@@ -187,7 +190,10 @@ export async function readPageArgument(
   return read;
 }
 
-/** With `records`, a URL comes with other pages of its run. Without a page, it is the contract's `url`. */
+/**
+ * Reads a page as it would be saved as a fixture. With `records`, a URL's other pages are recorded too. If `page` is
+ * undefined, the contract's `url` is read.
+ */
 export async function readSavedPage(
   reader: PageReader,
   contract: Contract,
@@ -198,14 +204,14 @@ export async function readSavedPage(
   const clock = instantOf(options.now ?? new Date());
   const how = options.records && { now: clock, goesOn: options.records === 'all' };
   const read = await readPageArgument(reader, page, contract, how, clock).catch((error: unknown) => {
-    // `explain` and `learn` read several pages.
+    // Name the page in the error, because `explain` and `learn` read several pages.
     const name = reader.shown(page ?? baseAddress(contract.config, clock) ?? "The contract's url");
     throw error instanceof Refusal ? new PageRefusal(name, error.status, error.finding) : error;
   });
-  // Requests that hold the date can be replayed only under the clock that made them.
+  // A request that contains the date can be replayed only with the same clock, so the clock is stored.
   const keepsClock =
     options.now !== undefined || (path === undefined && requestExpressions(contract.config).length > 0);
-  // A download adds the fields of `before`.
+  // For a download, `read.given` also has the variables from the `before` contracts.
   const vars = { ...contract.chosenVars, ...(read.given as Choice).vars };
   const choice: Choice = { job: contract.job, vars: Object.keys(vars).length > 0 ? vars : undefined };
   const given = { ...read.given, ...choice, now: keepsClock ? clock : undefined };
@@ -213,7 +219,7 @@ export async function readSavedPage(
   return { input: read.bytes, path, name, given, recording: read.recording };
 }
 
-/** A bad one is named by its place, as it may be a secret. */
+/** Parses `--header` values. An invalid header is reported by its position, because it may be a secret. */
 function headersOf(lines: string[]): Record<string, string> {
   const headers = new Map<string, string>();
   lines.forEach((line, index) => {

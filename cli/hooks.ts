@@ -1,4 +1,4 @@
-// The hooks: the user's own commands, which get a result on standard input and nowhere else.
+// Runs the hooks: the user's `--on-…` commands. A hook gets the result only on standard input, never as an argument.
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -20,7 +20,7 @@ import { jsonLine, withoutSecretsInUrls } from './terminal';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 const MAX_TIMEOUT_SECONDS = 86_400;
-/** For a command that is told to end to clean up, before it is killed. */
+/** How long a hook has to clean up after SIGTERM, before it is killed. */
 const GRACE_MS = 2000;
 const HOOK_OPTIONS = { onChange: '--on-change', onFailure: '--on-failure', onRecovery: '--on-recovery' };
 
@@ -32,7 +32,7 @@ export interface HookFlags {
   hookTimeout: number;
 }
 
-/** In place of a result, for a contract that could not be checked at all. */
+/** The substitute result for a contract that could not be checked at all. */
 export interface NotRun {
   status: 'not-run';
   retryable: false;
@@ -43,22 +43,31 @@ export function withHookFlags(command: Command): Command {
   return command
     .option(
       '--on-change <command>',
-      'give a changed result to this command as JSON; the baseline is saved only if it succeeds; may be repeated',
+      'pipe a changed result to this command as JSON; the baseline is saved only if it succeeds; may be repeated',
       collect,
     )
     .option(
       '--on-failure <command>',
-      'give a failed result to this command when a job starts to fail, when the cause changes, and each week; may be repeated',
+      'pipe a failed result to this command when a job starts to fail, when the cause changes, and each week; may be repeated',
       collect,
     )
-    .option('--on-recovery <command>', 'give it the result when such a job passes again; may be repeated', collect)
+    .option(
+      '--on-recovery <command>',
+      'pipe the result to this command when a failing job passes again; may be repeated',
+      collect,
+    )
     .option(
       '--alarm-after <count>',
-      'announce a failure that may pass if tried later only from this run in a row',
+      'announce a retryable failure only after this many failing runs in a row',
       (text) => wholeNumberOf('--alarm-after', text),
       1,
     )
-    .option('--hook-timeout <seconds>', 'end one of these commands, as failed', secondsOf, DEFAULT_TIMEOUT_SECONDS);
+    .option(
+      '--hook-timeout <seconds>',
+      'stop an --on-* command after this time, and count it as failed',
+      secondsOf,
+      DEFAULT_TIMEOUT_SECONDS,
+    );
 }
 
 function secondsOf(text: string): number {
@@ -68,12 +77,15 @@ function secondsOf(text: string): number {
 }
 
 export function checkHooks({ onChange = [], onFailure = [], onRecovery = [] }: HookFlags): void {
-  // What an unset shell variable gives. It would succeed, and tell nobody.
+  // An empty command usually comes from an unset shell variable. It would succeed without notifying anyone.
   if ([...onChange, ...onFailure, ...onRecovery].some((command) => command.trim() === ''))
     throw new UserError('--on-change, --on-failure and --on-recovery need a command.');
 }
 
-/** The result, with the error `on-change-failed` if its changes were not taken. `inputOf` gives what the command gets. */
+/**
+ * Runs `--on-change` if the result has changes, with `inputOf()` as its input. Returns the result, with the error
+ * `on-change-failed` added if a command failed.
+ */
 export async function afterOnChange<T extends BaselineResult>(
   flags: HookFlags,
   result: T,
@@ -97,7 +109,7 @@ export function notRun(cause: Finding): NotRun {
   return { status: 'not-run', retryable: false, findings: [withoutData(cause)] };
 }
 
-/** Throws any error that is not the user's. */
+/** Converts a user's error to a finding. Any other error is rethrown. */
 export function findingOfError(error: unknown): Finding {
   if (error instanceof ContractError)
     return finding('invalid-contract', { problems: withoutSecretsInUrls(error.message) });
@@ -110,7 +122,10 @@ export function exitCodeOf(result: BaselineResult | NotRun): number {
   return EXIT_CODES[result.status] || (isFailure(result) ? HOOK_FAILED : 0);
 }
 
-/** Runs each in turn, whatever the others do. A failed one is named by its place, as a command may hold a secret. */
+/**
+ * Runs a hook's commands in order, even if some fail, and returns a message for each failure. A command is identified
+ * by its position, because it may contain a secret.
+ */
 export async function runHooks(flags: HookFlags, hook: keyof typeof HOOK_OPTIONS, result: object): Promise<string[]> {
   const commands = flags[hook] ?? [];
   const input = `${jsonLine(result)}\n`;
@@ -123,20 +138,20 @@ export async function runHooks(flags: HookFlags, hook: keyof typeof HOOK_OPTIONS
   return failures;
 }
 
-/** Gives what went wrong. What the command prints goes to standard error. */
+/** Runs one command, and returns a description of its failure, if any. Its output goes to standard error. */
 async function runHook(command: string, input: string, seconds: number): Promise<string | undefined> {
-  // Node's "pipe" is a socket, which /dev/stdin cannot open. So the input is a file, and on a disk that takes none, a
-  // pipe of the shell's.
+  // Node's "pipe" is a socket, which a hook cannot open as /dev/stdin. So the input is a temporary file. If that cannot
+  // be written, `cat` provides a real pipe.
   const file = IS_WINDOWS ? undefined : attempt(() => namelessFile(input));
   const script = IS_WINDOWS || file !== undefined ? command : `cat | (\n${command}\n)`;
-  // Left running after this process, it would announce what the next run announces again.
+  // The hook is killed if this process ends. Otherwise it would announce changes that the next run announces again.
   const { child, kill, release } = startGroup(
     script,
     [file ?? 'pipe', process.stderr.fd, process.stderr.fd],
     'SIGTERM',
   );
   if (file !== undefined) closeSync(file);
-  // It need not read its input.
+  // Write errors are ignored, because a hook need not read its input.
   child.stdin?.on('error', () => {}).end(input);
   const ended = new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(`could not be started: ${reasonOf(error)}`));
@@ -151,7 +166,7 @@ async function runHook(command: string, input: string, seconds: number): Promise
     kill('SIGTERM');
     await endsWithin(GRACE_MS);
     kill('SIGKILL');
-    // One that runs as another user cannot be killed, and must not hold the run.
+    // A hook that runs as another user cannot be killed, and must not keep this process alive.
     child.unref();
     return `was ended after ${seconds} s (--hook-timeout)`;
   } finally {
@@ -159,7 +174,7 @@ async function runHook(command: string, input: string, seconds: number): Promise
   }
 }
 
-/** A descriptor to read the content from. The file is gone once that is closed. */
+/** Returns a descriptor for an unlinked temporary file with this content. The file disappears when it is closed. */
 function namelessFile(content: string): number {
   const path = join(tmpdir(), `html-contract-${randomUUID()}.json`);
   try {

@@ -7,7 +7,7 @@ import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
 import { refuseRepeats } from './repeated-options';
 import { endForLostOutput, note, withoutSecretsInUrls, writeOutput } from './terminal';
 
-/** In the order of `--help`. Only the command that is called is loaded. */
+/** The commands, in the order of `--help`. Only the command that is called is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   extract: () => import('./commands/extract'),
   check: () => import('./commands/check'),
@@ -28,7 +28,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
 export async function main(argv: string[]): Promise<void> {
   const called = argv[2] ?? '';
   process.stdout.on('error', endForLostOutput);
-  // A note that nobody reads must not change the verdict's exit code.
+  // A failed write to standard error must not change the exit code.
   process.stderr.on('error', () => {});
   // The language server outlives this function, and its protocol has its own exit codes.
   if (called !== 'lsp') process.on('uncaughtException', crash).on('unhandledRejection', crash);
@@ -41,12 +41,15 @@ export async function main(argv: string[]): Promise<void> {
   process.off('exit', refuseSuccess);
 }
 
-/** Node exits with 0 when nothing is left to wait for, even if the command is still waiting. */
+/**
+ * Node exits with 0 when the event loop is empty, even if the command's promise never settled. That must not look like
+ * success.
+ */
 function refuseSuccess(code: number): void {
   if (code === 0) process.exitCode = internalError('It ended before it had a result.');
 }
 
-/** Node's own code would be 1, which passes for a verdict. */
+/** Node would exit with 1, which means `contract-failed`. */
 function crash(error: unknown): never {
   process.exit(internalError(error));
 }
@@ -58,7 +61,8 @@ async function program(called: string): Promise<Command> {
     .addHelpText('after', EXIT_HELP)
     .configureOutput({
       writeOut: writeOutput,
-      // An unknown option is echoed, and `--haeder=…` may hold a secret.
+      // Commander echoes an unknown option. Its value is removed, because a typo such as `--haeder=…` may contain a
+      // secret.
       outputError: (text) => complain(text.trimEnd().replace(/(option '--[\w-]+)=.*'/, "$1'")),
     })
     .exitOverride();

@@ -1,11 +1,11 @@
-// How far the work has got, on a terminal.
+// Shows progress on a terminal.
 import type { OnProgress } from '../assist/pages';
 import { plural } from '../core/wording';
 import { note } from './terminal';
 
 const CLEAR_LINE = '\r\u001b[K';
 
-/** What is being worked on, and whether anything stands on the line. */
+/** The state of the progress line: its label, and whether it is on screen. */
 const line = { subject: '', isShown: false };
 
 function canRewriteLine(): boolean {
@@ -14,7 +14,7 @@ function canRewriteLine(): boolean {
 
 function show(text: string): void {
   if (!canRewriteLine()) return;
-  // A line that wraps could not be cleared.
+  // The text is truncated, because a line that wraps could not be cleared.
   process.stderr.write(`${line.isShown ? CLEAR_LINE : ''}${text.slice(0, (process.stderr.columns || 80) - 1)}\r`);
   line.isShown = true;
 }
@@ -32,7 +32,7 @@ export function noteWaiting(): void {
   note('Another run is using the baseline. Waiting for it to end.');
 }
 
-/** For several pages or contracts, with a summary at the end. Silent for a single one. */
+/** Shows progress over several pages or contracts, and a summary at the end. Prints nothing for a single item. */
 export class Tally {
   private readonly counts = new Map<string, number>();
   private done = 0;
@@ -53,7 +53,7 @@ export class Tally {
     });
   }
 
-  /** For work that goes on in the background, and must not write into a result or a hook's output. */
+  /** Shows progress only inside `during`, so that background jobs do not write over a result or a hook's output. */
   readonly showPages = (done: number, total: number): void => {
     if (this.isWaiting) showPages(done, total);
   };
@@ -74,8 +74,8 @@ export class Tally {
 }
 
 /**
- * Shows on a terminal how far a synchronous piece of work has got. There is no signal handler, which could not run
- * in between: Ctrl-C ends the process at once, and nothing is written until the work is done.
+ * Runs synchronous work, and shows its percentage on a terminal. There is no signal handler, because it could not run
+ * during the work. So Ctrl-C ends the process at once, which is safe because no file is written until the work is done.
  */
 export function withPercentage<T>(label: string, work: (onProgress: OnProgress) => T): T {
   const replaceLine = (text: string): void => {

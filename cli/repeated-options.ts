@@ -1,8 +1,8 @@
-// What an option means when it is given twice. Commander alone would drop the first value without a word.
+// Handles options that are given twice. By default, Commander would silently drop the first value.
 import type { Command } from 'commander';
 import { UserError } from '../core/errors';
 
-/** Settings that a later value overrides, as when a script adds to its defaults. Nothing is lost with the first. */
+/** Options whose last value wins, so that a script can override its own defaults. */
 const OVERRIDABLE = new Set([
   'timeout',
   'retries',
@@ -15,10 +15,10 @@ const OVERRIDABLE = new Set([
   'hook-timeout',
 ]);
 
-/** The parser of an option that takes all of its values. */
+/** The argument parser for an option that collects all of its values. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-/** Makes a second, different value a wrong call for every other option of the command and its subcommands. */
+/** Makes any other option throw if it gets two different values, in this command and its subcommands. */
 export function refuseRepeats(command: Command): void {
   for (const option of command.options) {
     if (option.parseArg === collect || OVERRIDABLE.has(option.name())) continue;

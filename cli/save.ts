@@ -1,4 +1,4 @@
-// The files that commands write, and what the user is asked and told about them.
+// Writes the commands' files, asks before replacing a file, and reports what was written.
 import { UserError } from '../core/errors';
 import { plural } from '../core/wording';
 import type { Run } from '../crawl/crawl';
@@ -9,7 +9,7 @@ import { applyFileChanges, type FileChange } from '../project/file-changes';
 import { withRecordingsAsOne } from '../project/recording';
 import { confirm, note, print, shown } from './terminal';
 
-/** Writes all of the changes or, if the user does not agree to what they replace, none. */
+/** Writes all of the changes, or none if the user does not agree to replace existing files. */
 export async function saveFiles(changes: readonly FileChange[], force: boolean | undefined): Promise<void> {
   const replaced = changes.filter(({ replaces }) => replaces);
   if (replaced.length > 0 && !force) {
@@ -30,12 +30,12 @@ function shownWithCount(path: string, count: number | undefined): string {
   return count === undefined ? shown(path) : `${shown(path)} (${plural(count, 'file')})`;
 }
 
-/** Gives the kept page's path. */
+/** Saves a run's failed page, and returns its path. */
 export function saveFailedPage(folder: string, root: ContractFile, run: Run): string | undefined {
   try {
     return keepFailedPage(folder, root, run);
   } catch (error) {
-    // The verdict matters more than its evidence, so it keeps the exit code.
+    // Only print a note, so that the exit code still reflects the verdict.
     if (!(error instanceof UserError)) throw error;
     note(error.message);
     return undefined;

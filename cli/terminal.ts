@@ -15,12 +15,12 @@ export const colors = createColors(
   !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
 );
 
-/** A path as the user would type it. */
+/** Formats a path as the user would type it: relative to the working folder. */
 export function shown(path: string): string {
   return oneLine(relativePath('.', path) || '.');
 }
 
-/** For a command that is suggested: whatever a page wrote stays one argument. */
+/** Quotes text for a suggested shell command, so that text from a page always stays one argument. */
 export function shellWord(text: string): string {
   return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", "'\\''")}'`;
 }
@@ -30,19 +30,21 @@ const isOutputStream = lazy(() => {
   return process.stdout.isTTY || output.isFIFO() || output.isSocket();
 });
 
-/** Everything for standard output goes through here. If the system does not take it all, the process ends. */
-export function writeOutput(output: string | Uint8Array, onTaken?: () => void): void {
+/**
+ * All writes to standard output go through this function. If the output cannot be written in full, the process exits.
+ */
+export function writeOutput(output: string | Uint8Array, onWritten?: () => void): void {
   if (isOutputStream()) {
-    process.stdout.write(output, (error) => (error ? endForLostOutput(error) : onTaken?.()));
+    process.stdout.write(output, (error) => (error ? endForLostOutput(error) : onWritten?.()));
     return;
   }
   try {
-    // Node's own stream for a file ignores a short write, which is how a disk fills up.
+    // Node's stream for a file ignores a short write, which is what happens when the disk fills up.
     writeFileSync(process.stdout.fd, output);
   } catch (error) {
     endForLostOutput(error as Error);
   }
-  onTaken?.();
+  onWritten?.();
 }
 
 export function endForLostOutput(error: NodeJS.ErrnoException): never {
@@ -55,12 +57,15 @@ export function print(text: string): void {
   writeOutput(`${text}\n`);
 }
 
-/** Prints, and waits until the system has taken it. */
-export function deliver(text: string): Promise<void> {
+/** Prints a line, and waits until the operating system has accepted it. */
+export function printAndWait(text: string): Promise<void> {
   return new Promise((resolve) => writeOutput(`${text}\n`, resolve));
 }
 
-/** The escapes of `inert` are JSON's own, so the value is unchanged. Some readers split lines at U+2028 too. */
+/**
+ * Serialises a value as one line. `inert` uses JSON escapes, so the value is unchanged. U+2028 and U+2029 are escaped
+ * because some readers split lines at them.
+ */
 export function jsonLine(value: unknown): string {
   return inert(JSON.stringify(value)).replace(/[\u2028\u2029]/g, escaped);
 }
@@ -69,27 +74,33 @@ export function printJson(value: unknown): void {
   print(jsonLine(value));
 }
 
-/** For whatever is not a result. */
+/** Prints to standard error. Use this for anything that is not a result. */
 export function note(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
 }
 
-/** For text that is inert already, and has the colours of standard output. */
-export function notePainted(text: string): void {
+/**
+ * Like `note`, for coloured text whose control characters are already escaped. Colours are removed unless standard
+ * error is a terminal.
+ */
+export function noteColored(text: string): void {
   process.stderr.write(`${process.stderr.isTTY ? text : stripVTControlCharacters(text)}\n`);
 }
 
-/** A URL that was given in the wrong place is echoed as a command, a file's name or an option's value. */
+/**
+ * Redacts the URLs in a message. A URL passed as the wrong argument is echoed in errors about commands, files or
+ * options.
+ */
 export function withoutSecretsInUrls(message: string): string {
   return message.replace(/\b[a-z][a-z\d+.-]{1,30}:\/\/\S*[^\s'".:,]/gi, withoutSecrets);
 }
 
-/** False when there is no terminal to ask on. */
+/** Asks a yes/no question. Returns false if there is no terminal. */
 export async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
   const { createInterface } = await import('node:readline/promises');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  // When the input ends, the question may never be settled.
+  // If the input ends, the promise from `question` may never settle.
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   try {
     return /^y(es)?$/i.test((await Promise.race([prompt.question(`${inert(question)} [y/N] `), closed])).trim());
@@ -108,7 +119,7 @@ export function indent(text: string, spaces: number): string {
 export function coloredDiff(diff: string): string {
   const paint = (line: string): string =>
     line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : colors.dim(line);
-  // `patch` needs the line ends of a CRLF file as they are.
+  // Keep each CR unescaped, because `patch` needs the line endings of a CRLF file.
   return diff
     .split('\n')
     .map((line) => (line.endsWith('\r') ? `${paint(inert(line.slice(0, -1)))}\r` : paint(inert(line))))

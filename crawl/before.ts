@@ -9,7 +9,7 @@ import { REDACTED } from '../core/url';
 import type { RunPage } from './page';
 
 /** The variables from the `before` contracts. `shown` is redacted, for output and storage. `real` is for requests. */
-export interface Learned {
+export interface BeforeVariables {
   shown: Fields;
   real: Fields;
 }
@@ -77,7 +77,7 @@ export function withheld(page: RunPage, unread: readonly string[]): RunPage {
  * Builds the variables from `fields`, the result of a `before` contract's whole run. In `real`, a field that came from
  * the first page alone has its secrets restored.
  */
-export function learnedFrom(fields: Fields, { analysis, original }: RunPage): Learned {
+export function beforeVariablesOf(fields: Fields, { analysis, original }: RunPage): BeforeVariables {
   const [redacted, real] = [analysis, original?.analysis ?? analysis].map(({ result }) => contentOf(result).fields);
   const own = Object.entries(real!).filter(
     ([name]) => JSON.stringify(redacted![name]) === JSON.stringify(fields[name]),

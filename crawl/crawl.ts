@@ -17,10 +17,10 @@ import type { Fill, Request } from '../core/requests/request';
 import { errorsFirst, type Fields, type Finding, type Result } from '../core/result';
 import { passes } from '../core/status';
 import { REDACTED, withoutSecrets } from '../core/url';
-import { formContractOf, type Learned, learnedFrom, withSecretsAsRead } from './before';
+import { formContractOf, type BeforeVariables, beforeVariablesOf, withSecretsAsRead } from './before';
 import { FailedDetails, withoutRecordsAt } from './failed-details';
 import { JoinedPages, type PagePlace, setAt } from './joined-pages';
-import { nextKindOf, type Onward, type Turn } from './next';
+import { nextKindOf, type NextPage, type NextContext } from './next';
 import { addressOf, baseOf, formPageOf, linkRequest, type RunPage, type WantedPage } from './page';
 import { redirectTargetOf } from './redirects';
 import { type ContractPlace, placeKeyOf, placeOf, RunLog } from './run-log';
@@ -173,7 +173,7 @@ class Crawl {
   /** Maps each redirect target to the followed link that led there. */
   private readonly redirectTargets = new Map<string, string>();
   /** The variables from each `before` contract, by its path. Several contracts may share one log-in. */
-  private readonly checked = new Map<string, Learned>();
+  private readonly checked = new Map<string, BeforeVariables>();
   private isPartial = false;
   private pageCount = 0;
   private waiting = 0;
@@ -278,7 +278,7 @@ class Crawl {
     if (written.length === 0) return around;
     const files = around.contract.before;
     if (!files) throw needsFile(`checks ${written[0]} first`);
-    const learned: Learned = { shown: {}, real: {} };
+    const learned: BeforeVariables = { shown: {}, real: {} };
     for (const [index, file] of files.entries()) {
       if (!this.checked.has(file.path)) {
         const contract = withVariables(file.contract, learned.shown);
@@ -292,7 +292,7 @@ class Crawl {
           path: '',
         });
         if (this.log.failure) return undefined;
-        this.checked.set(file.path, learnedFrom(joined.fields, first!));
+        this.checked.set(file.path, beforeVariablesOf(joined.fields, first!));
       }
       const { shown, real } = this.checked.get(file.path)!;
       Object.assign(learned.shown, shown);
@@ -411,8 +411,8 @@ class Crawl {
     page: RunPage,
     { joined, follows, first }: Collected,
     place: PlaceInRun,
-    onward: Onward | undefined,
-  ): Onward | undefined {
+    onward: NextPage | undefined,
+  ): NextPage | undefined {
     const { contract, path, origins, file } = within;
     const { followsLinks, onPage } = this.options;
     const { result, links } = page.analysis;
@@ -565,7 +565,7 @@ class Crawl {
     page: RunPage,
     first: RunPage,
     place: LinkPlace,
-    make: (turn: Turn) => Request,
+    make: (turn: NextContext) => Request,
   ): PendingRequest | undefined {
     const { now } = this.options;
     try {

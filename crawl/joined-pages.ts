@@ -14,7 +14,7 @@ import type { Range } from '../core/range';
 import { contentOf, type Fields, type FieldValue, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import { REDACTED } from '../core/url';
-import { missedPager, type Onward } from './next';
+import { missedPager, type NextPage } from './next';
 import type { PageReading } from './page';
 
 /** Some pagers link to empty pages forever, so this many in a row end the list. A single empty page may be a gap. */
@@ -85,7 +85,7 @@ export class JoinedPages {
    * Adds a page. Returns the findings from comparing it with the earlier pages, and `onward` as `next` if the list
    * continues.
    */
-  add(page: PageReading, place: PagePlace, onward: Onward | undefined): { findings: Finding[]; next?: Onward } {
+  add(page: PageReading, place: PagePlace, onward: NextPage | undefined): { findings: Finding[]; next?: NextPage } {
     const { config } = this;
     const { result, trace = [], links } = page.analysis;
     // Cloned, because V8 keeps the whole page in memory for as long as a substring of it is alive.
@@ -161,7 +161,7 @@ export class JoinedPages {
     return finding('next-loop', { via: isNumbered ? 'number' : 'page', earlier, pageNumber }, { rule: 'next' });
   }
 
-  private checkNextPage({ address, range, isGuess }: Onward): Finding | undefined {
+  private checkNextPage({ address, range, isGuess }: NextPage): Finding | undefined {
     const { pageNumber } = this;
     const { max } = this.config.next!;
     const earlier = address === undefined ? undefined : this.seen.get(address);

@@ -14,7 +14,7 @@ import { pagerOf } from '../core/verdict/more-pages';
 import { baseOf, formPageOf, linkRequest, type PageReading } from './page';
 
 /** What a page reveals about the next page. */
-export interface Onward {
+export interface NextPage {
   /** The next page's URL, if the page provides one that identifies it. */
   address?: string;
   range?: Range;
@@ -23,7 +23,7 @@ export interface Onward {
 }
 
 /** The input from which the next page of a list is found and requested. */
-export interface Turn {
+export interface NextContext {
   page: PageReading;
   /** The first page of the same address. */
   first: PageReading;
@@ -33,9 +33,9 @@ export interface Turn {
 
 interface NextKind {
   /** Returns undefined on the last page. `isSaved` is true for a saved page, whose response headers are unknown. */
-  find: (turn: Turn, isSaved: boolean) => Onward | undefined;
+  find: (turn: NextContext, isSaved: boolean) => NextPage | undefined;
   /** Builds the request for the next page. Throws a `Refusal` if that is not possible. */
-  request: (turn: Turn) => Request;
+  request: (turn: NextContext) => Request;
 }
 
 const NEXT_KINDS = {
@@ -79,7 +79,7 @@ const NEXT_KINDS = {
   },
 } satisfies Record<string, NextKind>;
 
-function computedRequest({ page: { analysis, given }, first, config, context }: Turn): Request | undefined {
+function computedRequest({ page: { analysis, given }, first, config, context }: NextContext): Request | undefined {
   const { fields } = contentOf(analysis.result);
   return nextRequest(config, context, { url: baseOf(first), pageNumber: given.pageNumber ?? 1, fields });
 }

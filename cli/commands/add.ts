@@ -50,12 +50,16 @@ export function define(command: Command): void {
   command
     .summary('pin a page with a test')
     .description(
-      'Copies a page in as a fixture, and writes its expectation and the test file. For a URL, it records every page of the run.',
+      'Saves a page as a fixture, and writes its expectation and the test file. For a URL, it records every page of the run.',
     )
     .argument('<contract>', CONTRACT)
     .argument('[page]', `${PAGE}; by default the contract's url, once for each of its jobs`)
     .option('--name <name>', "the fixture's file name; by default the job's or the page's")
-    .addOption(new Option('--runner <runner>', 'what the test file is for').choices(TEST_RUNNERS).default('node'))
+    .addOption(
+      new Option('--runner <runner>', 'the test runner to write the test file for')
+        .choices(TEST_RUNNERS)
+        .default('node'),
+    )
     .option('--sanitize', 'remove private data, comments and script bodies, as far as the verdict stays the same')
     .addOption(nowOption())
     .addOption(forceOption());
@@ -66,7 +70,7 @@ async function add(contractPath: string, page: string | undefined, flags: AddFla
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
   const path = page === undefined ? undefined : localPathOf(page);
-  // A kept page becomes a fixture of the contract that read it.
+  // A page that was saved after a failure becomes a fixture of the contract that read it, which may be a followed one.
   const own = path && readKeptPage(path) ? contractOfPage(file, path) : file;
   const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(own, page, flags)];
   if (flags.name && jobs.length > 1)
@@ -88,16 +92,16 @@ async function addPage(
     records: 'all',
   });
   const { format, convert } = file.contract.config.input;
-  const ending = `.${INPUT_FORMATS[format].endings[0]}`;
-  const withEnding = (name: string): string =>
-    pageEndingsOf(format).includes(extname(name).slice(1).toLowerCase()) ? name : name + ending;
-  const named = flags.name === undefined ? undefined : withEnding(flags.name);
+  const extension = `.${INPUT_FORMATS[format].endings[0]}`;
+  const withExtension = (name: string): string =>
+    pageEndingsOf(format).includes(extname(name).slice(1).toLowerCase()) ? name : name + extension;
+  const named = flags.name === undefined ? undefined : withExtension(flags.name);
   const stem = job === undefined ? fileStemOf(read.name) : fileStemOfJob(job);
-  // A fixture holds what the converter gave, so report.pdf is saved as report.pdf.txt.
-  const own = read.path && (convert === undefined ? basename(read.path) : withEnding(basename(read.path)));
-  const fileName = named ?? own ?? stem + ending;
+  // A fixture contains the converter's output, so report.pdf is saved as report.pdf.txt.
+  const own = read.path && (convert === undefined ? basename(read.path) : withExtension(basename(read.path)));
+  const fileName = named ?? own ?? stem + extension;
   const path = flags.name ? undefined : read.path;
-  // A copy under another name is still read as the original is.
+  // A copy under another name keeps the original's context, such as its URL, so that it is read in the same way.
   const given = path ? { ...read.given } : knownGivenOf(read);
   const recording = recordingOf(file.contract, read);
   const screened = screenPage(file, { input: read.input, path, given, recording }, flags.sanitize);
@@ -117,7 +121,10 @@ async function addPage(
   if (unfollowed) note(`Warning: ${unfollowed.message}`);
 }
 
-/** The bytes to add, and what to say once they are written. The warning only counts, as it may end up in a log. */
+/**
+ * Checks a page for private data, or sanitizes it. Returns the bytes to save, and a function that prints the outcome
+ * afterwards. The warning gives only counts, because it may end up in a log.
+ */
 function screenPage(
   file: ContractFile,
   page: SavedPage,

@@ -52,7 +52,7 @@ import { noteWaiting, Tally } from '../progress';
 import { type JobResult, notRunReport, withAlarmReport, withReport } from '../report/run';
 import { formatFindings, formatVerdict } from '../report/verdict';
 import { keptNote, saveFailedPage, saveFiles } from '../save';
-import { deliver, jsonLine, note, notePainted } from '../terminal';
+import { printAndWait, jsonLine, note, noteColored } from '../terminal';
 
 const FORMATS = ['text', 'json', 'csv', 'atom'] as const;
 
@@ -67,7 +67,7 @@ interface CheckFlags extends PageFlags, HookFlags, Pick<Options, 'now' | 'parser
   saveFailed?: string;
 }
 
-/** Resolves once the result is where it was asked for. */
+/** Outputs a result, and resolves once it has been written. */
 type Output = (result: BaselineResult, run: Run, file: ContractFile, memory?: Memory) => Promise<void>;
 
 export function define(command: Command): void {
@@ -81,14 +81,14 @@ export function define(command: Command): void {
     )
     .addOption(jsonOption())
     .addOption(
-      new Option('--format <format>', 'what to print; csv and atom are of one list').choices(FORMATS).default('text'),
+      new Option('--format <format>', 'what to print; csv and atom print one list').choices(FORMATS).default('text'),
     )
-    .option('--list <name>', 'for csv and atom: which of several lists')
+    .option('--list <name>', 'for csv and atom: the list to print, if there are several')
     .option('--out <file>', 'for csv and atom: write here, and only if the check passes')
     .addOption(forceOption())
     .addOption(strictOption())
     .option('--baseline <file>', 'compare one page with the last good run, kept in this file')
-    .option('--accept', 'take what the baseline objects to, such as a loss or another address, as meant')
+    .option('--accept', 'accept suspicious changes from the baseline, such as lost records or another address')
     .option('--save-failed <folder>', "keep each failing page's bytes here");
   withHookFlags(command).addOption(nowOption()).addOption(parserOption()).addHelpText('after', EXIT_HELP);
   withPageFlags(command).action(exiting(check));
@@ -99,7 +99,7 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
   try {
     return await checkPages(contractPath, pageArguments, flags);
   } catch (error) {
-    // A broken contract or baseline stops the job just as a broken page does.
+    // An invalid contract or baseline stops the job just as a failing page does, so it raises an alarm too.
     if (hasAlarms(flags)) {
       const path = outagePathOf(flags);
       const subject = { contract: withoutSecrets(contractPath), job: flags.job, ...failingSinceOf(path) };
@@ -119,7 +119,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   const reader = readerOf(flags);
   const options = resolveOptions(flags);
   const pages = pageArguments.flatMap((argument) => findPages(argument, file.contract.config.input.format));
-  checkCall(pages, flags);
+  validateFlags(pages, flags);
   const targets: { page?: string; root: ContractFile }[] =
     pages[0] === undefined
       ? ownJobsOf(file, flags).map((root) => ({ root }))
@@ -150,7 +150,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
         onWait: noteWaiting,
       },
       async (compared, run, memory) => {
-        const result = await afterOnChange(flags, compared, () => reported(compared, run, own));
+        const result = await afterOnChange(flags, compared, () => hookInputOf(compared, run, own));
         await output(result, run, own, memory);
         const kept =
           flags.saveFailed &&
@@ -177,13 +177,13 @@ function alarm(flags: CheckFlags, result: BaselineResult, run: Run, file: Contra
   return trackOutage(flags, input, { path, now: result.meta.checkedAt, run });
 }
 
-/** Without a baseline, nothing is remembered. */
+/** The outage is stored beside the baseline. Without a baseline, failures are not remembered between runs. */
 function outagePathOf({ baseline }: CheckFlags): string | undefined {
   return baseline ? outageFileOf(baseline) : undefined;
 }
 
-/** A hook gets what it would get from `run`. */
-function reported(result: BaselineResult, run: Run, file: ContractFile): JobResult {
+/** Builds a hook's input in the same form that `run` uses. */
+function hookInputOf(result: BaselineResult, run: Run, file: ContractFile): JobResult {
   return withReport({ contract: portablePath('.', file.path), ...result }, formatFindings(result.findings, run, file));
 }
 
@@ -193,10 +193,13 @@ function isListFormat({ format }: CheckFlags): boolean {
 
 function resultOutput({ json, format }: CheckFlags): Output {
   return (result, run, file) =>
-    deliver(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
+    printAndWait(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
 }
 
-/** Only a list that can be trusted is written, once all of the `jobs` have passed. Findings go to standard error. */
+/**
+ * Returns the output for CSV or Atom. The list is written only after all `jobs` have passed. Findings go to standard
+ * error.
+ */
 async function listOutput(
   file: ContractFile,
   jobs: number,
@@ -208,23 +211,23 @@ async function listOutput(
     import('../../job/formats/atom'),
   ]);
   const passed: BaselineResult[] = [];
-  // A redirection, as in `> cases.csv`, makes a file too.
+  // A shell redirection, as in `> cases.csv`, counts as a file too.
   const target = out || fstatSync(process.stdout.fd).isFile() ? 'file' : 'pipe';
   return async (result, run, own, memory) => {
-    if (isFailure(result)) return notePainted(formatVerdict(result, run, own));
-    formatFindings(result.findings, run, own).forEach(notePainted);
+    if (isFailure(result)) return noteColored(formatVerdict(result, run, own));
+    formatFindings(result.findings, run, own).forEach(noteColored);
     if (passed.push(result) < jobs) return;
     const text = format === 'csv' ? formatCsv(list, passed, target) : formatAtom(list, result, own, memory);
     return out
       ? saveFiles(planWrite(resolve(out), text), force)
-      : deliver((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
+      : printAndWait((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
   };
 }
 
-function checkCall(pages: string[], flags: CheckFlags): void {
+function validateFlags(pages: string[], flags: CheckFlags): void {
   const { baseline, accept, saveFailed, format } = flags;
   const isList = isListFormat(flags);
-  // What an unset shell variable gives.
+  // An empty path usually comes from an unset shell variable.
   if (baseline === '' || saveFailed === '') throw new UserError('--baseline and --save-failed need a path.');
   if (baseline && pages.length > 1) throw new UserError(`--baseline takes one page, but got ${pages.length}.`);
   if (accept && !baseline) throw new UserError('--accept needs --baseline.');

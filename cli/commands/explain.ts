@@ -43,10 +43,10 @@ export function define(command: Command): void {
   command
     .summary('say what changed on a failing page, and propose repairs')
     .description(
-      'Says what changed between two pages at each rule, and ranks the repairs that hold on both and keep every fixture. Prints one as a diff if it is certain. Changes no file.',
+      'Says what changed between two pages at each rule, and ranks the repairs that pass on both pages and on every fixture. Prints one as a diff if it is certain. Changes no file.',
     )
     .argument('<contract>', CONTRACT)
-    .argument('<good>', 'a page on which the contract holds')
+    .argument('<good>', 'a page on which the contract passes')
     .argument('<bad>', PAGE)
     .option('--pick <number>', "print this candidate's diff, certain or not")
     .addOption(
@@ -93,12 +93,12 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
   const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
   print(`${colors.bold(mark)}  ${inert(bad.name)}`);
   const compared = explanation.comparedWith === good.name ? good : recordedPageNamed(file, explanation.comparedWith);
-  const placeNow = placer(file, bad, 'at');
-  const placeBefore = compared && placer(file, compared, 'was at');
+  const positionNow = positionFormatter(file, bad, 'at');
+  const positionBefore = compared && positionFormatter(file, compared, 'was at');
   for (const { rule, message, range, oldRange } of picked?.rules ?? changes) {
     print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
     if (range ?? oldRange)
-      print(`    ${colors.dim([placeNow(range), placeBefore?.(oldRange)].filter(Boolean).join(', '))}`);
+      print(`    ${colors.dim([positionNow(range), positionBefore?.(oldRange)].filter(Boolean).join(', '))}`);
   }
   for (const candidate of picked ? [picked] : candidates) {
     const heading = `Candidate ${candidates.indexOf(candidate) + 1}${candidate.certain ? ', certain' : ''}`;
@@ -121,7 +121,9 @@ function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: s
   return `\nNo repair. ${inert(whyNoRepair)}${partial ? ' --partial prints the diff for the rules above.' : ''}`;
 }
 
-/** A page on disk is named by its path from the contract's folder. Undefined for one that was only downloaded. */
+/**
+ * Loads a recorded page by its path from the contract's folder. Returns undefined for a page that was only downloaded.
+ */
 function recordedPageNamed(file: ContractFile, name: string): (SavedPage & { name: string }) | undefined {
   if (isUrl(name)) return undefined;
   const path = resolve(file.folder, name);
@@ -132,8 +134,8 @@ function repairIn({ title, edits, updates }: Repair): Repair {
   return { title, edits, updates };
 }
 
-/** Says where a range of this page is, after the words `lead`. */
-function placer(
+/** Returns a function that formats a range in this page as "`lead` name:line:column". */
+function positionFormatter(
   { contract }: ContractFile,
   { input, name, given }: SavedPage & { name: string },
   lead: string,

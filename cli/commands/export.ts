@@ -39,7 +39,7 @@ export function define(command: Command): void {
     .action((path: string, flags: ExportFlags) => saveExport(planPythonExport(loadContractFile(path), flags), flags));
   for (const [name, description, plan] of [
     ['types', "write a contract's result as TypeScript types and Python TypedDicts", planTypesExport],
-    ['wrapper', 'write a typed Python module that calls the runtime, for a job with Node at hand', planWrapperExport],
+    ['wrapper', 'write a typed Python module that calls the runtime, for a machine that has Node', planWrapperExport],
   ] as const) {
     command
       .command(name)

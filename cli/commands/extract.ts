@@ -20,7 +20,7 @@ import {
   withPageFlags,
 } from '../flags';
 import { formatFindings } from '../report/verdict';
-import { notePainted, print, printJson } from '../terminal';
+import { noteColored, print, printJson } from '../terminal';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
 
@@ -33,7 +33,7 @@ interface ExtractFlags extends PageFlags, Pick<Options, 'parser' | 'strict'> {
 export function define(command: Command): void {
   command
     .summary("print a page's text")
-    .description("Prints a page's text. Of a contract's checks, only a missing root and doubts about the text fail it.")
+    .description("Prints a page's text. With a contract, it fails only on a missing root or doubts about the text.")
     .argument('<page>', PAGE)
     .option('--contract <file>', "use this contract's input and text rules")
     .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))
@@ -52,8 +52,8 @@ async function extract(page: string, flags: ExtractFlags): Promise<number> {
   const result = flags.format === 'markdown' ? withMarkdown(analysis) : analysis.result;
   if (flags.json || flags.format === 'json') printJson(result);
   else {
-    formatFindings(result.findings, { first, pages: new Map() }, file).forEach(notePainted);
-    // A program gets the exact text; only a terminal would act on its control characters.
+    formatFindings(result.findings, { first, pages: new Map() }, file).forEach(noteColored);
+    // Control characters are escaped only for a terminal, which would interpret them. A program gets the exact text.
     if (result.text) print((process.stdout.isTTY ? inert(result.text) : result.text).replace(/\n$/, ''));
   }
   return EXIT_CODES[result.status];

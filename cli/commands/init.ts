@@ -19,8 +19,10 @@ interface InitFlags extends PageFlags {
 
 export function define(command: Command): void {
   command
-    .summary('write a starter contract that holds on some pages')
-    .description('Writes a starter contract as NAME.extract.yaml. Of several pages, it requires only what they share.')
+    .summary('write a starter contract that passes on some pages')
+    .description(
+      'Writes a starter contract as NAME.extract.yaml. With several pages, it requires only what they all share.',
+    )
     .argument('<page...>', PAGE)
     .option('--name <name>', "the contract's name; by default the first page's")
     .addOption(forceOption());

@@ -8,13 +8,13 @@ export function define(command: Command): void {
   command
     .summary('run the language server')
     .description('Runs the language server on standard input and output.')
-    // Editors add their own, such as --stdio and --clientProcessId.
+    // Editors pass options of their own, such as --stdio and --clientProcessId.
     .allowUnknownOption()
     .allowExcessArguments()
     .action(startServer);
 }
 
-/** The server is a bundle of its own, which keeps it out of the job's start-up and of the single-file runtime. */
+/** The server is a separate bundle, so that it neither slows other commands nor enlarges the single-file runtime. */
 function startServer(): void {
   const server = join(__dirname, 'server.cjs');
   if (!existsSync(server)) throw new UserError('The single-file runtime has no language server. Install the package.');

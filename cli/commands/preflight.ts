@@ -47,7 +47,7 @@ interface Probe {
 
 interface ProbeResult {
   name: string;
-  /** Absent if it passed. */
+  /** Undefined if the probe passed. */
   problem?: string;
 }
 

@@ -83,7 +83,7 @@ export function define(command: Command): void {
   command
     .summary('check every contract that has a url, each with its baseline')
     .description(
-      "Checks every contract that has a url, but for those that only serve others, each of its jobs by itself, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
+      "Checks each job of every contract that has a url, and reports what has changed. Contracts that only serve other contracts are skipped. A failure does not stop the other jobs; the exit code is the first failure's.",
     )
     .argument('[path...]', 'contracts, or folders to look in; by default the current one')
     .requiredOption('--state <folder>', 'where the baselines, the failures and the page cache are kept')
@@ -93,12 +93,12 @@ export function define(command: Command): void {
     .option('--quiet', 'print nothing about a contract that is unchanged and has no finding')
     .option(
       '--concurrency <count>',
-      'jobs that are checked at once; output and hooks keep their order',
+      'how many jobs to check at once; output and hooks keep their order',
       (text) => wholeNumberOf('--concurrency', text),
       DEFAULT_CONCURRENCY,
     )
     .addOption(strictOption())
-    .option('--accept', 'take what a baseline objects to, and a contract that is renamed or gone, as meant');
+    .option('--accept', 'accept suspicious changes from a baseline, and contracts that were renamed or removed');
   withChoiceFlags(withHookFlags(command)).addOption(nowOption()).addHelpText('after', EXIT_HELP);
   withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(runAll));
 }
@@ -112,7 +112,7 @@ async function runAll(paths: string[], flags: RunFlags): Promise<number> {
   const { tally, output } = context;
   const exitCodes: number[] = [];
   for (const [job, check] of checks) exitCodes.push(await runJob(job, check, context));
-  for (const each of settled) exitCodes.push(await settle(each, flags));
+  for (const each of settled) exitCodes.push(await closeOutage(each, flags));
   prune(flags.state);
   await output.end(tally.summary);
   const problem = output.reportError && finding('report-failed', { reason: output.reportError.message });
@@ -157,7 +157,7 @@ function findJobs(paths: string[], flags: RunFlags): Jobs {
   return found;
 }
 
-/** Gives the job's exit code. */
+/** Runs one job, and returns its exit code. */
 async function runJob(job: Job, check: CheckJob, context: RunContext): Promise<number> {
   const { flags, tally } = context;
   const files = jobFilesOf(flags.state, job.baseline);
@@ -204,7 +204,8 @@ async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: 
       outcome = { result: withAlarmReport(result, findings, flags), run };
       await output.add(withReport(result, findings), findings);
       if (hasOnChangeFailed(result)) return false;
-      // A change that the hooks have taken must not reach them again. Without hooks, it waits for a report.
+      // Returning true saves the baseline. If the report failed and no hook announced the change, the baseline is not
+      // saved, so that the next run reports the change.
       return !output.reportError || result.changes?.state !== 'changed' || Boolean(flags.onChange?.length);
     },
   );
@@ -223,15 +224,21 @@ async function announceNotRun(
   return { result };
 }
 
-/** What is still there has recovered, as when an invalid contract has its `jobs` again. */
-async function settle({ baseline, contract, isGone }: Jobs['settled'][number], flags: RunFlags): Promise<number> {
+/**
+ * Ends an outage that no job owns any more. If the contract still exists, as when an invalid contract was fixed, that
+ * is a recovery.
+ */
+async function closeOutage({ baseline, contract, isGone }: Jobs['settled'][number], flags: RunFlags): Promise<number> {
   const path = outageFileOf(baseline);
   if (!isGone) return trackOutage(flags, resolved(portablePath('.', contract)), { path, now: clockOf(flags) });
   noteIfUnwritten(() => saveOutage(path, undefined));
   return 0;
 }
 
-/** A run that cannot start, or cannot write its report, has alarms and a recovery as a job has. */
+/**
+ * Tracks the outage of the run as a whole. A run that cannot start or cannot write its report has alarms and a
+ * recovery, like a job.
+ */
 async function trackRun(paths: string[], flags: RunFlags, problem: Finding | undefined): Promise<number> {
   if (!hasAlarms(flags)) return 0;
   const { state, job } = flags;

@@ -67,7 +67,7 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
     );
   } else if (path) {
     const { url, pageNumber } = shrunk.given;
-    // Without these, the small page would not be read as it was in its run.
+    // Without these options, the small page would be read differently than it was in its run.
     const role = [url && file !== root && ` --url ${shellWord(url)}`, pageNumber && ` --page-number ${pageNumber}`];
     note(
       `To add it as a fixture: html-contract add ${shown(file.path)} ${shown(path)}${role.filter(Boolean).join('')}`,

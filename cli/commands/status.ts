@@ -12,9 +12,9 @@ const MARKS = { failing: colors.red('✗'), changed: colors.yellow('●'), passi
 
 export function define(command: Command): void {
   command
-    .summary('say how each job of "run" stands')
+    .summary('show the status of each job of "run"')
     .description(
-      "Prints each job's state, last run, last success, last change and cause of failure. It downloads and changes nothing, and exits with 0 also if jobs fail.",
+      "Prints each job's state, last run, last success, last change and cause of failure. It downloads and changes nothing, and exits with 0 even if jobs fail.",
     )
     .requiredOption('--state <folder>', 'the state folder of "run"')
     .addOption(jsonOption())
@@ -31,7 +31,7 @@ function status({ state, json }: { state: string; json?: boolean }): number {
   return 0;
 }
 
-/** As `run --json` gives them. */
+/** Makes the paths relative, as they are in the output of `run --json`. */
 function withRelativePaths({ failure, ...job }: JobStatus): JobStatus {
   const relative = (path: string): string => portablePath('.', path);
   const { kept, candidate } = failure ?? {};
@@ -69,7 +69,7 @@ function failureLines({ status: failed, retryable, findings, kept, candidate }: 
   ].flatMap((line) => line || []);
 }
 
-/** In UTC, to the second. */
+/** Formats a time in UTC, without milliseconds. */
 function timeOf(instant: string): string {
   return new Date(instant).toISOString().replace(/\.\d+Z$/, 'Z');
 }

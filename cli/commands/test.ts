@@ -8,7 +8,7 @@ import { loadTogether } from '../../project/roles';
 import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { exiting, WRONG_CALL } from '../exit';
 import { countOf, formatJunit, formatSuite, formatTotals, type TestCase, type TestSuite } from '../report/tests';
-import { deliver, print } from '../terminal';
+import { printAndWait, print } from '../terminal';
 
 const REPORTERS = ['text', 'junit'] as const;
 
@@ -37,7 +37,7 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
       cases: typeof cases === 'string' ? [{ path: contract, state: 'broken', message: cases }] : cases,
     };
     suites.push(suite);
-    if (reporter === 'text') await deliver(formatSuite(suite));
+    if (reporter === 'text') await printAndWait(formatSuite(suite));
   };
   const { files: contracts, unreadable } = contractsAt(searched);
   for (const { path, reason } of unreadable) await report(path, messageFor('unreadable-folder', { reason }));
@@ -52,7 +52,7 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
     }
     const fixtures = testedFixturesOf(file);
     clearFixtureLeftovers(file, fixtures);
-    // It is tested through the contract that extends it, or that has recorded its pages.
+    // Such a contract is tested through the contract that extends it, or that has recorded its pages.
     if (fixtures.length === 0 && (isBase || role === 'before' || recordedPagesOf(file, contracts)[0])) {
       if (contracts.length === 1)
         await report(path, 'It has no fixtures of its own. Test the contract that follows it.');

@@ -1,4 +1,4 @@
-// A run's changes as lines for the terminal.
+// Formats a run's changes as lines for the terminal.
 import type { Changes } from '../../job/baseline/types';
 import { type ChangeItem, changeItemsOf, formatChangeItem } from '../../job/formats/changes';
 import { oneLine } from '../../library/inert';

@@ -1,13 +1,18 @@
-// A section of the Markdown report: whole, and in parts for a service that limits a message's size.
+// Builds a section of the Markdown report, either whole or split into parts for services that limit message size.
 import { stripVTControlCharacters } from 'node:util';
 import { inert, oneLine } from '../../library/inert';
 
-/** GitHub takes 65,536 characters as an issue's body. The rest is room for the heading, and for what a hook adds. */
+/**
+ * GitHub allows 65,536 characters in an issue's body. The remainder is left for the heading and for what a hook adds.
+ */
 const MAX_PART_BYTES = 58_000;
-/** Whole lines if possible. At four bytes a character, or with the longest fences, a piece still fits into a part. */
+/**
+ * Splits code into pieces, at a line end if possible. A piece fits in a part even at four bytes a character, or with
+ * the longest fences.
+ */
 const CODE_PIECE = /(.{1,14000})(?:\n|$)|(.{1,14000})/gsu;
 
-/** A paragraph of Markdown, or any text as a block of code. */
+/** A paragraph of Markdown, or text to show as a code block. */
 export type Block = string | { code: string; language: string };
 
 export function sectionOf(heading: string, blocks: readonly Block[]): string {
@@ -15,7 +20,10 @@ export function sectionOf(heading: string, blocks: readonly Block[]): string {
   return `${[heading, ...texts].join('\n\n')}\n`;
 }
 
-/** Each part closes its own blocks of code. A plain cut would let the page's text out of them. */
+/**
+ * Splits a section into parts. Each part closes its own code blocks, because cutting through one would let page text be
+ * read as Markdown.
+ */
 export function sectionInParts(heading: string, blocks: readonly Block[]): string[] {
   const parts: string[][] = [[]];
   let bytes = 0;
@@ -50,7 +58,7 @@ function fenced(text: string, language: string): string {
   return `${ticks}${language}\n${text}\n${ticks}`;
 }
 
-/** More than the text has in a row. */
+/** Returns a run of backticks that is longer than any run in the text. */
 function ticksFor(text: string, fewest: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
 }

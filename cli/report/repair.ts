@@ -1,4 +1,4 @@
-// A repair on a terminal: its diff, and a candidate's old and new values side by side with the evidence.
+// Formats a repair for the terminal: its diff, and a candidate's old and new values side by side with the evidence.
 import type { Repair } from '../../assist/edits/repair';
 import type { Candidate, RuleRepair } from '../../assist/explain/explanation';
 import { applyEdits } from '../../core/contract/edit';
@@ -14,17 +14,17 @@ import { coloredDiff, colors, shown } from '../terminal';
 const COLUMN = 44;
 const ROWS = 3;
 
-/** What to call the page of a run that is looked at. */
+/** Returns the name to show for a run's failed page. */
 export function nameOfFailed({ page, isLinked }: FailedPage): string {
   return isLinked && page.path ? shown(page.path) : page.name!;
 }
 
-/** The diff, and what to do afterwards. */
+/** Formats the repair's diff, with advice to update the expectations if it changes any. */
 export function formatRepair(
   { path, contract: { source } }: ContractFile,
   { edits, updates }: Omit<Repair, 'title'>,
 ): string {
-  // `patch` and `git apply` take a backslash for a part of the name.
+  // Forward slashes are used, because `patch` and `git apply` treat a backslash as part of the name.
   const name = oneLine(portablePath('.', path));
   const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), name, name));
   const advice = `This changes what ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;

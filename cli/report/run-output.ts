@@ -1,10 +1,10 @@
-// Where the results of `run` go: standard output, and the file of `--report`.
+// Writes the results of `run` to standard output and to the `--report` file.
 import { existsSync } from 'node:fs';
 import { UserError } from '../../core/errors';
 import { oneLine } from '../../library/inert';
 import { writeFiles } from '../../project/file-changes';
 import { readReplaced, utf8TextOf } from '../../project/files';
-import { deliver, jsonLine, note } from '../terminal';
+import { printAndWait, jsonLine, note } from '../terminal';
 import { formatJob, type JobResult, REPORT_HEADING } from './run';
 
 export const RUN_FORMATS = ['text', 'json', 'markdown'] as const;
@@ -17,9 +17,12 @@ export interface OutputFlags {
   quiet?: boolean;
 }
 
-/** Each job's part is out before its baseline is saved, so that a kill loses no change. The summary comes last. */
+/**
+ * Each job's output is written before its baseline is saved, so that no change is lost if the run is killed. The
+ * summary comes last.
+ */
 export class RunOutput {
-  /** Why the report could not be written. It is not tried again, and the run goes on without it. */
+  /** The error from writing the report. After an error, the run continues without the report. */
   reportError?: UserError;
   private readonly format: OutputFlags['format'];
   private readonly sections: string[] = [];
@@ -28,7 +31,7 @@ export class RunOutput {
   constructor(private readonly flags: OutputFlags) {
     this.format = flags.json ? 'json' : flags.format;
     this.changeReport((path) => {
-      // For a path that leads nowhere, the write has the right message.
+      // If the path is invalid, the write below reports that with a better message.
       const old = existsSync(path) ? readReplaced(path) : undefined;
       if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
         throw new UserError(
@@ -38,7 +41,7 @@ export class RunOutput {
     this.writeReport(UNFINISHED);
   }
 
-  /** `findings` are formatted. */
+  /** Outputs one job's result. `findings` are already formatted as text. */
   async add(result: JobResult, findings: readonly string[]): Promise<void> {
     const { report: section } = result;
     if (this.format === 'markdown') {
@@ -61,7 +64,7 @@ export class RunOutput {
   private print(text: string): Promise<void> {
     const heading = this.format === 'markdown' && !this.hasPrinted ? `${REPORT_HEADING}\n\n` : '';
     this.hasPrinted = true;
-    return deliver(heading + text);
+    return printAndWait(heading + text);
   }
 
   private writeReport(summary: string): void {

@@ -1,4 +1,4 @@
-// What `run` says of each contract: on a terminal, and in Markdown for a CI summary or an e-mail.
+// Formats each job's result for `run`: as terminal text, and as Markdown for a CI summary or an e-mail.
 import { type Finding, withJob } from '../../core/result';
 import { passes } from '../../core/status';
 import { plural } from '../../core/wording';
@@ -15,16 +15,16 @@ import { formatCandidate } from './repair';
 export const REPORT_HEADING = '# html-contract report';
 
 export type JobResult = (BaselineResult | NotRun) & {
-  /** Its path from the working folder. */
+  /** The contract's path, relative to the working folder. */
   contract: string;
   job?: string;
-  /** Where the failed page is kept. */
+  /** The path of the saved copy of the failed page. */
   kept?: string;
-  /** If the job failed in the run before this one: when that began. */
+  /** When the failure began, if the job's previous run failed. */
   failingSince?: string;
-  /** Its section of the report, if it has news. */
+  /** The job's section of the Markdown report, if there is anything to report. */
   report?: string;
-  /** The same in parts, if it is long. */
+  /** `report` split into parts, if it is too long for one message. */
   reportParts?: string[];
 } & ProposedRepair;
 
@@ -34,7 +34,7 @@ export function tallyLabelOf(result: JobResult): string {
   return state === 'first' ? 'new' : state;
 }
 
-/** With its section of the report if it has news, so that a hook has something to send as it is. */
+/** Adds `report` to a result if there is anything to report, so that a hook has a message that is ready to send. */
 export function withReport<T extends JobResult>(result: T, findings: readonly string[]): T {
   if (tallyLabelOf(result) === 'unchanged' && result.findings.length === 0 && !result.failingSince) return result;
   const heading = `${headingStartOf(result)}: ${summaryOf(result)}`;
@@ -43,14 +43,14 @@ export function withReport<T extends JobResult>(result: T, findings: readonly st
   return { ...result, report: sectionOf(heading, blocks), reportParts: parts.length > 1 ? parts : undefined };
 }
 
-/** For `--on-failure`. Its report leaves out the changes if `--on-change` has taken them. */
+/** Adds `report` for `--on-failure`. The report omits the changes if `--on-change` has already announced them. */
 export function withAlarmReport<T extends JobResult>(result: T, findings: readonly string[], flags: HookFlags): T {
   if (!flags.onChange || hasOnChangeFailed(result) || !isFailure(result)) return withReport(result, findings);
   const { report, reportParts } = withReport({ ...result, changes: undefined }, findings);
   return { ...result, report, reportParts };
 }
 
-/** For what stopped a check or the whole run. */
+/** Builds the result for an error that stopped a check or the whole run. */
 export function notRunReport(
   { contract, job, failingSince }: Pick<JobResult, 'contract' | 'job' | 'failingSince'>,
   cause: Finding,
@@ -58,7 +58,7 @@ export function notRunReport(
   return withReport({ contract, ...withJob(notRun(cause), job), failingSince }, [cause.message]);
 }
 
-/** Without the changes, which `--on-change` has had. */
+/** Returns the report for `--on-recovery`. It omits the changes, which `--on-change` has already announced. */
 export function recoveryReport(result: Pick<JobResult, 'contract' | 'job'> & { failingSince: string }): string {
   return sectionOf(`${headingStartOf(result)}: passes again`, [
     `It had been failing since ${code(result.failingSince)}.`,
@@ -75,7 +75,7 @@ function outageLinesOf(result: JobResult, mark: (text: string) => string): strin
   return [isFailure(result) ? `It has been failing since ${since}.` : `It passes again, after failing since ${since}.`];
 }
 
-/** `findings` are formatted. */
+/** Formats a job's result for the terminal. `findings` are already formatted as text. */
 export function formatJob(result: JobResult, findings: readonly string[]): string {
   const label = tallyLabelOf(result);
   const mark = { failed: colors.red('✗'), changed: colors.yellow('●') }[label] ?? colors.green('✓');
@@ -95,7 +95,10 @@ export function formatJob(result: JobResult, findings: readonly string[]): strin
   ].join('\n');
 }
 
-/** Whatever a page or a contract wrote stands in code, where it cannot link, mention or format. */
+/**
+ * All text from a page or contract is put in code spans or blocks, where it cannot create links, mentions or
+ * formatting.
+ */
 function blocksOf(result: JobResult, findings: readonly string[]): Block[] {
   const changes = changesOf(result);
   const { candidate, whyNoRepair, kept } = result;
@@ -146,7 +149,7 @@ function countsOf(changes: Changes): string {
   return all.join(', ') || 'text changed';
 }
 
-/** One field on each line, as code does not wrap. */
+/** Puts each field on its own line, because code blocks do not wrap. */
 function recordLines(changes: Changes): string[] {
   return changeItemsOf(changes).map(({ mark, list, parts }) => {
     const lines = list === undefined ? parts : [list, ...parts.map((part) => `  ${part}`)];

@@ -1,4 +1,4 @@
-// The results of `test`, and their report for people or as JUnit XML.
+// Formats the results of `test`, as text or as JUnit XML.
 import { plural } from '../../core/wording';
 import { xml as escapedForXml } from '../../job/formats/xml';
 import { inert } from '../../library/inert';
@@ -6,11 +6,11 @@ import { portablePath } from '../../project/files';
 import { coloredDiff, colors, indent, shown } from '../terminal';
 
 export interface TestCase {
-  /** The fixture, or else the contract that could not be tested. */
+  /** The path of the fixture, or of the contract if that could not be tested. */
   path: string;
-  /** `broken` could not be compared at all. */
+  /** `broken` means that the result could not be compared with an expectation at all. */
   state: 'passed' | 'updated' | 'failed' | 'broken';
-  /** What the page gives now. */
+  /** The status of the page's current result. */
   status?: string;
   message?: string;
   difference?: string;

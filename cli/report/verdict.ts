@@ -1,4 +1,4 @@
-// A verdict for people to read, and each finding with its place in the page and in the contract.
+// Formats a verdict for the terminal, and each finding with its position in the page and in the contract.
 import { placeOfRule } from '../../core/contract/bases';
 import { placeOf, type Range } from '../../core/range';
 import type { Fields, FieldValue, Finding, Result } from '../../core/result';
@@ -77,7 +77,7 @@ function whereWritten(file: ContractFile, rule: string): string {
   return isExact ? ` ${colors.dim('at')} ${shown(path)}:${line}:${column}` : '';
 }
 
-/** The range's first line, cut to fit, and the marks to print beneath it. */
+/** Returns the range's first line, truncated to fit, and the `^` marks to print beneath it. */
 function excerpt(source: string, { start, end }: Range, column: number): [string, string] {
   const display = (text: string): string => inert(text.replaceAll('\t', ' '));
   const before = display(source.slice(start - Math.min(column - 1, EXCERPT_BEFORE), start)).trimStart();

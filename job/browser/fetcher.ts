@@ -18,7 +18,7 @@ import { passes } from '../../core/status';
 import type { Cookies } from '../download/cookies';
 import type { Fetcher } from '../download/request';
 import { DownloadFailure } from '../page-bytes';
-import type { Browser, DrawnPage, Order, Profile, Reading } from './driver/types';
+import type { Browser, DrawnPage, RenderTask, Profile, Reading } from './driver/types';
 import { loadDriver } from './packed-driver';
 
 const CONTENT_TYPE = 'text/html; charset=utf-8';
@@ -92,7 +92,7 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
     const input = { ...limits.input, maxBytes: Math.max(limits.input.maxBytes, MIN_RESOURCE_BYTES) };
     const pages: DrawnPage[] = [];
     let present = drawing;
-    const order: Order = {
+    const task: RenderTask = {
       url,
       document,
       steps: drawing.steps,
@@ -118,8 +118,8 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
       isTimeUp: () => limits.leftMs() <= MARGIN_MS,
       signal: limits.signal,
     };
-    const drawn = await profile.draw(order).finally(() => done.abort());
-    cookies.update(order.cookies, drawn.cookies);
+    const drawn = await profile.draw(task).finally(() => done.abort());
+    cookies.update(task.cookies, drawn.cookies);
     if ('failure' in drawn) throw failureOf(drawn.failure);
     const [first, ...turned] = [...pages, drawn].map((page) => {
       const hasNext = page !== drawn || drawn.hasMore;

@@ -1,4 +1,4 @@
-// A polite client for all the jobs of a run: it paces its requests, keeps cookies, and downloads no page twice.
+// The download client that all the jobs of a run share. It paces requests, keeps cookies, and downloads no page twice.
 import { randomUUID } from 'node:crypto';
 import { allLinked, type Contract, hasLinks, usesBrowser } from '../../core/contract/contract';
 import { hasAddressList, hasPreparation } from '../../core/contract/pages';
@@ -18,7 +18,7 @@ import { type Download, download, downloadKeyOf, type PageRequest } from './down
 import { fetcherFor, pageFetcherFor } from './fetchers';
 import { networkSettings } from './network-settings';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions, type FetchOptions } from './options';
-import { type Asker, Origins } from './origins';
+import { type Requester, Origins } from './origins';
 import { PageCache } from './page-cache';
 import { PageStore } from './page-store';
 import { proxyFor } from './proxy';
@@ -29,35 +29,38 @@ const MAX_RETRIES = 10;
 const MAX_DELAY_SECONDS = 3600;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
-/** Who a server takes the client for. */
+/** One identity as a server sees it: a set of cookies and, with a browser, a profile. */
 interface Visitor {
   id: string;
   cookies: Cookies;
-  /** Its requests change what the server answers next, so it is given no page of another visitor's. */
+  /** True if this visitor's requests change the server's later responses, so it cannot reuse other visitors' pages. */
   isStateful: boolean;
-  /** What the browser stores for it, from its first drawn page until its session ends. */
+  /** The visitor's browser profile. It is opened for the first rendered page, and closed with the session. */
   profile?: Promise<Profile>;
 }
 
 export class Client {
-  private memory = new Memory();
+  private downloads = new SharedDownloads();
   private readonly origins = new Origins();
   private readonly visitors = new Map<string, Visitor>();
   private readonly browser = new SharedBrowser();
   private readonly headers: Headers;
   private readonly fetch: Fetcher;
 
-  /** Throws a `UserError` for wrong options. */
+  /** Throws a `UserError` if the options are invalid. */
   constructor(private readonly options: DownloadOptions & FetchOptions & ConvertOptions) {
     checkLimits(options);
     this.headers = checkedHeaders(options.headers ?? {});
     this.fetch = fetcherFor(options);
   }
 
-  /** Throws a `UserError` if a variable or a converter is missing, before anything is requested. */
+  /**
+   * Opens a session for one contract's run. Throws a `UserError`, before any request, if a variable or converter is
+   * missing.
+   */
   open(contract: Contract, now: string, typedAddress?: string, cacheFolder?: string): Session {
     const variables = new Variables(this.options.env);
-    // The shell may have put a variable's value into an argument.
+    // The shell may have expanded a secret variable into an argument, so those values must be redacted too.
     variables.noteIn([typedAddress, ...Object.values(this.headers)].join(' '));
     const contracts = [contract, ...allLinked(contract).map((file) => file.contract)];
     const before = contracts.flatMap((each) => each.before ?? []).map((file) => file.contract.sha256);
@@ -87,51 +90,51 @@ export class Client {
     });
   }
 
-  /** Also the downloads that are under way. */
+  /** Discards all downloaded pages, forgets the downloads in progress, and releases the browser. */
   forget(): void {
-    this.memory.store.clear();
-    this.memory = new Memory();
+    this.downloads.store.clear();
+    this.downloads = new SharedDownloads();
     this.browser.release();
   }
 
-  /** A server may keep a search in its session, so contracts that start differently share no cookies. */
+  /** Contracts with different first requests share no cookies, because a server may store a search in its session. */
   private visitorFor({ request: { url, headers, body } }: PageRequest): Visitor {
     const id = JSON.stringify([url, headers, body]);
     if (!this.visitors.has(id)) this.visitors.set(id, { id, cookies: new Cookies(), isStateful: false });
     return this.visitors.get(id)!;
   }
 
-  private async get(wanted: PageRequest, visitor: Visitor, asker: Asker): Promise<Outcome> {
+  private async get(wanted: PageRequest, visitor: Visitor, requester: Requester): Promise<Outcome> {
     const { cookies, isStateful } = visitor;
-    // After a form or a log-in, the server may answer an earlier request differently.
+    // After a form or a log-in, the server may respond differently to the same request. A new ID prevents reuse.
     if (isStateful && wanted.request.inputs) visitor.id = randomUUID();
-    // A page that came without cookies is the same for every contract.
+    // A page that was downloaded without cookies is the same for every contract.
     const isShared = (): boolean => cookies.isEmpty && !isStateful;
     const shared = downloadKeyOf(wanted);
     const own = shared + visitor.id;
     const currentKey = (): string => (isShared() ? shared : own);
-    while (this.memory.underWay.has(currentKey())) await this.memory.underWay.get(currentKey());
-    const { store, underWay, timedOut } = this.memory;
+    while (this.downloads.inFlight.has(currentKey())) await this.downloads.inFlight.get(currentKey());
+    const { store, inFlight, timedOut } = this.downloads;
     if (isShared()) store.alias(own, shared);
     const key = currentKey();
     const known = store.get(own) ?? timedOut.get(key);
     if (known) return known;
-    const downloading = this.download(wanted, visitor, asker).then((outcome) => {
+    const downloading = this.download(wanted, visitor, requester).then((outcome) => {
       if ('failure' in outcome) {
         if (outcome.failure.code === 'timeout') timedOut.set(key, outcome);
-      } else if (store === this.memory.store) {
+      } else if (store === this.downloads.store) {
         store.set(own, outcome);
         if (isShared()) store.alias(shared, own);
       }
       return outcome;
     });
-    // Whoever waits for a download that fails or is aborted then makes its own.
-    const end = (): void => void underWay.delete(key);
-    underWay.set(key, downloading.then(end, end));
+    // If this download fails or is aborted, any job that was waiting for it starts its own download.
+    const end = (): void => void inFlight.delete(key);
+    inFlight.set(key, downloading.then(end, end));
     return downloading;
   }
 
-  private async download(wanted: PageRequest, visitor: Visitor, asker: Asker): Promise<Outcome> {
+  private async download(wanted: PageRequest, visitor: Visitor, requester: Requester): Promise<Outcome> {
     const { cookies } = visitor;
     const { drawing, publicHeaders } = wanted;
     const start = wanted.request.url;
@@ -148,7 +151,7 @@ export class Client {
       if (request.url !== start) issued.push(...secretsInAddress(request.url));
       return withCookies(request, limits);
     };
-    // A page's own requests may get cookies and tokens too, which it may then show.
+    // A page's own requests may carry tokens that the page then displays, so those are collected as secrets too.
     const send: Fetcher = (request, limits) => {
       const { authorization = '' } = request.headers;
       issued.push(...secretsInHeaders({ authorization }));
@@ -159,11 +162,11 @@ export class Client {
       ...(drawing ? cookies.all() : []).flatMap(({ name, value }) => cookieSecrets(name, value, start)),
     ];
     try {
-      asker.signal.throwIfAborted();
+      requester.signal.throwIfAborted();
       // The browser's start does not count towards the page's timeout.
       const profile = drawing && (await (visitor.profile ??= this.browser.openProfile()));
       const fetch = pageFetcherFor(getDocument, send, profile && { drawing, profile, cookies, start, publicHeaders });
-      return { ...(await download(fetch, wanted, this.options, this.origins, asker)), issued: allIssued() };
+      return { ...(await download(fetch, wanted, this.options, this.origins, requester)), issued: allIssued() };
     } catch (error) {
       if (error instanceof DownloadFailure) return { failure: error as DownloadFailure, issued: allIssued() };
       throw error;
@@ -171,10 +174,10 @@ export class Client {
   }
 }
 
-/** What the jobs of a run share of their downloads. */
-class Memory {
+/** The downloads that the jobs of a run share: finished, in progress and timed out. */
+class SharedDownloads {
   readonly store = new PageStore<Download & Pick<Outcome, 'issued'>>();
-  readonly underWay = new Map<string, Promise<void>>();
+  readonly inFlight = new Map<string, Promise<void>>();
   readonly timedOut = new Map<string, Outcome>();
 }
 

@@ -1,4 +1,4 @@
-// Making connections, directly or through a proxy, and keeping them for the next request. An idle one keeps no process alive.
+// Opens connections, directly or through a proxy, and pools them. An idle connection does not keep the process alive.
 import dns from 'node:dns';
 import { once } from 'node:events';
 import { Agent as HttpAgent, type AgentOptions } from 'node:http';
@@ -14,12 +14,15 @@ import { basicCredentials } from './request';
 
 /** Just under the five seconds after which many servers close an idle connection. */
 const IDLE_MS = 4000;
-/** The head start of each of a host's addresses over the next, as in curl. */
+/** The delay before the next of a host's IP addresses is also tried. curl uses the same value. */
 const HEAD_START_MS = 200;
-/** The proxy agents leave connecting to Node, which gives up on an address before it tries the next. */
+/**
+ * The time for each IP address of a proxy. Proxy agents let Node connect, and Node abandons one address before it tries
+ * the next.
+ */
 const PROXY_ADDRESS_TIMEOUT_MS = 5000;
 
-/** Among a request's options. Node does not hand the request's own signal to its agent. */
+/** An extra request option, needed because Node does not pass the request's own signal to its agent. */
 export interface ConnectOptions {
   connectSignal: AbortSignal;
 }
@@ -46,7 +49,10 @@ function directAgent(isSecure: boolean, options: AgentOptions): HttpAgent {
   });
 }
 
-/** Node would give up on each address but the last after 250 ms. Here a slow one stays in the race (RFC 8305). */
+/**
+ * Races the host's IP addresses (RFC 8305). Node would abandon each address but the last after 250 ms, even if it is
+ * only slow.
+ */
 async function connectToFastest({ host, port, connectSignal }: Target): Promise<Socket> {
   const addresses = await promisify(dns.lookup)(host, { all: true });
   connectSignal.throwIfAborted();
@@ -85,7 +91,7 @@ function proxyAgent(proxy: URL, isSecure: boolean, options: AgentOptions): HttpA
   const Agent = isSecure
     ? (require('https-proxy-agent') as typeof HttpsProxy).HttpsProxyAgent
     : (require('http-proxy-agent') as typeof HttpProxy).HttpProxyAgent;
-  // The agent's own decoding of a password throws at a "%".
+  // We build the header ourselves, because the agent's decoding throws if the password contains a "%".
   const credentials = networkSettings().proxyAuthorization ?? basicCredentials(proxy);
   const agent = new Agent(proxy.origin, {
     ...options,
@@ -96,7 +102,7 @@ function proxyAgent(proxy: URL, isSecure: boolean, options: AgentOptions): HttpA
   const connectThrough = agent.connect.bind(agent);
   return Object.assign(agent, {
     connect(...[request, target]: Parameters<HttpProxy.HttpProxyAgent<string>['connect']>): Promise<Socket> {
-      // Otherwise a silent proxy would hold the process after the timeout.
+      // Without the signal, an unresponsive proxy would keep the process alive after the timeout.
       agent.connectOpts.signal = (target as Partial<ConnectOptions>).connectSignal;
       return connectThrough(request, { ...target, ...tlsOptions(true) });
     },

@@ -1,8 +1,8 @@
-// The cookies of one run. The library, with its list of public suffixes, is loaded once a server sets one.
+// A cookie jar for one run. tough-cookie and its public suffix list are loaded only when a server sets a cookie.
 import type * as ToughCookie from 'tough-cookie';
 import type { Fetcher } from './request';
 
-/** A cookie as it passes to and from a browser. */
+/** A cookie in the form that is exchanged with the browser driver. */
 export interface Cookie {
   name: string;
   value: string;
@@ -25,7 +25,7 @@ export class Cookies {
 
   all(): Cookie[] {
     let kept: ToughCookie.Cookie[] = [];
-    // The store is in memory, and answers at once.
+    // The store is in memory, so it calls back synchronously.
     this.jar?.store.getAllCookies((_, cookies) => (kept = cookies ?? []));
     return kept
       .filter((cookie) => cookie.TTL() > 0)
@@ -41,7 +41,7 @@ export class Cookies {
       }));
   }
 
-  /** Takes over what a browser has made of the cookies that it was `given`. */
+  /** Replaces the cookies that a browser was `given` with the cookies that it has `kept` after rendering. */
   update(given: readonly Cookie[], kept: readonly Cookie[]): void {
     for (const { domain, path, name } of given) this.jar?.store.removeCookie(domain, path, name, () => {});
     for (const { name: key, isHostOnly: hostOnly, sameSite, ...rest } of kept) {
@@ -51,15 +51,17 @@ export class Cookies {
     }
   }
 
-  /** A fetcher that sends and keeps these cookies. `onCookie` hears of each that the server sets or gets back. */
+  /**
+   * Wraps a fetcher so that it sends and stores cookies. `onCookie` is called for each cookie that is sent or received.
+   */
   around(fetch: Fetcher, onCookie: (name: string, value: string) => void): Fetcher {
     return async (request, limits) => {
-      // The library decodes the address's path, but not the cookie's. Browsers and curl decode neither.
+      // tough-cookie decodes the URL's path but not the cookie's path. Browsers and curl decode neither, so undo that.
       const url = new URL(request.url);
       url.pathname = url.pathname.replaceAll('%', '%25');
       const kept = this.jar?.getCookiesSync(url.href) ?? [];
       for (const { key, value } of kept) onCookie(key, value);
-      // Of the user's own cookies, one that the server has set anew gives way.
+      // A cookie from the server overrides a user's cookie of the same name.
       const given = request.headers.cookie?.split(/;\s*/) ?? [];
       const own = given.filter((pair) => !kept.some(({ key }) => pair.startsWith(`${key}=`)));
       const cookie = [...own, ...kept.map((each) => each.cookieString())].join('; ');

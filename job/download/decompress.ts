@@ -1,4 +1,4 @@
-// Undoes a body's Content-Encoding. It takes what browsers take, except a stream that is cut short.
+// Decodes a body's Content-Encoding. It accepts what browsers accept, except a truncated stream.
 import { constants } from 'node:buffer';
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type Zlib } from 'node:zlib';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
@@ -14,9 +14,9 @@ const DECOMPRESSORS = new Map<string, (body: Buffer, limit: Limit) => Buffer>([
   ['deflate', inflate],
   ['br', brotliDecompressSync],
 ]);
-/** The other registered codings. Newer versions of Node know zstd, but all must give one answer. */
+/** The other registered codings. Newer versions of Node support zstd, but the result must not depend on the version. */
 const UNSUPPORTED = /^(?:zstd|(?:x-)?compress|dc[bz]|aes128gcm|exi|pack200-gzip)$/;
-/** Without a file's name or other optional parts, as servers write it. */
+/** The start of a gzip header without a file name or other optional parts, as servers usually write it. */
 const PLAIN_GZIP_HEADER = '1f8b0800';
 const GZIP_HEADER_BYTES = 10;
 const GZIP_TRAILER_BYTES = 8;
@@ -34,7 +34,7 @@ export function decompress(body: Buffer, contentEncoding: string, input: InputCo
     if (isTooLarge(error)) checkSize(Infinity, input);
     throw error;
   }
-  // Servers write "none", a charset and much else here. Only the bytes tell those from an unknown compression.
+  // Servers also put "none" or a charset in this header. Only the bytes distinguish that from an unknown compression.
   const unknown = codings.find((coding) => coding !== 'identity' && !DECOMPRESSORS.has(coding));
   if (unknown && !isText(bytes)) throw new DownloadFailure('invalid-response', { coding: unknown });
   return bytes;
@@ -44,7 +44,10 @@ function isTooLarge(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
 }
 
-/** One in ten bytes of compressed data is a control character that text has no use for. */
+/**
+ * Guesses whether bytes are text. In compressed data, about one byte in ten is a control character that text does not
+ * use.
+ */
 function isText(bytes: Buffer): boolean {
   if (/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))) return true;
   const sample = bytes.subarray(0, 4096);
@@ -62,7 +65,8 @@ function gunzip(body: Buffer, limit: Limit): Buffer {
   try {
     return gunzipSync(body, limit);
   } catch (error) {
-    // Node takes what follows the stream, such as a cache's comment, for a second stream that is broken.
+    // Node reads trailing bytes, such as a cache's comment, as a broken second stream. Find the first stream's end and
+    // retry.
     if (isTooLarge(error) || body.toString('hex', 0, 4) !== PLAIN_GZIP_HEADER) throw error;
     const options = { ...limit, info: true };
     const { engine } = inflateRawSync(body.subarray(GZIP_HEADER_BYTES), options) as unknown as { engine: Zlib };

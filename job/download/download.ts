@@ -1,4 +1,4 @@
-// Downloading one page with a fetcher: the attempts, their redirects, and what the last response means.
+// Downloads one page with a fetcher. This file handles retries, redirects, the timeout and the final response's status.
 import { createHash } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,12 +9,12 @@ import { version } from '../../package.json';
 import type { Drawing } from '../browser/fetcher';
 import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
-import { type Asker, MAX_WAIT_SECONDS, type Origin, type Origins } from './origins';
+import { type Requester, MAX_WAIT_SECONDS, type Origin, type Origins } from './origins';
 import type { PageCache } from './page-cache';
-import { type Fetcher, locationOf, type Response, type Validity, withBytesEscaped } from './request';
+import { type Fetcher, locationOf, type Response, type CacheMetadata, withBytesEscaped } from './request';
 
 const MAX_REDIRECTS = 20;
-/** Successes that bring no page, or only part of one. */
+/** Success statuses that carry no page, or only part of a page. */
 const INCOMPLETE = new Set([204, 205, 206]);
 const TOO_MANY_REQUESTS = 429;
 const TICK_MS = 50;
@@ -22,60 +22,60 @@ const TICK_MS = 50;
 export interface PageRequest {
   request: Request;
   input: InputConfig;
-  /** Those of the request's headers that may go on to another origin. */
+  /** The subset of the request's headers that may follow a redirect to another origin. */
   publicHeaders: Headers;
-  /** Where a redirect may lead. By default, anywhere. */
+  /** The origins that a redirect may lead to. By default, any origin. */
   origins?: ReadonlySet<string>;
   cache?: PageCache;
-  /** Set if a browser is to draw the page. */
+  /** Set if a browser must render the page. */
   drawing?: Drawing;
 }
 
-/** A page as the server sent it, with any secrets. */
+/** A page as the server sent it, not yet redacted. */
 export interface Download {
   bytes: Uint8Array;
-  /** After the redirects. */
+  /** The final URL, after any redirects. */
   url: string;
   contentType?: string;
   /** The Link header. */
   link?: string;
-  validity?: Validity;
+  validity?: CacheMetadata;
   dataAddress?: string;
   turned?: Response['turned'];
 }
 
-/** Throws a `Refusal` if the page cannot be had, and the abort's error if the asker's signal fires. */
+/** Throws a `Refusal` if the download fails, and the abort reason if the requester's signal fires. */
 export async function download(
   fetch: Fetcher,
   wanted: PageRequest,
   { timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES, onRetry }: DownloadOptions,
   origins: Origins,
-  asker: Asker,
+  requester: Requester,
 ): Promise<Download> {
   const { input } = wanted;
   let start = wanted.request;
   let origin: Origin | undefined;
   const followRedirects = async (): Promise<Download> => {
     let request = start;
-    // The wait for a turn does not count.
+    // Time in the origin's queue does not count towards the timeout.
     const time = { seconds: timeout, leftMs: timeout * 1000 };
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const headers = { 'user-agent': `html-contract/${version}`, accept: acceptHeaderOf(input), ...request.headers };
       const isRedirect = redirects > 0 && origin === origins.of(request.url);
       origin = origins.of(request.url);
-      const answer = await origin.ask(request.url, asker, isRedirect, async () => {
+      const answer = await origin.schedule(request.url, requester, isRedirect, async () => {
         const send = (signal: AbortSignal): Promise<Response> =>
           fetch(
             { ...request, headers },
             { input, signal, leftMs: () => time.leftMs, renew: () => (time.leftMs = timeout * 1000) },
           );
-        const response = await withDeadline(send, time, asker.signal);
+        const response = await withDeadline(send, time, requester.signal);
         const location = locationOf(response);
         return location === undefined ? pageOf(request, response, wanted) : { status: response.status, location };
       });
       if ('bytes' in answer) return answer;
       request = redirected(request, answer.status, answer.location, wanted);
-      // The server has taken the POST, so a retry starts after it.
+      // The server has accepted the POST, so a retry starts at the redirect's target and does not send it again.
       if (start.method === 'POST' && request.method === 'GET') start = request;
     }
     throw new DownloadFailure('too-many-redirects', { limit: MAX_REDIRECTS });
@@ -93,16 +93,16 @@ export async function download(
       last = failure.with({ attempts });
       if (attempts > retries || wait > MAX_WAIT_SECONDS) throw last;
       onRetry?.(failure.with({ waitSeconds: undefined }).message, wait);
-      // Any other failure may be this page's alone, and holds back no other.
+      // A 429 pauses the whole origin. Any other failure may concern only this page, so other requests continue.
       if (httpStatus === TOO_MANY_REQUESTS) origin!.pause(wait);
-      else await sleep(wait * 1000, undefined, { signal: asker.signal });
+      else await sleep(wait * 1000, undefined, { signal: requester.signal });
     }
   }
 }
 
 /**
- * Takes the task's time from `time.leftMs`. It is counted in ticks, so that a stretch in which another job has kept the
- * process busy counts as one tick, and fails no download whose answer is waiting to be read.
+ * Runs `task` with a timeout, and subtracts the time used from `time.leftMs`. Time is counted in ticks of limited
+ * length. So if another job blocks the event loop, a download whose response has already arrived does not time out.
  */
 async function withDeadline<T>(
   task: (signal: AbortSignal) => Promise<T>,
@@ -123,7 +123,7 @@ async function withDeadline<T>(
     count();
     if (time.leftMs <= 0) controller.abort(new DownloadFailure('timeout', { seconds: time.seconds }));
   }, TICK_MS);
-  // `AbortSignal.any` would keep each attempt alive.
+  // `AbortSignal.any` is avoided, because it would keep every attempt in memory for as long as the run's signal lives.
   const stop = (): void => controller.abort(run.reason);
   run.addEventListener('abort', stop);
   try {
@@ -162,10 +162,10 @@ export function withoutFragment(url: string): string {
   return new URL(url).href.split('#', 1)[0]!;
 }
 
-/** Equal for two requests that one download answers. */
+/** Returns a key that is equal for two requests if one download can serve both. */
 export function downloadKeyOf({ request, input, drawing }: PageRequest): string {
   const body = request.body === undefined ? '' : createHash('sha256').update(request.body).digest('hex');
-  // A script may draw another page for each fragment.
+  // In a browser the fragment matters, because a script may render a different page for each.
   const page = drawing ? [request.url, drawing.contract.sha256, drawing.steps] : withoutFragment(request.url);
   return JSON.stringify([page, request.headers, body, acceptHeaderOf(input), input.maxBytes]);
 }
@@ -187,7 +187,7 @@ function pageOf(request: Request, response: Response, { origins }: PageRequest):
 /** Retry-After is a number of seconds, or a date. */
 function secondsUntil(retryAfter = ''): number | undefined {
   if (/^\d+$/.test(retryAfter)) return Number(retryAfter);
-  // `Date` would read asctime, which names no zone, in the machine's.
+  // The asctime format has no time zone. HTTP means GMT, but `Date` would assume local time.
   const dated = retryAfter.replace(/(?<=:\d\d \d{4})$/, ' GMT');
   const date = /(?:GMT|UTC|[+-]\d{4})$/.test(dated) ? Date.parse(dated) : Number.NaN;
   return Number.isNaN(date) ? undefined : Math.max(0, (date - Date.now()) / 1000);

@@ -1,4 +1,4 @@
-// The table of fetchers. Each answers one request; redirects, cookies, retries and secrets are above them.
+// Chooses the fetcher. A fetcher handles a single request. Its callers handle redirects, cookies, retries and secrets.
 import { Refusal } from '../../core/errors';
 import { checkSize } from '../../core/parse/input/accept';
 import { readStream } from '../../project/files';
@@ -8,13 +8,15 @@ import { fetchOverHttp } from './http';
 import type { CallersFetch, FetchOptions } from './options';
 import { type Fetcher, locationOf, type Response } from './request';
 
-/** Each gives its fetcher if the options ask for it. The first that does is used. */
+/** Each entry returns its fetcher if the options select it. The first fetcher returned is used. */
 const FETCHERS: Record<string, (options: FetchOptions) => Fetcher | undefined> = {
   caller: ({ fetch }) => fetch && callersFetcher(fetch),
   http: () => fetchOverHttp,
 };
 
-/** For one page. A browser stands above the fetchers that make requests, and asks them for the page and all that it needs. */
+/**
+ * Returns the fetcher for one page. The browser fetcher wraps the ordinary ones, and uses them for all of its requests.
+ */
 export function pageFetcherFor(getDocument: Fetcher, send: Fetcher, browser: DrawingContext | undefined): Fetcher {
   return browser ? browserFetcher(getDocument, send, browser) : getDocument;
 }
@@ -27,7 +29,7 @@ export function fetcherFor(options: FetchOptions): Fetcher {
 
 function callersFetcher(fetch: CallersFetch): Fetcher {
   return async ({ method, url, headers, body }, { input, signal }) => {
-    // `fetch` refuses an address with a user name, which is already in the headers.
+    // `fetch` rejects a URL with credentials. They are already in the Authorization header.
     const address = Object.assign(new URL(url), { username: '', password: '', hash: '' }).href;
     try {
       const init = { method, headers, body: body as string | undefined, redirect: 'manual', signal } as const;
@@ -41,12 +43,12 @@ function callersFetcher(fetch: CallersFetch): Fetcher {
         return head;
       }
       const bytes = stream ? await readStream(stream, input.maxBytes) : new Uint8Array();
-      // An error status is the news, whatever the size of its body.
+      // For an error response, the status is reported even if the body is too large.
       if (head.status < 300) checkSize(bytes.length, input);
       return { ...head, body: bytes };
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      // The error's message may hold the address, with its secrets.
+      // Only the code or name is used, because the error's message may contain the URL with its secrets.
       const { cause, code, name } = Object(error) as { cause?: { code?: string }; code?: string; name?: string };
       throw new DownloadFailure('network-error', {
         cause: `${cause?.code ?? code ?? `${name ?? 'error'} from "fetch"`}`,

@@ -1,5 +1,5 @@
-// The HTTP fetcher. Node's fetch is not used, as it gives a body that was cut short as a whole one: when it is compressed,
-// when its chunks end early under "Connection: close", and on a reset.
+// The built-in HTTP fetcher. Node's `fetch` is not used, because it returns a truncated body as if it were complete:
+// when the body is compressed, when its chunks end early under "Connection: close", and on a reset.
 import { type IncomingMessage, request as requestHttp } from 'node:http';
 import { request as requestHttps } from 'node:https';
 import { setImmediate } from 'node:timers/promises';
@@ -13,7 +13,7 @@ import { decompress } from './decompress';
 import { proxyFor } from './proxy';
 import { type FetchLimits, locationOf, type Response } from './request';
 
-/** More than browsers and curl take. */
+/** This is more than browsers and curl accept. */
 const MAX_HEADER_BYTES = 512 * 1024;
 const TLS_ERROR = /CERT|TLS|SSL|^EPROTO$|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/;
 const CUT_SHORT = new Set(['ECONNRESET', 'Z_BUF_ERROR']);
@@ -22,17 +22,17 @@ export async function fetchOverHttp(request: Request, { input, signal }: FetchLi
   const proxy = proxyFor(new URL(request.url));
   let incoming: IncomingMessage | undefined;
   try {
-    // A POST cannot be repeated when a kept connection turns out to be dead, so it gets a new one.
+    // A POST always gets a new connection, because it could not be resent if a pooled connection turned out to be dead.
     incoming = await send(request, proxy, request.method === 'GET', signal);
     const head = { status: incoming.statusCode!, headers: incoming.headersDistinct };
     if (head.status < 200 || locationOf(head) !== undefined) {
-      // Reading what has already arrived frees the connection. More is not waited for.
+      // Drain what has already arrived, so that the connection can be reused. Do not wait for more.
       incoming.resume();
       await setImmediate();
       return head;
     }
     const body = bodyOf(incoming, input);
-    // An error status is the news, whatever becomes of its body.
+    // For an error response, the status is reported even if the body cannot be read.
     return { ...head, body: await (head.status < 300 ? body : body.catch(() => undefined)) };
   } catch (error) {
     throw error instanceof Refusal ? error : failureOf(error, proxy !== undefined);
@@ -57,10 +57,10 @@ function send(
       agent: agentFor(url, proxy, reuses),
       signal,
       maxHeaderSize: MAX_HEADER_BYTES,
-      // Takes bare line feeds and the like, as browsers and curl do.
+      // Accept bare line feeds and similar faults, as browsers and curl do.
       insecureHTTPParser: true,
     });
-    // By default, headers past a count are dropped unseen.
+    // By default, Node silently drops headers beyond a certain count.
     outgoing.maxHeadersCount = 0;
     let incoming: IncomingMessage | undefined;
     outgoing.on('response', (response) => resolve((incoming = response)));
@@ -70,17 +70,17 @@ function send(
     });
     outgoing.on('error', (error) => {
       if (incoming) {
-        // A body without a stated length would take a reset for its end.
+        // Otherwise a reset would look like the normal end of a body that has no stated length.
         if (!incoming.complete) incoming.destroy(error);
       } else if (outgoing.reusedSocket && !signal.aborted) {
-        // The server may have closed a kept connection just as it was used again.
+        // The server may have closed a pooled connection just as we reused it, so retry on a new connection.
         resolve(send(request, proxy, false, signal));
       } else {
         reject(error);
       }
     });
     outgoing.on('close', () => reject(new DownloadFailure('network-error', { cause: 'ECONNRESET' })));
-    // The agent would pass the proxy's answer off as the site's.
+    // Otherwise the agent would return the proxy's error response as if it came from the site.
     outgoing.on('proxyConnect', ({ statusCode = 200 }: { statusCode?: number }) => {
       if (statusCode !== 200) reject(new DownloadFailure('proxy-failed', { httpStatus: statusCode }));
     });
@@ -96,7 +96,7 @@ async function bodyOf(incoming: IncomingMessage, input: InputConfig): Promise<Ui
   return decompress(body, headers['content-encoding'] ?? '', input);
 }
 
-/** Explains one of Node's errors by its code. Node's own messages name hosts and addresses. */
+/** Converts a Node error by its code. Node's messages are not used, because they contain hosts and addresses. */
 function failureOf(error: unknown, isProxied: boolean): Refusal {
   const { code: cause = 'no code', syscall, message } = error as NodeJS.ErrnoException;
   if (TLS_ERROR.test(cause)) {

@@ -1,5 +1,5 @@
-// The editor's proxy and certificate settings. VS Code applies them only in its extension host, so the language server
-// is given them. The command and the library have none, and go by the environment.
+// The editor's proxy and certificate settings. VS Code applies them only in its extension host, so they are passed to
+// the language server. The command and the library have no such settings, and use environment variables.
 import * as tls from 'node:tls';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { lazy } from '../../core/memo';
@@ -7,9 +7,9 @@ import { lazy } from '../../core/memo';
 const KEY = 'html-contract network settings';
 
 export interface NetworkSettings {
-  /** Takes the place of the environment's proxy. */
+  /** Overrides the proxy in the environment. */
   proxy?: string;
-  /** Unless it is empty, it takes the place of `no_proxy`. */
+  /** Overrides `no_proxy`, unless the list is empty. */
   noProxy?: string[];
   /** The value of the `Proxy-Authorization` header. */
   proxyAuthorization?: string;
@@ -19,7 +19,7 @@ export interface NetworkSettings {
   systemCertificates?: boolean;
 }
 
-/** For each worker thread that is started from now on. */
+/** Sets the settings for this thread and for every worker thread that starts later. */
 export function setNetworkSettings(settings: NetworkSettings): void {
   setEnvironmentData(KEY, settings);
 }

@@ -2,7 +2,10 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 export const DEFAULT_RETRIES = 2;
 export const DEFAULT_MAX_PAGES = 5000;
 
-/** The part of the standard `fetch` that is used, so that the library's types need no others. */
+/**
+ * The subset of the standard `fetch` that we use. It is declared here so that the library's types need no DOM or Node
+ * types.
+ */
 export type CallersFetch = (
   url: string,
   init: { method: string; headers: Record<string, string>; body?: string; redirect: 'manual' },
@@ -15,14 +18,18 @@ export type CallersFetch = (
 }>;
 
 export interface FetchOptions {
-  /** Makes each request, in place of the built-in client. It is also given a `signal`, and a multipart body as bytes. */
+  /**
+   * Replaces the built-in HTTP client. The function also receives a `signal`, and a multipart body is passed as bytes.
+   */
   fetch?: CallersFetch;
-  /** Hears of the one JSON request that has brought the data of a page in a browser. Reading that is cheaper. */
+  /**
+   * Called with the URL of the JSON request that supplied a rendered page's data. Reading that URL directly is cheaper.
+   */
   onDataRequest?: (address: string) => void;
 }
 
 export interface DownloadOptions {
-  /** Sent to the URL's own origin only, and from http on to https on its host. They never reach a result or a file. */
+  /** Headers for the URL's own origin only, and for https on the same host. They never appear in a result or a file. */
   headers?: Record<string, string>;
   /** The values for `${NAME}` in the contract: `{ TOKEN: process.env.TOKEN }`. They are kept secret. */
   env?: Record<string, string | undefined>;
@@ -30,9 +37,9 @@ export interface DownloadOptions {
   timeout?: number;
   /** Further attempts after a timeout, a network error, 408, 429 or 5xx. By default 2. */
   retries?: number;
-  /** Seconds between two requests to a host, in place of the contract's `request.delay`. */
+  /** Seconds between two requests to a host. Overrides the contract's `request.delay`. */
   delay?: number;
-  /** The most pages that `next` and `follow` may lead to, with the first. By default 5,000. */
+  /** The most pages in a run, counting the first page and those from `next` and `follow`. By default 5,000. */
   maxPages?: number;
   onRetry?: (reason: string, waitSeconds: number) => void;
   /** Called before each page but the first. `total` grows as links are found. */

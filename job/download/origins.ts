@@ -1,59 +1,62 @@
-// How a run treats each origin, across all of its jobs: how many requests at once, how fast, and when none at all.
+// Rate limits for each origin, shared by all the jobs of a run: concurrency, delay, and pauses after failures.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DownloadFailure } from '../page-bytes';
 
 export const MAX_REQUESTS_AT_ONCE = 2;
-/** A longer wait is the scheduler's business. */
+/** If a server asks for a longer wait, the job fails and the retry is left to the user's scheduler. */
 export const MAX_WAIT_SECONDS = 60;
-/** An origin is down once so many jobs got no answer, at as many addresses. Fewer may be paths that hang. */
+/**
+ * An origin counts as down once this many jobs got no response, at this many URLs. Fewer could be single paths that
+ * hang.
+ */
 const MAX_UNANSWERED = 3;
 
 /** The job that a request is made for. */
-export interface Asker {
-  /** Fires when the job wants no more pages. */
+export interface Requester {
+  /** Fires when the job needs no more pages. */
   signal: AbortSignal;
-  /** In seconds. */
+  /** The delay between requests, in seconds. */
   delay: number;
 }
 
 export class Origin {
-  private underWay = 0;
+  private inFlight = 0;
   private readonly queue: (() => void)[] = [];
-  /** The longest that a job has asked for. */
+  /** The longest delay that any job has asked for. */
   private delayMs = 0;
   private lastStart = -Infinity;
   private pausedUntil = 0;
   private closed?: { until: number; failure: DownloadFailure };
-  /** Since the last answer. */
+  /** The jobs and URLs that have had no response since the origin last responded. */
   private readonly unanswered = { jobs: new Set<AbortSignal>(), addresses: new Set<string>() };
 
   /**
-   * Makes the request when it has its turn, or throws the failure for which the origin is left alone. A redirect within
-   * the origin waits for no delay.
+   * Waits for a free slot and the delay, and then makes the request. If the origin is closed, throws the failure that
+   * closed it. A redirect within the origin skips the delay.
    */
-  async ask<T>(url: string, asker: Asker, isRedirect: boolean, request: () => Promise<T>): Promise<T> {
-    this.delayMs = Math.max(this.delayMs, asker.delay * 1000);
-    if (this.underWay < MAX_REQUESTS_AT_ONCE) this.underWay++;
+  async schedule<T>(url: string, requester: Requester, isRedirect: boolean, request: () => Promise<T>): Promise<T> {
+    this.delayMs = Math.max(this.delayMs, requester.delay * 1000);
+    if (this.inFlight < MAX_REQUESTS_AT_ONCE) this.inFlight++;
     else await new Promise<void>((resolve) => (isRedirect ? this.queue.unshift(resolve) : this.queue.push(resolve)));
     try {
-      // Another request may take the turn, or bring a pause, in the meantime.
+      // Check again after each sleep, because another request may have started or caused a pause in the meantime.
       for (let wait; (wait = this.waitMs(isRedirect)) > 0;)
-        await sleep(Math.ceil(wait), undefined, { signal: asker.signal });
+        await sleep(Math.ceil(wait), undefined, { signal: requester.signal });
       this.lastStart = performance.now();
       const answer = await request();
       this.noteAnswer();
       return answer;
     } catch (error) {
-      if (error instanceof DownloadFailure) this.noteFailure(error as DownloadFailure, url, asker);
+      if (error instanceof DownloadFailure) this.noteFailure(error as DownloadFailure, url, requester);
       throw error;
     } finally {
       const next = this.queue.shift();
       if (next) next();
-      else this.underWay--;
+      else this.inFlight--;
     }
   }
 
-  /** Holds back all requests. */
+  /** Delays all requests to this origin. */
   pause(seconds: number): void {
     this.pausedUntil = Math.max(this.pausedUntil, performance.now() + seconds * 1000);
   }
@@ -71,7 +74,7 @@ export class Origin {
     if (this.closed?.failure.code !== 'http-status') this.closed = undefined;
   }
 
-  private noteFailure(failure: DownloadFailure, url: string, { signal }: Asker): void {
+  private noteFailure(failure: DownloadFailure, url: string, { signal }: Requester): void {
     const { waitSeconds = 0, isUnasked } = failure.data;
     if (isUnasked) return;
     if (failure.code === 'timeout' || failure.code === 'network-error') {
@@ -85,7 +88,7 @@ export class Origin {
     else this.pause(waitSeconds);
   }
 
-  /** The failure's body is another job's page, and stays with that job. */
+  /** Fails all requests for a while. The failure is copied without its body, which belongs to another job. */
   private close({ code, data }: DownloadFailure, seconds: number): void {
     const until = performance.now() + seconds * 1000;
     if (until > (this.closed?.until ?? 0))

@@ -1,4 +1,5 @@
-// What a run has downloaded. Past the first few pages it is in a file without a name, which even a kill leaves no trace of.
+// Stores the pages that a run has downloaded. Beyond 4 MB they go into an unlinked temporary file, which leaves nothing
+// behind even if the process is killed.
 import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -30,7 +31,7 @@ export class PageStore<Page extends { bytes: Uint8Array }> {
     this.pages.set(key, fits ? page : { ...page, bytes: { start: this.append(page.bytes), length } });
   }
 
-  /** Gives the page under `known`, if there is one, a second key. */
+  /** Makes the page that is stored under `known`, if there is one, available under `key` too. */
   alias(key: string, known: string): void {
     if (this.pages.has(known)) this.pages.set(key, this.pages.get(known)!);
   }
@@ -42,7 +43,7 @@ export class PageStore<Page extends { bytes: Uint8Array }> {
     this.pages.clear();
   }
 
-  /** Gives where the bytes start. */
+  /** Appends to the temporary file, and returns the offset of the bytes. */
   private append(bytes: Uint8Array): number {
     try {
       if (this.file === undefined) {

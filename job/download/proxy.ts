@@ -1,12 +1,13 @@
-// Which proxy is named for an address: by the editor's settings, or else by the environment, read as curl reads it.
+// Finds the proxy for a URL, from the editor's settings or else from the environment variables, read as curl reads
+// them.
 import { BlockList, isIP } from 'node:net';
 import { attempt } from '../../core/errors';
 import { DownloadFailure } from '../page-bytes';
 import { networkSettings } from './network-settings';
 
-/** curl's, for a proxy that is given as a bare host. */
+/** curl's default port for a proxy that is given as a bare host. */
 const DEFAULT_PROXY_PORT = 1080;
-/** VS Code reaches these without its proxy. */
+/** VS Code bypasses its proxy for these hosts. */
 const LOCAL_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 
 export function proxyFor(url: URL, env = process.env): URL | undefined {
@@ -19,7 +20,7 @@ export function proxyFor(url: URL, env = process.env): URL | undefined {
   if (!written || exceptions.some((exception) => covers(exception, url))) return undefined;
   const hasScheme = written.includes('://');
   const proxy = attempt(() => new URL(hasScheme ? written : `http://${written}`));
-  // The variable's value is not shown, as it may hold a password.
+  // The variable's value is not shown, because it may contain a password.
   if (proxy?.protocol !== 'http:' && proxy?.protocol !== 'https:')
     throw new DownloadFailure('proxy-failed', {
       variable: configured ? 'the setting http.proxy' : `${variable.toUpperCase()} or ALL_PROXY`,
@@ -28,7 +29,10 @@ export function proxyFor(url: URL, env = process.env): URL | undefined {
   return proxy;
 }
 
-/** An entry of `no_proxy` is `*`, a domain with its subdomains, an IP address or a range. It may name a port. */
+/**
+ * True if an entry of `no_proxy` matches the URL. An entry is `*`, a domain with its subdomains, an IP address or a
+ * range, with an optional port.
+ */
 function covers(entry: string, url: URL): boolean {
   const [, name = entry, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
   if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
@@ -38,7 +42,7 @@ function covers(entry: string, url: URL): boolean {
   if (!isIP(host)) return host === domain || host.endsWith(`.${domain}`);
   const [family, bits] = isIP(host) === 4 ? (['ipv4', 32] as const) : (['ipv6', 128] as const);
   const range = new BlockList();
-  // An entry that is no address of this family covers nothing.
+  // An entry that is not an IP address of this family matches nothing.
   attempt(() => range.addSubnet(domain, Number(prefix || bits), family));
   return range.check(host, family);
 }

@@ -1,4 +1,5 @@
-// A request and a response as values, and the one function between them. Redirects, cookies, retries and secrets are above it.
+// The `Response` and `Fetcher` types, and helpers for headers. A fetcher handles a single request. Its callers handle
+// redirects, cookies, retries and secrets.
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { UserError } from '../../core/errors';
 import type { InputConfig } from '../../core/parse/input/accept';
@@ -8,16 +9,18 @@ export interface Response {
   status: number;
   /** Names are in lower case. Each character of a value is one byte. */
   headers: Partial<Record<string, string[]>>;
-  /** Decompressed. A redirect has none, nor has an error whose body cannot be read. */
+  /** The decompressed body. Undefined for a redirect, and for an error response whose body cannot be read. */
   body?: Uint8Array;
-  /** Set if the fetcher has followed redirects itself. */
+  /** The final URL, if the fetcher followed redirects itself. */
   url?: string;
-  /** Set by a browser, if one JSON request has brought the page's data. */
+  /**
+   * Set by the browser fetcher: the URL of the JSON request that supplied the page's data, if there was exactly one.
+   */
   dataAddress?: string;
-  /** Set by a browser: the pages that the `next.click` button has turned to. */
+  /** Set by the browser fetcher: the further pages that the `next.click` button led to. */
   turned?: TurnedPage[];
-  /** Set by a page cache that could keep this response. */
-  validity?: Validity;
+  /** Set by the page cache if this response can be cached. */
+  validity?: CacheMetadata;
 }
 
 export interface TurnedPage {
@@ -25,32 +28,34 @@ export interface TurnedPage {
   url: string;
 }
 
-/** What a page cache keeps beside a page. */
-export interface Validity {
-  /** Of its file. */
+/** The metadata that the page cache stores with a page. */
+export interface CacheMetadata {
+  /** The name of the cache file. */
   name: string;
   headers: Response['headers'];
-  /** When the page was last downloaded whole. */
+  /** When the page was last downloaded in full. */
   since: string;
   setsCookie: boolean;
 }
 
 export interface FetchLimits {
-  /** Its `maxBytes` applies to the body. */
+  /** `input.maxBytes` limits the size of the body. */
   input: InputConfig;
   signal: AbortSignal;
-  /** How long until `signal` fires for the timeout. */
+  /** Returns the time until the timeout fires `signal`. */
   leftMs(this: void): number;
-  /** Starts the timeout again, for a further page. */
+  /** Restarts the timeout, for a further page. */
   renew(this: void): void;
 }
 
-/** Throws a `Refusal` if there is no whole response, and soon after `signal` fires. */
+/** Sends one request. Throws a `Refusal` if no complete response arrives, or soon after `signal` fires. */
 export type Fetcher = (request: Request, limits: FetchLimits) => Promise<Response>;
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-/** Where a response redirects to, if it does. Its bytes are kept, whichever encoding they are in. */
+/**
+ * Returns a redirect's target, or undefined. Non-ASCII bytes are percent-encoded unchanged, whatever their encoding.
+ */
 export function locationOf({ status, headers }: Response): string | undefined {
   const location = REDIRECTS.has(status) ? headers.location?.[0] : undefined;
   return location && withBytesEscaped(location);
@@ -60,7 +65,9 @@ export function withBytesEscaped(header: string): string {
   return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
-/** The header's value for a URL's user name and password. A "%" that starts no escape stands for itself. */
+/**
+ * Returns the Authorization value for a URL's user name and password. A "%" that starts no escape is taken literally.
+ */
 export function basicCredentials({ username, password }: URL): string | undefined {
   if (!username && !password) return undefined;
   const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, (_, hex: string) =>
@@ -69,7 +76,10 @@ export function basicCredentials({ username, password }: URL): string | undefine
   return `Basic ${btoa(bytes)}`;
 }
 
-/** In lower case, so that they replace the default ones. A bad one is named by its place, as it may be a secret. */
+/**
+ * Validates headers, and lower-cases their names so that they override the defaults. An invalid header is reported by
+ * its position, because it may be a secret.
+ */
 export function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
   const entries = Object.entries(headers).map(([name, value], index): [string, string] => {
     try {

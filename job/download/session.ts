@@ -1,4 +1,5 @@
-// The downloads of one contract's run: which headers go with a request, and which secrets leave its answer.
+// The downloads of one contract's run. A session decides which headers go with each request, and which secrets are
+// redacted from each response.
 import { analyse, type Given } from '../../core/analyse';
 import type { Contract, ContractFile } from '../../core/contract/contract';
 import { allFields } from '../../core/contract/plan';
@@ -19,22 +20,22 @@ import { MAX_REQUESTS_AT_ONCE } from './origins';
 import type { PageCache } from './page-cache';
 import { basicCredentials, checkedHeaders } from './request';
 
-/** They say what kind of answer is wanted, and not who asks, so any origin may get them. */
+/** These headers describe the wanted response and carry no credentials, so any origin may get them. */
 const PUBLIC_HEADERS = new Set(['user-agent', 'accept', 'accept-language', 'accept-encoding']);
 
-/** A request with such a header of the user's is left as it is. */
+/** If the user sets one of these headers, the request bypasses the page cache. */
 const CONDITION = /^(?:if-.*|range)$/;
 
-/** With the secrets that the server itself gave out on the way: in cookies, and in the addresses that it redirected to. */
+/** A download or its failure. `issued` lists the secrets that the server gave out in cookies and in redirect URLs. */
 export type Outcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
 
 /** What a session knows before its first request. */
 interface SessionSetup {
   contract: Contract;
   now: string;
-  /** Takes the place of the contract's `url`. */
+  /** Overrides the contract's `url`. */
   typedAddress?: string;
-  /** They take the place of a contract's. */
+  /** The headers from the command line or the library's options. They override a contract's headers. */
   userHeaders: Headers;
   variables: Variables;
   redactor: Redactor;
@@ -42,52 +43,55 @@ interface SessionSetup {
   cache?: PageCache;
   onDataRequest?: (address: string) => void;
   onClose(): void;
-  /** `delay` is what the contracts ask for. */
+  /** Downloads a page. `delay` is the `request.delay` of the contracts. */
   get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
 }
 
-/** How a page will be read. */
+/** How a page will be read once it is downloaded. */
 export interface Reading {
-  /** With its real variables. */
+  /** The contract, with the real values of its variables. */
   contract: Contract;
-  /** Set for a contract that is followed or checked before. */
+  /** Set for a contract under `follow` or `before`. */
   file?: ContractFile;
-  /** The request is one of a contract's first, and has that contract's headers. */
+  /** True for a request to one of a contract's own addresses. Such a request already has the contract's headers. */
   isStart: boolean;
   isBefore?: boolean;
-  /** Where a redirect may lead. */
+  /** The origins that a redirect may lead to. */
   origins?: ReadonlySet<string>;
   pageNumber?: number;
-  /** Takes the place of the server's. */
+  /** Overrides the server's content type. */
   contentType?: string;
 }
 
-/** A first request, whose headers the later ones to its origin take over. */
+/** A request to a contract's own address. Later requests to the same origin inherit its headers. */
 interface Start {
   url: string;
   headers: Headers;
   userHeaders: Headers;
 }
 
-/** A page, and the way to those that its `next.click` button has turned to. */
-interface Got {
+/** A page, and a function for each further page that its `next.click` button led to. */
+interface FetchedPages {
   page: PageBytes;
   turned: ((reading: Reading) => Promise<PageBytes>)[];
 }
 
-/** All of its requests share cookies and secrets, those of `before` included. */
+/** All the requests of a session share cookies and secrets, including the requests of `before` contracts. */
 export class Session {
   private readonly stop = new AbortController();
-  /** A download that failed stays here, so that it is not made again. */
-  private readonly started = new Map<string, Promise<Got>>();
-  /** Those that are still to be asked for, of the latest page. */
-  private turned: Got['turned'] = [];
-  private underWay = 0;
-  /** By origin, with the latest last. */
+  /** The downloads in progress. A failed download stays here, so that it is not repeated. */
+  private readonly started = new Map<string, Promise<FetchedPages>>();
+  /** The pages that the latest `next.click` rendered, and that the crawl has not requested yet. */
+  private turned: FetchedPages['turned'] = [];
+  private inFlight = 0;
+  /** The first requests by origin, in order of use, with the most recent last. */
   private readonly starts = new Map<string, Start>();
-  /** By value: beside the variables, what requests have held, and what the server issued for a start or a form. */
+  /**
+   * Secrets other than variables, keyed by value: those sent in requests, and those issued for a first request or a
+   * form.
+   */
   private readonly secrets = new Map<string, Secret>();
-  /** Where the starts ended. They count as the contracts' own sites. */
+  /** The origins at which first requests ended after redirects. They count as the contracts' own sites. */
   private readonly reached = new Set<string>();
   private readonly followed = new WeakMap<Contract, { origins: string[]; headers: Headers }>();
 
@@ -95,10 +99,10 @@ export class Session {
     this.keep(secretsInHeaders(setup.userHeaders));
   }
 
-  /** Notes the secrets that it fills in. */
+  /** Fills in `${NAME}`, and records each value as a secret. */
   readonly fill: Fill = (text, rule, encode) => this.setup.variables.fill(text, rule, encode);
 
-  /** Rejects with a `Refusal` if the page cannot be had. */
+  /** Rejects with a `Refusal` if the download fails. */
   async get(request: Request, reading: Reading): Promise<PageBytes> {
     if (this.turned[0] && reading.contract.config.next?.click && reading.pageNumber! > 1)
       return this.turned.shift()!(reading);
@@ -107,11 +111,11 @@ export class Session {
     return page;
   }
 
-  private async download(written: Request, reading: Reading): Promise<Got> {
+  private async download(written: Request, reading: Reading): Promise<FetchedPages> {
     const { contract, origins, isStart } = reading;
     const secretInputs = written.inputs?.filter(({ isSecret }) => isSecret) ?? [];
     this.keep(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
-    const { headers, isEntrusted } = isStart ? this.start(written, reading) : this.further(written, reading);
+    const { headers, isEntrusted } = isStart ? this.start(written, reading) : this.headersForLink(written, reading);
     const request = { ...written, headers };
     const cache = this.cacheFor(request, contract);
     const drawing = this.drawingFor(reading);
@@ -119,7 +123,7 @@ export class Session {
       request,
       origins,
       input: contract.config.input,
-      publicHeaders: this.publicOf(headers),
+      publicHeaders: this.publicHeadersOf(headers),
       cache,
       drawing,
     };
@@ -127,26 +131,26 @@ export class Session {
     const known = this.started.get(key);
     if (known) return known;
     const delay = Math.max(...[this.setup.contract, contract].map(({ config }) => config.request.delay ?? 0));
-    this.underWay++;
+    this.inFlight++;
     const page = this.setup
       .get(wanted, delay, this.stop.signal)
-      .finally(() => this.underWay--)
-      .then(async (outcome): Promise<Got> => ({
+      .finally(() => this.inFlight--)
+      .then(async (outcome): Promise<FetchedPages> => ({
         page: await this.pageOf(outcome, wanted, reading, isEntrusted),
         turned: (('turned' in outcome && outcome.turned) || []).map(
-          (further) => (own) => this.pageOf({ ...outcome, ...further }, wanted, own, isEntrusted),
+          (headersForLink) => (own) => this.pageOf({ ...outcome, ...headersForLink }, wanted, own, isEntrusted),
         ),
       }));
     this.started.set(key, page);
     return page.then((got) => (this.started.delete(key), got));
   }
 
-  /** Starts on a page that will be wanted, if there is room for another request. Its failure is for `get` to report. */
+  /** Prefetches a page if the concurrency limit allows. A failure is reported later, by `get`. */
   prepare(request: Request, reading: Reading): void {
-    if (this.underWay < MAX_REQUESTS_AT_ONCE) this.download(request, reading).catch(() => {});
+    if (this.inFlight < MAX_REQUESTS_AT_ONCE) this.download(request, reading).catch(() => {});
   }
 
-  /** Ends what is still under way. After a run that `isWhole`, the cache keeps only that run's pages. */
+  /** Aborts pending downloads. If the run was complete (`isWhole`), the cache drops the pages that it did not use. */
   close(isWhole: boolean): void {
     this.stop.abort();
     this.setup.onClose();
@@ -162,7 +166,10 @@ export class Session {
     return { contract, steps, now, pageNumber };
   }
 
-  /** An entry is named by a digest of its request, from which a short secret could be guessed. */
+  /**
+   * Returns the cache if this request may use it. Cache files are named by a hash of the request, from which a short
+   * secret could be brute-forced.
+   */
   private cacheFor({ method, url, headers }: Request, { config }: Contract): PageCache | undefined {
     const { cache, variables, userHeaders } = this.setup;
     if (!cache || method !== 'GET' || Object.keys(headers).some((name) => CONDITION.test(name))) return undefined;
@@ -189,11 +196,11 @@ export class Session {
       ...checkedHeaders(request.headers, ' of "request"'),
     };
     this.keep([...secretsInAddress(request.url), ...secretsInWritten(headers)]);
-    // The user's headers are for the job's own site, and a log-in may be at another.
+    // The user's headers are for the job's own site, and a log-in may be on another site.
     const ownSites = (): string[] =>
       typedAddress ? [httpUrl(typedAddress).href] : writtenOrigins(contract.config, now);
     const isOwn = !isBefore || ownSites().some((site) => keepsHeaders(site, request.url));
-    const userHeaders = isOwn ? all : this.publicOf(all);
+    const userHeaders = isOwn ? all : this.publicHeadersOf(all);
     const { 'content-type': _, ...withoutType } = headers;
     this.starts.delete(url.origin);
     this.starts.set(url.origin, {
@@ -204,8 +211,8 @@ export class Session {
     return { headers: { ...headers, ...userHeaders }, isEntrusted: true };
   }
 
-  /** Headers stay with the origin that they were written for. */
-  private further(request: Request, { contract, file }: Reading): { headers: Headers; isEntrusted: boolean } {
+  /** Returns the headers for a request that a page led to. Headers go only to the origin that they were written for. */
+  private headersForLink(request: Request, { contract, file }: Reading): { headers: Headers; isEntrusted: boolean } {
     const starts = [...this.starts.values()];
     const home = starts.findLast((start) => keepsHeaders(start.url, request.url));
     const written = file && this.writtenFor(contract);
@@ -215,8 +222,8 @@ export class Session {
     const own = isOwn ? written?.headers : undefined;
     if (!home && !isOwn) this.checkDestination(request, contract);
     const { 'content-type': type, ...fromPage } = request.headers;
-    const inherited = home?.headers ?? this.publicOf(starts.at(-1)?.headers ?? {});
-    const userHeaders = home?.userHeaders ?? this.publicOf(this.setup.userHeaders);
+    const inherited = home?.headers ?? this.publicHeadersOf(starts.at(-1)?.headers ?? {});
+    const userHeaders = home?.userHeaders ?? this.publicHeadersOf(this.setup.userHeaders);
     return {
       headers: { ...fromPage, ...inherited, ...own, ...userHeaders, ...(type && { 'content-type': type }) },
       isEntrusted: home !== undefined || Object.keys(own ?? {}).length > 0 || request.inputs !== undefined,
@@ -233,7 +240,10 @@ export class Session {
     return this.followed.get(contract)!;
   }
 
-  /** A redirect or a form's action may name any origin, but a secret goes only to one that the user has named. */
+  /**
+   * Throws if a form would send a secret to an origin that the user has not named. A redirect or a form's action can
+   * point anywhere.
+   */
   private checkDestination({ url, inputs = [] }: Request, contract: Contract): void {
     const secrets = inputs[0] ? this.allSecrets : [];
     const holdsSecret = inputs.some(
@@ -247,7 +257,7 @@ export class Session {
     throw new DownloadFailure('other-origin', { via: 'secret', origin });
   }
 
-  private publicOf(headers: Headers): Headers {
+  private publicHeadersOf(headers: Headers): Headers {
     const secrets = [
       ...this.setup.variables.secrets,
       ...[...this.secrets.values()].filter(({ isCertain }) => isCertain),
@@ -257,7 +267,10 @@ export class Session {
     return Object.fromEntries(Object.entries(headers).filter(isPublic));
   }
 
-  /** Throws the outcome's failure. Another site has a secret only if it cannot be chance, or if it was in the link. */
+  /**
+   * Converts, redacts and caches a downloaded page, or throws the outcome's failure. On a site that was not sent our
+   * secrets, a secret is redacted only if it cannot match by chance, or if it was in the link.
+   */
   private async pageOf(
     outcome: Outcome,
     { request, cache, drawing }: PageRequest,
@@ -275,7 +288,8 @@ export class Session {
     if ('failure' in outcome) throw redactor.failure(outcome.failure, secrets, contract);
     const { url } = outcome;
     const { origin } = new URL(url);
-    // Of many addresses or pages, each may bring a new cookie. A log-in is the first at its site, or a form.
+    // Remember issued secrets only from a likely log-in: the first request to a site, or a form. Otherwise every page
+    // could add a new cookie to the list.
     if (isBefore || (isStart ? !this.reached.has(origin) : request.inputs && (pageNumber ?? 1) === 1))
       this.keep(outcome.issued);
     if (isStart) this.reached.add(origin);
@@ -288,10 +302,10 @@ export class Session {
     const page = redactor.page(bytes, given, secrets, contract);
     const { validity, dataAddress } = outcome;
     if (dataAddress && isStart && !isBefore) this.setup.onDataRequest?.(redactor.text(addressOf(dataAddress), secrets));
-    // A list's last page may gain a Link header and keep its ETag.
+    // The last page of a list is not cached, because it may gain a Link header without changing its ETag.
     if (cache && validity && !(contract.config.next?.header && !nextLink)) {
       const headers = Object.values(validity.headers).flat().join('\n');
-      // No secret can be looked for in what a converter reads.
+      // If there are secrets, a converter's input is never cached, because we cannot search it for them.
       const isClean =
         secrets.length === 0 || (page.bytes === outcome.bytes && redactor.text(headers, secrets) === headers);
       if (isClean && withoutSecrets(outcome.link ?? '') === (outcome.link ?? '')) cache.keep(validity, outcome.bytes);
@@ -305,20 +319,23 @@ export class Session {
   }
 }
 
-/** What a contract or its variables spell out in a header is public, unless it can only be a credential. */
+/**
+ * Returns the secrets in a contract's own headers. A value written in the contract is public, unless it is certainly a
+ * credential.
+ */
 function secretsInWritten(headers: Headers): Secret[] {
   const written = Object.values(headers).join('\n');
   return secretsInHeaders(headers).filter(({ value, isCertain }) => isCertain || !written.includes(value));
 }
 
-/** The values of the fields with `secret: true`, as the result has them and as the page writes them. */
+/** Returns the values of the fields with `secret: true`, both as extracted and as written in the page. */
 function secretsInFields(bytes: Uint8Array, contract: Contract, given: Given): Secret[] {
   const fields = allFields(contract.config.fields).filter((field) => field.kind === 'value' && field.isSecret);
   if (fields.length === 0) return [];
   const { trace = [] } = analyse(bytes, contract, given);
   return trace.flatMap((field) => {
     if (field.kind !== 'value' || !fields.some(({ name }) => name === field.name)) return [];
-    // A token that a pattern cuts out of a script is secret, and the rest of that script is not.
+    // If a pattern extracts a token from a script, only the token is secret, and not the whole script.
     const texts = field.items.flatMap(({ value, text }) => {
       const read = typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
       if (read === undefined) return value === null ? [] : [text];

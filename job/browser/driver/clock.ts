@@ -31,7 +31,7 @@ export interface Clock {
    */
   runAhead(jump: Jump): Promise<number>;
   /** Resets `Date` to the real time. */
-  comeBack(): void;
+  resetDate(): void;
 }
 
 declare global {
@@ -190,7 +190,7 @@ export function installClock(): void {
         if (typeof animation.currentTime === 'number') animation.currentTime += skew - start;
       return Math.ceil(skew - start);
     },
-    comeBack: () => void (dateSkew = 0),
+    resetDate: () => void (dateSkew = 0),
   };
   Object.defineProperty(globalThis, 'htmlContractClock', { value: clock });
 }

@@ -1,21 +1,25 @@
-// What runs inside the page. Each function is sent as its source text, so it uses nothing of this module.
+// Functions that run inside the page. Each is sent as source text, so it must not refer to anything else in this
+// module.
 
 interface Snapshot {
-  /** With the shadow roots. */
+  /** The page's HTML, including its shadow roots. */
   html: string;
-  /** Whether an element that shows has `aria-busy`. */
+  /** True if a visible element has `aria-busy="true"`. */
   isBusy: boolean;
 }
 
 export interface Probe {
   snapshot(): Snapshot;
-  /** The first match that shows, also inside shadow roots. Throws for a selector that the browser does not take. */
+  /** Returns the first visible match, also inside shadow roots. Throws if the browser rejects the selector. */
   find(selector: string, mustBeEnabled: boolean): Element | undefined;
-  /** Up to `max` elements, from all over the page, whose text is among the values. Any with text, if there is none. */
-  holdersOf(values: string[], max: number): Element[];
-  /** Whether a click at its middle would reach it. */
+  /**
+   * Returns up to `max` elements, spread over the page, whose text is one of `values`. If there are none, any elements
+   * with text are used.
+   */
+  elementsWithText(values: string[], max: number): Element[];
+  /** True if a click at the element's centre would hit the element, because nothing covers it. */
   isReachable(element: Element): boolean;
-  /** Scrolls the page, and each box in it that scrolls, down by a screen. False if all were at their end. */
+  /** Scrolls the page and each scrollable box down by one screen. Returns false if all were already at the bottom. */
   scrollDown(): boolean;
 }
 
@@ -23,7 +27,7 @@ declare global {
   var htmlContractProbe: Probe;
 }
 
-/** Runs before the page's own scripts. */
+/** Defines `htmlContractProbe`. Must run before the page's own scripts, to capture their closed shadow roots. */
 export function installProbe(): void {
   const closedRoots = new WeakMap<Element, ShadowRoot>();
   // oxlint-disable-next-line unbound-method
@@ -42,10 +46,10 @@ export function installProbe(): void {
   ];
   const selectAll = (css: string): Element[] => rootsFrom(document).flatMap((root) => [...root.querySelectorAll(css)]);
 
-  // What a shared worker does cannot be watched. Pages do without one, as some browsers have none.
+  // We cannot observe a shared worker, so the API is removed. Pages have a fallback, because some browsers lack it too.
   Reflect.deleteProperty(window, 'SharedWorker');
 
-  /** The rules that scripts have put into sheets, which no markup holds. */
+  /** Returns a `<style>` with the rules that scripts inserted through the CSSOM, which are not in the markup. */
   const insertedStyles = (): string => {
     const empty = [...document.querySelectorAll('style')].filter(({ textContent }) => !textContent.trim());
     const sheets = [...empty.flatMap(({ sheet }) => sheet ?? []), ...document.adoptedStyleSheets];
@@ -81,10 +85,10 @@ export function installProbe(): void {
           element.textContent.replace(/\s+/g, ' ').includes(text) &&
           !(mustBeEnabled && element.closest(':disabled, [aria-disabled=true], .disabled')),
       );
-      // The elements around the one with the text contain that text too.
+      // Ancestors contain the text too, so return the innermost match.
       return text ? matches.find((each, index) => !each.contains(matches[index + 1] ?? null)) : matches[0];
     },
-    holdersOf(values, max) {
+    elementsWithText(values, max) {
       const texts = selectAll('body *:not(script, style), :host *:not(script, style)').flatMap((element) => {
         const own = [...element.childNodes].filter(({ nodeType }) => nodeType === Node.TEXT_NODE);
         const text = own.map(({ nodeValue }) => nodeValue).join('');
@@ -120,7 +124,10 @@ export function installProbe(): void {
   Object.defineProperty(window, 'htmlContractProbe', { value: probe });
 }
 
-/** A screen at a time, as what is jumped over never learns that it came into view. False if nothing could scroll. */
+/**
+ * Scrolls one screen at a time, because a lazy loader that is jumped over never fires. Returns false if nothing
+ * scrolled.
+ */
 export async function scrollToEnd(maxScreens: number): Promise<boolean> {
   let screens = 0;
   while (screens < maxScreens && htmlContractProbe.scrollDown()) {
@@ -131,13 +138,14 @@ export async function scrollToEnd(maxScreens: number): Promise<boolean> {
   return screens > 0;
 }
 
-/** Chooses a select's option, or readies a text control for typing. */
+/** Sets a select or picker to `value`, or focuses a text control and selects its text so that typing replaces it. */
 export function prepareControl(element: Element, value: string): 'done' | 'type' | 'not-fillable' {
   const isPicker = element instanceof HTMLInputElement && /date|time|month|week|range|color/.test(element.type);
   if (element instanceof HTMLSelectElement || isPicker) {
     const options = element instanceof HTMLSelectElement ? [...element.options] : [{ value, label: value }];
     const option = options.find((each) => each.value === value) ?? options.find((each) => each.label === value);
-    // React replaces the element's own setter, and takes what goes through that for no change.
+    // Use the prototype's setter. React overrides the element's own setter, and ignores changes that are made through
+    // it.
     if (option) Reflect.set(Object.getPrototypeOf(element) as object, 'value', option.value, element);
     if (element.value !== option?.value) return 'not-fillable';
     for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true }));

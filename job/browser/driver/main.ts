@@ -4,7 +4,7 @@ import type { Cookie } from '../../download/cookies';
 import { type Program, startProgram } from './program';
 import { drawWithSteps } from './steps';
 import { Stop, Tab } from './tab';
-import type { Browser, Drawn, Order, Profile } from './types';
+import type { Browser, Drawn, RenderTask, Profile } from './types';
 
 const CRASH = { code: 'browser-interrupted', data: { by: 'crash' } } as const;
 const TICK_MS = 50;
@@ -15,7 +15,7 @@ export function createBrowser(): Browser {
   let starting: Promise<Program> | undefined;
   let profiles = 0;
   let isReleased = false;
-  const rest = (): void => {
+  const onIdle = (): void => {
     if (profiles > 0) return;
     const idle = starting;
     const ends = isReleased;
@@ -34,7 +34,7 @@ export function createBrowser(): Browser {
     async openProfile() {
       profiles++;
       isReleased = false;
-      const leave = (): void => (profiles--, rest());
+      const leave = (): void => (profiles--, onIdle());
       try {
         const program = await running();
         program.setBusy(true);
@@ -47,15 +47,15 @@ export function createBrowser(): Browser {
     },
     release() {
       isReleased = true;
-      rest();
+      onIdle();
     },
   };
 }
 
 function profileOf(context: BrowserContext, leave: () => void): Profile {
   return {
-    async draw(order) {
-      const outcome = await draw(context, order).catch((error: unknown) => {
+    async draw(task) {
+      const outcome = await draw(context, task).catch((error: unknown) => {
         if (error instanceof Stop) return { failure: error.failure };
         if (isBrowsersError(error) || !context.browser().connected) return { failure: CRASH };
         throw error;
@@ -70,17 +70,17 @@ function profileOf(context: BrowserContext, leave: () => void): Profile {
   };
 }
 
-async function draw(context: BrowserContext, order: Order): ReturnType<typeof drawWithSteps> {
+async function draw(context: BrowserContext, task: RenderTask): ReturnType<typeof drawWithSteps> {
   // Cookies are set one by one, because a batch fails entirely if Chrome rejects one cookie.
-  await Promise.allSettled(order.cookies.map((cookie) => context.setCookie(chromeCookie(cookie))));
+  await Promise.allSettled(task.cookies.map((cookie) => context.setCookie(chromeCookie(cookie))));
   // Each page gets its own window, because a background tab renders no animation frames.
   const page = await context.newPage({ type: 'window' });
-  const tab = new Tab(page, order);
+  const tab = new Tab(page, task);
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
     let ticks = 0;
     timer = setInterval(() => {
-      if (order.signal.aborted || (order.isTimeUp() && ++ticks > GRACE_TICKS)) reject(tab.unsettled);
+      if (task.signal.aborted || (task.isTimeUp() && ++ticks > GRACE_TICKS)) reject(tab.unsettled);
     }, TICK_MS);
   });
   try {

@@ -1,34 +1,35 @@
-// Which scripts are a site's own, and no advert or counter. A bundle may lie on any host, so what a script does decides.
+// Distinguishes a site's own scripts from adverts and analytics. A site's bundle may be on any host, so scripts are
+// judged by what they do: rendering the contract's values, or fetching data from the site.
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import type { Order } from './types';
+import type { RenderTask } from './types';
 
-/** So many of the elements that the contract reads are asked who made them. */
-const MAX_ASKED = 20;
+/** The most elements for which we look up the script that created them. */
+const MAX_TRACED_ELEMENTS = 20;
 
 export class OwnScripts {
   private readonly origins = new Set<string>();
   private session!: CDPSession;
 
-  constructor(private readonly order: Order) {}
+  constructor(private readonly task: RenderTask) {}
 
   async start(session: CDPSession): Promise<void> {
     this.session = session;
-    // Counters post to the site too, but read nothing from it.
+    // Only GET requests count, because analytics scripts also POST to the site.
     session.on('Network.requestWillBeSent', ({ request: { method, url }, type, initiator }) => {
       const isData = (type === 'Fetch' || type === 'XHR') && method === 'GET';
-      if (isData && this.order.mayNavigateTo(url) && !this.order.isIgnored(url)) this.add(initiator.stack);
+      if (isData && this.task.mayNavigateTo(url) && !this.task.isIgnored(url)) this.add(initiator.stack);
     });
     await session.send('DOM.enable');
     await session.send('DOM.setNodeStackTracesEnabled', { enable: true });
   }
 
-  readonly has = (url: string): boolean => this.order.mayNavigateTo(url) || this.origins.has(new URL(url).origin);
+  readonly has = (url: string): boolean => this.task.mayNavigateTo(url) || this.origins.has(new URL(url).origin);
 
-  /** Adds the scripts that made the elements which show these values. */
-  async addMakersOf(values: string[]): Promise<void> {
+  /** Marks as the site's own the scripts that created the elements with these values. */
+  async addCreatorsOf(values: string[]): Promise<void> {
     const { session } = this;
     await session.send('DOM.getDocument', { depth: 0 });
-    const expression = `htmlContractProbe.holdersOf(${JSON.stringify(values)}, ${MAX_ASKED})`;
+    const expression = `htmlContractProbe.elementsWithText(${JSON.stringify(values)}, ${MAX_TRACED_ELEMENTS})`;
     const { result: list } = await session.send('Runtime.evaluate', { expression });
     const { result } = await session.send('Runtime.getProperties', { objectId: list.objectId!, ownProperties: true });
     const holders = result.filter(({ value }) => value?.subtype === 'node');

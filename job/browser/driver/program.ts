@@ -18,10 +18,10 @@ const ON_MACOS = ['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
 );
 const ON_WINDOWS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
 
-/** The first with `getHTML`, which saves shadow roots. */
+/** The first version with `getHTML`, which is needed to save shadow roots. */
 const MIN_VERSION = 125;
 
-/** The caller answers each request of a page, so the browser itself gets no way to any host. */
+/** Flags that cut the browser off from the network. The driver's caller makes every request for it. */
 const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND',
   '--no-proxy-server',
@@ -29,22 +29,24 @@ const OFFLINE = [
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-component-update',
 ];
-/** Only these reach the browser, as the others may be secrets. */
+/** The environment variables that the browser gets. Any other variable might be a secret. */
 const PASSED_VARIABLES =
   /^(?:PATH|HOME|USER|TZ|LANG|LC_.*|LD_LIBRARY_PATH|FONTCONFIG_.*|XDG_RUNTIME_DIR|SYSTEM(?:ROOT|DRIVE)|WINDIR|PROGRAM.*|(?:LOCAL)?APPDATA|USERPROFILE|TE?MP)$/i;
 
 const FOLDER_PREFIX = 'html-contract-browser-';
-/** Names the process and its host, as containers may share a temporary folder. */
+/**
+ * Contains the owner's process ID and host name. The host is needed because containers may share a temporary folder.
+ */
 const OWNER_FILE = 'owner';
 
 export interface Program {
   browser: Browser;
-  /** Whether it keeps this process from ending. */
+  /** Sets whether the browser keeps this Node process alive. */
   setBusy(isBusy: boolean): void;
   end(): void;
 }
 
-/** Throws a `Stop` if there is none, or it does not start. */
+/** Starts the browser. Throws a `Stop` if no browser is found or it does not start. */
 export async function startProgram(): Promise<Program> {
   const executablePath = findProgram();
   removeAbandonedFolders();
@@ -62,12 +64,13 @@ export async function startProgram(): Promise<Program> {
     const browser = await launch({
       executablePath,
       userDataDir: join(folder, 'profile'),
-      // What it writes beside its profile goes with that.
+      // Files that the browser writes outside its profile also go into the folder, and are deleted with it.
       env: { ...Object.fromEntries(passed), TMPDIR: folder, XDG_CONFIG_HOME: folder },
       // Chrome refuses to start its sandbox as root.
       args: [...OFFLINE, '--no-startup-window', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
       waitForInitialPage: false,
-      // No port is open to other users, and the browser ends with the pipe even if this process is killed.
+      // A pipe opens no port to other users, and the browser exits when the pipe closes, even if this process is
+      // killed.
       pipe: true,
       defaultViewport: { width: 1280, height: 800 },
       signal: killer.signal,
@@ -89,7 +92,7 @@ export async function startProgram(): Promise<Program> {
   }
 }
 
-/** A run that was killed has left its profile, with the cookies. */
+/** Deletes the profiles that killed runs left behind, because they contain cookies. */
 function removeAbandonedFolders(): void {
   const names = attempt(() => readdirSync(tmpdir()))?.filter((name) => name.startsWith(FOLDER_PREFIX)) ?? [];
   for (const folder of names.map((name) => join(tmpdir(), name))) {
@@ -107,7 +110,7 @@ function findProgram(): string {
   const onWindows = ON_WINDOWS.flatMap((path) =>
     [LOCALAPPDATA, PROGRAMFILES, older].flatMap((folder) => (folder ? join(folder, path) : [])),
   );
-  // On Windows, a bare name is also looked for in the current folder, which may be anyone's.
+  // Windows would also search the current folder for a bare name, and that folder may be untrusted.
   const usual = process.platform === 'win32' ? onWindows : [...ON_PATH, ...ON_MACOS];
   for (const name of named ? [named] : usual) {
     const path = which.sync(name, { nothrow: true });

@@ -1,32 +1,36 @@
-// Where a page's scripts run: the page itself and its workers, each with a clock of ours.
+// Controls the clocks (see clock.ts) in all the scopes where a page's scripts run: the page itself and its workers.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, WebWorker } from 'puppeteer-core';
 import { installClock, type Jump, type Pending } from './clock';
-import type { Order } from './types';
+import type { RenderTask } from './types';
 
-/** A worker that takes longer to answer is at work. */
+/** A worker that takes longer than this to respond counts as busy. */
 const ANSWER_MS = 200;
 
 export class Scopes {
-  /** The address of a worker that did not answer the last question. */
+  /** The URL of a worker that did not respond to the last query. */
   busyWorker?: string;
-  /** A question to another worker would be taken for its script. */
+  /**
+   * The workers whose clock is installed. A query to any other worker would hit the breakpoint that is meant for its
+   * script.
+   */
   private readonly hasClock = new WeakSet<WebWorker>();
   private created = 0;
 
   constructor(
     private readonly page: Page,
-    private readonly order: Order,
+    private readonly task: RenderTask,
   ) {}
 
   async start(): Promise<void> {
-    // A new worker waits until the listeners of this event have sent their commands. It gets its timers only with its script.
+    // A new worker waits until this event's listeners have sent their commands. Its timer functions exist only once its
+    // script is about to run, so the clock is installed at a breakpoint just before that.
     this.page.on('workercreated', (worker) => {
       const { client } = worker;
       this.created++;
       client.once('Debugger.paused', () => {
         const installing = client.send('Runtime.evaluate', { expression: `(${installClock.toString()})()` });
-        // Sent at once, this command could overtake the other.
+        // Wait for the installation first. If both commands were sent together, `Debugger.disable` could run first.
         installing
           .finally(() => client.send('Debugger.disable'))
           .then(() => this.hasClock.add(worker))
@@ -51,24 +55,24 @@ export class Scopes {
     };
   }
 
-  /** Gives how far all the clocks came. */
+  /** Advances every clock, and returns the smallest advance in milliseconds. */
   async runAhead(jump: Jump): Promise<number> {
     const came = await this.inEach((given) => htmlContractClock.runAhead(given), jump, 2 * ANSWER_MS);
     return this.busyWorker ? 0 : Math.min(jump.ms, ...came);
   }
 
-  async comeBack(): Promise<void> {
-    await this.inEach(() => htmlContractClock.comeBack(), undefined, ANSWER_MS);
+  async resetDate(): Promise<void> {
+    await this.inEach(() => htmlContractClock.resetDate(), undefined, ANSWER_MS);
   }
 
-  /** A scope that has ended gives nothing. */
-  private async inEach<Given, T>(task: (given: Given) => T | Promise<T>, given: Given, waitMs: number): Promise<T[]> {
+  /** Runs `callback` in the page and in each worker, and returns the results. A scope that has ended is left out. */
+  private async inEach<Arg, T>(callback: (given: Arg) => T | Promise<T>, given: Arg, waitMs: number): Promise<T[]> {
     const ask = (scope: Pick<WebWorker, 'evaluate'>): Promise<T[]> =>
-      scope.evaluate(task as (given: unknown) => T, given).then(
+      scope.evaluate(callback as (given: unknown) => T, given).then(
         (answer) => [answer as T],
         () => [],
       );
-    const workers = this.page.workers().filter((worker) => !this.order.isIgnored(worker.url()));
+    const workers = this.page.workers().filter((worker) => !this.task.isIgnored(worker.url()));
     const asked = workers.map((worker) => (this.hasClock.has(worker) ? ask(worker) : undefined));
     const own = await ask(this.page);
     const answers = await Promise.all(asked.map((answer) => Promise.race([answer, sleep(waitMs, undefined)])));

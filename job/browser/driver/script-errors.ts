@@ -1,33 +1,39 @@
-// The errors that a page's own scripts leave uncaught or log, as what they were drawing stays unfinished.
+// Collects the errors that a page's own scripts leave uncaught or log. Such an error may mean that the content is
+// incomplete.
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { BrowserFailure } from '../../../core/findings/browser';
-import type { Order } from './types';
+import type { RenderTask } from './types';
 
 type ScriptError = Extract<BrowserFailure, { code: 'script-failed' }>['data'];
 type Frame = { url?: string; lineNumber: number };
 
-/** These come of media, fonts, frames and service workers, which are not loaded, or of a request, which is judged by itself. */
-const NOT_THE_SCRIPTS =
+/**
+ * Errors that are not a script's fault. They come from media, fonts, frames and service workers, which we do not load,
+ * or from a failed request, which is checked separately.
+ */
+const UNRELATED_ERROR =
   /\b(?:NotSupported|NotAllowed|Network|Security|Abort)Error|Failed to (?:fetch$|register a ServiceWorker)/m;
 /** How the browser reports a `response.json()` that failed. It names neither the script nor the request. */
-const UNREAD_ANSWER = /SyntaxError: .*JSON/;
-/** V8's words for a fault in a script, for a page that logs only an error's message. */
+const JSON_PARSE_ERROR = /SyntaxError: .*JSON/;
+/** V8's messages for script bugs. They detect an error even if the page logs only its message. */
 const ENGINE_MESSAGE =
   /Cannot (?:read|set) properties of|Cannot destructure|is not (?:a function|a constructor|defined|iterable|valid JSON)|Unexpected end of JSON|in JSON at position|Invalid time value/;
-/** An error that has been made a text. */
+/** Matches an error that was converted to a string, such as "TypeError: …". */
 const ERROR_TEXT = /\b\w*Error: /;
-/** An error that is logged so soon after a request has failed is about that request. */
+/** An error that is logged within this time after a failed request is attributed to that request. */
 const ECHO_MS = 250;
 
 export class ScriptErrors {
-  /** Each with its stack, as only the drawn page tells whose scripts those are. */
+  /** Each error keeps its stack, because we know which scripts are the site's own only after the page has rendered. */
   private readonly errors = new Map<unknown, Pick<ScriptError, 'name' | 'isLogged'> & { frames: Frame[] }>();
   private hasIgnoredRequest = false;
   private requestFailedAt = -Infinity;
 
-  constructor(private readonly order: Order) {}
+  constructor(private readonly task: RenderTask) {}
 
-  /** For the page, and for each worker. The script of a worker that was made from a blob counts as the page's. */
+  /**
+   * Listens for the errors of the page or of one worker. A worker script from a `blob:` URL counts as the page's own.
+   */
   async watch(session: CDPSession): Promise<void> {
     const keyOf = (id: number): string => `${session.id()} ${id}`;
     session.on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
@@ -35,11 +41,11 @@ export class ScriptErrors {
       const frames = [...(stackTrace?.callFrames ?? []), details];
       this.note(keyOf(exceptionId), exception?.description ?? text, frames, exception);
     });
-    // A rejection may get its handler later.
+    // A rejection is revoked if it gets a handler later.
     session.on('Runtime.exceptionRevoked', ({ exceptionId }) => this.errors.delete(keyOf(exceptionId)));
     session.on('Runtime.consoleAPICalled', (call) => this.noteLogged(call));
     session.on('Network.requestWillBeSent', ({ request, type }) => {
-      this.hasIgnoredRequest ||= type === 'Fetch' && this.order.isIgnored(request.url);
+      this.hasIgnoredRequest ||= type === 'Fetch' && this.task.isIgnored(request.url);
     });
     const noteFailed = (type?: string): void => {
       if (type === 'Fetch' || type === 'XHR') this.requestFailedAt = performance.now();
@@ -55,9 +61,9 @@ export class ScriptErrors {
 
   first(isOwn: (url: string) => boolean): ScriptError | undefined {
     for (const { frames, ...error } of this.errors.values()) {
-      // An error in another site's library also ends the page's script that called it.
+      // Any frame counts, because an error in a third-party library also aborts the site's script that called it.
       const own = frames.find(({ url = '' }) => /^(?:blob:)?https?:/.test(url) && isOwn(url.replace(/^blob:/, '')));
-      if (!own || this.order.isIgnored(own.url!)) continue;
+      if (!own || this.task.isIgnored(own.url!)) continue;
       return { address: own.url!.replace(/[?#].*/s, ''), line: own.lineNumber + 1, ...error };
     }
     return undefined;
@@ -69,7 +75,7 @@ export class ScriptErrors {
     const isFault = ENGINE_MESSAGE.test(text);
     const isError = error !== undefined || (type === 'error' && ERROR_TEXT.test(text));
     if (!isFault && (!isError || performance.now() - this.requestFailedAt < ECHO_MS)) return;
-    // Where it was thrown says whose it is, as a page may wrap the console for all of its scripts.
+    // Prefer the stack of the throw to that of the console call, because a page may wrap the console for all scripts.
     const thrownAt = Array.from(text.matchAll(/^\s+at .*?((?:blob:)?https?:\S+):(\d+):\d+\)?$/gm), ([, url, line]) => ({
       url,
       lineNumber: Number(line) - 1,
@@ -77,7 +83,7 @@ export class ScriptErrors {
     this.note(text, text, thrownAt[0] ? thrownAt : (stackTrace?.callFrames ?? []), error, true);
   }
 
-  /** The error's message is not kept, as it may quote a secret. */
+  /** Records an error without its message, which may contain a secret. */
   private note(
     key: string,
     text: string,
@@ -85,7 +91,7 @@ export class ScriptErrors {
     thrown?: Protocol.Runtime.RemoteObject,
     isLogged = false,
   ): void {
-    if (NOT_THE_SCRIPTS.test(text) || (this.hasIgnoredRequest && UNREAD_ANSWER.test(text))) return;
+    if (UNRELATED_ERROR.test(text) || (this.hasIgnoredRequest && JSON_PARSE_ERROR.test(text))) return;
     this.errors.set(key, { frames, name: thrown?.subtype === 'error' ? thrown.className : undefined, isLogged });
   }
 }

@@ -1,4 +1,4 @@
-// Carries out a contract's steps on a page, and gives the page once it has settled.
+// Runs a contract's steps on a page, and returns the page once it has settled.
 import type { ElementHandle } from 'puppeteer-core';
 import type { BrowserFailure } from '../../../core/findings/browser';
 import type { Step } from '../../../core/requests/steps';
@@ -6,7 +6,7 @@ import { prepareControl, scrollToEnd } from './in-page';
 import { Stop, type Tab } from './tab';
 import type { LastPage, Reading } from './types';
 
-/** For one scroll, as a page may grow as fast as it is scrolled. */
+/** The limit for one scroll to the bottom, because a page may grow as fast as it is scrolled. */
 const MAX_SCREENS = 100;
 
 type Cause = Extract<BrowserFailure, { code: 'step-failed' }>['data']['cause'];
@@ -16,18 +16,18 @@ type Targeted = Exclude<Step, { kind: 'scroll' }>;
 const STEPS: { [K in Exclude<Step['kind'], 'next'>]: (tab: Tab, step: StepOf<K>) => Promise<unknown> } = {
   async click(tab, step) {
     if (step.isOptional) await tab.settle(undefined, async () => (await find(tab, step)) !== null);
-    const element = step.isOptional ? await find(tab, step) : await awaited(tab, step);
+    const element = step.isOptional ? await find(tab, step) : await waitForElement(tab, step);
     if (element) await click(element, step);
   },
   async fill(tab, step) {
-    const element = await awaited(tab, step);
+    const element = await waitForElement(tab, step);
     const state = await element.evaluate(prepareControl, step.value);
     if (state === 'not-fillable') throw failure(step, state);
     if (state !== 'type') return;
     await tab.page.keyboard.press('Backspace');
     await tab.page.keyboard.type(step.value);
   },
-  waitFor: awaited,
+  waitFor: waitForElement,
   async scroll(tab, step) {
     const isEndless = step.times === Infinity;
     await tab.settle(
@@ -46,7 +46,7 @@ const STEPS: { [K in Exclude<Step['kind'], 'next'>]: (tab: Tab, step: StepOf<K>)
 };
 
 export async function drawWithSteps(tab: Tab): Promise<LastPage> {
-  const { steps } = tab.order;
+  const { steps } = tab.task;
   let hasMore = false;
   await tab.open();
   for (const step of steps) {
@@ -55,7 +55,7 @@ export async function drawWithSteps(tab: Tab): Promise<LastPage> {
   }
   const holds = await tab.settle(() => tab.reading.holds);
   if (holds) await tab.runAhead();
-  await checkWhole(
+  await checkComplete(
     tab,
     holds,
     steps.some((step) => step.kind === 'next' && step.stops),
@@ -63,11 +63,11 @@ export async function drawWithSteps(tab: Tab): Promise<LastPage> {
   return { ...tab.drawn, hasMore };
 }
 
-/** Throws if the page may lack records. */
-async function checkWhole(tab: Tab, holds: boolean, isCut: boolean): Promise<void> {
-  const saysHowFar = isCut || tab.order.steps.some(({ kind }) => kind === 'scroll');
+/** Throws if the page may lack records: because scrolling loads more, or because a request or script failed. */
+async function checkComplete(tab: Tab, holds: boolean, isCut: boolean): Promise<void> {
+  const hasStatedLimit = isCut || tab.task.steps.some(({ kind }) => kind === 'scroll');
   const { records } = tab.reading;
-  if (holds && !saysHowFar && records[0] && (await tab.page.evaluate(scrollToEnd, MAX_SCREENS))) {
+  if (holds && !hasStatedLimit && records[0] && (await tab.page.evaluate(scrollToEnd, MAX_SCREENS))) {
     await tab.settle(undefined, () => !tab.isBusy);
     const isReplaced = hasLost(records, tab.reading.records);
     await tab.runAhead();
@@ -78,12 +78,12 @@ async function checkWhole(tab: Tab, holds: boolean, isCut: boolean): Promise<voi
 }
 
 /**
- * Presses the button until it is gone. It adds to the page, or else turns it, and then each page before the last goes to the
- * order. True if `max` has left a page unturned.
+ * Clicks the `next.click` button until it is gone. A click either adds records or replaces the page. If it replaces the
+ * page, each page but the last is passed to `task.turn`. Returns true if `max` left a further page unread.
  */
 async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
   const hasButton = async (): Promise<boolean> => (await find(tab, step)) !== null;
-  // With `stop`, each click counts, and so has to bring all of its records before the next.
+  // With `stop`, clicks are counted, so each click must load all of its records before the next click.
   const mayClick = async (): Promise<boolean> => !step.stops && !tab.isBusy && hasButton();
   await tab.settle(
     () => hasContent(tab),
@@ -93,34 +93,41 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
   if (first && step.maxClicks > 0 && !(await isReachable(first))) throw failure(step, 'covered');
   let effect: 'adds' | 'turns' | undefined;
   for (let clicks = 0; ; clicks++) {
-    // A page that may be turned gets no later chance to fill.
-    const unshifted = effect === 'adds' && (await mayClick()) ? tab.reading : await filled(tab, step);
+    // A click may replace the page, so its late content has to be loaded now.
+    const beforeJump = effect === 'adds' && (await mayClick()) ? tab.reading : await loadLateContent(tab, step);
     if (!(await hasButton())) return false;
     if (clicks === step.maxClicks && step.stops) return effect === 'turns';
     if (clicks === step.maxClicks) throw failure(step, 'limit', clicks);
-    if (effect === 'turns') await checkWhole(tab, true, false);
-    const [shifted, page, button] = [tab.reading, tab.drawn, (await find(tab, step)) ?? (await awaited(tab, step))];
-    // Timers that were run ahead may have opened a banner over it.
+    if (effect === 'turns') await checkComplete(tab, true, false);
+    const [afterJump, page, button] = [
+      tab.reading,
+      tab.drawn,
+      (await find(tab, step)) ?? (await waitForElement(tab, step)),
+    ];
+    // Running the timers ahead may have opened a banner over the button. A scripted click still reaches it.
     await ((await isReachable(button)) ? button.click() : button.evaluate((own) => (own as HTMLElement).click()));
     const isChanged = (): boolean =>
-      hasContent(tab) && [shifted, unshifted].every((each) => !isSameList(each, tab.reading));
+      hasContent(tab) && [afterJump, beforeJump].every((each) => !isSameList(each, tab.reading));
     await tab.settle(undefined, () => isChanged() && mayClick());
     if (!isChanged()) await tab.runAhead(isChanged);
     if (!isChanged() && !(await tab.settle(async () => isChanged() || (hasContent(tab) && !(await hasButton())))))
       throw failure(step, 'no-effect');
     await tab.checkRequests(true);
     if (!isChanged()) continue;
-    // The records that stay have their times, such as "2 minutes ago", by either clock.
-    const before = hasLost(shifted.records, tab.reading.records) ? unshifted : shifted;
+    // Relative times such as "2 minutes ago" in the remaining records may follow the real or the advanced clock.
+    const before = hasLost(afterJump.records, tab.reading.records) ? beforeJump : afterJump;
     const seen = isTurned(before, tab.reading) ? 'turns' : 'adds';
     if ((effect ??= seen) !== seen) throw failure(step, 'replaced');
-    if (seen === 'turns') tab.order.turn(page);
+    if (seen === 'turns') tab.task.turn(page);
     else await checkKept(tab, before.records, step);
   }
 }
 
-/** Runs the timers ahead, and gives the reading without their idle changes. Throws if they have taken the list or its button. */
-async function filled(tab: Tab, step: StepOf<'next'>): Promise<Reading> {
+/**
+ * Runs the timers ahead to load late content. Returns the new reading if they added values, and else the earlier one.
+ * Throws if the timers removed the list or its button.
+ */
+async function loadLateContent(tab: Tab, step: StepOf<'next'>): Promise<Reading> {
   const [before, button] = [tab.reading, await find(tab, step)];
   if (await tab.runAhead()) return tab.reading;
   if (button && !(await find(tab, step))) throw failure(step, 'missing');
@@ -129,15 +136,18 @@ async function filled(tab: Tab, step: StepOf<'next'>): Promise<Reading> {
   return before;
 }
 
-/** A page number may change before the records do. */
+/** Compares only the records if there are any, because a page number may change before the records do. */
 function isSameList(before: Reading, after: Reading): boolean {
   return before.records[0] ? before.records.join() === after.records.join() : before.content === after.content;
 }
 
-/** Records that stay may change a little, as with "2 minutes ago", so a list that has grown must have lost their values too. */
+/**
+ * True if a click replaced the records instead of adding to them. Remaining records may change slightly ("2 minutes
+ * ago"), so a list that grew counts as replaced only if it also lost most of its values.
+ */
 function isTurned(before: Reading, after: Reading): boolean {
   const hasGrown = after.records.length > before.records.length;
-  // A pinned record may stand on each page.
+  // A few records may remain on a new page, such as a pinned post.
   if (!before.records[0] || shareKept(before.records, after.records) > 0.5) return false;
   return !hasGrown || (shareKept(before.values, after.values) < 0.5 && hasLost(before.records, after.records));
 }
@@ -156,14 +166,16 @@ async function find(tab: Tab, step: Targeted): Promise<ElementHandle<Element> | 
     .evaluateHandle((...given) => htmlContractProbe.find(...given), step.selector, step.kind !== 'waitFor')
     .catch((error: Error) => {
       if (error.message.includes('valid selector')) throw failure(step, 'selector');
-      // The page is between two documents.
+      // The page is in the middle of a navigation.
       return undefined;
     });
   return (handle?.asElement() as ElementHandle<Element> | null) ?? null;
 }
 
-/** Once the page has settled, as a control may show before its script is ready. */
-async function awaited(tab: Tab, step: Targeted): Promise<ElementHandle<Element>> {
+/**
+ * Waits for the step's element, and for the page to settle, because a control may appear before its script is ready.
+ */
+async function waitForElement(tab: Tab, step: Targeted): Promise<ElementHandle<Element>> {
   let element: ElementHandle<Element> | null = null;
   const shows = async (): Promise<boolean> => (element = await find(tab, step)) !== null;
   if (await tab.settle(shows, () => !tab.isBusy && shows())) return element!;
@@ -186,7 +198,10 @@ async function checkKept(tab: Tab, before: string[], step: Step): Promise<void> 
   if (hasLost(before, tab.reading.records)) throw failure(step, 'replaced');
 }
 
-/** Records that only fill in, as with a lazy image, differ too. But then none of them moves to another place. */
+/**
+ * True if records have disappeared. A record also changes when it is merely completed, as by a lazy image, but then the
+ * unchanged records keep their positions.
+ */
 function hasLost(before: string[], after: string[]): boolean {
   const kept = new Set(after);
   if (before.length === 0 || kept.has(before[0]!)) return after.length < before.length;

@@ -1,18 +1,18 @@
-// A page's requests: each is answered through the caller, and those that may bring content are watched.
+// Intercepts a page's requests. Each is sent through the driver's caller, and those that may carry content are tracked.
 import type { CDPSession, HTTPRequest, Page } from 'puppeteer-core';
 import { attempt } from '../../../core/errors';
 import type { BrowserFailure } from '../../../core/findings/browser';
 import type { Request } from '../../../core/requests/request';
 import type { Response } from '../../download/request';
-import type { Order } from './types';
+import type { RenderTask } from './types';
 
-/** Stands for every image. A page may replace the address of one that fails. */
+/** The response to every image request. Images must not fail, because a page may replace the URL of a broken image. */
 const BLANK_IMAGE = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 const UNNEEDED = new Set(['font', 'media', 'texttrack', 'manifest', 'ping', 'cspviolationreport', 'prefetch']);
 const BRINGS_CONTENT = new Set(['document', 'xhr', 'fetch', 'script', 'eventsource']);
-/** They describe the body as it was sent, or would let the browser make requests of its own. */
+/** These headers describe the body before decompression, or would let the browser make requests of its own. */
 const DROPPED_HEADERS = /^(?:content-(?:encoding|length)|transfer-encoding|link|alt-svc|report-to|nel)$/;
-/** So many of an answer's texts have to be in the content, for the content to have come from there. */
+/** The content counts as coming from a JSON response if it contains at least this many of the response's strings. */
 const MIN_SHARED_TEXTS = 2;
 const MAX_COMPARED_TEXTS = 500;
 const NO_CONTENT = 204;
@@ -22,34 +22,37 @@ type FailedRequest = Extract<BrowserFailure, { code: 'data-request-failed' }>['d
 export class Traffic {
   /** When a watched request last started or ended. */
   lastActivity = performance.now();
-  /** When a request last ended that was the first to its address, and so no poll. */
+  /** When the first request to some URL last finished. Repeated requests are polling, and do not count. */
   lastNewAnswer = 0;
-  /** The addresses whose answers the page could not read as JSON. */
+  /** The URLs whose responses the page failed to parse as JSON. */
   notJson: string[] = [];
-  /** Set while the page's timers are run ahead. It then stays on its document. */
+  /** True while the page's timers are run ahead. Navigations are blocked during that time. */
   isAhead = false;
   private readonly watched = new WeakSet<HTTPRequest>();
   private readonly pending = new Set<HTTPRequest>();
-  /** By method, address and body, so that a request that the page repeats with success is no longer failed. */
-  private readonly failed = new Map<string, FailedRequest & { isAside?: boolean }>();
+  /** Failed requests, keyed by method, URL and body, so that a successful retry by the page clears the failure. */
+  private readonly failed = new Map<string, FailedRequest & { mayBeThirdParty?: boolean }>();
   private readonly problems = new WeakMap<HTTPRequest, string>();
   private readonly jsonAnswers = new Map<string, unknown>();
   private readonly dataOrigins = new Set<string>();
   private readonly answered = new Set<string>();
-  /** Where something was sent, and the answer rightly had no body. */
-  private readonly receipts = new Set<string>();
+  /**
+   * The URLs that responded with 204 to a request other than GET. An empty body is correct there, so it need not be
+   * JSON.
+   */
+  private readonly noContentUrls = new Set<string>();
   private hasDocument = false;
   private pageSession?: CDPSession;
 
   constructor(
     private readonly page: Page,
-    private readonly order: Order,
+    private readonly task: RenderTask,
     private readonly interrupt: (failure: BrowserFailure) => void,
   ) {}
 
   async start(session: CDPSession): Promise<void> {
     const { page } = this;
-    // A request that the page has cancelled can no longer be answered.
+    // Responding fails if the page has cancelled the request, which is harmless.
     page.on('request', (request) => void this.answer(request).catch(() => {}));
     page.on('requestfailed', (request) => {
       const reason = request.failure()?.errorText;
@@ -62,12 +65,12 @@ export class Traffic {
     });
     session.on('Network.webSocketCreated', ({ url }) => {
       const problem = 'WebSockets are not connected';
-      if (!this.order.isIgnored(url)) this.failed.set(url, { address: shown(url), problem });
+      if (!this.task.isIgnored(url)) this.failed.set(url, { address: shown(url), problem });
     });
     await Promise.all([session.send('Network.enable'), page.setRequestInterception(true)]);
   }
 
-  /** The address of a request that is under way. */
+  /** The URL of a pending request, if there is one. */
   get awaited(): string | undefined {
     const [request] = this.pending;
     return request && shown(request.url());
@@ -77,14 +80,19 @@ export class Traffic {
     return this.failed.size > 0;
   }
 
-  /** Another site's script is mostly an advert or a counter, so its failure is named only if the contract fails. */
+  /**
+   * Returns the failed request to report. A third-party script is usually an advert or analytics, so its failure is
+   * reported only if the contract fails.
+   */
   failure(holds: boolean, isOwn: (url: string) => boolean): FailedRequest | undefined {
-    const unread = this.notJson.find((url) => !this.order.isIgnored(url) && !this.receipts.has(url));
+    const unread = this.notJson.find((url) => !this.task.isIgnored(url) && !this.noContentUrls.has(url));
     if (unread) return { address: shown(unread), problem: 'its answer is no JSON' };
-    return [...this.failed.values()].find(({ isAside, address }) => !(holds && isAside && !isOwn(address)));
+    return [...this.failed.values()].find(
+      ({ mayBeThirdParty, address }) => !(holds && mayBeThirdParty && !isOwn(address)),
+    );
   }
 
-  /** The one JSON request whose texts are in the content. */
+  /** Returns the URL of the JSON response that the content came from, if there is exactly one. */
   dataAddress(content: string): string | undefined {
     const sources = [...this.jsonAnswers].filter(([, json]) => {
       const texts = [...new Set(textsIn(json))].slice(0, MAX_COMPARED_TEXTS);
@@ -96,24 +104,24 @@ export class Traffic {
   private async answer(request: HTTPRequest): Promise<void> {
     const [url, type] = [request.url(), request.resourceType()];
     const isInFrame = request.frame()?.parentFrame();
-    // Only the page's session can answer a worker's request, but puppeteer takes whichever session told of it last.
+    // Only the page's session can respond to a worker's request, but Puppeteer uses the session that reported it last.
     if (!isInFrame) Object.assign(request, { client: (this.pageSession ??= request.client) });
     if (!/^https?:/.test(url)) return request.continue();
     if (type === 'image') return request.respond({ contentType: 'image/gif', body: BLANK_IMAGE });
     if (UNNEEDED.has(type) || isInFrame || (this.isAhead && request.isNavigationRequest()))
       return request.abort('aborted');
-    if (request.isNavigationRequest() && !this.order.mayNavigateTo(url)) {
+    if (request.isNavigationRequest() && !this.task.mayNavigateTo(url)) {
       this.interrupt({ code: 'browser-interrupted', data: { by: 'origin', origin: new URL(url).origin } });
       return request.abort('aborted');
     }
-    if (BRINGS_CONTENT.has(type) && !this.order.isIgnored(url)) {
+    if (BRINGS_CONTENT.has(type) && !this.task.isIgnored(url)) {
       this.watched.add(request);
       this.pending.add(request);
       this.lastActivity = performance.now();
     }
     const isFirst = request.isNavigationRequest() && !this.hasDocument;
     this.hasDocument ||= isFirst;
-    const response = isFirst ? this.order.document : await this.order.send(await requestOf(request));
+    const response = isFirst ? this.task.document : await this.task.send(await requestOf(request));
     if ('problem' in response) {
       this.problems.set(request, response.problem);
       if (this.pending.has(request)) this.end(request, response);
@@ -121,10 +129,10 @@ export class Traffic {
     }
     const body = Buffer.from(response.body ?? []);
     const isData = (type === 'xhr' || type === 'fetch') && response.status < 300;
-    if (response.status === NO_CONTENT && request.method() !== 'GET') this.receipts.add(url);
+    if (response.status === NO_CONTENT && request.method() !== 'GET') this.noContentUrls.add(url);
     const problem = isData ? this.noteData(request, response, body.toString()) : undefined;
     const failure = response.status >= 400 ? { httpStatus: response.status } : problem ? { problem } : undefined;
-    // The browser tells of no response to a worker's request.
+    // The request is marked as finished here, because the browser emits no response event for a worker's request.
     if (this.pending.has(request)) this.end(request, failure);
     await request.respond({
       status: response.status,
@@ -133,7 +141,10 @@ export class Traffic {
     });
   }
 
-  /** Gives the problem of an answer that is not the JSON that it should be, such as a log-in page. */
+  /**
+   * Records a JSON response. Returns a description of the problem if JSON was expected but something else came, such as
+   * a log-in page.
+   */
   private noteData(request: HTTPRequest, { headers }: Response, text: string): string | undefined {
     const json: unknown = attempt(() => JSON.parse(text.replace(/^\ufeff/, '')));
     if (json !== undefined && request.method() === 'GET') this.jsonAnswers.set(request.url(), json);
@@ -152,12 +163,12 @@ export class Traffic {
     if (!this.answered.has(shown(url))) this.lastNewAnswer = this.lastActivity;
     this.answered.add(shown(url));
     const key = `${request.method()} ${url} ${request.postData()}`;
-    // What a late timer posts to another site is a counter's heartbeat, unless that site has sent data.
+    // A POST from a late timer is taken for an analytics heartbeat, unless its origin has supplied data before.
     const isHeartbeat = this.isAhead && request.method() !== 'GET' && !this.dataOrigins.has(new URL(url).origin);
-    const isAside = request.resourceType() === 'script' || isHeartbeat;
-    // The first cause is the one to name.
+    const mayBeThirdParty = request.resourceType() === 'script' || isHeartbeat;
+    // Stop tracking a failed request, so that a later event does not overwrite the first cause.
     if (failure) this.watched.delete(request);
-    if (failure) this.failed.set(key, { address: shown(url), ...failure, isAside });
+    if (failure) this.failed.set(key, { address: shown(url), ...failure, mayBeThirdParty });
     else this.failed.delete(key);
   }
 }
@@ -167,7 +178,7 @@ async function requestOf(request: HTTPRequest): Promise<Request> {
   return { method: request.method() as Request['method'], url: request.url(), headers: request.headers(), body };
 }
 
-/** A script cannot reach a closed root that the markup declares, and so could not save it. */
+/** Makes closed declarative shadow roots open. A script cannot reach a closed one, and so could not save it. */
 function withOpenShadowRoots(document: Buffer): Buffer {
   const opened = document.toString('latin1').replace(/(<template\s[^<>]*?shadowrootmode=["']?)closed/gi, '$1open');
   return Buffer.from(opened, 'latin1');

@@ -1,38 +1,38 @@
-// What passes between the runtime and the driver. The driver is a bundle of its own, so they share no class.
+// The interface between the runtime and the browser driver. The driver is a separate bundle, so they share no classes.
 import type { BrowserFailure } from '../../../core/findings/browser';
 import type { Request } from '../../../core/requests/request';
 import type { Step } from '../../../core/requests/steps';
 import type { Cookie } from '../../download/cookies';
 import type { Response } from '../../download/request';
 
-/** What a contract makes of the page as it stands. */
+/** The result of applying the contract to the page in its current state. */
 export interface Reading {
   holds: boolean;
   /** The fields as JSON, or the text of a contract without fields. */
   content: string;
-  /** Those of its top-level lists, each as JSON. */
+  /** The records of the contract's top-level lists, each as JSON. */
   records: string[];
-  /** Each single value, or each line of the text. */
+  /** Every scalar value of the fields, or each line of the text if the contract has no fields. */
   values: string[];
 }
 
-/** One page to draw. */
-export interface Order {
+/** A request to render one page, with the callbacks that the driver needs. */
+export interface RenderTask {
   url: string;
-  /** The answer to `url`, which the caller has downloaded. */
+  /** The response for `url`, which the caller has already downloaded. */
   document: Response;
   steps: Step[];
   userAgent?: string;
   cookies: Cookie[];
-  /** Makes a request of the page's. The browser has no other way to the network. */
+  /** Sends a request on behalf of the page. The browser has no other network access. */
   send(this: void, request: Request): Promise<Response | { problem: string }>;
   mayNavigateTo(this: void, url: string): boolean;
-  /** The page is whole without the answer to such a request. */
+  /** True if the contract's `ignore` lists the URL, so the page is complete without its response. */
   isIgnored(this: void, url: string): boolean;
-  /** Whether the contract's `allow` names the doubt. */
+  /** True if the contract's `allow` names this code. */
   allows(this: void, code: BrowserFailure['code']): boolean;
   read(this: void, html: string, url: string): Reading;
-  /** Says that a button has turned this page. The next one has the whole time again. */
+  /** Receives a finished page after a button has replaced it with the next one, and restarts the timeout. */
   turn(this: void, page: DrawnPage): void;
   isTimeUp(this: void): boolean;
   signal: AbortSignal;
@@ -41,26 +41,26 @@ export interface Order {
 export interface DrawnPage {
   html: string;
   url: string;
-  /** Set if one JSON request has brought what the contract reads. */
+  /** The URL of the JSON request that supplied the contract's values, if there was exactly one. */
   dataAddress?: string;
 }
 
 export interface LastPage extends DrawnPage {
-  /** Its button would turn the page, but `max` is reached. */
+  /** True if the button leads to a further page, but `max` has been reached. */
   hasMore: boolean;
 }
 
 export type Drawn = (LastPage | { failure: BrowserFailure }) & { cookies: Cookie[] };
 
-/** The storage of one job. */
+/** The cookies and storage of one job. */
 export interface Profile {
-  draw(order: Order): Promise<Drawn>;
+  draw(task: RenderTask): Promise<Drawn>;
   close(): void;
 }
 
 export interface Browser {
   openProfile(): Promise<Profile | { failure: BrowserFailure }>;
-  /** Ends the program as soon as no profile is open. A later profile starts it again. */
+  /** Closes the browser as soon as no profile is open. Opening a profile later starts it again. */
   release(): void;
 }
 
