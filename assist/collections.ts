@@ -1,6 +1,6 @@
-// What the searches do with lists and sets, whatever is in them.
+// Generic helpers for arrays, sets and iterables.
 
-/** The items in groups with the same key, in the order of their first members. */
+/** Groups the items by key. The groups are in the order of their first items. */
 export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
   const parts = new Map<unknown, T[]>();
   for (const item of items) {
@@ -10,7 +10,7 @@ export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): 
   return [...parts.values()];
 }
 
-/** The first item with each key. */
+/** Keeps only the first item with each key. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   return partition(items, keyOf).map(([first]) => first!);
 }
@@ -19,50 +19,53 @@ export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number): nu
   return items.reduce((sum, item) => sum + amountOf(item), 0);
 }
 
-/** The first of those with the highest score. */
+/** Returns the item with the highest score. In a tie, the first item wins. */
 export function maxBy<T>(items: readonly T[], scoreOf: (item: T) => number): T | undefined {
   const scores = items.map(scoreOf);
   return items[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), -Infinity))];
 }
 
-/** The cheapest first. */
+/** Sorts by cost, lowest first. */
 export function byCost<T extends { cost: number }>(items: readonly T[]): T[] {
   return items.toSorted((a, b) => a.cost - b.cost);
 }
 
-/** The best first. */
+/** Sorts by score, highest first. */
 export function byScore<T extends { score: number }>(items: readonly T[]): T[] {
   return items.toSorted((a, b) => b.score - a.score);
 }
 
-/** The share of all their members that both have. */
+/** Returns the Jaccard index: the size of the intersection divided by the size of the union. */
 export function overlap<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): number {
   let shared = 0;
   for (const member of a) shared += Number(b.has(member));
   return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
 }
 
-/** Asks a generator for no more than these, as each may take a search. */
+/** Returns the first `count` items, and does not advance a generator further, because each item may be costly. */
 export function take<T>(items: Iterable<T>, count: number): T[] {
   const taken: T[] = [];
   for (const item of items) if (taken.push(item) === count) break;
   return taken;
 }
 
-/** Removes one such item, and says whether there was one. */
+/** Removes the first occurrence of `item`. Returns true if there was one. */
 export function takeOut<T>(items: T[], item: T): boolean {
   const at = items.indexOf(item);
   if (at >= 0) items.splice(at, 1);
   return at >= 0;
 }
 
-/** At most `size`, evenly spread. */
+/** Returns at most `size` evenly spaced items. */
 export function sampleOf<T>(items: readonly T[], size: number): T[] {
   const stride = Math.ceil(items.length / size);
   return items.filter((_, at) => at % stride === 0);
 }
 
-/** The first result of a few attempts. They are few, as each may check every fixture. */
+/**
+ * Returns the first defined result of `attempt`, trying at most `limit` items, because each attempt may check every
+ * fixture.
+ */
 export function firstOf<T, R>(items: Iterable<T>, attempt: (item: T) => R | undefined, limit = 4): R | undefined {
   let tried = 0;
   for (const item of items) {

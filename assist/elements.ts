@@ -1,4 +1,4 @@
-// Small questions about a page's elements, which need no index of it.
+// Small helpers for a page's elements that need no `PageIndex`.
 import { ancestorsOf, type Element, rangeOf } from '../core/parse/tree';
 import type { Range } from '../core/range';
 import { quote } from '../core/wording';
@@ -11,28 +11,28 @@ const VALUE_ATTRIBUTES = new Map([
   ['data', ['value']],
 ]);
 
-/** The element, then its ancestors from the parent outward. */
+/** Returns the element followed by its ancestors, innermost first. */
 export function lineageOf(element: Element): Element[] {
   return [element, ...ancestorsOf(element)];
 }
 
-/** The lineage up to the body, and without it. */
+/** Like `lineageOf`, but without `body` and `html`. */
 export function lineageInBody(element: Element): Element[] {
-  // XML has only its root in their place.
+  // XML has a single root element instead of those two.
   return [element, ...ancestorsOf(element).slice(0, element.isXml ? -1 : -2)];
 }
 
-/** Whether it is the `html`, `head` or `body`, or the root of XML, which stand for the page and for no part of it. */
+/** True for `html`, `head`, `body` and an XML root element, which represent the whole page rather than a part of it. */
 export function isWholePage({ name, isXml, parent }: Element): boolean {
   return isXml ? parent?.kind === 'document' : name === 'html' || name === 'head' || name === 'body';
 }
 
-/** The smallest element that is written around a range of the source. */
+/** Returns the smallest element whose source contains the range. */
 export function innermost(elements: readonly Element[], wanted: Range): Element | undefined {
   let best: Element | undefined;
   let bestLength = Infinity;
   for (const element of elements) {
-    // Only a CSV has cells without tags.
+    // Ignore elements that the parser implied, except for the cells of a CSV, which never have tags.
     if ((element.isImplied && !/^t[dh]$/.test(element.name)) || element.start > wanted.start) continue;
     const { start, end } = rangeOf(element);
     if (end >= wanted.end && end - start <= bestLength) [best, bestLength] = [element, end - start];
@@ -40,7 +40,10 @@ export function innermost(elements: readonly Element[], wanted: Range): Element 
   return best;
 }
 
-/** Where an element keeps its value, if not in its text. */
+/**
+ * Returns the attribute that contains the element's value, such as `datetime` for `<time>`, or undefined if its text
+ * does.
+ */
 export function valueAttribute(element: Element): string | undefined {
   if (element.isXml) {
     const names = element.first ? [] : element.tag.attrs.map(({ name }) => name);
@@ -49,7 +52,7 @@ export function valueAttribute(element: Element): string | undefined {
   return [...(VALUE_ATTRIBUTES.get(element.name) ?? []), 'content'].find((name) => element.attribute(name)?.trim());
 }
 
-/** An element in a message: `<p class="price">`. */
+/** Formats an element for a message, such as `<p class="price">`. */
 export function tagText(element: Element): string {
   const [id, classes] = ['id', 'class'].map((name) => element.attribute(name)?.trim().split(/\s+/, 3).join(' '));
   return `<${element.name}${id ? ` id=${quote(id, 40)}` : classes ? ` class=${quote(classes, 40)}` : ''}>`;

@@ -1,4 +1,4 @@
-// A page as text to edit, and the way back to bytes that read as the original did.
+// Converts a page to editable text, and converts the edited text back to bytes in the page's original encoding.
 import type * as MultiByte from '@exodus/bytes/multi-byte.js';
 import type * as SingleByte from '@exodus/bytes/single-byte.js';
 import type { Analysis, Input } from '../core/analyse';
@@ -20,7 +20,7 @@ export function pageSourceOf(input: Input, { source, result }: Analysis): PageSo
     const mark = /^(efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3)) ? '\uFEFF' : '';
     if (!isLossy || encoding !== 'utf-8') return { text: source, encode: (text) => toUnicode(mark + text, encoding) };
   } else if (source !== undefined && !isLossy) return { text: source, encode: legacyEncoder(encoding) };
-  // Bytes that do not decode must stay as they are, and Latin-1 gives each byte back.
+  // Bytes that cannot be decoded must not change, and Latin-1 round-trips every byte.
   return { text: bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };
 }
 
@@ -38,14 +38,16 @@ function legacyEncoder(encoding: string): (text: string) => Uint8Array {
       encode(character);
       return character;
     } catch {
-      // Some of these encodings read more characters than they write.
+      // Some encodings can decode characters that they cannot encode, so write a character reference.
       return `&#${character.codePointAt(0)};`;
     }
   };
   return (text) => encode(text.replace(/\P{ASCII}/gu, writable));
 }
 
-/** In one pass, as a page can have thousands. An edit inside an earlier one is left out. */
+/**
+ * Applies edits in one pass, because a page can have thousands. An edit that starts inside an earlier edit is ignored.
+ */
 export function editPage(text: string, edits: readonly Edit[]): string {
   let edited = '';
   let from = 0;

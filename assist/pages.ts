@@ -1,4 +1,4 @@
-// Pages and fixtures as the features of assist get them, and the questions that several of those ask.
+// The page and fixture types that the features in assist/ accept, and helpers that several features share.
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
 import { type Contract, parseContract } from '../core/contract/contract';
 import { withChoice } from '../core/contract/variables';
@@ -16,29 +16,29 @@ import { resolveUrl } from '../core/url';
 import { uniqueBy } from './collections';
 import { type PageIndex, pageIndexOf } from './infer/page-index';
 
-/** A page's bytes, with what a check is given. */
+/** A page's content, with the context (URL, time and so on) to check it in. */
 export interface Page {
-  /** What reports call it. */
+  /** The page's name in reports. */
   name: string;
   input: Input;
   given: Given;
 }
 
-/** A page under a contract. */
+/** A page that has been analysed with a contract. */
 export interface CheckedPage {
   name: string;
   given: Given;
   analysis: Analysis;
 }
 
-/** A saved page of a contract. */
+/** One of a contract's saved test pages. */
 export interface Fixture extends CheckedPage {
-  /** By its expectation, or without one by its verdict. */
+  /** True if the expectation records a pass. Without an expectation, true if the page passes now. */
   shouldPass: boolean;
   isRecorded: boolean;
 }
 
-/** It may throw, to cancel the work. */
+/** A progress callback. It may throw to cancel the work. */
 export type OnProgress = (done: number, total: number) => void;
 
 export function analysePage({ input, given }: Page, contract: Contract): Analysis {
@@ -49,59 +49,59 @@ export function checkedPageOf(page: Page, contract: Contract): CheckedPage {
   return { name: page.name, given: page.given, analysis: analysePage(page, contract) };
 }
 
-/** For a page that could be parsed. */
+/** Returns the page's index. The page must have been parsed successfully. */
 export function indexOfPage({ analysis, given }: CheckedPage, contract: Contract): PageIndex {
   return pageIndexOf(analysis.page!, withChoice(contract, given).config, given.now);
 }
 
-/** The status, and which rules fail with which codes. */
+/** Returns a string to compare verdicts by: the status, and the code and rule of each error. */
 export function verdictKeyOf(result: Pick<Result, 'status' | 'findings'>): string {
   const errors = errorsOf(result).map(({ code, rule }) => `${code} ${rule ?? ''}`);
   return [result.status, ...new Set(errors.toSorted())].join('\n');
 }
 
-/** Every field of every record, each before the fields or parts that it holds. */
+/** Flattens the traces of all fields in all records. Each trace comes before the traces nested in it. */
 export function allTraces(traces: readonly Trace[] = []): Trace[] {
   return traces.flatMap((trace) => [trace, ...allTraces(innerTraces(trace))]);
 }
 
-/** Where a field's records or values are. */
+/** Returns the source ranges of a field's records or values. */
 export function rangesOf({ trace }: Pick<Analysis, 'trace'>, rule: string): Range[] {
   return allTraces(trace)
     .filter((other) => other.rule === rule)
     .flatMap((other) => (other.kind === 'value' ? sourcesOf(other) : other.records).map(({ range }) => range));
 }
 
-/** A rule that fails in every record need only fail in one. */
+/** Returns the first error for each code and rule, so that a rule that fails in every record counts once. */
 export function firstErrorsOf(result: Pick<Result, 'findings'>): Finding[] {
   return uniqueBy(errorsOf(result), ({ code, rule }) => `${code} ${rule}`);
 }
 
-/** The address that a page gives as its own. */
+/** Returns the URL that the page declares as its own, in a canonical link or `og:url`. */
 export function ownUrlOf({ document }: PageText): string | undefined {
   return selectAll(document, 'link[rel=canonical], meta[property="og:url"]', 'url')
     .map((element) => resolveUrl(element.attribute('href') ?? element.attribute('content') ?? '', undefined))
     .find((url) => url?.startsWith('http'));
 }
 
-/** Whether a finding says that the page is UTF-8, though it declares otherwise. */
+/** True if the finding says that the page is UTF-8, although it declares another encoding. */
 export function showsUtf8(found: Finding): boolean {
   if (hasCode(found, 'encoding-suspect')) return true;
   return hasCode(found, 'decode-failed') && found.data.isUtf8;
 }
 
-/** The format to read a page in when no contract says. A text with tags in it is a piece of a web page. */
+/** Guesses the format of a page that has no contract. Plain text that contains tags is treated as an HTML fragment. */
 export function formatOfPage({ input, name, given }: Page): InputFormat {
   const format = guessFormat(input, name, given.contentType);
   return format === 'text' && /<[a-z]/i.test(startOf(input, FORMAT_SAMPLE).toString('latin1')) ? 'html' : format;
 }
 
-/** The defaults, for pages of a format. */
+/** Returns the default contract for pages of a format. */
 export const defaultContractFor = memoize(FORMAT_NAMES.length, (format) =>
   parseContract(['version: 1', ...(format === 'html' ? [] : ['input:', `  format: ${format}`]), ''].join('\n')),
 );
 
-/** What a contract has to say before the page can be read at all. */
+/** Returns the `input:` lines that a contract needs in order to decode and parse the page. */
 export function inputLinesFor(page: Page): string[] {
   const format = formatOfPage(page);
   const { findings } = analysePage(page, defaultContractFor(format));

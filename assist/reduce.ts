@@ -1,16 +1,18 @@
-// The search that shrink and sanitize share: take out as much of a page as does no harm.
+// The search that shrink and sanitize share: remove as much of a page as is possible without changing the result.
 import type { OnProgress } from './pages';
 
 interface Reduction<T> {
-  /** Takes these out for good if that does no harm, and says whether it did. */
+  /** Tries to remove these units. If the result is still acceptable, keeps them removed and returns true. */
   tryWithout(units: readonly T[]): boolean;
-  /** What may still be taken out of a unit that has to stay. */
+  /** Returns the smaller units to try when a unit cannot be removed whole. */
   partsOf?(unit: T): T[];
   budget: Budget;
   onProgress?: OnProgress;
 }
 
-/** Bounds a search by the characters that it checks and not by a clock, so that every machine gives one answer. */
+/**
+ * Limits a search by the number of characters checked rather than by time, so that every machine gets the same result.
+ */
 export class Budget {
   constructor(private left: number) {}
 
@@ -19,14 +21,14 @@ export class Budget {
   }
 
   spend(length: number): void {
-    // Even the check of an empty page takes time.
+    // The constant is the fixed cost of a check, which even an empty page has.
     this.left -= length + 5000;
   }
 }
 
 const PROGRESS_STEPS = 100;
 
-/** Delta debugging: takes out all of the units, or else each half, and so on down to the parts of a single one. */
+/** Delta debugging: tries to remove all units, then each half, and so on down to the parts of a single unit. */
 export function reduce<T>(units: readonly T[], reduction: Reduction<T>): void {
   const stack = [{ chunk: units, share: 1 }];
   let done = 0;

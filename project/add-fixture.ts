@@ -1,3 +1,4 @@
+// Adds a page to the fixtures of a contract, with its expectation and its recording.
 import type { Given } from '../core/analyse';
 import { choiceOf, withFixtureChoice } from '../core/contract/variables';
 import type { Result } from '../core/result';
@@ -19,12 +20,16 @@ import { givenOf, recordingOf, replayPage } from './replay';
 
 export interface NewFixture {
   bytes: Uint8Array;
-  /** The page's own absolute path, if it has one. A page that the contract already claims stays where it is. */
+  /**
+   * The page's absolute path, if it is on disk. A page that is already one of the contract's fixtures is not copied.
+   */
   path?: string;
   fileName: string;
-  /** What is left out is taken from the fixture's present expectation, and `now` else from the clock. */
+  /**
+   * The page's URL, time and so on. Missing values come from the existing expectation, and `now` defaults to the clock.
+   */
   given: Partial<Given>;
-  /** The other pages of its run. By default, those that are recorded beside `path`. */
+  /** The other pages of the page's run. Defaults to the recording beside `path`. */
   recording?: Recording;
 }
 
@@ -34,7 +39,7 @@ export interface FixturePlan {
   changes: FileChange[];
 }
 
-/** What to write so that a page becomes a fixture with an expectation. Writes nothing. */
+/** Returns the file changes that make a page a fixture with an expectation. Writes nothing. */
 export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const fixturePath = page.path && claims(file, page.path) ? page.path : newFixturePath(file, page.fileName);
   const path = expectationPath(file, fixturePath);
@@ -48,7 +53,7 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const recording =
     recordingOf(contract, page) ?? (isSamePage ? recordingOf(contract, { path: fixturePath }) : undefined);
   const { result } = replayPage(contract, { input: page.bytes, given, recording });
-  // Only the start of such a page has been read.
+  // A page that is too large was read only in part, so saving it would truncate it.
   if (result.findings[0]?.code === 'too-large') throw new UserError(result.findings[0].message);
 
   const runWrites =
@@ -56,11 +61,11 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
       ? [...pageWrites, ...planRecording(fixturePath, { ...recording, given })]
       : // Another page's recording would be replayed for this one.
         pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));
-  const expectationWrites = planExpectation(path, { outcome: outcomeOf(result), given }, previous);
+  const expectationWrites = expectationChanges(path, { outcome: outcomeOf(result), given }, previous);
   return { fixturePath, result, changes: [...runWrites, ...expectationWrites] };
 }
 
-function planExpectation(path: string, expectation: Expectation, previous: Expectation | undefined): FileChange[] {
+function expectationChanges(path: string, expectation: Expectation, previous: Expectation | undefined): FileChange[] {
   const content = formatExpectation(expectation);
   if (!previous) return [{ path, content, replaces: false }];
   const { url } = previous.given;

@@ -1,32 +1,33 @@
-// Where a page's style sheets, fonts and images lie: `list.html` has `list_files/`, as browsers save it. No check reads them.
+// Locates a page's assets (style sheets, fonts and images). As browsers save them, those of `list.html` are in
+// `list_files/`. Checks never read them.
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { attempt } from '../core/errors';
 import { type FileChange, planWrite } from './file-changes';
 
-/** Firefox translates the ending. The first is the one that we write. */
-const ENDINGS = (
+/** The suffixes of an assets folder, which Firefox translates. We use the first when we create a folder. */
+const FOLDER_SUFFIXES = (
   '_files .files -Dateien _fichiers _archivos _file _bestanden _arquivos _ficheiros _pliki _soubory _fitxers ' +
   '-filer _tiedostot _elemei _dosyalar'
 ).split(' ');
-/** What a browser gives a page that it saves. */
-const PAGE_ENDINGS = ['.html', '.htm', '.xhtml'];
+/** The file extensions that a browser uses when it saves a page. */
+const PAGE_EXTENSIONS = ['.html', '.htm', '.xhtml'];
 
-/** The name of a file that we downloaded: a digest, and an ending. */
+/** Matches the name of an asset that we downloaded: a hash and a file extension. */
 export const DOWNLOADED_ASSET = /^asset-[\da-f]{16}\.\w+$/;
 
-/** The ending by which a folder is named like a page's assets. */
+/** Returns the folder's suffix, such as `_files`, if it is named like an assets folder. */
 export function assetsEndingOf(folder: string): string | undefined {
-  return ENDINGS.find((ending) => folder.endsWith(ending));
+  return FOLDER_SUFFIXES.find((suffix) => folder.endsWith(suffix));
 }
 
-export function assetsPathOf(page: string, ending = ENDINGS[0]!): string {
-  return join(dirname(page), basename(page, extname(page)) + ending);
+export function assetsPathOf(page: string, suffix = FOLDER_SUFFIXES[0]!): string {
+  return join(dirname(page), basename(page, extname(page)) + suffix);
 }
 
-/** Undefined if the page has none. A link is none, as it may lead anywhere. */
+/** Returns the page's assets folder, if it exists. A symbolic link is ignored, because it may lead anywhere. */
 export function assetsFolderOf(page: string): string | undefined {
-  return ENDINGS.map((ending) => assetsPathOf(page, ending)).find((path) =>
+  return FOLDER_SUFFIXES.map((suffix) => assetsPathOf(page, suffix)).find((path) =>
     attempt(() => lstatSync(path, { throwIfNoEntry: false })?.isDirectory()),
   );
 }
@@ -37,12 +38,12 @@ export function planIgnoringAssets(page: string): FileChange[] {
   return folder ? planWrite(join(folder, '.gitignore'), '# These files are not sanitized.\n*\n') : [];
 }
 
-/** A browser saves a page's frames among its assets, where a glob would take them for pages. */
+/** True for a file in an assets folder. Browsers save frames there as HTML, which a glob would mistake for pages. */
 export function isAsset(path: string): boolean {
   if (DOWNLOADED_ASSET.test(basename(path))) return true;
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
-    const ending = assetsEndingOf(folder);
-    if (ending && PAGE_ENDINGS.some((type) => existsSync(folder.slice(0, -ending.length) + type))) return true;
+    const suffix = assetsEndingOf(folder);
+    if (suffix && PAGE_EXTENSIONS.some((type) => existsSync(folder.slice(0, -suffix.length) + type))) return true;
   }
   return false;
 }

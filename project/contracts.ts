@@ -1,3 +1,4 @@
+// Finds contract files and loads them, with their bases and the contracts that they link to.
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -19,10 +20,10 @@ export const CONTRACT_SUFFIX = '.extract.yaml';
 const CONTRACT_ENDING = /\.extract\.ya?ml$/i;
 /** Enough bytes for any contract that the core accepts. */
 const MAX_CONTRACT_BYTES = 4_000_000;
-/** Of bases, and of contracts that lead to others. */
+/** The longest allowed chain of `extends`, and of `follow` or `before`. */
 const MAX_DEPTH = 8;
 
-/** Where a contract is, which decides its name and its fixtures. */
+/** A contract's path, name and folder, which determine its fixtures. */
 export type ContractPlace = Omit<ContractFile, 'contract'>;
 export type { ContractFile };
 
@@ -35,7 +36,7 @@ export function placeOfContract(path: string): ContractPlace {
   return { path: absolute, name: basename(path).replace(/(\.extract)?\.ya?ml$/i, ''), folder: dirname(absolute) };
 }
 
-/** Throws `ContractError`, also for a file that cannot be read. */
+/** Returns a contract file's text. Throws a `ContractError` if the file cannot be read or is not UTF-8. */
 export function readContractSource(path: string): string {
   const fail = (message: string, source = ''): never => {
     const start = Math.max(0, source.indexOf('\uFFFD'));
@@ -52,7 +53,10 @@ export function readContractSource(path: string): string {
     : fail('The contract is not valid UTF-8. Save it as UTF-8.', utf8TextOf(bytes));
 }
 
-/** With its bases and linked contracts. `source` is the text of an editor's buffer. Throws `ContractError`. */
+/**
+ * Loads a contract with its bases and the contracts that it links to. Pass `source` to use an editor's unsaved text.
+ * Throws a `ContractError` if any of them is invalid.
+ */
 export function loadContractFile(
   path: string,
   source = readContractSource(path),
@@ -107,7 +111,7 @@ export function loadContractFile(
     return { ...place, contract: checkedAsWhole(whole, own) };
   };
   const file = load(path, source, []);
-  // The linked contracts take this one's variables.
+  // Pass this contract's variables on to the linked contracts.
   return { ...file, contract: withVariables(file.contract, {}) };
 }
 
@@ -140,7 +144,10 @@ function isSameContract(a: string, b: string): boolean {
   return isSamePath(realPathOf(a), realPathOf(b));
 }
 
-/** Reads a file that a contract names. A stranger's contract may name any, so nothing is shown of one that is no contract. */
+/**
+ * Reads a file that a contract refers to. An untrusted contract may refer to any file, so the error for a file that is
+ * not a contract never quotes its content.
+ */
 function readNamedContract(path: string, read: (path: string) => string): string {
   const refusal = (message: string): ContractError =>
     new ContractError([{ code: 'unreadable', message, range: { start: 0, end: 0 } }], '', path);
@@ -170,7 +177,7 @@ function firstProblemOf(error: unknown, written: string): string {
   return `${written}${code === 'unreadable' ? '' : `:${line}:${column}`}: ${message}`;
 }
 
-/** Those right in a folder. None if it cannot be read. */
+/** Returns the contracts directly in a folder, or an empty list if the folder cannot be read. */
 export function contractsIn(folder: string): string[] {
   try {
     return readdirSync(folder)
@@ -186,12 +193,12 @@ function isContractName(name: string): boolean {
   return isContractPath(name) && !name.startsWith('.#');
 }
 
-/** The contracts below a folder, as absolute paths. */
+/** Returns the absolute paths of the contracts in a folder and its subfolders. */
 export function findContracts(folder: string): string[] {
   return filesBelow(folder, isContractName).files;
 }
 
-/** The contracts that these files and folders name, and the folders in which there may be more. */
+/** Returns the contracts among these files and in these folders, and the subfolders that could not be searched. */
 export function contractsAt(paths: readonly string[]): FoundFiles {
   const found = paths.map((path): FoundFiles => {
     if (isFolder(path)) return filesBelow(path, isContractName);
@@ -215,7 +222,7 @@ function isFolder(path: string): boolean {
 const PAGE_ENDING = new RegExp(`\\.(?:${PAGE_ENDINGS.join('|')})$`, 'i');
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
 
-/** A name that is safe as a file's on every system, made from a page's file name or URL. */
+/** Turns a page's file name or URL into a name that is a valid file name on every system. */
 export function nameFromPage(page: string): string {
   const stem = basename(page).replace(PAGE_ENDING, '');
   return (

@@ -1,3 +1,4 @@
+// Reads, writes and compares expectations: the `.expected.json` files that store the expected output of fixtures.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
@@ -34,7 +35,7 @@ const fileSchema = z.object({
 export function outcomeOf(result: Result): Outcome {
   const { text, fields } = contentOf(result);
   const errors = [...new Set(errorsOf(result).map(({ code }) => code))].toSorted();
-  // Through JSON, so that it compares equal to what a file gives back.
+  // The fields make a round trip through JSON, so that they compare equal to fields read from a file.
   return {
     status: result.status,
     errors,
@@ -55,7 +56,7 @@ export function outcomeDifference(expected: Outcome, actual: Outcome): string {
   return unifiedDiff(formatOutcome(expected), formatOutcome(actual), 'expected', 'actual');
 }
 
-/** Names the first thing that differs. `line` is its index in the text, if it is there. */
+/** Describes the first difference. If the difference is in the text, `line` is the index of that line. */
 export function firstDifference(expected: Outcome, actual: Outcome): { what: string; line?: number } {
   if (expected.status !== actual.status)
     return { what: `expected the status ${expected.status}, found ${actual.status}` };
@@ -99,7 +100,7 @@ export function formatExpectation({ outcome, given }: Expectation): string {
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 
-/** Undefined if there is none. A damaged one is a `UserError`, never treated as missing. */
+/** Returns undefined if the file does not exist. Throws a `UserError` if it is damaged. */
 export function readExpectation(path: string): Expectation | undefined {
   const stored = readStored(path, fileSchema, FORMAT_VERSION);
   if (!stored) return undefined;

@@ -1,4 +1,5 @@
-// Planning what to write, and writing it so that a full disk, a kill or a second writer leaves each file whole.
+// Prepares and writes file changes. A full disk, a killed process or a concurrent writer never leaves a file half
+// written.
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -11,37 +12,37 @@ export interface FileContent {
   content: Uint8Array | string;
 }
 
-/** A file to write. Planning comes apart from writing, so that the user can be asked in between. */
+/** A file to write. Changes are prepared first and applied later, so that the user can confirm them in between. */
 export interface FileChange extends FileContent {
-  /** The file exists with other content: ask first. */
+  /** True if the file exists with different content, so the user should be asked first. */
   replaces: boolean;
-  /** What replacing it changes, as a unified diff, where that is readable. */
+  /** A unified diff from the old content to the new, if a diff would be readable. */
   difference?: string;
-  /** Files that only what it replaces had a use for. They are removed. */
+  /** Files that only the old content needed. They are deleted after the write. */
   obsolete?: string[];
 }
 
-/** No change if the file already has this content. */
+/** Returns the change that writes `content`, or no change if the file already has that content. */
 export function planWrite(path: string, content: Uint8Array | string): FileChange[] {
-  // Here too, as a plan without changes is never applied.
+  // Clean up here too, because `applyFileChanges` is not called when there are no changes.
   clearLeftoversBeside([path]);
   return planWriteAmongMany(path, content);
 }
 
-/** As `planWrite`, but it does not look through the folder for leftovers each time. */
+/** Like `planWrite`, but does not search the folder for leftover temporary files, which is slow for many files. */
 export function planWriteAmongMany(path: string, content: Uint8Array | string): FileChange[] {
   const existing = readReplaced(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }
 
-/** All of them or none. */
+/** Writes all of the files or none, and then deletes the obsolete files. */
 export function applyFileChanges(changes: readonly FileChange[]): void {
   clearLeftoversBeside(changes.map(({ path }) => path));
   writeFiles(changes);
   for (const path of changes.flatMap(({ obsolete = [] }) => obsolete)) removeFile(path);
 }
 
-/** Diffing costs the square of the difference, and nobody reads a diff as long as this. */
+/** The time to compute a diff is quadratic in the number of edits, and nobody reads a diff this long. */
 const MAX_DIFF_EDITS = 2000;
 
 export function unifiedDiff(before: string, after: string, beforeName: string, afterName: string): string {
@@ -49,23 +50,23 @@ export function unifiedDiff(before: string, after: string, beforeName: string, a
   const patch = patches().createTwoFilesPatch(beforeName, afterName, before, after, undefined, undefined, options);
   if (patch === undefined) return `More than ${MAX_DIFF_EDITS} lines differ.`;
   const [from, to, ...hunks] = patch.slice(patch.indexOf('--- '), -1).split('\n');
-  // `patch` ends a name at its first space, unless a tab follows.
+  // The `patch` command ends a file name at its first space, unless a tab follows the name.
   const headers = [from!, to!].map((header) => (header.includes(' ', '--- '.length) ? `${header}\t` : header));
   return [...headers, ...hunks].join('\n');
 }
 
-/** The number is the writer's process id. */
+/** Matches our temporary files. The number is the id of the process that writes the file. */
 const TEMPORARY_NAME = /^\.html-contract-(\d+)-[\da-f-]{36}\.tmp$/;
-/** No write takes this long, so the id in an older file's name has gone to another process. */
+/** No write takes this long. An older temporary file is a leftover, even if another process now has the same id. */
 const MAX_WRITE_MS = 10 * 60_000;
-/** What Windows says while another program, often a virus scanner or an indexer, has a file open. */
+/** The errors that Windows reports while another program, often a virus scanner or an indexer, has a file open. */
 const IN_USE_CODES = new Set(['EPERM', 'EBUSY', 'EACCES']);
 const IN_USE_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
 
-/** What takes back each thing that has been done so far. */
+/** The functions that revert the steps done so far. */
 type Undo = (() => void)[];
 
-/** A file's new content, complete on the disk beside its target. */
+/** A file's new content, fully written to a temporary file beside its target. */
 interface StagedFile {
   file: FileContent;
   temporary: string;
@@ -73,16 +74,16 @@ interface StagedFile {
   isNew: boolean;
 }
 
-/** Writes all of the files or none: each is complete on the disk before the first takes its place. */
+/** Writes all of the files or none. Every file is fully written under a temporary name before the first is renamed. */
 export function writeFiles(files: readonly FileContent[]): void {
   const undo: Undo = [];
   try {
     const staged = files.map((file) => orUserError(`Cannot write ${file.path}`, () => stage(file, undo)));
     for (const each of staged) {
       const { file, target, isNew } = each;
-      // Nothing can fail after the last one.
+      // The last file needs no backup, because nothing can fail after it is renamed.
       const old = isNew || each === staged.at(-1) ? undefined : attempt(() => fs.readFileSync(target));
-      orUserError(`Cannot write ${file.path}`, () => putInPlace(each, undo));
+      orUserError(`Cannot write ${file.path}`, () => moveIntoPlace(each, undo));
       if (isNew) undo.push(() => removeFile(target));
       if (old) undo.push(() => writeFiles([{ path: target, content: old }]));
     }
@@ -92,24 +93,25 @@ export function writeFiles(files: readonly FileContent[]): void {
   }
 }
 
-function putInPlace({ file, temporary, target }: StagedFile, undo: Undo): void {
-  const moveToTarget = (path: string): void => onceNotInUse(() => fs.renameSync(path, target));
+function moveIntoPlace({ file, temporary, target }: StagedFile, undo: Undo): void {
+  const moveToTarget = (path: string): void => retryWhileInUse(() => fs.renameSync(path, target));
   try {
     moveToTarget(temporary);
   } catch (error) {
     if (!isMissing(error)) throw error;
-    // Taken for a leftover, by a run that cannot see this process or while it was suspended.
+    // Another run deleted the temporary file as a leftover, because it cannot see this process or this process was
+    // suspended. Write the file again.
     moveToTarget(stage(file, undo).temporary);
   }
 }
 
-/** It need not exist. */
+/** Deletes a file. A missing file is not an error. */
 export function removeFile(path: string): void {
-  orUserError(`Cannot remove ${path}`, () => onceNotInUse(() => fs.rmSync(path, { force: true })));
+  orUserError(`Cannot remove ${path}`, () => retryWhileInUse(() => fs.rmSync(path, { force: true })));
 }
 
-/** Windows neither replaces nor removes a file that another program has open, which is mostly over in a moment. */
-function onceNotInUse(action: () => void): void {
+/** Retries `action` on Windows, which cannot replace or delete a file while another program briefly has it open. */
+function retryWhileInUse(action: () => void): void {
   for (let tries = 0; ; tries++) {
     try {
       return action();
@@ -118,7 +120,7 @@ function onceNotInUse(action: () => void): void {
       if (!IS_WINDOWS || !IN_USE_CODES.has(code)) throw error;
       if (tries === IN_USE_WAITS_MS.length)
         throw new Error(`another program has it open, or it is read-only (${code}). Close it there, and try again`);
-      // The one way to sleep in a synchronous function, which the library's `check` is.
+      // This is the only way to sleep synchronously, and the library's `check` is synchronous.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, IN_USE_WAITS_MS[tries]);
     }
   }
@@ -136,7 +138,7 @@ export function clearLeftovers(folder: string): void {
   }
 }
 
-/** The same, wherever writing these files would leave some. */
+/** Calls `clearLeftovers` on each folder that these files are written to. */
 export function clearLeftoversBeside(paths: readonly string[]): void {
   new Set(paths.flatMap((path) => attempt(() => dirname(targetOf(path))) ?? [])).forEach(clearLeftovers);
 }
@@ -152,10 +154,10 @@ function stage(file: FileContent, undo: Undo): StagedFile {
   const descriptor = fs.openSync(temporary, 'wx', old?.mode);
   undo.push(() => removeFile(temporary));
   try {
-    // Unlike `writeSync`, this goes on after a short write, and so meets the error.
+    // Unlike `writeSync`, this continues after a partial write, so a full disk throws.
     fs.writeFileSync(descriptor, content);
     if (old) {
-      // Only root may give a file away, and some file systems have no modes.
+      // These may fail: only root can change a file's owner, and some file systems have no modes.
       attempt(() => fs.fchownSync(descriptor, old.uid, old.gid));
       attempt(() => fs.fchmodSync(descriptor, old.mode));
     }
@@ -166,7 +168,7 @@ function stage(file: FileContent, undo: Undo): StagedFile {
   return { file, temporary, target, isNew: !old };
 }
 
-/** Where a path leads, also through a link to a file that does not exist yet. */
+/** Resolves a path's symbolic links, even a link to a file that does not exist yet. */
 export function targetOf(path: string): string {
   try {
     return fs.realpathSync.native(path);
@@ -182,7 +184,10 @@ function makeFolder(folder: string, undo: Undo): void {
   fs.mkdirSync(folder, { recursive: true });
 }
 
-/** Those that making this folder would make, the outermost first. On Windows, `mkdirSync` names it in another form. */
+/**
+ * Returns the folders that creating `folder` would create, outermost first. `mkdirSync` returns the outermost too, but
+ * on Windows it spells the path differently.
+ */
 export function missingFoldersTo(folder: string): string[] {
   const missing: string[] = [];
   for (let next = folder; !fs.existsSync(next) && next !== dirname(next); next = dirname(next)) missing.unshift(next);

@@ -1,3 +1,4 @@
+// Helpers for reading files and for comparing paths on every system.
 import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, normalize, parse, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
@@ -8,7 +9,7 @@ export const IS_WINDOWS = sep === '\\';
 
 const CHUNK_BYTES = 1 << 18;
 
-/** The system's words for a failed file operation. Node's own message would add the machine's path. */
+/** Returns the system's description of a failed file operation. Node's own message would include the absolute path. */
 export function reasonOf(error: unknown): string {
   if ((error as NodeJS.ErrnoException).code === 'EISDIR') return 'it is a folder';
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
@@ -22,7 +23,7 @@ export function isMissing(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === 'ENOENT';
 }
 
-/** Reads a file, but stops soon after `limit` bytes, which is enough to refuse it. */
+/** Reads a file, but stops soon after `limit` bytes. That is enough for the caller to see that it is too large. */
 export function readUpTo(path: string, limit: number): Buffer {
   const descriptor = openSync(path, 'r');
   try {
@@ -40,7 +41,7 @@ export function readUpTo(path: string, limit: number): Buffer {
   }
 }
 
-/** Undefined only if the file does not exist. */
+/** Returns undefined if the file does not exist. Throws a `UserError` for any other failure. */
 export function readIfPresent(path: string): Buffer | undefined {
   try {
     return readFileSync(path);
@@ -50,7 +51,7 @@ export function readIfPresent(path: string): Buffer | undefined {
   }
 }
 
-/** A file that is about to be written. Reading a device or a pipe might never end. */
+/** Reads a file that is about to be replaced. Throws for a device or a pipe, because reading one might never end. */
 export function readReplaced(path: string): Buffer | undefined {
   const stats = existsSync(path) ? statSync(path) : undefined;
   if (stats && !stats.isFile() && !stats.isDirectory())
@@ -58,23 +59,25 @@ export function readReplaced(path: string): Buffer | undefined {
   return readIfPresent(path);
 }
 
-/** UTF-8, without the byte order mark that some editors add. */
+/** Decodes UTF-8, and drops the byte order mark that some editors add. */
 export function utf8TextOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** The whole path where no relative one leads there: to another drive or share, on Windows. */
+/** Returns a relative path, or the absolute path if `to` is on another Windows drive or share. */
 export function relativePath(from: string, to: string): string {
   const rootOf = (path: string): string => pathKeyOf(parse(resolve(path)).root);
   return rootOf(from) === rootOf(to) ? relative(from, to) : resolve(to);
 }
 
-/** The same, with forward slashes on every system. */
+/** Like `relativePath`, but with forward slashes on every system. */
 export function portablePath(from: string, to: string): string {
   return relativePath(from, to).replaceAll(sep, '/');
 }
 
-/** The same for all the ways to spell an absolute path. Windows ignores letter case, also that of the drive. */
+/**
+ * Returns a key that is equal for all spellings of an absolute path. Windows ignores case, also in the drive letter.
+ */
 export function pathKeyOf(path: string): string {
   return IS_WINDOWS ? normalize(path).toLowerCase() : path;
 }
@@ -83,20 +86,20 @@ export function isSamePath(a: string, b: string): boolean {
   return pathKeyOf(a) === pathKeyOf(b);
 }
 
-/** Whether a path is the folder, or lies in it at any depth. Links are not resolved. */
+/** True if `path` is the folder itself, or is inside it at any depth. Symbolic links are not resolved. */
 export function isBelow(folder: string, path: string): boolean {
   const inner = portablePath(folder, path);
   return inner.split('/', 1)[0] !== '..' && !isAbsolute(inner);
 }
 
-/** Each absolute path once, as it is first spelled. */
+/** Removes duplicates from a list of absolute paths, keeping the first spelling of each. */
 export function distinctPaths(paths: readonly string[]): string[] {
   const spellings = new Map<string, string>();
   for (const path of paths) if (!spellings.has(pathKeyOf(path))) spellings.set(pathKeyOf(path), path);
   return [...spellings.values()];
 }
 
-/** Stops soon after `limit` bytes. */
+/** Reads a stream into a buffer, but stops soon after `limit` bytes. */
 export async function readStream(stream: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -15,14 +15,14 @@ import { firstPageOf } from './recording';
 import { replayPage } from './replay';
 
 const PAGE_ENDINGS = [...ENDINGS, ...ENDINGS.map((ending) => ending.toUpperCase())].map((ending) => `.${ending}`);
-const EXPECTATION_ENDING = '.expected.json';
+const EXPECTATION_SUFFIX = '.expected.json';
 
-/** A contract's place and its `fixtures` key, which even an invalid contract may have. */
+/** A contract's location and its `fixtures` key. These are known even for an invalid contract. */
 export interface FixtureOwner extends ContractPlace {
   contract: Contract | { config: { fixtures?: string | string[]; input?: { format: InputFormat } } };
 }
 
-/** A broad glob such as `pages/*` also finds the files that this tool writes. */
+/** True for a file that this tool writes, such as an expectation. A broad glob like `pages/*` matches these too. */
 export function isOwnFile(path: string): boolean {
   return (
     /\.((?:expected|baseline|kept)\.json|extract\.ya?ml|test\.m?js|cjs|d\.cts)$/i.test(path) ||
@@ -35,19 +35,22 @@ export function claims(owner: FixtureOwner, path: string): boolean {
   return !isOwnFile(path) && isMatched(globsOf(owner), path);
 }
 
-/** The pages that one entry of `fixtures` finds. */
+/** Returns the pages that one entry of `fixtures` matches. */
 export function pagesOfGlob(owner: FixtureOwner, entry: string): string[] {
   return filesOfGlob(globOf(owner, entry)).filter((path) => !isOwnFile(path));
 }
 
-/** Absolute paths, sorted. */
+/** Returns the sorted absolute paths of a contract's fixtures. */
 export function fixturesOf(owner: FixtureOwner): string[] {
   return filesMatchedBy(globsOf(owner)).filter((path) => !isOwnFile(path));
 }
 
-/** The pages that are gone while their expectations remain. Without these, deleting a page would drop a test unseen. */
+/**
+ * Returns the pages that no longer exist but still have an expectation. They are tested and fail, so that deleting a
+ * page does not silently drop a test.
+ */
 export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[]): string[] {
-  const ending = `.${owner.name}${EXPECTATION_ENDING}`;
+  const ending = `.${owner.name}${EXPECTATION_SUFFIX}`;
   const accounted = new Set(fixtures.map((fixture) => pathKeyOf(expectationPath(owner, fixture))));
   const expectations = globsOf(owner).included.flatMap(({ folder, pattern }) =>
     filesOfGlob({ folder, pattern: posix.join(posix.dirname(pattern), `*${tinyglobby().escapePath(ending)}`) }),
@@ -56,51 +59,58 @@ export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[])
     .filter((path) => !accounted.has(pathKeyOf(path)))
     .flatMap((path) => {
       const stem = path.slice(0, -ending.length);
-      const twin = /@\w+$/.test(stem) ? [stem.replace(/@(?=\w+$)/, '.')] : [];
-      const pages = [...twin, ...PAGE_ENDINGS.map((type) => stem + type)];
+      const namesake = /@\w+$/.test(stem) ? [stem.replace(/@(?=\w+$)/, '.')] : [];
+      const pages = [...namesake, ...PAGE_ENDINGS.map((type) => stem + type)];
       return pages.find((page) => claims(owner, page) && isSamePath(expectationPath(owner, page), path)) ?? [];
     })
     .toSorted();
 }
 
 /**
- * `a.htm` has `a.NAME.expected.json`, unless that could be a twin's such as `a.html`: then `a@htm.NAME.expected.json`.
- * A page keeps the expectation that it has, whichever twins come and go.
+ * Returns the path of a fixture's expectation. For `a.htm` this is `a.NAME.expected.json`. If a namesake such as
+ * `a.html` could own that path, it is `a@htm.NAME.expected.json`. A page keeps its existing expectation when namesakes
+ * are added or deleted.
  */
 export function expectationPath(owner: FixtureOwner, fixture: string): string {
   const named = (page: string, mark: string): string =>
-    join(dirname(page), `${stemOf(page)}${mark}.${owner.name}${EXPECTATION_ENDING}`);
+    join(dirname(page), `${stemOf(page)}${mark}.${owner.name}${EXPECTATION_SUFFIX}`);
   const plain = (page: string): string => named(page, '');
-  // Not a dot: `a.htm.NAME.expected.json` belongs to `a.htm.html`, which is how wget saves pages.
+  // The mark is `@` and not a dot, because `a.htm.NAME.expected.json` belongs to `a.htm.html`, a name that wget uses.
   const marked = (page: string): string => named(page, `@${extname(page).slice(1)}`);
 
   if (existsSync(marked(fixture))) return marked(fixture);
-  const twins = twinsOf(fixture).filter((twin) => claims(owner, twin) && !isSameFile(twin, fixture));
-  if (twins.length === 0) return plain(fixture);
+  const namesakes = namesakesOf(fixture).filter(
+    (namesake) => claims(owner, namesake) && !isSameFile(namesake, fixture),
+  );
+  if (namesakes.length === 0) return plain(fixture);
   if (!existsSync(plain(fixture))) return marked(fixture);
-  const rivals = twins.filter((twin) => !existsSync(marked(twin)) && isSameFile(plain(twin), plain(fixture)));
+  const rivals = namesakes.filter(
+    (namesake) => !existsSync(marked(namesake)) && isSameFile(plain(namesake), plain(fixture)),
+  );
   if (rivals.length === 0) return plain(fixture);
   const contract = 'source' in owner.contract ? owner.contract : defaultContract();
   return closestPageTo(plain(fixture), [fixture, ...rivals], contract) === fixture ? plain(fixture) : marked(fixture);
 }
 
-/** Whether letter case tells two names apart depends on the file system. */
+/** Compares real paths, because only some file systems distinguish names by letter case. */
 function isSameFile(a: string, b: string): boolean {
   return existsSync(a) && existsSync(b) && realpathSync.native(a) === realpathSync.native(b);
 }
 
-/** The glob for the folder that is named after the contract. */
+/** Returns the glob for the pages in the folder that is named after the contract. */
 export function homeGlobOf(owner: ContractPlace & Partial<FixtureOwner>): string {
-  return `${owner.name}/*.${endingOf(owner)}`;
+  return `${owner.name}/*.${extensionOf(owner)}`;
 }
 
-function endingOf({ contract }: Partial<FixtureOwner>): string {
+function extensionOf({ contract }: Partial<FixtureOwner>): string {
   return INPUT_FORMATS[contract?.config.input?.format ?? 'html'].endings[0];
 }
 
-/** Where a new page with this file name has to go for the contract to claim it. Undefined if no glob would match it. */
+/**
+ * Returns the path at which a new page becomes one of the contract's fixtures, or undefined if no glob would match it.
+ */
 export function placeForFixture(owner: FixtureOwner, fileName: string): string | undefined {
-  const names = [fileName, `${stemOf(fileName)}.${endingOf(owner)}`, `${stemOf(fileName)}.html`];
+  const names = [fileName, `${stemOf(fileName)}.${extensionOf(owner)}`, `${stemOf(fileName)}.html`];
   const candidates = globsOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
   return candidates.find((candidate) => claims(owner, candidate));
 }
@@ -113,29 +123,33 @@ export function newFixturePath(owner: FixtureOwner, fileName: string): string {
   );
 }
 
-/** File systems keep times no coarser than this, so a folder that changed since may change again unnoticed. */
+/**
+ * The coarsest timestamp resolution of any file system. A folder that changed more recently than this could change
+ * again without getting a new timestamp, so its listing is not cached.
+ */
 const CLOCK_STEP_MS = 2000;
 
 function stemOf(path: string): string {
   return basename(path, extname(path));
 }
 
-/** The files of its folder whose names differ from its own only in their ending or letter case. */
-function twinsOf(path: string): string[] {
+/** Returns the files in the same folder whose names differ from this file's only in extension or letter case. */
+function namesakesOf(path: string): string[] {
   const folder = dirname(path);
   try {
     const { ctimeMs } = statSync(folder);
-    const names = Date.now() - ctimeMs > CLOCK_STEP_MS ? rememberedNames(`${ctimeMs} ${folder}`) : namesByStem(folder);
-    const namesakes = names.get(stemOf(path).toLowerCase()) ?? [];
-    return namesakes.filter((name) => name !== basename(path)).map((name) => join(folder, name));
+    const names =
+      Date.now() - ctimeMs > CLOCK_STEP_MS ? cachedNamesByStem(`${ctimeMs} ${folder}`) : namesByStem(folder);
+    const sameStem = names.get(stemOf(path).toLowerCase()) ?? [];
+    return sameStem.filter((name) => name !== basename(path)).map((name) => join(folder, name));
   } catch (error) {
     if (isSystemError(error)) return [];
     throw error;
   }
 }
 
-/** Every fixture of a folder asks for the same listing. */
-const rememberedNames = memoize(16, (stamp) => namesByStem(stamp.slice(stamp.indexOf(' ') + 1)));
+/** Caches folder listings by timestamp and path, because every fixture in a folder needs the same listing. */
+const cachedNamesByStem = memoize(16, (stamp) => namesByStem(stamp.slice(stamp.indexOf(' ') + 1)));
 
 function namesByStem(folder: string): Map<string, string[]> {
   const names = new Map<string, string[]>();
@@ -146,13 +160,15 @@ function namesByStem(folder: string): Map<string, string[]> {
   return names;
 }
 
-/** The page that an expectation was recorded from, which its file does not say: the one that comes closest to it. */
+/**
+ * Guesses which page an expectation was recorded from, as the file does not say: the page with the most similar output.
+ */
 function closestPageTo(expectation: string, pages: readonly string[], contract: Contract): string | undefined {
   const distances = pages.toSorted().map((page) => ({ page, distance: distanceOf(page, expectation, contract) }));
   return distances.toSorted((a, b) => a.distance - b.distance)[0]?.page;
 }
 
-/** 0 if the page meets the expectation, else more with each line that only one of them has. */
+/** Returns 0 if the page meets the expectation. Otherwise the distance grows with each line of output that differs. */
 function distanceOf(page: string, expectation: string, contract: Contract): number {
   try {
     const bytes = readUpTo(page, contract.config.input.maxBytes);
@@ -165,7 +181,7 @@ function distanceOf(page: string, expectation: string, contract: Contract): numb
     const shared = [...before].filter((line) => after.has(line)).length;
     return 1 + before.size + after.size - 2 * shared;
   } catch (error) {
-    // Running the fixture reports both. A page that is not there comes last.
+    // Both kinds of error are reported when the fixture is tested. Here, an unreadable page only ranks last.
     if (error instanceof UserError) return Number.MAX_SAFE_INTEGER;
     if (isSystemError(error)) return Number.MAX_VALUE;
     throw error;

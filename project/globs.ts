@@ -6,12 +6,12 @@ import type { ContractPlace } from './contracts';
 import { distinctPaths, isBelow, portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
 
-/** What counts as a page in a folder. */
+/** For each format, the glob that matches the pages in a folder. */
 export const PAGE_FILES = Object.fromEntries(
   FORMAT_NAMES.map((format) => [format, `*.{${pageEndingsOf(format).join(',')}}`]),
 ) as Record<InputFormat, string>;
 
-/** Split into the folder to look in and the pattern to look for. Patterns ignore case. */
+/** A glob, split into the folder to search and the pattern to match. Patterns ignore case. */
 export interface Glob {
   folder: string;
   pattern: string;
@@ -27,20 +27,20 @@ interface GlobOwner extends ContractPlace {
 }
 
 /**
- * `text` has forward slashes. Undefined if it is a plain path. The folder keeps its last slash, as `D:` alone would be
- * the working folder of that drive.
+ * Splits a glob that is written with forward slashes. Returns undefined for a plain path. The folder keeps its trailing
+ * slash, because `D:` alone would mean the working folder of that drive.
  */
 export function splitGlob(text: string): Glob | undefined {
   const { glob: pattern } = picomatch().scan(text);
   return pattern ? { folder: text.slice(0, -pattern.length), pattern } : undefined;
 }
 
-/** One entry of `fixtures`: a glob, a file or a folder. */
+/** Converts one entry of `fixtures` (a glob, a file or a folder) to a `Glob`. */
 export function globOf(owner: GlobOwner, entry: string): Glob {
   const text = entry.replaceAll('\\', '/');
   const path = resolve(owner.folder, text);
   const glob = splitGlob(text);
-  // A file's own name wins over what its brackets would mean in a glob.
+  // If a file has exactly this name, its brackets are literal and not glob syntax.
   if (glob && !existsSync(path)) return { folder: resolve(owner.folder, glob.folder), pattern: glob.pattern };
   return extname(path)
     ? { folder: dirname(path), pattern: tinyglobby().escapePath(basename(path)) }
@@ -61,12 +61,12 @@ function pagesInFolder({ contract }: GlobOwner, folder: string): Glob {
   return { folder, pattern: PAGE_FILES[contract.config.input?.format ?? 'html'] };
 }
 
-/** The file need not exist. */
+/** True if the globs match the path. The file need not exist. */
 export function isMatched({ included, excluded }: FixtureGlobs, path: string): boolean {
   return included.some((glob) => matchesPath(glob, path)) && !excluded.some((glob) => matchesPath(glob, path));
 }
 
-/** Absolute paths, sorted. */
+/** Returns the sorted absolute paths of the matching files. */
 export function filesMatchedBy({ included, excluded }: FixtureGlobs): string[] {
   return distinctPaths(included.flatMap(filesOfGlob))
     .filter((path) => !excluded.some((glob) => matchesPath(glob, path)))
@@ -80,7 +80,7 @@ function matchesPath({ folder, pattern }: Glob, path: string): boolean {
 export function filesOfGlob({ folder, pattern }: Glob): string[] {
   const options = { cwd: folder, absolute: true, caseSensitiveMatch: false, expandDirectories: false };
   const found = tinyglobby().globSync(pattern, { ...options, ignore: ['**/node_modules'] });
-  // Links may lead to a folder twice, or in a loop. Of the paths to one file, the shortest is kept.
+  // Symbolic links may lead to the same folder twice, or form a loop. Keep only the shortest path to each file.
   const longestFirst = found.toSorted((a, b) => b.length - a.length || (a < b ? 1 : -1));
   return [...new Map(longestFirst.map((path) => [inRealFolder(path), resolve(path)])).values()];
 }
@@ -89,7 +89,7 @@ function inRealFolder(path: string): string {
   try {
     return join(realpathSync.native(dirname(path)), basename(path));
   } catch {
-    // Deleted since it was found, which reading it will report.
+    // The folder was deleted after the search. The error is reported when the file is read.
     return path;
   }
 }

@@ -1,4 +1,5 @@
-// What a job knew of a page that it kept. It lies beside the page, whose bytes stay as they were read.
+// The `.kept.json` file beside a page that a job has saved ("kept"). It stores the context of the check, so that the
+// page's own bytes stay exactly as they were downloaded.
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
@@ -26,14 +27,17 @@ const schema = z.object({
 
 export interface KeptPage {
   given: Given;
-  /** The name of the contract that read it. */
+  /** The name of the contract that the page was checked with. */
   contract: string;
-  /** `follow` or `before` led to that contract. */
+  /** True if that contract was reached through `follow` or `before`. */
   isLinked?: boolean;
   contractSha256: string;
-  /** The job's errors that the page's bytes do not show: its HTTP status, or a rule over several pages. */
+  /** The errors that checking the page alone cannot reproduce, such as an HTTP status or a rule over several pages. */
   runErrors: { code: string; message: string }[];
-  /** Of the page's own errors. A later clock that changes them takes the place of the stored one. */
+  /**
+   * The codes of the page's own errors. If a later run gets other codes for the same bytes, its time replaces
+   * `given.now`.
+   */
   codes: string[];
 }
 
@@ -41,7 +45,7 @@ export function keptFileOf(page: string): string {
   return `${page}.kept.json`;
 }
 
-/** Undefined for any other page. A damaged file is a `UserError`. */
+/** Returns undefined if no job kept this page. Throws a `UserError` if the file is damaged. */
 export function readKeptPage(page: string): KeptPage | undefined {
   const stored = readStored(keptFileOf(page), schema, FORMAT_VERSION);
   if (!stored) return undefined;
@@ -49,7 +53,7 @@ export function readKeptPage(page: string): KeptPage | undefined {
   return { given, contract, isLinked, contractSha256, runErrors, codes };
 }
 
-/** None once the contract has been edited, which may have repaired them. */
+/** Returns the stored `runErrors`, unless the contract has been edited since, which may have fixed them. */
 export function keptRunErrors(page: string, { sha256 }: Contract): Finding[] {
   const kept = readKeptPage(page);
   return kept?.contractSha256 === sha256

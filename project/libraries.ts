@@ -1,4 +1,4 @@
-// Loaded on first use: a check of one file neither searches nor compares.
+// Libraries that are loaded on first use, because checking a single file needs neither globs nor diffs.
 import type * as Diff from 'diff';
 import type Picomatch from 'picomatch';
 import type * as Tinyglobby from 'tinyglobby';

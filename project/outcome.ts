@@ -1,7 +1,7 @@
 import type { Fields } from '../core/result';
 import type { Status } from '../core/status';
 
-/** The part of a result that an expectation pins. Nothing in it varies between machines or parser paths. */
+/** The part of a result that an expectation records. Nothing in it varies between machines or parsers. */
 export interface Outcome {
   status: Status;
   /** The codes of the error findings, sorted and unique. Warnings are left out, so a new one breaks no test. */

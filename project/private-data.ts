@@ -32,7 +32,10 @@ export function privateDataIn(file: ContractFile, source: SavedPage): PrivateIte
   ];
 }
 
-/** A link that held private data leads to the same recorded page afterwards. Throws a `UserError` if the verdict would differ. */
+/**
+ * Sanitizes a page and its recording. If a link contained private data, the cleaned link still leads to the same
+ * recorded page. Throws a `UserError` if sanitizing would change the run's status or errors.
+ */
 export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?: OnProgress): SanitizedRun {
   const page = pageOf(file, source);
   const recording = recordingOf(file.contract, source);
@@ -40,7 +43,7 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
 
   const numbers = new Map<string, number>();
   const all: Sanitized[] = [];
-  /** By each link's key, the address that it has afterwards. */
+  /** Maps each link's key to the link's address after sanitizing. */
   const addresses = new Map<string, string>();
   const clean = (contract: Contract, input: Input, before: Given, after: Given): Uint8Array => {
     const sanitized = sanitize(contract, { name: page.name, input, given: before }, undefined, { numbers });
@@ -53,7 +56,7 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
     return Buffer.from(sanitized.input);
   };
   const input = clean(file.contract, page.input, page.given, page.given);
-  // A page comes after the one that links to it.
+  // Each page is recorded after the page that links to it, so its new address is already known.
   const pages = recording.pages.map((recorded): RecordedPage => {
     const { link, given: old, read } = recorded;
     const address = addresses.get(link);

@@ -1,4 +1,5 @@
-// A recording: the other pages of a saved page's run, in a folder beside it. `list.html` has `list.html.pages/`.
+// Reads and writes recordings. A recording holds the other pages of a saved page's run, in a folder beside that page:
+// `list.html.pages/` for `list.html`.
 import { createHash } from 'node:crypto';
 import { basename, dirname, extname, join } from 'node:path';
 import * as z from 'zod/mini';
@@ -16,7 +17,7 @@ import { readStored, storedFields, storedInstant, storedUrl } from './stored';
 const FORMAT = 'html-contract recording';
 const FORMAT_VERSION = 1;
 const INDEX = 'index.json';
-const ENDING = '.pages';
+const FOLDER_SUFFIX = '.pages';
 
 const givenKeys = {
   url: z.optional(storedUrl),
@@ -36,7 +37,7 @@ const indexSchema = z.object({
   pages: z.array(
     z.object({
       link: z.string(),
-      // A name alone, so that nothing outside the folder is read or removed.
+      // Only a bare file name is valid, so that nothing outside the folder is read or deleted.
       file: z.string().check(z.regex(/^[^\\/:.][^\\/:]*$/)),
       contract: z.optional(z.string()),
       isGone: z.optional(z.boolean()),
@@ -49,41 +50,46 @@ const indexSchema = z.object({
   ),
 });
 
-/** What is kept of a request: no header and no value of a form or a body. */
+/** What a recording stores about a request. Headers, form values and bodies are never stored. */
 export interface RecordedRequest {
-  /** The link that led to it, by `linkKeyOf`. For a POST that a contract writes, with a digest of its body. */
+  /**
+   * The requested URL as `linkKeyOf` returns it. For a POST that the contract defines, a hash of the body is included.
+   */
   link: string;
-  /** It was read for `request.before`, or for the form of `request.submit`. */
+  /** Set if the page was requested for `request.before`, or to get the form for `request.submit`. */
   role?: 'before' | 'form';
-  /** It answered a form. Those of one address are told apart by their order. */
+  /** True if the request submitted a form. Submissions to the same address are distinguished by their order. */
   isSubmitted?: boolean;
 }
 
 export interface RecordedPage extends RecordedRequest {
-  /** The name of its contract, if `follow` or `before` led to it. */
+  /** The name of the page's contract, if the page was reached through `follow` or `before`. */
   contract?: string;
-  /** Set once it is on disk: the names of the contracts with its role in its recording, in the order of their first use. */
+  /**
+   * The names of all contracts that have this page's role in the recording, in order of first use. Set only for a page
+   * that was read from disk.
+   */
   contractNames?: readonly string[];
-  /** The secret fields whose values were taken out of it. */
+  /** The names of the secret form fields whose values were removed from the page. */
   hidden?: string[];
-  /** The `rel=next` of its Link header. */
+  /** The `rel=next` URL in the response's Link header. */
   nextLink?: string;
-  /** Its file's, where its content type does not say JSON. */
+  /** The extension for the page's file. If the content type is JSON, `.json` is used instead. */
   ending?: string;
-  /** The server had no such page. Its file is empty. */
+  /** True if the server responded with 404 or 410. The page's file is empty. */
   isGone?: boolean;
   given: Omit<Given, 'now'>;
-  /** Set once it is on disk. */
+  /** Set only for a page that was read from disk. */
   path?: string;
   read(this: void): Uint8Array;
 }
 
 export interface Recording {
-  /** The first page's. */
+  /** The context of the run's first page. */
   given: Given;
   /** The `rel=next` of the first page's Link header. */
   nextLink?: string;
-  /** The run had one address of the user's, in place of the contract's list. */
+  /** True if the run used a single address from the user instead of the contract's list of addresses. */
   isOnlyAddress?: boolean;
   pages: RecordedPage[];
 }
@@ -94,55 +100,65 @@ export function recordedRequestOf(wanted: WantedPage): RecordedRequest {
   return { link, role: hasForm ? 'form' : isBefore ? 'before' : undefined, isSubmitted: isSubmitted || undefined };
 }
 
-/** Answers requests from a recording. Equal requests get their pages in the recorded order, and a link's page serves again. */
+/**
+ * Returns a function that serves requests from a recording. Identical form and `before` requests get their pages in the
+ * recorded order. An ordinary link gets the same page every time.
+ */
 export function fetcherOf(pages: readonly RecordedPage[]): (wanted: WantedPage) => RecordedPage | undefined {
-  const answers = new Map<string, RecordedPage[]>();
+  const pagesByRequest = new Map<string, RecordedPage[]>();
   for (const page of pages.toReversed()) {
-    if (!answers.has(keyOf(page))) answers.set(keyOf(page), []);
-    answers.get(keyOf(page))!.push(page);
+    if (!pagesByRequest.has(keyOf(page))) pagesByRequest.set(keyOf(page), []);
+    pagesByRequest.get(keyOf(page))!.push(page);
   }
   return (wanted) => {
     const request = recordedRequestOf(wanted);
-    const left = answers.get(keyOf(request));
+    const left = pagesByRequest.get(keyOf(request));
     return isRepeatable(request) ? left?.at(-1) : left?.pop();
   };
 }
 
-/** Whether the same request gives the same page anywhere in a run. */
+/** True if repeating the request anywhere in a run returns the same page. */
 export function isRepeatable({ role, isSubmitted }: RecordedRequest): boolean {
   return !role && !isSubmitted;
 }
 
-/** A form's page may have been asked for under an address of the user's, which a replay does not know. */
+/**
+ * A form's page is matched by its role alone, because the user may have supplied an address that a replay does not
+ * know.
+ */
 function keyOf({ link, role, isSubmitted = false }: RecordedRequest): string {
   return role === 'form' ? role : `${role} ${isSubmitted} ${link}`;
 }
 
-/** Without further pages, a recording still says that no header or other address led to any. */
+/**
+ * True if the recording should be saved. Even an empty one can show that no Link header or listed address led further.
+ */
 export function isWorthKeeping({ pages }: Recording, config: Config): boolean {
   return pages.length > 0 || config.next?.header !== undefined || hasAddressList(config);
 }
 
-/** Without its secrets, but still apart from a link that has others. */
+/**
+ * Returns the address without its secrets. A hash is appended so that links that differ only in secrets stay distinct.
+ */
 export function linkKeyOf(address: string): string {
   const shown = withoutSecrets(address);
   return shown === address ? shown : `${shown}#${createHash('sha256').update(address).digest('hex').slice(0, 8)}`;
 }
 
 export function recordingFolderOf(page: string): string {
-  return page + ENDING;
+  return page + FOLDER_SUFFIX;
 }
 
 export function recordingIndexOf(page: string): string {
   return join(recordingFolderOf(page), INDEX);
 }
 
-/** The saved page whose recording holds this file. */
+/** If `path` is a file in a recording, returns the saved page that the recording belongs to. */
 export function firstPageOf(path: string): string | undefined {
-  return /\.\w+\.pages$/.test(dirname(path)) ? dirname(path).slice(0, -ENDING.length) : undefined;
+  return /\.\w+\.pages$/.test(dirname(path)) ? dirname(path).slice(0, -FOLDER_SUFFIX.length) : undefined;
 }
 
-/** Undefined if the page has none. A damaged one is a `UserError`. */
+/** Returns undefined if the page has no recording. Throws a `UserError` if the recording is damaged. */
 export function readRecording(page: string): Recording | undefined {
   const stored = readStored(recordingIndexOf(page), indexSchema, FORMAT_VERSION);
   if (!stored) return undefined;
@@ -165,9 +181,9 @@ export function readRecording(page: string): Recording | undefined {
   return { given: { now, url, contentType, pageNumber, job, vars }, nextLink, isOnlyAddress, pages };
 }
 
-/** What to write so that `page` has this recording. The files are named by their order, as an address may be private. */
+/** Returns the file changes that save this recording for `page`. Files are numbered, because a URL may be private. */
 export function planRecording(page: string, { given: first, pages, nextLink, isOnlyAddress }: Recording): FileChange[] {
-  // The list's own pages count from 2.
+  // The list's further pages are numbered from 2.
   const counts = new Map([['page', 1]]);
   const entries = pages.map((recorded) => {
     const { link, contract, isGone, role, isSubmitted, hidden, given: own } = recorded;
@@ -197,7 +213,10 @@ export function withContractsRenamed(index: string, names: ReadonlyMap<string, s
   });
 }
 
-/** None of a damaged one, which recording again has to be able to replace. */
+/**
+ * Returns the files of a page's recording. A damaged recording yields no files and no error, so that it can be
+ * replaced.
+ */
 export function filesOfRecording(page: string): string[] {
   try {
     const recording = readRecording(page);
@@ -208,7 +227,7 @@ export function filesOfRecording(page: string): string[] {
   }
 }
 
-/** A file in a message, or a recording's folder, which stands for the `count` files in it. */
+/** An entry in a message that lists written files: one file, or a recording's folder with `count` files in it. */
 interface ListedWrite {
   path: string;
   replaces: boolean;

@@ -1,5 +1,5 @@
-// Learn, explain, shrink and audit with a contract's fixtures from disk: the same for the command and the editor.
-// All is synchronous and writes nothing, and each result is plain data.
+// Runs learn, explain, shrink and audit with a contract's fixtures from disk, for both the command and the editor.
+// Every function is synchronous, writes nothing and returns plain data.
 import { existsSync } from 'node:fs';
 import { type Audit, audit } from '../assist/audit/audit';
 import { explain } from '../assist/explain/explain';
@@ -33,18 +33,22 @@ import {
 import { PageRefusal } from './page-refusal';
 import { expectationOf, readFixture } from './test-fixture';
 
-/** The page of a run that has to be looked at, and the contract that it is read under. */
+/**
+ * The page to investigate in a run. `file` is the page's own contract, and `root` is the contract that started the run.
+ */
 export interface FailedPage {
   root: ContractFile;
   file: ContractFile;
   page: SavedPage;
-  /** The run's. They may be about several pages together. */
+  /** The errors of the run. They may concern several pages together. */
   errors: Finding[];
-  /** It is not the run's first page. */
+  /** True if the page is not the run's first page. */
   isLinked: boolean;
 }
 
-/** The page that fails the run of a saved page, or else that page itself. */
+/**
+ * Replays the run of a saved page, and returns the page that fails it. If no other page fails, returns the saved page.
+ */
 export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage {
   const file = source.path ? contractOfPage(root, source.path) : root;
   const recording = recordingOf(file.contract, source);
@@ -57,7 +61,7 @@ export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage 
   return failedPageIn(root, run);
 }
 
-/** For a run that failed on a page that could be read. */
+/** Returns the failing page of a run. The run must have failed on a page that could be read. */
 export function failedPageIn(root: ContractFile, run: Run): FailedPage {
   const { failed, first, result } = run;
   const { file = root, bytes, name, path, given } = failed!;
@@ -71,7 +75,7 @@ export function failedPageIn(root: ContractFile, run: Run): FailedPage {
 }
 
 export interface ExplainPageOptions {
-  /** By default, the closest passing fixture. */
+  /** The passing page to compare with. Defaults to the most similar passing fixture. */
   good?: SavedPage;
   /** The fields of the last good run. */
   baseline?: Fields;
@@ -99,7 +103,10 @@ export function explainPage(failed: FailedPage, { good, baseline, onProgress }: 
   return { ...explanation, status: 'contract-failed', changes, whyNoRepair };
 }
 
-/** The page that the user named, and those of its run. A list's page says nothing about a detail page, but fixtures do. */
+/**
+ * Returns the pages to compare with: the good page that the user named, and the pages recorded for it. If a detail page
+ * failed, a list page is no use for comparison, so the detail contract's fixtures are the fallback.
+ */
 function goodPagesIn(good: SavedPage, { root, file }: FailedPage, fixtures: Fixture[]): Fixture[] {
   const own = fixtureOf(file, good);
   if (!hasLinks(root.contract)) return [own];
@@ -119,7 +126,7 @@ function goodPagesIn(good: SavedPage, { root, file }: FailedPage, fixtures: Fixt
   return [recorded, [own], fixtures].find((pages) => pages.some(({ shouldPass }) => shouldPass)) ?? [];
 }
 
-/** With a contract, its fixtures have to go on passing. */
+/** Learns fields from pages with known values. If there is a contract, its fixtures must still pass afterwards. */
 export function learnFields(
   file: ContractFile | undefined,
   pages: readonly PageWithValues[],
@@ -129,7 +136,7 @@ export function learnFields(
   return learn(pages, file && { contract: file.contract, fixtures: loadFixtures(file) }, onProgress, isPartial);
 }
 
-/** Where the fixtures lead to a repair, the small page passes with it. */
+/** Shrinks a failing page. If explain finds a repair for the full page, the shrunk page passes with that repair too. */
 export function shrinkPage({ root, file, page: source, errors }: FailedPage, onProgress?: OnProgress): Shrunk {
   const { contract } = file;
   const page = pageOf(file, source);
@@ -138,7 +145,10 @@ export function shrinkPage({ root, file, page: source, errors }: FailedPage, onP
   return shrinkExplainable(contract, page, loadFixtures(file, root), onProgress);
 }
 
-/** Fixtures are named by their paths from the contract's folder. Throws a `UserError` if none passes. */
+/**
+ * Audits a contract. The report names fixtures relative to the contract's folder. Throws a `UserError` if no fixture
+ * passes.
+ */
 export function auditContract(
   file: ContractFile,
   failsBaseline: Parameters<typeof audit>[2],
@@ -147,7 +157,10 @@ export function auditContract(
   return audit(file.contract, loadFixtures(file), failsBaseline, onProgress);
 }
 
-/** With some of the pages that were recorded for it and pass. `root` is a contract that is known to follow it. */
+/**
+ * Loads a contract's fixtures, plus a few passing pages that were recorded for it. `root` is a contract that is known
+ * to follow links to this one, so its recordings are searched too.
+ */
 export function loadFixtures(file: ContractFile, root = file): Fixture[] {
   const load = (path: string): Fixture => fixtureOf(file, { input: readFixture(file, path), path });
   const recorded: Fixture[] = [];
@@ -159,7 +172,7 @@ export function loadFixtures(file: ContractFile, root = file): Fixture[] {
   return [...fixturesOf(file).map(load), ...recorded];
 }
 
-/** A saved page by itself, as assist takes it. */
+/** Converts a saved page, without its recording, to the `Page` that the functions in assist/ accept. */
 export function pageOf(file: ContractFile, source: SavedPage, expectation = expectationOf(file, source)): Page {
   const { input, path, name } = source;
   const given = givenOf(source, expectation);
@@ -170,7 +183,7 @@ export function pageOf(file: ContractFile, source: SavedPage, expectation = expe
   };
 }
 
-/** What its expectation has counts, whatever the caller gives. */
+/** If the page has an expectation, the context stored there overrides `source.given`. */
 function fixtureOf(file: ContractFile, source: SavedPage): Fixture {
   const expectation = expectationOf(file, source);
   const page = checkedPageOf(pageOf(file, expectation ? { ...source, given: {} } : source, expectation), file.contract);

@@ -1,4 +1,4 @@
-// The one way that a saved page is checked: with its recording, and never with a download.
+// Checks a saved page by replaying its run from the recording. Nothing is ever downloaded.
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type AnalyseOptions, type Given, type Input, refusedAnalysis } from '../core/analyse';
@@ -18,33 +18,36 @@ import { filesMatchedBy, globsOf } from './globs';
 import { readKeptPage } from './kept-page';
 import { fetcherOf, firstPageOf, readRecording, type RecordedPage, type Recording } from './recording';
 
-/** Of a thousand detail pages, a few show as much as all. Each costs a check for every edit that is tried. */
+/** A few detail pages are as informative as a thousand, and each one is checked again for every edit that is tried. */
 export const MAX_RECORDED_FIXTURES = 12;
 
 const NOT_RECORDED = new Refusal(finding('not-recorded', {}));
 
-/** A recording does not say which of the two it was. */
+/** A recording does not store whether a missing page was a 404 or a 410. */
 const GONE = new Refusal(finding('http-status', { httpStatus: 404, statusText: 'or 410 when the run was recorded' }));
 
 export interface SavedPage {
-  /** Bytes, or the text of an editor's buffer. */
+  /** The page's bytes, or the text of an editor's buffer. */
   input: Input;
-  /** Absolute. */
+  /** The absolute path, if the page is on disk. */
   path?: string;
-  /** What reports call it. */
+  /** The page's name in reports. */
   name?: string;
-  /** In place of what was saved with it. */
+  /** Overrides the context (URL, time and so on) that was saved with the page. */
   given?: Partial<Given>;
-  /** The other pages of its run. By default, those that are recorded beside `path`. */
+  /** The other pages of the page's run. Defaults to the recording beside `path`. */
   recording?: Recording;
 }
 
 export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'>, Pick<CrawlOptions, 'onPage'> {
-  /** In place of reading and analysing a recorded page. */
+  /** Replaces the default way to read and analyse a recorded page, for example to use a cache. */
   analyseRecorded?: (page: RecordedPage, wanted: WantedPage, given: Given) => Pick<RunPage, 'analysis' | 'bytes'>;
 }
 
-/** `first` has been analysed under `contract`. Throws a `UserError` if a recorded page cannot be read. */
+/**
+ * Replays a run. `first` must have been analysed with `contract`. Throws a `UserError` if a recorded page cannot be
+ * read.
+ */
 export function replay(
   contract: Contract,
   first: RunPage,
@@ -59,13 +62,13 @@ export function replay(
     return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
   };
   const { analyseRecorded = readAndAnalyse } = options;
-  const answer = (wanted: WantedPage): RunPage => {
+  const respond = (wanted: WantedPage): RunPage => {
     const choice = wanted.file ? {} : { job, vars: wanted.vars ? { ...vars, ...wanted.vars } : vars };
     if (wanted.isFirst) {
       const own = { ...first, nextLink: recording?.nextLink };
       const input = first.bytes ?? first.analysis.source;
       if (input === undefined || isDeepStrictEqual(choice.vars, vars)) return own;
-      // A `before` contract has been edited since, and gives other variables.
+      // A `before` contract was edited after the recording and now yields other variables, so analyse the page again.
       const given = { ...first.given, ...choice };
       const analysis = analyse(input, contract, { ...given, parser, strict });
       const { page: name, meta } = first.analysis.result;
@@ -82,7 +85,7 @@ export function replay(
     return { ...read, given, name, file: wanted.file, path, hidden, nextLink };
   };
   const crawling = crawl(withChoice(contract, first.given), {
-    // An address by date is the one that was recorded, whichever clock the pages are checked by.
+    // An address that depends on the date must match the recorded one, so it is built with the recording's time.
     now: recording?.given.now ?? now,
     isAtHand: !hasAddressList(contract.config) || recording?.isOnlyAddress,
     followsLinks: recording !== undefined,
@@ -90,17 +93,20 @@ export function replay(
     onPage,
   });
   let need = crawling.next();
-  while (!need.done) need = crawling.next(answer(need.value.wanted));
+  while (!need.done) need = crawling.next(respond(need.value.wanted));
   return need.value;
 }
 
-/** The same, for a page that has yet to be analysed. What it was checked with is `first.given` of the run. */
+/** Like `replay`, but analyses the first page too. The context that was used is in the run's `first.given`. */
 export function replayPage(contract: Contract, page: SavedPage, expectation?: Expectation): Run {
   const given = givenOf(page, expectation);
   return replay(contract, { analysis: analyse(page.input, contract, given), given }, recordingOf(contract, page));
 }
 
-/** Undefined for a contract that has no use for one. A damaged one is a `UserError`. */
+/**
+ * Returns the page's recording, or undefined if the contract reads no other pages. Throws a `UserError` if it is
+ * damaged.
+ */
 export function recordingOf(
   contract: Contract,
   { path, recording }: Pick<SavedPage, 'path' | 'recording'>,
@@ -108,13 +114,16 @@ export function recordingOf(
   return recording ?? (path !== undefined && hasLinks(contract) ? readRecording(path) : undefined);
 }
 
-/** What a saved page is checked with. If nothing else says when, it is now. */
+/** Returns the context to check a saved page with. The time defaults to the present. */
 export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: Expectation): Given {
   const known = knownGivenOf(page, expectation);
   return { ...known, now: known.now ?? new Date().toISOString() };
 }
 
-/** The caller's values. What they leave out comes from the expectation, a recording, a kept page's file or the page's name. */
+/**
+ * Returns the page's known context. The caller's values come first. Missing values come from the expectation, the
+ * recording, the `.kept.json` file or the page's file name.
+ */
 export function knownGivenOf(
   { path, given = {} }: Pick<SavedPage, 'path' | 'given'>,
   expectation?: Expectation,
@@ -140,17 +149,23 @@ export function recordedGiven(path: string): Partial<Given> {
   return number ? { pageNumber: Number(number) } : {};
 }
 
-/** A recorded page has the clock and the variables of its run's first page. */
+/** Returns a recorded page's context, which shares the time and the variables of the run's first page. */
 export function givenOfRecorded(page: RecordedPage, { now, job, vars }: Given): Given {
   return { ...page.given, now, job, vars };
 }
 
-/** How a kept page's name ends, so that it is read again as it was in the run. */
+/**
+ * Returns the suffix for a kept page's file name, such as `.detail` or `.page-2`. With it, the page can be checked
+ * later with the same contract and page number as in the run.
+ */
 export function roleMarkOf({ file, given: { pageNumber } }: RunPage): string {
   return `${file ? `.${file.name}` : ''}${pageNumber ? `.page-${pageNumber}` : ''}`;
 }
 
-/** The contract that a page is read under, of the first one and those that it follows: by what is stored with it, or else its name. */
+/**
+ * Returns the contract for a saved page: `root`, or a contract that `root` links to. The choice is based on the page's
+ * recording or `.kept.json` file, or else on its file name.
+ */
 export function contractOfPage(root: ContractFile, path: string): ContractFile {
   const first = firstPageOf(path);
   if (first) {
@@ -162,7 +177,7 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
     ? kept.isLinked && kept.contract
     : /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
   const linked = allLinked(root.contract);
-  // A contract that has been renamed since is known by its hash.
+  // A contract that was renamed after the page was kept is recognised by its hash.
   const isRenamed = ({ contract }: ContractFile): boolean =>
     kept?.isLinked === true && contract.sha256 === kept.contractSha256;
   return linked.find(({ name }) => name === marked) ?? linked.find(isRenamed) ?? root;
@@ -176,7 +191,8 @@ export function contractOfRecorded(
   const linked = allLinked(root.contract);
   const named = linked.find(({ name }) => name === page.contract);
   if (named) return named;
-  // The contract has been renamed. The names that are gone pair up, in order, with the contracts that are not named.
+  // The contract was renamed. Pair the recorded names that no longer exist, in order, with the contracts that the
+  // recording does not name.
   const { contractNames = [page.contract] } = page;
   const sameRole = page.role ? (root.contract.before ?? []) : allFollowed(root.contract);
   const gone = contractNames.filter((each) => !linked.some(({ name }) => name === each));
@@ -185,8 +201,8 @@ export function contractOfRecorded(
 }
 
 /**
- * The pages on disk that were recorded for a contract: in its own runs, and in those of the contracts that follow it.
- * These are looked for beside and above it; `others` are the paths of more that may.
+ * Returns the paths of the pages that were recorded for a contract, in its own runs and in the runs of contracts that
+ * follow links to it. Such contracts are searched for in the same folder, in the parent folder and in `others`.
  */
 export function recordedPagesOf(file: ContractFile, others: readonly string[] = []): string[] {
   const nearby = [file.folder, dirname(file.folder)].flatMap(contractsIn);
@@ -206,7 +222,7 @@ export function recordedPagesOf(file: ContractFile, others: readonly string[] = 
     .map(({ path }) => path!);
 }
 
-/** None of a damaged recording, which its own test reports. */
+/** Returns no pages for a damaged recording. The fixture's own test reports the damage. */
 function pagesRecordedFor(fixture: string): RecordedPage[] {
   try {
     return readRecording(fixture)?.pages ?? [];
@@ -216,7 +232,9 @@ function pagesRecordedFor(fixture: string): RecordedPage[] {
   }
 }
 
-/** Most contracts follow none, which their text shows much sooner than parsing them. */
+/**
+ * Loads a contract only if it may link to others. Most do not, and searching the text is much faster than parsing it.
+ */
 function loadIfFollowing(path: string): ContractFile[] {
   try {
     const source = readContractSource(path);

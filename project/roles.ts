@@ -1,4 +1,4 @@
-// Which of the contracts in a folder are there for the sake of others.
+// Finds out which contracts in a folder exist to serve other contracts, and so are not jobs themselves.
 import { dirname } from 'node:path';
 import { placeOfRule } from '../core/contract/bases';
 import { allLinked } from '../core/contract/contract';
@@ -12,11 +12,12 @@ import { pathKeyOf, relativePath } from './files';
 export interface LoadedContract {
   path: string;
   file?: ContractFile;
-  /** A base need not be valid by itself. */
+  /** Why the contract is invalid. A base need not be valid by itself. */
   error?: ContractError;
   /**
-   * `before` and `followed`: another reads pages under it. `template`: another extends it and takes its `url`, and it has no
-   * `jobs`. `base`: others extend it, and it may be a job as well.
+   * `before` and `followed`: another contract uses this one to read pages. `template`: another contract extends this
+   * one and inherits its `url`, and this one has no `jobs`. `base`: other contracts extend this one, which may also be
+   * a job itself.
    */
   role?: 'before' | 'followed' | 'template' | 'base';
 }
@@ -40,7 +41,8 @@ export function loadTogether(paths: readonly string[]): LoadedContract[] {
   };
   const valid = keysOf(files);
   for (const { role, target } of loaded.flatMap(({ path, error }) => (error ? namedByInvalid(path) : []))) {
-    // Invalid contracts in a loop must not excuse each other.
+    // Only a valid contract gets a role this way. Otherwise invalid contracts in a cycle would hide each other's
+    // errors.
     if (valid.has(pathKeyOf(target))) keys[role].add(pathKeyOf(target));
   }
   return loaded.map((each) => {
@@ -60,7 +62,10 @@ function load(path: string): LoadedContract {
   }
 }
 
-/** Or a slip in a contract would turn its log-in or its base into a job, which a baseline then keeps for good. */
+/**
+ * Returns the files that an invalid contract refers to. Without this, a typo in a contract would turn its log-in
+ * contract or its base into a job, and that job's baseline would remain after the typo is fixed.
+ */
 function namedByInvalid(path: string): { role: 'before' | 'followed' | 'template'; target: string }[] {
   const entries = attempt(() => allEntries(entryTree(parseYaml(readContractSource(path))))) ?? [];
   return entries.flatMap((entry) => {

@@ -13,8 +13,8 @@ export const storedUrl = z.string().check(z.refine((value) => URL.canParse(value
 export const storedInstant = z.string().check(z.refine((value) => !Number.isNaN(Date.parse(value))));
 
 /**
- * Undefined if there is no such file. A damaged one is a `UserError`, never treated as missing.
- * `format` is what the file calls itself, if the user chooses the path and so may name any other file.
+ * Reads and validates a stored file. Returns undefined if it does not exist, and throws a `UserError` if it is damaged.
+ * Pass `format`, the format name inside the file, if the user chose the path and so may have named an unrelated file.
  */
 export function readStored<T>(
   path: string,
@@ -53,7 +53,7 @@ export function readStored<T>(
   throw damaged(`"${String(parsed.error.issues[0]!.path[0] ?? 'version')}" is missing or wrong`);
 }
 
-/** With or without a byte order mark. */
+/** True if the bytes start a JSON object in UTF-16, with or without a byte order mark. */
 function isUtf16Json(bytes: Buffer): boolean {
   return /^(?:\xff\xfe)?(?:\s\0)*\{\0|^(?:\xfe\xff)?(?:\0\s)*\0\{/.test(bytes.toString('latin1', 0, 64));
 }

@@ -1,4 +1,4 @@
-// The one way that a fixture is tested: by the command, by generated tests and in the editor.
+// Tests a fixture against its expectation. The command, generated tests and the editor all use this code.
 import { basename } from 'node:path';
 import { choiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
@@ -17,7 +17,7 @@ export type TestedFixture =
   /** The page or its expectation cannot be read. */
   | { state: 'broken'; message: string };
 
-/** Everything to test for a contract: its pages, and those that only an expectation still remembers. */
+/** Returns the pages to test: the contract's fixtures, and the deleted pages that still have an expectation. */
 export function testedFixturesOf(owner: FixtureOwner): string[] {
   const fixtures = fixturesOf(owner);
   return [...fixtures, ...lostFixturesOf(owner, fixtures)];
@@ -38,14 +38,14 @@ export function testFixture(file: ContractFile, fixture: string): TestedFixture 
   }
 }
 
-/** Records what the fixture gives now, keeping the clock and address that its expectation had. */
+/** Saves the fixture's current output as its expectation, keeping the time and URL of the old expectation. */
 export function acceptFixture(file: ContractFile, fixture: string): Expectation {
   const { actual } = replayFixture(file, fixture);
   writeFiles([{ path: expectationPath(file, fixture), content: formatExpectation(actual) }]);
   return actual;
 }
 
-/** Removes what runs that were killed while they added or recorded these fixtures have left. */
+/** Deletes the temporary files that killed runs left while adding or recording these fixtures. */
 export function clearFixtureLeftovers(file: ContractFile, fixtures: readonly string[]): void {
   clearLeftoversBeside([file.path, ...fixtures.map((fixture) => expectationPath(file, fixture))]);
 }
@@ -59,12 +59,12 @@ export function readFixture(file: ContractFile, fixture: string): Buffer {
   }
 }
 
-/** Undefined if the page has none, or is not on disk. */
+/** Returns undefined if the page has no expectation or is not on disk. */
 export function expectationOf(owner: FixtureOwner, { path }: Pick<SavedPage, 'path'>): Expectation | undefined {
   return path ? readExpectation(expectationPath(owner, path)) : undefined;
 }
 
-/** What the fixture gives now, and what it gave when it was recorded. */
+/** Returns the fixture's current output and its stored expectation. */
 function replayFixture(file: ContractFile, path: string): { actual: Expectation; expected?: Expectation } {
   const expected = expectationOf(file, { path });
   const contract = withFixtureChoice(file.contract, expected?.given);

@@ -1,19 +1,23 @@
-// Searching a folder so that nothing is left out unseen. Glob libraries pass over broken links and unreadable folders.
+// Searches a folder and reports what could not be read. Glob libraries silently ignore broken links and unreadable
+// folders.
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isBelow, isMissing, reasonOf } from './files';
 
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git', 'lost+found']);
-/** What a link gives that leads to nothing. */
+/** The error codes of a broken symbolic link. */
 const BROKEN_LINK_CODES = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
 
 export interface FoundFiles {
-  /** Absolute and sorted. A link is among them even if it is broken, so that reading it says what is wrong. */
+  /** Sorted absolute paths. Broken links are included, so that reading them reports the problem. */
   files: string[];
   unreadable: { path: string; reason: string }[];
 }
 
-/** Follows links, but none to a folder above `folder`. Each folder is searched once, under its own name if possible. */
+/**
+ * Searches a folder recursively. Symbolic links are followed, except to a folder above `folder`. Each folder is
+ * searched once, by its real name rather than through a link if possible.
+ */
 export function filesBelow(folder: string, isWanted: (name: string) => boolean): FoundFiles {
   const found: FoundFiles = { files: [], unreadable: [] };
   const searched = new Set<string>();

@@ -1,4 +1,4 @@
-// What a selection in a page can add to the contract, and the plainest of those actions: extract this as a field.
+// Collects the code actions for a selection in a page, and implements the simplest one: "Extract this as a field".
 import { isDeepStrictEqual } from 'node:util';
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
@@ -34,7 +34,7 @@ import { markerActions, regionActions } from './text-actions';
 
 const MAX_SELECTORS = 4;
 
-/** What a selection in the page can add to the contract. Each proposal has been tried on the page and the fixtures. */
+/** Returns the contract edits to offer for a selection. Each edit has been tried on the page and the fixtures. */
 export function proposeActions(request: TrialContext & { selection: Range }): ProposedEdit[] {
   const { page } = request.page.analysis;
   const selected = page && selectedAt(page, request.selection);
@@ -57,7 +57,7 @@ function fieldActions(
 ): (ProposedEdit | undefined)[] {
   const { lineage, text } = selected;
   if (lineage.length === 0 || /^(?:script|style)$/.test(selected.element.name)) return [];
-  // Of `<h2><b>Title</b></h2>`, the heading is the value.
+  // In `<h2><b>Title</b></h2>`, read the heading rather than the `<b>`.
   const heading = lineage.slice(0, 3).find((outer) => HEADINGS.has(outer.name) && page.lineOf(outer) === text);
   const element = heading ?? selected.element;
   const link = lineage.slice(0, 3).find((outer) => outer.name === 'a' && outer.attribute('href'));
@@ -69,7 +69,7 @@ function fieldActions(
   return [text || attr ? offer(element, { attr, pattern }) : undefined, link && offer(link, { attr: 'href' })];
 }
 
-/** Takes the selected words out of the element's text, by the words beside them. */
+/** Returns a pattern that captures the selected words from the element's text, anchored on the neighbouring words. */
 function patternFor({ text, span, isSelected }: Selected): string | undefined {
   if (!isSelected || !span || span.end - span.start === text.length) return undefined;
   const value = text.slice(span.start, span.end);
@@ -118,7 +118,10 @@ function* ideasFor(
   }
 }
 
-/** The first idea that has a value everywhere; else the first that holds at all, as optional. */
+/**
+ * Proposes the first idea that has a value in every page or record. Otherwise proposes the first usable idea as
+ * `optional`.
+ */
 function bestOffer(
   context: TrialContext,
   page: PageText,
@@ -162,7 +165,7 @@ function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }
   return isSamePart && isDeepStrictEqual(place, [[select].flat(), [column].flat(), attr]);
 }
 
-/** The top elements of each record. */
+/** Returns the outermost elements of each record. */
 function itemsOfRecords(document: Document, records: readonly RecordTrace[]): Item[] {
   return records.map(({ range }) => {
     const item: Item = [];

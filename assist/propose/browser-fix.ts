@@ -1,4 +1,5 @@
-// The way on from `needs-browser`. It is no trial, as the saved shell stays a shell until it is downloaded again.
+// The quick fix for `needs-browser`. It cannot be tried first, because the saved page stays empty until it is
+// downloaded again.
 import { editContract } from '../../core/contract/edit-contract';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';

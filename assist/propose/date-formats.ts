@@ -1,18 +1,18 @@
-// The formats that would read a date, derived from the shape of its text.
+// Derives the formats that could parse a date from the shape of its text.
 import { readDate } from '../../core/types/date';
 import { formatProblem, hasYear } from '../../core/types/date-format';
 import { plainText, vocabularyOf } from '../../core/types/locale';
 import { type DateType, YEAR_CHOICES } from '../../core/types/reading';
 import { uniqueBy } from '../collections';
 
-/** Longer texts hold more than a date, and need a `pattern`. */
+/** A longer text contains more than a date, and needs a `pattern`. */
 const MAX_LENGTH = 60;
 const MAX_WORDS = 6;
 const MAX_FORMATS = 2000;
 const TIME =
   /(?<!\d)\d\d?(?=:\d\d| ?[ap]\.?m\b)(:\d\d)?(:\d\d(\.\d+)?)?(?:( ?)([ap]\.?m\b\.?))?(?:( ?)(z\b|\+\d\d:?\d\d|-\d{4}|(?<=:\d\d:\d\d\S* ?)-\d\d:\d\d))?/iu;
 const IMPLAUSIBLE = [
-  // The 10 of `March 3-10` and of `3 March 10 Uhr` is no year.
+  // The 10 in `March 3-10` or in `3 March 10 Uhr` is not a year.
   /^[^-]*[-–] ?yy(?!y)|(?<!y)yy ?'/,
   // A word between the numbers is probably a month's name in another language.
   /^(?!.*MMM).*[dMy]\W*'[^']+'\W*[dMy]/,
@@ -20,7 +20,7 @@ const IMPLAUSIBLE = [
   /:mm.*:mm/,
 ];
 const PART = new RegExp(`${TIME.source}|\\d+(?:(?:st|nd|rd|th)\\b)?|\\p{L}[\\p{L}\\p{M}]*|[^]`, 'giu');
-/** In the order in which a format has them: `y` for the year, `M` for the month and `d` for the day. */
+/** The accepted orders of the year (`y`), the month (`M`) and the day (`d`) in a format. */
 const ORDERS = new Set(['dMy', 'Mdy', 'yMd', 'dM', 'Md', 'My', 'yM']);
 const UNSEPARATED = new Map([
   [8, ['yyyyMMdd', 'ddMMyyyy', 'MMddyyyy']],
@@ -37,13 +37,16 @@ export interface PageClock {
 }
 
 export interface DateReading {
-  /** The first text that the field cannot read. */
+  /** The first text that the field cannot parse. */
   text: string;
   value: string;
   keys: { format: string } & Partial<Pick<DateType, 'locale' | 'year' | 'timeZone'>>;
 }
 
-/** Each date that the first unreadable text may mean, with the keys that read it so. */
+/**
+ * Takes the first text that `type` cannot parse, and returns each date that it may mean, with the keys that produce
+ * that date.
+ */
 export function dateReadings(texts: readonly string[], type: DateType, { locale, now }: PageClock): DateReading[] {
   const valueOf = (text: string, by: DateType): string | undefined => {
     const reading = readDate(text, by, { kind: 'text', now });
@@ -67,7 +70,7 @@ export function dateReadings(texts: readonly string[], type: DateType, { locale,
   return uniqueBy(readings, ({ value, keys }) => `${value} ${orderOf(keys.format)} ${keys.year}`);
 }
 
-/** Valid formats with the text's shape. */
+/** Returns the valid formats that have the same shape as the text. */
 function formatsShapedLike(written: string, locales: readonly string[]): string[] {
   const text = plainText(written);
   if (text.length > MAX_LENGTH || (text.match(/\p{L}+/gu) ?? []).length > MAX_WORDS) return [];
@@ -76,7 +79,7 @@ function formatsShapedLike(written: string, locales: readonly string[]): string[
   for (const part of text.match(PART) ?? []) {
     formats = formats.flatMap((start) => tokensFor(part, locales).map((token) => start + token)).slice(0, MAX_FORMATS);
   }
-  // Without a day, `03/04` would also be March 2004.
+  // A format without a day needs a four-digit year. Otherwise `03/04` could also mean March 2004.
   const isWhole = (format: string): boolean => orderOf(format).includes('d') || format.includes('yyyy');
   return formats.filter(
     (format) =>
@@ -87,7 +90,7 @@ function formatsShapedLike(written: string, locales: readonly string[]): string[
   );
 }
 
-/** What one part of a date may stand for, the likeliest first. */
+/** Returns the format tokens that could match one part of a date, the most likely first. */
 function tokensFor(part: string, locales: readonly string[]): string[] {
   const time = TIME.exec(part);
   if (time) {

@@ -1,4 +1,4 @@
-// The keys that settle a doubt about a field, built from the finding's data. Each has yet to be tried.
+// Suggests keys that resolve a doubt about a field, based on the finding's data. The caller must try each suggestion.
 import { isDeepStrictEqual } from 'node:util';
 import { allFields, type Definition, fieldAt, selectorsOf, valuesOf } from '../../core/contract/plan';
 import { isWithin } from '../../core/contract/rule-path';
@@ -24,14 +24,17 @@ import { localeOf } from '../infer/value-type';
 import { rangesOf } from '../pages';
 import { option, selecting } from './field-remedies';
 
-/** Digits with their separators, in place of a bare `\d+`. */
+/** Matches digits with their separators. It replaces a bare `\d+` in the user's pattern. */
 const WHOLE_NUMBER = String.raw`\d+(?:[.,]\d+)*`;
-/** How far before a match its word is looked for. */
+/** How many characters before a match are searched for a word to anchor the pattern on. */
 const MAX_LEAD = 40;
 const MAX_EXCEPTIONS = 3;
 const MAX_NAMED_PARTS = 12;
 
-/** `allow` on the finding's field, if it has one, and then at the top. The first that removes the finding is meant. */
+/**
+ * Returns the remedies that add the code to `allow`: on the finding's field, if any, and then at the top of the
+ * contract. The caller should use the first that removes the finding.
+ */
 export function allowances({ fields }: Config, { code, rule = '' }: Finding): Remedy[] {
   const field = fieldAt(fields, rule);
   return [...(field ? [field] : []), undefined].map((place) => ({
@@ -59,7 +62,7 @@ export function doubtRemedies(context: TrialContext, page: PageText, found: Find
     const isPicked = field.kind === 'value' && field.pick !== undefined;
     return [
       ...(isPicked ? [] : [option(field, `Take the first match for ${name}`, { pick: 'first' })]),
-      ...(element ? anchoring(context, field, page.lineOf(element), found.data.other) : []),
+      ...(element ? anchorRemedies(context, field, page.lineOf(element), found.data.other) : []),
     ];
   }
   if (hasCode(found, 'split-number')) {
@@ -120,13 +123,13 @@ function concealmentRemedies(
   return [{ title: `Leave ${selector} out of ${field.name}`, changes: [selecting(field, narrowed)] }, keep];
 }
 
-/** Ties the field's pattern to the word before one of its matches in `text`. */
-function anchoring({ contract }: TrialContext, field: Definition, text: string, match: string): Remedy[] {
+/** Anchors the field's pattern on the word that precedes `match` in `text`. */
+function anchorRemedies({ contract }: TrialContext, field: Definition, text: string, match: string): Remedy[] {
   const pattern = writtenAt(contract, [...field.path, 'pattern']);
   const start = text.search(new RegExp(`(?<!\\w)${escapePattern(match)}(?!\\w)`, 'u'));
   const word = start > 0 && /(\p{L}+)\W*$/u.exec(text.slice(Math.max(0, start - MAX_LEAD), start))?.[1];
   if (!word || typeof pattern !== 'string') return [];
-  // Without a group of its own, the value is the whole match, which must not gain the word.
+  // If the pattern has no capture group, add one. Otherwise the anchor word would become part of the value.
   const group = !/(?<!\\)\((?!\?)/.test(pattern) ? `(${pattern})` : pattern.includes('|') ? `(?:${pattern})` : pattern;
   const title = `Take the match after ${quote(word)} for ${field.name}: ${quote(match, 40)}`;
   const isRight = ({ trace = [] }: TrialAnalysis): boolean =>
@@ -137,7 +140,10 @@ function anchoring({ contract }: TrialContext, field: Definition, text: string, 
   return [{ ...option(field, title, { pattern: `${word}\\W*?${group}` }), isRight }];
 }
 
-/** A page that names its language settles which mark is the decimal one. */
+/**
+ * Suggests the page's language as `locale`, which decides the decimal mark. If the page names none, suggests both
+ * marks.
+ */
 function localeRemedies(page: PageText, field: Definition): Remedy[] {
   const locale = localeOf(page);
   if (locale) return [option(field, `Read ${field.name} in the page's language (locale: ${locale})`, { locale })];
@@ -147,7 +153,7 @@ function localeRemedies(page: PageText, field: Definition): Remedy[] {
   ];
 }
 
-/** `range` is the start tag of the element that looks like the matches. */
+/** Remedies for `unmatched-sibling`. `range` is the start tag of the unmatched element that resembles the matches. */
 function siblingRemedies(
   { page: { analysis } }: TrialContext,
   { document }: PageText,
@@ -158,7 +164,8 @@ function siblingRemedies(
   const element = innermost(document.elements, range);
   const startsIn = (each: TrialAnalysis): number[] => rangesOf(each, field.rule).map(({ start }) => start);
   const matches = new Set(selectAll(document, selector, field.rule));
-  // One that also fits the present matches would drop them, or take in what the contract leaves out on purpose.
+  // The selector must not match the current matches too. As an exception it would drop them, and as an addition it
+  // would include elements that the contract leaves out on purpose.
   const own = (element ? ownSelectorsOf(element) : []).find(
     ({ text }) => !selectAll(document, text, field.rule).some((other) => matches.has(other)),
   )?.text;
@@ -190,12 +197,15 @@ function siblingRemedies(
     changes: [appending(key === 'select' ? ['text', 'skip'] : [...field.path, 'except'], own)],
     isRight: keepsValues,
   };
-  // The lookalike of a value may be the entry around it, whose whole text is no such value.
+  // An element that resembles a value may be the whole entry around a value, so only a sibling of a match is offered.
   const isSameKind = key !== 'select' || [...matches].some(({ parent }) => parent === element!.parent);
   return [...(isSameKind ? [taking] : []), leaving, ...leavingAll];
 }
 
-/** For title and header rows among the records: each sort by a name on or in it, so that a new sort is still doubted. */
+/**
+ * Returns an `except` selector for the title and header rows among the records. Each kind of row is matched by a name
+ * on it or inside it, so that a new kind of row still raises a doubt.
+ */
 function exceptionsBeside(document: Document, lookalike: Element, matches: ReadonlySet<Element>): string | undefined {
   const parents = new Set([...matches].map(({ parent }) => parent));
   const strays = new Set(

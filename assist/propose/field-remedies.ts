@@ -1,4 +1,4 @@
-// What might remove a finding about a field. `proposeFixes` keeps those that do.
+// Suggests changes that might remove a finding about a field. `proposeFixes` tries them and keeps the ones that work.
 import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
@@ -73,7 +73,7 @@ export function option({ path }: Definition, title: string, keys: Field): Remedy
   return { title, changes: Object.entries(keys).map(([key, value]) => setting([...path, key], value as YamlValue)) };
 }
 
-/** Keeps the short form of a field that has it. */
+/** Returns the change that sets a field's selectors. A field in the short form (`title: h1`) stays in that form. */
 export function selecting(field: Definition, selectors: string[]): Change {
   const isShort = selectorsOf(field)[0]?.rule === field.rule;
   return setting(isShort ? field.path : [...field.path, 'select'], selectors.length > 1 ? selectors : selectors[0]!);
@@ -129,7 +129,9 @@ function typeRemedies(context: TrialContext, page: PageText, field: ValuePlan, t
   ];
 }
 
-/** A field that has a `format` gets the new one in its place, or beside it. */
+/**
+ * Suggests each format that fits. If the field already has a `format`, the new format may replace it or be added to it.
+ */
 function formatRemedies(field: ValuePlan, type: DateType, texts: string[], page: PageClock): Remedy[] {
   return dateReadings(texts, type, page).flatMap(({ text, value, keys }) => {
     const title = (shown: Field): string => {
@@ -141,7 +143,7 @@ function formatRemedies(field: ValuePlan, type: DateType, texts: string[], page:
   });
 }
 
-/** The address that the page, or else one of the fixtures, came from or gives as its own. */
+/** Suggests a `url` for the contract: the download URL or canonical URL of the page, or else of a fixture. */
 export function baseUrlRemedies(context: TrialContext): Remedy[] {
   const { contract, page } = context;
   const urls = [page, ...goodFixturesOf(context)].map(

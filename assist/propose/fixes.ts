@@ -1,5 +1,5 @@
-// Quick fixes for a finding: about the text and the encoding here, and about a field in field-remedies.ts
-// and doubt-remedies.ts.
+// Quick fixes for a finding. The fixes for text rules and encodings are here. The fixes for fields are in
+// field-remedies.ts and doubt-remedies.ts.
 import { editContract } from '../../core/contract/edit-contract';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import { hasCode, isDoubt } from '../../core/findings/findings';
@@ -31,13 +31,13 @@ import { baseUrlRemedies, fieldRemedies } from './field-remedies';
 import { selectedAt } from './selection';
 
 /**
- * The obvious remedies for a finding, and last for a doubt its `allow`.
- * Each removes it, and brings no error to the page or the fixtures.
+ * Returns the quick fixes for a finding. For a doubt, the last fix is `allow`. Each remedy is tried first: it must
+ * remove the finding and cause no new error on the page or the fixtures.
  */
 export function proposeFixes(request: TrialContext & { finding: Finding }): ProposedEdit[] {
   const { page, findings } = request.page.analysis;
   const { code, rule, range } = request.finding;
-  // A result's own findings lack their data.
+  // The findings in a `Result` have no `data`, so look up the full finding in the analysis.
   const finding =
     findings.find((each) => each.code === code && each.rule === rule && each.range?.start === range?.start) ??
     request.finding;
@@ -129,10 +129,10 @@ function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] 
       : [];
   if (hasCode(finding, 'encoding-suspect'))
     return [...readAs('utf-8'), ...(finding.data.isReadAsUtf8 ? [] : readAs(finding.data.declared))];
-  // Without a range, no byte is at fault: the declared encoding itself is refused.
+  // A finding without a range is not about invalid bytes: the declared encoding itself was rejected.
   if (code !== 'decode-failed' || rule !== 'input.encoding' || !range) return [];
   if (showsUtf8(finding)) return readAs('utf-8');
-  // windows-1252 has a character for every byte, and is the usual truth behind a page that is not UTF-8.
+  // A page that is not valid UTF-8 is usually windows-1252, which has a character for every byte.
   const likely = page.analysis.result.meta.encoding === 'utf-8' ? readAs('windows-1252') : [];
   return [...likely, fix('Replace the bytes that cannot be read', 'onDecodeError', 'replace')];
 }

@@ -1,4 +1,4 @@
-// Extract all items like this one, as records or as a list of their texts, or extract this table.
+// The code actions that add a list: "Extract all items like this" (as records or as texts) and "Extract this table".
 import type { Field } from '../../core/contract/field-schema';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { columnsNamed, isTable, type Table } from '../../core/fields/table-model';
@@ -19,33 +19,36 @@ import { selectorsFor } from '../infer/selector';
 import { type Repeat, repeatsAround } from '../infer/similar';
 import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
 import { indexOfPage } from '../pages';
-import { ideasIn, ideasUnder, type RecordField, recordFieldsFor, worthHaving } from './record-fields';
+import { ideasIn, ideasUnder, type RecordField, recordFieldsFor, usefulFields } from './record-fields';
 import type { Selected } from './selection';
 
 interface Offer extends Repeat {
   proposal: ProposedEdit;
-  /** Its records have more than one value, links and pictures apart. */
+  /** True if the records have more than one value, not counting links and images. */
   isRich: boolean;
 }
 
 const MAX_LEVELS = 5;
 const MAX_SELECTORS = 3;
 /**
- * These say that they identify a record.
- * A name or a link that happens to differ on one page may repeat on the next.
+ * Only fields with these names become a list's `key`. A title or link that is unique on one page may repeat on the
+ * next.
  */
 const KEY_NAMES = ['id', 'sku', 'version'];
-/** So many records without a gap show a part to be in all of them. */
+/** A field that is present in this many records, and missing in none, is assumed to be required. */
 const MANY_RECORDS = 25;
 
-/** The nearest list of real records, whole and then just its own group, and the nearest list of any kind. */
+/**
+ * Offers the nearest list whose records have several values (first the whole list, then only the selected group), and
+ * the nearest list of any kind.
+ */
 export function recordActions(context: TrialContext, { lineage }: Selected): (ProposedEdit | undefined)[] {
   const index = indexOfPage(context.page, context.contract);
   const found: Offer[] = [];
   let levels = 0;
   for (const repeat of repeatsAround(index, lineage)) {
     const rich = found.find(({ isRich }) => isRich);
-    // Beyond a list of real records lies only the page's layout.
+    // Anything that repeats outside a list of multi-value records is only the page's layout.
     if ((rich && !rich.items.some(([head]) => head === repeat.items[0]![0])) || levels++ === MAX_LEVELS) break;
     const offer = offerFor(context, index, repeat, lineage);
     if (offer) found.push(offer);
@@ -54,7 +57,8 @@ export function recordActions(context: TrialContext, { lineage }: Selected): (Pr
   const rich = found.filter(({ isRich }) => isRich);
   const part = found.find((offer) => offer !== nearest && nearest!.items.some(([head]) => head === offer.items[0]![0]));
   const sizeOf = ({ items }: Offer): number => index.sizeOfAll(items.flat());
-  // Nearly any place lies under some heading, and a few boxes around a longer list only group it.
+  // An outer list ranks lower if it only groups the inner one: sections under headings, or a few boxes around many
+  // items.
   const isGrouping = (outer: Offer): boolean =>
     outer.kind === 'sections' ||
     (nearest!.items.length > outer.items.length &&
@@ -78,7 +82,7 @@ function offerFor(
   const ideas = ideasIn(page, sampleOf(items, SAMPLE_SIZE));
   const attempt = ({ text: selector }: SelectorDraft): Offer | undefined => {
     const source: Field = { [kind]: selector };
-    const fields = worthHaving(recordFieldsFor(context, page, source, ideas));
+    const fields = usefulFields(recordFieldsFor(context, page, source, ideas));
     if (fields.length === 0) return undefined;
     // An item with none of the values, such as an advertisement, would be a record of nulls.
     const parts = fields.filter(({ field }) => field.select !== ':scope' || fields.length === 1);
@@ -110,7 +114,7 @@ function textsOffer(context: TrialContext, index: PageIndex, items: readonly Ele
   return firstOf(selectorsFor(index.page.document, items), attempt, MAX_SELECTORS);
 }
 
-/** With the tables that go on with its list, and else alone. */
+/** Offers to extract the table together with the tables that continue it. If that fails, offers the table alone. */
 export function tableAction(context: TrialContext, { lineage }: Selected): ProposedEdit | undefined {
   const index = indexOfPage(context.page, context.contract);
   const { page } = index;
@@ -146,7 +150,9 @@ export function tableAction(context: TrialContext, { lineage }: Selected): Propo
   return offerFor(all) ?? (all.length > 1 ? offerFor([table]) : undefined);
 }
 
-/** The trial of adding the list, and its records on the page, if it harms nothing. */
+/**
+ * Tries adding the list to the contract. Returns the trial and the list's records, or undefined if it causes an error.
+ */
 function addList(
   context: TrialContext,
   wanted: string,
@@ -159,7 +165,7 @@ function addList(
   for (const recordField of recordFields) names.push(freeName(recordField.name, names));
   const lengthOf = ({ field, tracesByPage }: RecordField): number =>
     field.optional || field.attr || field.select === ':scope' ? 0 : textsOfTraces(tracesByPage[0]!).join('').length;
-  // What an item is about: its heading, or else its longest part.
+  // The record's main value is its heading, or else its longest text.
   const main =
     recordFields.find(({ isMain, field }) => isMain && field.select !== ':scope') ??
     recordFields.toSorted((a, b) => lengthOf(b) - lengthOf(a))[0];

@@ -1,4 +1,4 @@
-// Which parts of a list's items are worth a field.
+// Decides which parts of a list's items are worth extracting as fields.
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, type Column, type Table } from '../../core/fields/table-model';
@@ -16,34 +16,36 @@ import { selectorsFor, usesPosition } from '../infer/selector';
 import { NAMES, type SelectorDraft, subjectOf } from '../infer/selector-draft';
 import type { Item } from '../infer/similar';
 
-/** A place that may be worth a field. It has not been read yet. */
+/** A candidate field that has not been tried on the page yet. */
 export interface FieldIdea {
   field: Field;
-  /** What the page calls it. */
+  /** The page's own name for the value, such as a class name or a column header. */
   hint: string;
-  /** The page names it as data, so it is no mere label even if a few records agree on it. */
+  /**
+   * True if the markup names the element as data. It then takes more records with equal text to count it as a label.
+   */
   isData?: boolean;
-  /** It is the item itself, its heading, or that heading's link, which no item is without. */
+  /** True for the item itself, its heading or the heading's link. Every item is assumed to have these. */
   isMain?: boolean;
-  /** Only an inline tag such as `b` tells it from the rest of the item. */
+  /** True if only an inline tag such as `b` distinguishes the element from the rest of the item. */
   isBareInline?: boolean;
   nameFor: (field: Field, texts: string[]) => string;
 }
 
-/** An idea that has been read, and typed by what came out. */
+/** A candidate field that has been tried on the pages, with a type inferred from its values. */
 export interface RecordField extends FieldIdea {
   name: string;
   tracesByPage: TracesByPage;
 }
 
-/** Beside one link and one picture. */
+/** One link and one image may be added beyond this limit. */
 const MAX_TEXT_FIELDS = 6;
 const MAX_PARTS = 20;
 const MIN_COVERAGE = 0.5;
 const MAX_PATH_STEPS = 2;
 const INLINE = new Set(['span', 'b', 'i', 'em', 'strong']);
 const WHOLE = ':scope';
-/** So many records that agree on a text show it to be a label, whatever it is called. */
+/** If this many records have the same text in an element, the text is a label, even if the markup names it as data. */
 const LABEL_RECORDS = 10;
 
 export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
@@ -56,7 +58,7 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
   const scopes = items.flat();
   const tops = new Set(items.map(([head]) => head));
   const ideas = usable.flatMap((part) => {
-    // A name that only some of them have is not the part's.
+    // Prefer an element without a name, because a name that only some of the elements have does not describe the field.
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
     const record = lineageOf(element).find((outer) => tops.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
@@ -96,20 +98,22 @@ function isBareInline({ tokens }: SelectorDraft): boolean {
   return tag?.kind === 'tag' && INLINE.has(tag.name) && !others.some(({ kind }) => NAMES.includes(kind));
 }
 
-/** An item's whole text is wanted if it is one short line in pieces, or if its parts leave much of it out. */
+/** Adds a field for the item's whole text if that text is one short line, or if the other fields miss much of it. */
 function withWholeText(parts: readonly RecordField[], whole: RecordField | undefined): readonly RecordField[] {
   const lengthOf = (part: RecordField): number => textsOnPage(part).join('').length;
   const texts = parts.filter(({ field }) => !field.attr || field.attr === 'datetime');
   if (!whole || texts.some((part) => lengthOf(part) === lengthOf(whole))) return parts;
   const isLine = textsOnPage(whole).every((text) => /^.{1,200}$/.test(text));
-  // Those that are told apart only by their tag may be several on the next page.
+  // Drop untyped parts that only an inline tag identifies, because an item on the next page may have several such tags.
   const isTelling = (part: RecordField): boolean => !part.isBareInline || part.field.type !== undefined;
   if (isLine) return [whole, ...parts.filter(isTelling)];
   return sumOf(texts, lengthOf) < MIN_COVERAGE * lengthOf(whole) ? [whole, ...parts] : parts;
 }
 
-/** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
-export function worthHaving(all: readonly RecordField[]): readonly RecordField[] {
+/**
+ * Drops labels such as "Read more", duplicates of another field, and all links and images except the main one of each.
+ */
+export function usefulFields(all: readonly RecordField[]): readonly RecordField[] {
   const whole =
     all.length > 1 ? all.find(({ field, isData }) => field.select === WHOLE && isData === undefined) : undefined;
   const parts = all.filter((part) => part !== whole && !isSeparator(part) && !isLabel(part));
@@ -134,13 +138,16 @@ export function worthHaving(all: readonly RecordField[]): readonly RecordField[]
   return withWholeText(chosen, whole);
 }
 
-/** A dot or a dash between two parts. */
+/** True for punctuation between two parts, such as a dot or a dash. */
 function isSeparator({ field, tracesByPage }: RecordField): boolean {
   const texts = textsOfTraces(tracesByPage.flat());
   return !field.attr && texts.every((text) => !/[\p{L}\p{N}]/u.test(text)) && new Set(texts).size < 3;
 }
 
-/** The records agree on it. If few of them have it, it is a badge, which says something. */
+/**
+ * True if all records have the same text. A text that only a few records have is a badge such as "New", and counts as
+ * data.
+ */
 function isLabel({ field, tracesByPage, isData }: RecordField): boolean {
   const traces = tracesByPage.flat();
   const texts = textsOfTraces(traces);
@@ -153,7 +160,10 @@ function textsOnPage({ tracesByPage }: RecordField): string[] {
   return textsOfTraces(tracesByPage[0]!);
 }
 
-/** The ideas that have a value on the page, each with its type and options. Names may still repeat. */
+/**
+ * Tries the ideas, and returns those that find a value on the page, with a type and options. Names may not be unique
+ * yet.
+ */
 export function recordFieldsFor(
   context: TrialContext,
   page: PageText,
@@ -174,7 +184,9 @@ export function columnIdea({ header }: Column): FieldIdea {
   return { field: { column: header }, hint: header, nameFor: () => columnName(header) };
 }
 
-/** The column's text and, for the first column, the link that each of its cells is. */
+/**
+ * Returns a field for the column's text. If it is the first column and every cell is a link, also a field for the link.
+ */
 export function ideasUnder(page: PageText, table: Table, column: Column): FieldIdea[] {
   const isLink = (cell: Element): boolean => {
     const links = descendantsOf(cell).filter(({ name }) => name === 'a');

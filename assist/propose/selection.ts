@@ -1,4 +1,4 @@
-// What a selection in a page's source points at.
+// Finds the element and the words that a selection in a page's source refers to.
 import type { Element } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import type { PageText } from '../../core/text/page-text';
@@ -7,15 +7,15 @@ import { sourceRanges } from '../../core/text/source-map';
 import { innermost, isWholePage, lineageOf } from '../elements';
 
 export interface Selected {
-  /** The innermost element that holds the whole selection. */
+  /** The innermost element that contains the whole selection. */
   element: Element;
-  /** That element, then its ancestors, up to the body and without it. */
+  /** `element` followed by its ancestors, excluding `body` and `html`. */
   lineage: Element[];
   /** The element's text. */
   text: string;
-  /** The selected words of `text`, or for a bare cursor the line or cell that it is in. */
+  /** The range of the selected words in `text`. If nothing is selected, the line or cell that contains the cursor. */
   span?: Range;
-  /** False for a bare cursor. */
+  /** False if there is only a cursor and no selected text. */
   isSelected: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Settles the doubts that a change to the contract leaves on its pages, so that the contract passes on them.
+// Resolves the doubts that remain after a change to the contract, so that the changed contract passes on its pages.
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
@@ -8,24 +8,24 @@ import type { CheckedPage } from '../pages';
 import { allowances, doubtRemedies } from './doubt-remedies';
 
 export interface Settled {
-  /** Those that were given, and then the remedies'. */
+  /** The original changes, followed by the changes that resolve the doubts. */
   changes: Change[];
   trial?: Trial;
-  /** For each doubt, a sentence on what was doubted and what was written. */
+  /** For each doubt, its message and what was added to the contract to resolve it. */
   notes: string[];
 }
 
 interface Judgement {
-  /** Whether a remedy leaves a page with the values that are wanted. `before` is the page without it. */
+  /** Returns true if a page still has the wanted values after a remedy. `before` is the analysis without the remedy. */
   accepts: (after: TrialAnalysis, before: TrialAnalysis, page: CheckedPage) => boolean;
-  /** Whether a doubt stays as it is. */
+  /** Returns true for a doubt that should be left unresolved. */
   isLeft?: (doubt: Finding) => boolean;
 }
 
 /** Each round settles one doubt of one rule. */
 const MAX_ROUNDS = 40;
 
-/** Writes the field's key that settles each doubt and that `accepts`, and `allow` only if there is none. */
+/** Resolves each doubt with a key on its field that `judgement` accepts. Uses `allow` only if there is no such key. */
 export function settleDoubts(
   context: TrialContext,
   changes: readonly Change[],
@@ -42,7 +42,9 @@ export function settleDoubts(
   return settled;
 }
 
-/** For values that the user has pointed at. A doubt that the page had before is not theirs to settle. */
+/**
+ * Resolves new doubts without changing the values that the user pointed at. Doubts that the page already had remain.
+ */
 export function settleKeepingValues(context: TrialContext, changes: readonly Change[]): Settled {
   const valuesOf = ({ trace = [] }: TrialAnalysis): unknown => fieldsOf(trace);
   const known = new Set(context.page.analysis.findings.flatMap((found) => (found.rule ? keyOf(found) : [])));
@@ -78,7 +80,7 @@ function settleFirst(
   for (const remedy of [...keys, ...allowances(contract.config, doubt)]) {
     const all = [...changes, ...remedy.changes];
     const tried = Trial.of(context, all);
-    // The rules of the text reach every other field, so they are left to the user.
+    // Changing the `text` rules would affect every other field, so that is left to the user.
     if (!tried || !isDeepStrictEqual(tried.contract.config.text, contract.config.text)) continue;
     if (!tried.removes(doubt, page) || remedy.isRight?.(tried.on(page)) === false) continue;
     const isWanted = (each: CheckedPage): boolean =>

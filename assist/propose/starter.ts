@@ -1,4 +1,5 @@
-// A first contract: it holds on its pages, is likely to hold on their next versions, and fails on an unrelated page.
+// Writes a first contract, which passes on the given pages, probably passes on later versions, and fails on unrelated
+// pages.
 import { analyse } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import type { Requirement } from '../../core/contract/rule-schema';
@@ -33,12 +34,12 @@ import { findByPattern } from '../sanitize/patterns';
 interface Line {
   block: Element;
   phrase: string;
-  /** From 0 to 3: how likely it is to be gone or different tomorrow. */
+  /** How likely the line is to change or disappear, from 0 (unlikely) to 3. */
   risk: number;
   isInTitle: boolean;
 }
 
-/** A shorter phrase, such as "News", could be on any site, so a second one backs it up. */
+/** A shorter phrase, such as "News", could be on any site, so a second phrase is required with it. */
 const DISTINCTIVE_LENGTH = 20;
 const MIN_STEADY_LENGTH = 10;
 const MAX_TRIED = 60;
@@ -46,8 +47,9 @@ const KEYS_SAMPLE = 10_000;
 const MIN_LIST_SHARE = 0.4;
 
 /**
- * A short, commented contract. Of several pages it requires only what they share.
- * `forFields` leaves it to the fields that follow to tell the page, as its words may be their values.
+ * Returns the source of a short, commented contract. Given several pages, it requires only what they share. If
+ * `forFields` is true, it requires no phrase: the fields that are added next identify the page, and a phrase might be
+ * one of their changing values.
  */
 export function starterContract(pages: readonly Page[], fixtures: string[] = [], forFields = false): string {
   const inputLines = inputLinesFor(pages[0]!);
@@ -77,7 +79,10 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
   return source + allowLines(pages, parseContract(source), forFields);
 }
 
-/** In XML and JSON the names stay, while any value may change. Undefined for other formats. */
+/**
+ * For XML and JSON, requires an element name or a key, because any value may change. Returns undefined for other
+ * formats.
+ */
 function dataRequirements(pages: readonly PageText[]): Requirement[] | undefined {
   const [{ document }] = pages as [PageText];
   if (formatOf(document).rootScope === 'json') {
@@ -86,7 +91,7 @@ function dataRequirements(pages: readonly PageText[]): Requirement[] | undefined
     return shared ? [{ text: shared }] : [];
   }
   if (!document.elements[0]?.isXml) return undefined;
-  // The records: the first elements that hold others and repeat.
+  // The records are the first elements that have child elements and occur more than once.
   const counts = new Map<string, number>();
   for (const element of document.elements.filter((each) => childrenOf(each)[0])) {
     const selector = [parentOf(element) ?? [], element].flat().map(tagSelectorOf).join(' > ');
@@ -103,10 +108,10 @@ function dataRequirements(pages: readonly PageText[]): Requirement[] | undefined
   return select ? [{ select }] : [];
 }
 
-/** Only the user can tell whether a doubt matters, so each is written where they will read it. */
+/** Lists the pages' doubts under `allow`, with a comment, because only the user can decide whether they matter. */
 function allowLines(pages: readonly Page[], contract: Contract, forFields: boolean): string {
   const all = pages.flatMap((page) => analysePage(page, contract).findings.filter(isDoubt));
-  // The text of a page that is little but a frame never changes, so its contract would watch nothing.
+  // If a page is little more than a frame, its text never changes, so a contract for it would watch nothing.
   const frame = all.find(({ code }) => code === 'frame-page');
   if (frame && !forFields) throw new UserError(`A contract cannot start from a frame. ${frame.message}`);
   const lines = uniqueBy(all, ({ code }) => code)
@@ -126,7 +131,7 @@ function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMan
   );
 }
 
-/** The pages' main region less its navigation, where that still holds a fair share of the text. */
+/** Returns each page's main region without navigation and footer, provided that a fair share of the text remains. */
 function mainTextsOf(pages: readonly PageText[], contract: Contract, now: string): PageText[] {
   const isOnce = (selector: string): boolean => pages.every((page) => matchesOf(page, selector).length === 1);
   const main = ['main', '[role=main]'].find(isOnce);
@@ -141,7 +146,10 @@ function mainTextsOf(pages: readonly PageText[], contract: Contract, now: string
   return [...pages];
 }
 
-/** For the pages' own footers among `selector`. That of an article or a comment has its author, and stays. */
+/**
+ * Returns a selector for the page-level footers among the matches of `selector`. The footer of an article or a comment
+ * is not included, because it names the author.
+ */
 function footerSelectorOf(
   pages: readonly PageText[],
   selector: string,
@@ -172,7 +180,7 @@ function textLines({ config: { root, skip } }: PageText): string[] {
   return lines.length > 0 ? ['text:', ...lines] : [];
 }
 
-/** The items of a list come and go, and so does all that they hold. */
+/** True if the element is in a list item. Items come and go, so a rule should not depend on their content. */
 function isInList(index: PageIndex, element: Element): boolean {
   return lineageOf(element).some((outer) => isListed(index, outer));
 }
@@ -195,7 +203,10 @@ function isLink({ node }: IndexedText): boolean {
     .some(({ name }) => /^(?:a|option|button)$/.test(name));
 }
 
-/** The items that make up much of what the page has to say, apart from its links to other pages. */
+/**
+ * Returns the items of the page's main list, if they make up a large share of its text. Links outside the list are not
+ * counted.
+ */
 function mainItemsOf(index: PageIndex): Element[] | undefined {
   const order = index.extraction.order();
   const inText = new Set(index.textNodesInRoots());
@@ -224,7 +235,7 @@ function mainItemsOf(index: PageIndex): Element[] | undefined {
     : undefined;
 }
 
-/** A page that is there for its list is known by the list: by its columns, or by its markup. */
+/** If the page is mainly a list, returns a rule that identifies the list by its column headers or by its markup. */
 function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefined {
   const [index] = indexes as [PageIndex];
   const items = mainItemsOf(index);
@@ -251,7 +262,7 @@ function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefi
   return rule && [rule];
 }
 
-/** A heading and, unless that says enough, a line. Each is taken from the frame around the lists if it can be. */
+/** Requires a heading, plus a line of text unless the heading is distinctive. Text outside lists is preferred. */
 function textRequirements(indexes: readonly PageIndex[]): Requirement[] {
   const [index] = indexes as [PageIndex];
   const isShared = (rule: Requirement): boolean => indexes.every((other) => findMarker(other.page, rule, 'require'));
@@ -286,13 +297,13 @@ function worthAsText({ phrase, risk, isInTitle }: Line): number {
   return Math.min(phrase.length, 2 * DISTINCTIVE_LENGTH) / DISTINCTIVE_LENGTH + Number(isInTitle) - 1.5 * risk;
 }
 
-/** The first few of each block. */
+/** Returns the candidate lines: the first three of each block. */
 function linesOf(index: PageIndex): Line[] {
   const { page } = index;
   const steadyPart = steadyPartIn(page);
   const transient = new Set(transientElementsOf(page));
   const linesIn = (block: Element): Line[] => {
-    // A long link leads to another page of today.
+    // A long link is usually a teaser for another page, and changes often.
     const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isLink);
     const isTransient = isTeaser || isInList(index, block) || lineageOf(block).some((outer) => transient.has(outer));
     const texts = index
@@ -300,10 +311,10 @@ function linesOf(index: PageIndex): Line[] {
       .split(/[\t\n]/)
       .slice(0, 3);
     return texts
-      .filter((text) => !holdsPrivateData(text))
+      .filter((text) => !containsPrivateData(text))
       .map((text) => {
         const phrase = shortened(steadyPart(text));
-        // The words around a number are often about it: "Results 1 - 14 of 14".
+        // The words around a number often change with it, as in "Results 1 - 14 of 14".
         const risk =
           2 * Number(isTransient || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
         return {
@@ -320,7 +331,10 @@ function linesOf(index: PageIndex): Line[] {
     .filter(({ phrase }) => /\p{L}.*\p{L}/u.test(phrase) || blocks.size < 3);
 }
 
-/** Gives the longest stretch of a text without a number or a month, if that still says something. */
+/**
+ * Returns a function that finds the longest part of a text without a number, month or weekday. If that part is too
+ * short, the function returns the whole text.
+ */
 function steadyPartIn(page: PageText): (text: string) => string {
   const { month, weekday } = vocabularyOf(localeOf(page) ?? 'en');
   return (text) => {
@@ -341,7 +355,10 @@ function steadyPartIn(page: PageText): (text: string) => string {
   };
 }
 
-/** A rule would copy it into the contract, and keep it in every sanitized fixture. */
-function holdsPrivateData(text: string): boolean {
+/**
+ * Text with private data must not be required: it would be copied into the contract, and sanitizing could not remove
+ * it.
+ */
+function containsPrivateData(text: string): boolean {
   return findByPattern(text).length > 0;
 }

@@ -1,4 +1,5 @@
-// The actions on the text: require this, mark it as an error marker or an empty marker, skip it, make it the root.
+// The code actions for text rules: require a phrase, mark it as the sign of an error page or an empty list, skip a
+// region, or make a region the root.
 import { listsAmong } from '../../core/contract/plan';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Marker } from '../../core/contract/rule-schema';
@@ -30,13 +31,13 @@ import type { Selected } from './selection';
 
 interface Relaxed {
   trial: Trial;
-  /** What else was changed, to end the title with. */
+  /** A suffix for the action's title that describes the other rules that were relaxed. */
   note: string;
 }
 
 const CONTAINER = /^(?:main|article|section|div|form|table|ul|ol|dl|td|aside|nav|header|footer|.+-.+)$/;
 const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
-/** Selectors that cost less are an element's own name, rather than its tag or its looks. */
+/** A selector that costs less than this uses the element's own name, rather than its tag or a styling class. */
 const NAMED_COST = 3.9;
 const MAX_CONTAINERS = 20;
 
@@ -52,13 +53,17 @@ export function markerActions(context: TrialContext, page: PageText, selected: S
   const isIn = (rules: Marker[]): boolean =>
     rules.some((rule) => markers.some((own) => describe(own) === describe(rule)));
   return [
-    isIn(config.require) ? undefined : firstOf(required, (rule) => requirement(context, rule)),
-    isIn([...config.require, ...config.reject]) ? undefined : firstOf(markers, (marker) => rejection(context, marker)),
-    isIn([...config.require, ...config.empty]) ? undefined : firstOf(markers, (marker) => emptiness(context, marker)),
+    isIn(config.require) ? undefined : firstOf(required, (rule) => requireAction(context, rule)),
+    isIn([...config.require, ...config.reject])
+      ? undefined
+      : firstOf(markers, (marker) => rejectAction(context, marker)),
+    isIn([...config.require, ...config.empty]) ? undefined : firstOf(markers, (marker) => emptyAction(context, marker)),
   ];
 }
 
-/** The words as they stand, then without what is likely to differ on another page. */
+/**
+ * Returns markers for the selected words: first as they are, then without the parts that may differ on another page.
+ */
 function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Selected): Marker[] {
   const heading = lineage.find(({ name }) => HEADINGS.has(name));
   const words = heading && !isSelected ? page.lineOf(heading) : span && text.slice(span.start, span.end);
@@ -69,7 +74,7 @@ function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Selected
   return [...new Set([phrase, steadyPart(phrase) ?? phrase])].map((value) => ({ [key]: value }));
 }
 
-/** For words outside the extracted text, where only a selector can see. */
+/** Returns a selector marker, for words that are outside the extracted text and so cannot be matched as a phrase. */
 function elementMarker(page: PageText, { element }: Selected): Marker[] {
   const selector = durableSelector(page.document, [element]);
   return selector && uses(selector, ...NAMES) ? [{ select: selector.text }] : [];
@@ -81,18 +86,18 @@ function describe({ heading, text, title, select }: Marker): string {
   return select === undefined ? `the text ${quote(text ?? '', 40)}` : `the element ${select}`;
 }
 
-function requirement(context: TrialContext, rule: Marker): ProposedEdit | undefined {
+function requireAction(context: TrialContext, rule: Marker): ProposedEdit | undefined {
   const trial = Trial.of(context, [appending(['require'], rule)]);
   return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${describe(rule)}`) : undefined;
 }
 
-function rejection(context: TrialContext, marker: Marker): ProposedEdit | undefined {
+function rejectAction(context: TrialContext, marker: Marker): ProposedEdit | undefined {
   const trial = Trial.of(context, [appending(['reject'], marker)]);
   if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
   return proposalOf(trial, 'reject', `Mark ${describe(marker)} as an error marker`);
 }
 
-function emptiness(context: TrialContext, marker: Marker): ProposedEdit | undefined {
+function emptyAction(context: TrialContext, marker: Marker): ProposedEdit | undefined {
   const lists = listsAmong(context.contract.config.fields);
   const bare = lists.filter(({ rule }) =>
     context.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
@@ -101,7 +106,7 @@ function emptiness(context: TrialContext, marker: Marker): ProposedEdit | undefi
   const isShared = lists.length === 0 || (lists.length === 1 && lists[0]!.empty.length === 0);
   const paths: RulePath[] = isShared ? [['empty']] : bare.map(({ path }) => [...path, 'empty']);
   const changes = paths.map((path) => appending(path, marker));
-  const { trial, note } = relaxed(context, changes, true) ?? {};
+  const { trial, note } = tryAndRelax(context, changes, true) ?? {};
   if (!trial?.keepsFixtures()) return undefined;
   const { result, trace = [] } = trial.on();
   const isConfirmed = bare.every(({ rule }) => trace.some((list) => list.rule === rule && list.state === 'empty'));
@@ -131,8 +136,8 @@ export function regionActions(
   const distinct = (elements: (Element | undefined)[]): Element[] =>
     [...new Set(elements)].filter((element) => element !== undefined);
   return [
-    ...distinct([nearest, around]).flatMap((region) => skipping(context, page, region)),
-    ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rooting(context, page, region)),
+    ...distinct([nearest, around]).flatMap((region) => skipActions(context, page, region)),
+    ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rootAction(context, page, region)),
   ];
 }
 
@@ -140,10 +145,10 @@ function isRepeated(page: PageText, element: Element): boolean {
   return selectAll(page.document, ownSelectorsOf(element)[0]!.text, '').length > 1;
 }
 
-function skipping(context: TrialContext, page: PageText, region: Element): (ProposedEdit | undefined)[] {
+function skipActions(context: TrialContext, page: PageText, region: Element): (ProposedEdit | undefined)[] {
   const attempt = (selector: string, what: string): ProposedEdit | undefined =>
-    narrowing(context, 'skip', `Skip ${what} (${selector})`, appending(['text', 'skip'], selector));
-  // One advertisement among several is better skipped by its name than by its place.
+    narrowTextAction(context, 'skip', `Skip ${what} (${selector})`, appending(['text', 'skip'], selector));
+  // If there are several similar regions, such as advertisements, skip them by name rather than by position.
   const { text, cost } = ownSelectorsOf(region)[0]!;
   const alike = cost < NAMED_COST ? selectAll(page.document, text, '') : [];
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
@@ -154,7 +159,7 @@ function skipping(context: TrialContext, page: PageText, region: Element): (Prop
   return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
 }
 
-function rooting(context: TrialContext, page: PageText, region: Element): ProposedEdit | undefined {
+function rootAction(context: TrialContext, page: PageText, region: Element): ProposedEdit | undefined {
   if (page.roots.length === 1 && page.roots[0] === region) return undefined;
   const others = goodFixturesOf(context).flatMap(({ analysis }) => analysis.page ?? []);
   const selector = firstOf(
@@ -163,27 +168,32 @@ function rooting(context: TrialContext, page: PageText, region: Element): Propos
     12,
   );
   if (!selector) return undefined;
-  return narrowing(context, 'root', `Use this region as the root (${selector})`, setting(['text', 'root'], selector));
+  return narrowTextAction(
+    context,
+    'root',
+    `Use this region as the root (${selector})`,
+    setting(['text', 'root'], selector),
+  );
 }
 
-function narrowing(
+function narrowTextAction(
   context: TrialContext,
   kind: 'skip' | 'root',
   title: string,
   change: Change,
 ): ProposedEdit | undefined {
-  const { trial, note } = relaxed(context, [change]) ?? {};
+  const { trial, note } = tryAndRelax(context, [change]) ?? {};
   if (!trial?.isHarmless()) return undefined;
   const isIdle = kind === 'skip' && trial.on().page?.text === context.page.analysis.page?.text;
   return isIdle ? undefined : proposalOf(trial, kind, title + note);
 }
 
 /**
- * A starter's `require` rules describe the page as it first was, so an action that narrows the text takes them along:
- * the changes, with `minLength` lowered and the phrases and elements removed that the page then fails.
- * Only new failures count, unless the page is to pass from now on.
+ * Tries `changes`, and relaxes the `require` rules that fail as a result. A starter contract describes the whole
+ * original text, so narrowing the text may need a lower `minLength` or fewer required phrases and elements. Only new
+ * failures are relaxed, unless `mustPass` is true.
  */
-function relaxed(context: TrialContext, changes: Change[], mustPass = false): Relaxed | undefined {
+function tryAndRelax(context: TrialContext, changes: Change[], mustPass = false): Relaxed | undefined {
   const trial = Trial.of(context, changes);
   if (!trial) return undefined;
   const errors = mustPass ? errorsOf(trial.on().result) : trial.newErrors();

@@ -1,13 +1,14 @@
-// Ways to read a page for what it means, each with the way back to what is written.
+// Decodes a page's escapes and joins its text, so that patterns can find hidden data. Each result maps back to the
+// source.
 import { decodeHTMLAttribute } from 'entities/decode';
 import type { Document, Element, Node, Text } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 
 export interface Decoding {
   text: string;
-  /** Where a range of `text` is written. */
+  /** Maps a range in `text` to the range in the source. */
   written: (range: Range) => Range;
-  /** Whether only percent signs are left to decode, so that a URL's delimiters stand as in the URL. */
+  /** True if only percent-encoding is left to decode, so a URL's delimiters can be trusted to be delimiters. */
   showsUrls: boolean;
 }
 
@@ -32,23 +33,26 @@ const PERCENTS: Escapes = {
 };
 const MAX_DEPTH = 12;
 
-/** The text as it is, and again after each layer of escapes: character references, JSON's and a URL's. */
+/**
+ * Yields the text as it is, and again after decoding each layer of escapes: HTML references, backslashes and percent
+ * signs.
+ */
 export function* decodingsOf(text: string): Generator<Decoding> {
   let decoding: Omit<Decoding, 'showsUrls'> | undefined = { text, written: (range) => range };
   for (let depth = 0; decoding; depth++) {
     const next: typeof decoding | undefined =
-      depth < MAX_DEPTH ? (decoded(decoding, REFERENCES) ?? decoded(decoding, BACKSLASHES)) : undefined;
+      depth < MAX_DEPTH ? (decodeLayer(decoding, REFERENCES) ?? decodeLayer(decoding, BACKSLASHES)) : undefined;
     yield { ...decoding, showsUrls: !next };
-    decoding = next ?? (depth < MAX_DEPTH ? decoded(decoding, PERCENTS) : undefined);
+    decoding = next ?? (depth < MAX_DEPTH ? decodeLayer(decoding, PERCENTS) : undefined);
   }
 }
 
-/** Undefined if it has none of these escapes. */
-function decoded(
+/** Decodes one kind of escape. Returns undefined if the text has none of that kind. */
+function decodeLayer(
   { text, written }: Omit<Decoding, 'showsUrls'>,
   { pattern, decode }: Escapes,
 ): Omit<Decoding, 'showsUrls'> | undefined {
-  // From each of these offsets on, the decoded text is shorter by so much.
+  // From `offsets[i]` on, the decoded text is `savings[i]` characters shorter than the encoded text.
   const offsets = [0];
   const savings = [0];
   let saved = 0;
@@ -65,17 +69,21 @@ function decoded(
 }
 
 interface RunningText {
-  /** Still with its escapes. */
+  /** The joined text, with its escapes not yet decoded. */
   text: string;
-  /** The stretches of the page that a range of `text` is made of. */
+  /** Maps a range in `text` to the source ranges that it was joined from. */
   stretchesOf: (range: Range) => Range[];
 }
 
-/** Elements that a browser shows apart from their neighbours. Any other, a custom one too, may lie inside a word. */
+/**
+ * Elements that a browser separates from their neighbours. Any other element, even a custom one, may be inside a word.
+ */
 const APART =
   /^(?:address|article|aside|blockquote|body|br|button|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer|form|h[1-6r]|head|header|legend|li|main|menu|nav|[ou]l|option|p|pre|section|select|summary|table|t[dhr]|template|text|textarea|title)$/;
 
-/** The page's text, joined across inline elements and comments, but not around the nodes that `standsApart`. */
+/**
+ * Joins the page's text across inline elements and comments. A node for which `standsApart` is true gets its own line.
+ */
 export function runningTextOf(document: Document, standsApart: (node: Text) => boolean): RunningText {
   const nodes: Text[] = [];
   const offsets: number[] = [];
@@ -110,7 +118,7 @@ export function runningTextOf(document: Document, standsApart: (node: Text) => b
   return { text, stretchesOf };
 }
 
-/** The index of the last of these ascending numbers that is at most `limit`, or else 0. */
+/** Returns the index of the last number that is at most `limit`, or 0 if there is none. `numbers` must be ascending. */
 export function lastAtMost(numbers: readonly number[], limit: number): number {
   return Math.max(0, countWhile(numbers, (number) => number <= limit) - 1);
 }

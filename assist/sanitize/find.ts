@@ -1,4 +1,4 @@
-// What in a page should not be committed.
+// Finds the private data in a page, which should not be committed.
 import { decodeHTMLAttribute } from 'entities/decode';
 import type { Edit } from '../../core/contract/contract-error';
 import { writtenAttributes } from '../../core/parse/attributes';
@@ -16,26 +16,26 @@ export type PrivateKind = PatternKind | 'form-value' | 'comment' | 'script' | 'f
 export interface PrivateItem {
   kind: PrivateKind;
   range: Range;
-  /** As written, cut short. */
+  /** The start of the item's source text. */
   text: string;
 }
 
-/** An item, and how to take it out. */
+/** A private item, with the edits that remove it. */
 export interface RemovableItem extends Omit<PatternItem, 'kind'> {
   kind: PrivateKind;
-  /** What to take out instead, if the contract needs some of it. */
+  /** Smaller items to remove instead, if the contract depends on the item as a whole. */
   parts?: RemovableItem[];
 }
 
 const EXCERPT_LENGTH = 200;
-/** Their values are the form's own, not something that a visitor typed or was issued. */
+/** Input types whose values belong to the form, and were not typed by a visitor or issued to one. */
 const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
 /** Event handlers, also as Alpine, Vue, Angular and htmx write them. */
 const HANDLER = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
 const SCRIPT_URL = /^\s*javascript:(?!\s*(?:void[ (]*0\)?)?;?\s*$)/i;
 const PAGE_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
 const STREAMING_CALL = /\$R[CRS]\(\s*["'][^"'\\]+["']\s*,\s*["'][^"'\\]+["']/g;
-/** The attributes that say what a `<meta>`, `<param>` or `<button>` holds. */
+/** The attributes that name the value of a `<meta>`, `<param>` or `<button>`. */
 const LABELS = ['name', 'property', 'itemprop', 'http-equiv', 'id'];
 const NOUNS: Record<PrivateKind, [string, string?]> = {
   email: ['e-mail address', 'e-mail addresses'],
@@ -47,9 +47,10 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
   frame: ['embedded page'],
 };
 
-/** In the order of the page. An item can lie inside another, such as an address in a script. */
+/** Returns the private items in page order. Items may be nested, such as an e-mail address in a script. */
 export function findRemovable(source: string, parsed?: Document): RemovableItem[] {
-  // Read as HTML, XML's CDATA would be a comment. JSON and text may hold markup, and so are read as HTML.
+  // XML uses its own tree, because an HTML parser reads CDATA as a comment. JSON and text may contain markup, so they
+  // are parsed as HTML.
   const isOwnTree = parsed?.source === source && !formatOf(parsed).isWebPage && !parsed.isPlain;
   const document = isOwnTree ? parsed : documentOf(source);
   const inSource = findByPattern(source);
@@ -69,7 +70,7 @@ export function privateItemOf({ kind, range }: RemovableItem, source: string): P
   return { kind, range, text: source.slice(range.start, range.end).trim().slice(0, EXCERPT_LENGTH) };
 }
 
-/** "2 e-mail addresses, 1 token and 14 comments". */
+/** Counts the items by kind, as in "2 e-mail addresses, 1 token and 14 comments". */
 export function summaryOf(items: readonly PrivateItem[]): string {
   const parts = Object.entries(NOUNS).flatMap(([kind, nouns]) => {
     const count = items.filter((item) => item.kind === kind).length;
@@ -88,7 +89,7 @@ function keyOf({ start, end }: Range): string {
 
 function documentOf(source: string): Document | undefined {
   try {
-    // Without scripting, since what a browser leaves unread is committed all the same.
+    // Scripting is off so that `<noscript>` content is parsed too. It is committed even though a browser ignores it.
     return parse(source, { parser: 'auto', scripting: false });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -96,10 +97,10 @@ function documentOf(source: string): Document | undefined {
   }
 }
 
-/** Adds what shows only once the text is joined, as in `ann<b>@</b>example.org`. */
+/** Adds the items that are split by markup, as in `ann<b>@</b>example.org`. */
 function withSplitItems(unsplit: readonly PatternItem[], document: Document): RemovableItem[] {
   const ranges = new Set(unsplit.map(({ range }) => keyOf(range)));
-  // An address that fills an element is whole, even if a label touches it.
+  // An address that fills a whole element is complete, even if a label follows without a space.
   const isWhole = (node: Text): boolean => !node.previous && !node.next && ranges.has(keyOf(node));
   const { text, stretchesOf } = runningTextOf(document, isWhole);
   const starts = unsplit.map(({ range }) => range.start);
@@ -121,12 +122,15 @@ function withSplitItems(unsplit: readonly PatternItem[], document: Document): Re
   return [...unsplit.filter((item) => !absorbed.has(item)), ...split];
 }
 
-/** The first stretch gets the text, and the others are emptied. The markup between them stays. */
+/** Puts `text` in the first range and empties the other ranges. The markup between the ranges is kept. */
 function spread(text: string, stretches: readonly Range[]): Edit[] {
   return stretches.map((range, index) => ({ range, text: index === 0 ? text : '' }));
 }
 
-/** Also inside templates. */
+/**
+ * Returns the items that are private because of their markup, such as comments and form values, also inside
+ * `<template>`.
+ */
 function markupItems(document: Document): RemovableItem[] {
   const found: RemovableItem[] = [];
   for (let node = document.first; node; node = (node.kind === 'element' && node.first) || nodeAfter(node, document)) {
@@ -136,12 +140,14 @@ function markupItems(document: Document): RemovableItem[] {
 }
 
 function removal(kind: PrivateKind, range: Range, source: string): RemovableItem[] {
-  // An unquoted attribute with no value would take the next one for its own.
+  // An emptied unquoted attribute needs quotes. Otherwise the next attribute would be parsed as its value.
   const text = kind !== 'comment' && source[range.start - 1] === '=' ? '""' : '';
   return [{ kind, range, value: source.slice(range.start, range.end), replace: () => [{ range, text }] }];
 }
 
-/** The calls that place React's streamed parts stay, as they decide the tree. */
+/**
+ * Empties a script, except for the calls that position React's streamed content, because they affect the parsed tree.
+ */
 function scriptRemoval(range: Range, source: string): RemovableItem[] {
   const value = source.slice(range.start, range.end);
   const text = Array.from(value.matchAll(STREAMING_CALL), ([call]) => `${call})`).join(';');
@@ -155,7 +161,7 @@ function itemsOfNode(node: Node, source: string): RemovableItem[] {
   if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? removal('comment', range, source) : [];
   const holder = node.parent?.kind === 'element' ? node.parent.name : '';
   if (holder === 'script') return scriptRemoval(range, source);
-  // Their markup is parsed as text, so nothing in it would be found.
+  // The content of these elements is parsed as text, so private markup in it would not be found. Remove all of it.
   if (/^(?:iframe|noembed|noframes)$/.test(holder) && node.value.includes('<')) return removal('frame', range, source);
   return holder === 'textarea' ? removal('form-value', range, source) : [];
 }

@@ -1,4 +1,5 @@
-// Private data that is known by its spelling, wherever it stands and however it is escaped.
+// Finds tokens, e-mail addresses and phone numbers by regular expressions, anywhere in a text and however they are
+// escaped.
 import type { Edit } from '../../core/contract/contract-error';
 import { lazy, memoize } from '../../core/memo';
 import type { Range } from '../../core/range';
@@ -9,56 +10,65 @@ export type PatternKind = 'token' | 'email' | 'phone';
 export interface PatternItem {
   kind: PatternKind;
   range: Range;
-  /** Decoded. */
+  /** The item's text with its escapes decoded. */
   value: string;
-  /** Writes a placeholder of the same form, and as distinct as its number, so that types, patterns and keys hold. */
+  /**
+   * Returns edits that write a numbered placeholder of the same form, so that types, patterns and unique keys still
+   * pass.
+   */
   replace(number: number): Edit[];
 }
 
-/** Where a pattern has a group named `it`, that is the private part. */
+/** If a pattern has a group named `private`, only that group is private. Otherwise the whole match is. */
 const patterns = lazy(() => ({
-  /** The value ends where the query of an address inside it starts. */
-  parameter: /[?&;#](?<name>[\w.%[\]-]{1,60})=(?<it>(?:[^\s?&#"'<>\\;)]|\?(?![\w.%[\]-]{1,60}=)){1,8000})/dg,
-  /** In JSON, a script or a tag. The value is only looked at, as it may hold further members. */
+  /** A URL parameter. If the value is itself a URL, the value ends where that URL's query starts. */
+  parameter: /[?&;#](?<name>[\w.%[\]-]{1,60})=(?<private>(?:[^\s?&#"'<>\\;)]|\?(?![\w.%[\]-]{1,60}=)){1,8000})/dg,
+  /**
+   * A name with a quoted value, in JSON, a script or a tag. The value is a lookahead, because it may contain more
+   * members.
+   */
   member:
-    /(?<![\w$.-])(?<name>[\w$.-]{2,60})["']?\s{0,40}[:=]\s{0,40}(?:\[\s{0,40})?(?=(?<quote>["'`])(?<it>(?:(?!\k<quote>)[^\\\n]|\\.){1,4000})\k<quote>)/dg,
-  /** A header or form field as a list has it. */
-  pair: /"(?:name|key)"\s{0,40}:\s{0,40}"(?<name>[\w.-]{2,60})"\s{0,40},\s{0,40}"value"\s{0,40}:\s{0,40}"(?<it>(?:[^"\\\n]|\\.){1,4000})"/dg,
-  numericMember: /"(?<name>[\w.-]{2,60})"\s{0,40}:\s{0,40}(?<it>\d{4,100})(?=\s{0,40}[,}])/dg,
+    /(?<![\w$.-])(?<name>[\w$.-]{2,60})["']?\s{0,40}[:=]\s{0,40}(?:\[\s{0,40})?(?=(?<quote>["'`])(?<private>(?:(?!\k<quote>)[^\\\n]|\\.){1,4000})\k<quote>)/dg,
+  /** A header or form field in the form `{ "name": …, "value": … }`. */
+  pair: /"(?:name|key)"\s{0,40}:\s{0,40}"(?<name>[\w.-]{2,60})"\s{0,40},\s{0,40}"value"\s{0,40}:\s{0,40}"(?<private>(?:[^"\\\n]|\\.){1,4000})"/dg,
+  numericMember: /"(?<name>[\w.-]{2,60})"\s{0,40}:\s{0,40}(?<private>\d{4,100})(?=\s{0,40}[,}])/dg,
   tokens: [
-    /\b[a-z]{2,10}:\/\/(?<it>[^\s/?#"'<>@\\]{1,200})@/dgi,
-    /\/(?:reset|reset-password|unsubscribe|invite|token|verify|confirm|activate|session|auth|magic)\/(?<it>redacted\d+|(?=[\w-]{0,99}\d)[\w-]{12,})/dgi,
-    /\b(?:Bearer|Authorization: {0,4}[A-Za-z]{3,10}) (?<it>redacted\d+|(?=[\w+/.~-]{0,99}[\d=]|[a-zA-Z]{0,99}[a-z][A-Z])[\w+/.~-]{8,}=*)/dg,
-    /\b(?:key|token|secret|password) ?: (?<it>redacted\d+|(?=[\w-]{0,99}\d)(?=[\w-]{0,99}[a-z])[\w-]{16,})/dgi,
+    /\b[a-z]{2,10}:\/\/(?<private>[^\s/?#"'<>@\\]{1,200})@/dgi,
+    /\/(?:reset|reset-password|unsubscribe|invite|token|verify|confirm|activate|session|auth|magic)\/(?<private>redacted\d+|(?=[\w-]{0,99}\d)[\w-]{12,})/dgi,
+    /\b(?:Bearer|Authorization: {0,4}[A-Za-z]{3,10}) (?<private>redacted\d+|(?=[\w+/.~-]{0,99}[\d=]|[a-zA-Z]{0,99}[a-z][A-Z])[\w+/.~-]{8,}=*)/dg,
+    /\b(?:key|token|secret|password) ?: (?<private>redacted\d+|(?=[\w-]{0,99}\d)(?=[\w-]{0,99}[a-z])[\w-]{16,})/dgi,
     /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg,
   ],
   email:
     /(?<![\p{sc=Latin}\d_.+-]|:\/\/)[\p{sc=Latin}\d_.+-]{1,64}(?:[@＠]| ?[[({]at[\])}] ?)(?:[\p{sc=Latin}\d-]{1,63}(?:\.| ?[[({]dot[\])}] ?)){1,6}[a-z]{2,24}\b/dgiu,
   /** Cloudflare hides addresses from robots: a byte as the key, then each byte XOR the key. */
-  cloudflare: /(?:cfemail["']?\s{0,4}[=:]\s{0,4}["']?|\/email-protection#)(?<it>(?:[\da-f]{2}){4,2000})/dgi,
+  cloudflare: /(?:cfemail["']?\s{0,4}[=:]\s{0,4}["']?|\/email-protection#)(?<private>(?:[\da-f]{2}){4,2000})/dgi,
   phones: [
-    /\b(?:tel|sms|callto|telephone|phone|fax|mobile)\b["':. ]{1,9}(?<it>\+?\(?\d[\d ()./-]{5,40}\d)/dgi,
+    /\b(?:tel|sms|callto|telephone|phone|fax|mobile)\b["':. ]{1,9}(?<private>\+?\(?\d[\d ()./-]{5,40}\d)/dgi,
     /(?<![\w+./=%-])(?!\+\d+\.\d+(?![\d.-]))\+\d(?:[ ().-]{0,3}\d){6,14}(?!\w)/dg,
     /(?<![\w./=-])(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.|\d{3} \d{3}[ -])\d{4}(?![\w-]|\.\d)/dg,
     /(?<![\w./=,:-]|\d )\(?0[1-9]\d{0,3}\)?(?:[ /-]\d{3,4}[ -]?\d{3,4}|(?:[ .]\d\d){4})(?![\w/-]|\.\d)/dg,
   ],
-  /** Drawings and styles are full of digits in groups. */
+  /** SVG paths and styles are excluded from the search, because their groups of digits look like phone numbers. */
   geometry: /\s(?:d|points|viewbox|transform|coords|style|values)="[^"]*"|<style\b[^<]*/gi,
 }));
 
 const FILE_NAME = /\.(?:png|jpe?g|gif|svg|webp|avif|js|mjs|css|json|ts)$/i;
-/** Switches, the `credentials` of a fetch, a slot in a template, and code between two strings. */
+/**
+ * Values that are not secrets: booleans, the `credentials` option of fetch, template slots, and code between two
+ * strings.
+ */
 const NO_SECRET = /^(?:.{0,2}|true|false|null|none|undefined|include|omit|same-origin|\$?\{.*\}|\s*\+.*\+\s*)$/is;
 const LETTERS_AND_DIGITS = /^(?=\D*\d)(?=[^a-z]*[a-z])\S{6,}$/i;
 
 const secrecy = memoize(2000, secrecyOf);
 
-/** Whether an attribute or a member of this name and value is a secret. */
+/** True if an attribute or a JSON member with this name and value is a secret. */
 export function isSecret(name: string, value: string): boolean {
   const verdict = secrecy(name);
-  // Pages are full of keys and codes that name their own parts.
+  // Pages use names that end in "key" or "code" for many harmless identifiers.
   if (verdict === 'doubtful') return !/(?:key|code|app.?id)$/i.test(name) && LETTERS_AND_DIGITS.test(value);
-  // A form's label: "password": "Password".
+  // A value that equals its name is a form's label, as in "password": "Password".
   return verdict === 'secret' && !NO_SECRET.test(value) && value.toLowerCase() !== name.toLowerCase();
 }
 
@@ -67,7 +77,7 @@ function isSecretParameter(name: string, value: string): boolean {
   return isIssued || isSecret(name, value) || isPlaceholder('token', value);
 }
 
-/** In the order of the text, none inside another, and placeholders too. */
+/** Returns the matches in text order, without overlaps. Placeholders from earlier sanitizing are included. */
 export function findByPattern(text: string): PatternItem[] {
   const taken = new Uint8Array(text.length);
   const found: PatternItem[] = [];
@@ -78,7 +88,8 @@ export function findByPattern(text: string): PatternItem[] {
       found.push(item);
     }
   };
-  // A token is taken from the first reading that shows it: in later ones, its own escapes look like its end.
+  // Use the first decoding in which a token appears. After more decoding, its escaped characters would look like
+  // delimiters.
   let plainest: Decoding | undefined;
   for (plainest of decodingsOf(text)) add(tokensIn(plainest));
   if (plainest) add([...addressesIn(plainest), ...phonesIn(plainest)]);
@@ -90,9 +101,9 @@ export function tokenItem(range: Range, value: string): PatternItem {
 }
 
 interface PatternMatch {
-  /** In the reading. */
+  /** The offset in the decoded text. */
   start: number;
-  /** As written. */
+  /** The range in the source. */
   range: Range;
   value: string;
 }
@@ -104,9 +115,9 @@ function matchesOf(
 ): PatternMatch[] {
   const matches: PatternMatch[] = [];
   for (const { 0: whole, groups, indices } of text.matchAll(pattern)) {
-    const value = groups?.it ?? whole;
+    const value = groups?.private ?? whole;
     if (!isWanted(groups?.name ?? '', value)) continue;
-    const [start, end] = indices!.groups?.it ?? indices![0]!;
+    const [start, end] = indices!.groups?.private ?? indices![0]!;
     matches.push({ start, range: written({ start, end }), value });
   }
   return matches;
@@ -139,7 +150,7 @@ function addressesIn(decoding: Decoding): PatternItem[] {
     const key = Number.parseInt(hex.slice(0, 2), 16);
     const xor = (bytes: Buffer): Buffer => Buffer.from(bytes.map((byte) => byte ^ key));
     const value = xor(Buffer.from(hex.slice(2), 'hex')).toString();
-    // A link's subject stays, as it does in a plain `mailto:`.
+    // Keep the link's `?subject=`, as for a plain `mailto:` link, unless it contains private data too.
     const query = /\?.*/s.exec(value)?.[0] ?? '';
     const isPlain = findByPattern(query).length === 0;
     const write = (other: string): string =>
@@ -151,7 +162,7 @@ function addressesIn(decoding: Decoding): PatternItem[] {
 
 function phonesIn(decoding: Decoding): PatternItem[] {
   const { phones, geometry } = patterns();
-  // Each stand-in is as long as what it replaces, so that offsets hold.
+  // Each replacement has the same length as the original, so that offsets stay valid.
   const text = decoding.text
     .replace(geometry, (found) => '_'.repeat(found.length))
     .replace(/[\u00a0\u2009\u202f]/g, ' ')
@@ -171,11 +182,11 @@ function phonesIn(decoding: Decoding): PatternItem[] {
 
 function looksRandom(value: string): boolean {
   if (!/^[\w+=.~-]{20,}$/.test(value.replace(/%3D|%2B/gi, '='))) return false;
-  // Words and numbers meet a few times in a slug, and all the time in a key.
+  // Letters and digits alternate rarely in a slug, and often in a random key.
   return (value.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) >= 4;
 }
 
-/** An address may have run together with the words around it. */
+/** True for a placeholder that sanitizing wrote. An e-mail placeholder may be joined to the words around it. */
 export function isPlaceholder(kind: string, value: string): boolean {
   if (kind === 'phone') return /^\D*(?:0\D*){5}/.test(value);
   return (kind === 'email' ? /redacted\d+@example\.invalid/ : /^redacted\d+(?:@example\.invalid)?$/).test(value);

@@ -1,4 +1,4 @@
-// Takes private data out of a page, as far as the contract still gives the same.
+// Removes as much private data from a page as is possible without changing the contract's result.
 import { analyse, type Analysis, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
@@ -11,21 +11,24 @@ import { findRemovable, type PrivateItem, privateItemOf, type PrivateKind, type 
 import { findByPattern } from './patterns';
 
 export interface Sanitized {
-  /** Bytes in the page's own encoding, or a string if the page was one. */
+  /** The sanitized page, as bytes in its own encoding, or as a string if the input was a string. */
   input: Input;
-  /** With ranges in the original page. */
+  /** The removed items. Their ranges refer to the original page. */
   removed: PrivateItem[];
-  /** What the verdict or a field depends on, with ranges in the original page. */
+  /** The items that remain, because the status or a field depends on them. Their ranges refer to the original page. */
   kept: PrivateItem[];
 }
 
 interface SanitizeOptions {
   spared?: readonly PrivateKind[];
-  /** The placeholders' numbers by value. The pages of one run share them, so that their keys and links stay apart. */
+  /**
+   * Maps each private value to its placeholder's number. The pages of a run share the map, so that different keys and
+   * links stay different.
+   */
   numbers?: Map<string, number>;
 }
 
-/** With ranges in the decoded page. */
+/** Returns the page's private items. Their ranges refer to the decoded page. */
 export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
   const analysis = analysePage(page, contract);
   const { text } = pageSourceOf(page.input, analysis);
@@ -34,7 +37,10 @@ export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
     : findRemovable(text, analysis.page?.document).map((item) => privateItemOf(item, text));
 }
 
-/** Takes out all the private data that can go without a change to the verdict, or to fields but for placeholders. */
+/**
+ * Removes all private data that can go without changing the status, the errors or the fields. A field's private value
+ * may become a placeholder.
+ */
 export function sanitize(
   contract: Contract,
   page: Page,
@@ -42,7 +48,7 @@ export function sanitize(
   { spared = [], numbers = new Map() }: SanitizeOptions = {},
 ): Sanitized {
   const analysis = analysePage(page, contract);
-  // Its encoded parts would keep whatever they hold.
+  // Private data in an archive's encoded parts would not be found.
   const archive = analysis.result.findings.find(({ code }) => code === 'web-archive');
   if (archive) throw new UserError(`This cannot be sanitized. ${archive.message}`);
   const source = pageSourceOf(page.input, analysis);
@@ -56,7 +62,7 @@ export function sanitize(
   const budget = new Budget(Math.max(60_000_000, 60 * source.text.length));
   let input = page.input;
   let removed: RemovableItem[] = [];
-  // What a contract needs tends to be of one kind, which halving then finds sooner.
+  // The items that a contract needs tend to be of one kind, so sorting by kind lets the bisection find them sooner.
   const byKind = items
     .filter(({ kind }) => !spared.includes(kind))
     .toSorted((a, b) => Number(a.kind > b.kind) - Number(a.kind < b.kind));
@@ -92,7 +98,7 @@ function isBinary({ findings }: Result): boolean {
   return findings.some(({ code }) => code === 'binary-input');
 }
 
-/** Equal values get equal placeholders, however each is written. */
+/** Returns each item's edits. Equal values get the same placeholder, however each is escaped. */
 function editsOf(items: readonly RemovableItem[], numbers: Map<string, number>): Map<RemovableItem, Edit[]> {
   const numberOf = ({ kind, value }: RemovableItem): number => {
     if (!hasPlaceholder(kind)) return 0;
@@ -106,7 +112,10 @@ function hasPlaceholder(kind: PrivateKind): boolean {
   return kind === 'token' || kind === 'email' || kind === 'phone';
 }
 
-/** Values and their placeholders. Alone in a field, they lack the name or label that they were found by. */
+/**
+ * Returns the private values and their placeholders. Patterns cannot find them again in a field's value, which lacks
+ * the name or label that identified them in the page.
+ */
 function replacedValues(edits: ReadonlyMap<RemovableItem, Edit[]>, source: string): Set<string> {
   const values = [...edits].flatMap(([{ kind, range, value }, own]) => {
     if (!hasPlaceholder(kind)) return [];
@@ -120,7 +129,10 @@ function replacedValues(edits: ReadonlyMap<RemovableItem, Edit[]>, source: strin
   return new Set(values);
 }
 
-/** The verdict, the fields and the link to the next page, with private data blanked, placeholders too. */
+/**
+ * Returns a string to compare results by: the status, errors, fields and next link, without private data or
+ * placeholders.
+ */
 function blankedOutputOf({ result, links }: Analysis, replaced: ReadonlySet<string>): string {
   const blank = (text: string): string =>
     replaced.has(text)
