@@ -1,5 +1,6 @@
-// The checks of a run's jobs, several at once. They start without their baselines' locks: a run that held several could
-// wait for another that waits for it. A job whose baseline is saved meanwhile is checked again when its turn comes.
+// Checks a run's jobs concurrently. A check starts without its baseline's lock, because two runs that each hold several
+// locks could deadlock. If another run saves a job's baseline in the meantime, that job is checked again when its turn
+// comes.
 import { hasPreparation } from '../core/contract/pages';
 import { attempt } from '../core/errors';
 import { jobAddress } from '../core/requests/address';
@@ -11,28 +12,31 @@ import type { PageReader } from './read-page';
 import { jobFilesOf, versionOf } from './state-folder';
 import { workAhead } from './work-ahead';
 
-/** More would only wait for the origin's limit on requests, and take the places of jobs at other origins. */
+/**
+ * More jobs at one origin would only wait for its request limit, and would use slots that other origins' jobs could
+ * have.
+ */
 const MAX_JOBS_AT_ORIGIN = 2;
-/** Of the pages behind the results that wait for their turn. */
+/** The limit on the total size of the pages whose results are waiting for their turn. */
 const MAX_WAITING_BYTES = 4_000_000;
 
 type Checked = Awaited<ReturnType<typeof checkWithLinks>>;
 
-/** Gives a job's run. To be called with its baseline's lock held, and only for a job that has a `file`. */
+/** Returns a job's run. Call it with the baseline's lock held, and only for a job that has a `file`. */
 export type CheckJob = () => Promise<Checked>;
 
 interface Setup {
-  /** One for all jobs, as it holds the limits for each origin. */
+  /** All jobs share one reader, because it enforces the limits for each origin. */
   reader: PageReader;
   state: string;
   concurrency: number;
-  /** Asked when a check starts, for the clock. */
+  /** Called when each check starts, so that each gets the current time. */
   options(this: void): RunOptions;
 }
 
-/** In the order of `jobs`. The caller finishes with each before it asks for the next. */
+/** Yields the checks in the order of `jobs`. The caller must finish each check before it takes the next. */
 export function* checksOf(jobs: readonly Job[], setup: Setup): Generator<[Job, CheckJob]> {
-  // As at the start of the run, since a job may be given a page that an earlier one has downloaded.
+  // Record the versions at the start of the run, because a job may reuse a page that an earlier job downloaded.
   const versions = new Map(jobs.map((job) => [job, versionOf(job.baseline)]));
   const origins = new Map(jobs.map((job) => [job, originOf(job)]));
   const checks = workAhead(jobs, {
@@ -41,7 +45,8 @@ export function* checksOf(jobs: readonly Job[], setup: Setup): Generator<[Job, C
     canStart(job, running) {
       const origin = origins.get(job);
       const beside = running.filter((other) => origin && origins.get(other) === origin);
-      // A site may end one session when the same user starts another.
+      // Only one job at a time logs in to an origin, because a site may end a session when the same user starts
+      // another.
       return beside.length < MAX_JOBS_AT_ORIGIN && !(mayLogIn(job) && beside.some(mayLogIn));
     },
     weightOf: (run) => (run?.result.meta.bytes ?? 0) * (run?.result.meta.pages ?? 1),

@@ -1,5 +1,5 @@
-// Checking a PAGE argument with all the pages that it leads to: downloaded for a URL, and replayed for a saved page.
-// Without a PAGE, the contract's own `url` is downloaded.
+// Checks a PAGE argument together with all the pages that it leads to. For a URL they are downloaded, and for a saved
+// page they are replayed from its recording. Without a PAGE, the contract's own `url` is downloaded.
 import type { Given } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
 import { hasAddressList } from '../core/contract/pages';
@@ -20,14 +20,18 @@ import type { PageBytes } from './page-bytes';
 import { localPathOf, type PageReader } from './read-page';
 
 export type RecordOptions = Pick<Given, 'now'> & {
-  /** Past a page that fails, so that the recording still serves once the contract is repaired. */
+  /**
+   * If true, recording continues past a failing page, so that the recording is usable once the contract is repaired.
+   */
   goesOn?: boolean;
 };
 
-/** A run's first page. `name` is its address or path as it may be shown. */
+/** A run's first page. `name` is its URL or path, redacted for display. */
 export type FirstPage = Pick<PageBytes, 'bytes' | 'given' | 'warnings'> & { name: string; recording?: Recording };
 
-/** A page that cannot be read is a result like any other. */
+/**
+ * Checks a page and the pages that it links to. A page that cannot be read gives a failed result, and does not throw.
+ */
 export async function checkWithLinks(
   reader: PageReader,
   page: string | undefined,
@@ -36,14 +40,16 @@ export async function checkWithLinks(
 ): Promise<Run & { observed: () => Observed }> {
   const { onPage, observed } = new Observer(options.known?.hasOtherRules);
   if (page === undefined || isUrl(page)) {
-    const run = await crawlSite(reader, addressIn(page, contract), contract, { ...options, onPage });
+    const run = await crawlSite(reader, addressOverrideOf(page, contract), contract, { ...options, onPage });
     return { ...run, observed };
   }
   const first = await checkSaved(reader, page, contract, options);
   return { ...replay(contract, first, recordingOf(contract, first), { ...options, onPage }), observed };
 }
 
-/** The page alone, whatever it links to. What its request needs is read before it. */
+/**
+ * Checks only the first page, and follows no links. The pages of `before` and `submit` are still read, to request it.
+ */
 export async function checkFirstPage(
   reader: PageReader,
   page: string | undefined,
@@ -51,14 +57,14 @@ export async function checkFirstPage(
   options: RunOptions,
 ): Promise<{ first: RunPage }> {
   if (page !== undefined && !isUrl(page)) return { first: await checkSaved(reader, page, contract, options) };
-  const { first, result } = await crawlSite(reader, addressIn(page, contract), contract, {
+  const { first, result } = await crawlSite(reader, addressOverrideOf(page, contract), contract, {
     ...options,
     stopsAtFirst: true,
   });
   return { first: { ...first, analysis: { ...first.analysis, result } } };
 }
 
-/** The page's bytes alone. Throws a `Refusal` if it cannot be had. */
+/** Reads only the first page's bytes. Throws a `Refusal` if the page cannot be read. */
 export async function readFirstPage(
   reader: PageReader,
   page: string | undefined,
@@ -67,10 +73,10 @@ export async function readFirstPage(
 ): Promise<FirstPage> {
   if (page !== undefined && !isUrl(page))
     return { ...(await reader.readSaved(page, contract, now)), name: reader.shown(page) };
-  return firstPageOf(await crawlSite(reader, addressIn(page, contract), contract, { now, stopsAtFirst: true }));
+  return firstPageOf(await crawlSite(reader, addressOverrideOf(page, contract), contract, { now, stopsAtFirst: true }));
 }
 
-/** Downloads a page with those that it leads to. Throws a `Refusal` if one of them cannot be had. */
+/** Downloads a page, and records the pages that it leads to. Throws a `Refusal` if one of them cannot be downloaded. */
 export async function recordPage(
   reader: PageReader,
   page: string | undefined,
@@ -78,17 +84,18 @@ export async function recordPage(
   { now, goesOn }: RecordOptions,
 ): Promise<FirstPage> {
   if ((page !== undefined && !isUrl(page)) || !hasLinks(contract)) return readFirstPage(reader, page, contract, now);
-  const address = addressIn(page, contract);
+  const address = addressOverrideOf(page, contract);
   const pages: RecordedPage[] = [];
   const links = new Set<string>();
   let hasFirst = false;
   let hasFailed = false;
   const onRead = (wanted: WantedPage, read: RunPage): void => {
-    // A page that failed may have had the records that end the list, so that the next number is past its end.
+    // A failed page may have had the list's last records. The next page number is then past the end, so its 404 is no
+    // error.
     const isPastEnd = hasFailed && read.isGone && wanted.contract.config.next?.request && wanted.pageNumber! > 1;
     hasFirst ||= wanted.isFirst === true;
     hasFailed ||= hasFirst && read.analysis.result.status === 'contract-failed';
-    // A failure before the first page is the run's, which names the contract.
+    // A download that fails before the first page is reported by the run itself, whose finding names the contract.
     if (wanted.isFirst || isPastEnd || (!hasFirst && !wasRead(read) && !wanted.mayBeGone)) return;
     const recorded = recordedPageOf(wanted, read);
     if (isRepeatable(recorded) && links.has(recorded.link)) return;
@@ -104,8 +111,11 @@ export async function recordPage(
   return { ...first, recording: { given: run.first.given, nextLink, isOnlyAddress, pages } };
 }
 
-/** The address that takes the place of the contract's. Its own, written out, may still have `${NAME}` filled. */
-function addressIn(page: string | undefined, { config }: Contract): string | undefined {
+/**
+ * Returns the address that overrides the contract's `url`. If the argument is that same `url`, there is no override, so
+ * that its `${NAME}` is still filled in.
+ */
+function addressOverrideOf(page: string | undefined, { config }: Contract): string | undefined {
   return page === config.url ? undefined : page;
 }
 
@@ -130,17 +140,19 @@ async function checkSaved(reader: PageReader, page: string, contract: Contract, 
     ...options,
     now,
     pageNumber,
-    vars: lackingVars(contract, saved),
+    vars: recordedVarsFor(contract, saved),
   });
   const unseen = kept ? keptRunErrors(path!, contract) : [];
   const notes = unseen.map(({ code, message }) => finding('kept-for-run', { code, said: message }));
   first.analysis.result = withFindings(first.analysis.result, notes);
-  // What could not be read as a file may be an address without its scheme.
+  // An argument that could not be read as a file may be a URL without its scheme, so it is redacted.
   return { ...named(first, path && first.bytes ? page : reader.shown(page)), path };
 }
 
-/** The recorded variables that `before` gave, and those for which the caller's contract has no value of its own. */
-function lackingVars(contract: Contract, { job, vars }: Partial<Given>): Fields | undefined {
+/**
+ * Returns the recorded variables to use: those from `before`, and those for which the contract has no value of its own.
+ */
+function recordedVarsFor(contract: Contract, { job, vars }: Partial<Given>): Fields | undefined {
   const { config } = contract;
   const learned = namesFromBefore(contract);
   const recorded = Object.entries({ ...(job !== undefined && config.jobs?.[job]), ...vars });
@@ -148,7 +160,7 @@ function lackingVars(contract: Contract, { job, vars }: Partial<Given>): Fields 
   return lacking.length > 0 ? Object.fromEntries(lacking) : undefined;
 }
 
-/** Throws a `Refusal` if the page could not be had, and the run cannot do without it. */
+/** Throws a `Refusal` if the download failed, unless the page is optional and gone. */
 function recordedPageOf(wanted: WantedPage, page: RunPage): RecordedPage {
   const { analysis, given, bytes, name, isGone, hidden, nextLink } = page;
   const { status, findings } = analysis.result;

@@ -1,4 +1,5 @@
-// Which of a contract's jobs a call means, and with which variables.
+// Resolves `--job` and `--var`, or the library's `job` and `vars`: which of a contract's jobs to run, with which
+// variables.
 import { allLinked, type Contract } from '../core/contract/contract';
 import { expressionsOf } from '../core/contract/expression-names';
 import { isWithin } from '../core/contract/rule-path';
@@ -14,27 +15,30 @@ import { isSameAddress } from './baseline/address';
 const MAX_LISTED = 10;
 
 export interface Call extends Choice {
-  /** From the command line, where every value is text until the declared one gives it a type. */
+  /** True for the command line, where values are strings that must be converted to the variable's declared type. */
   isCommand?: boolean;
 }
 
-/** A `url` of another scheme is only the base for a saved page's links. */
+/**
+ * True if the contract has a URL to download. A `url` with another scheme is only the base for a saved page's links.
+ */
 export function hasUrlToCheck({ config: { url } }: Contract): boolean {
   return [url ?? []].flat().some((address) => isUrl(address) || address.includes('{{'));
 }
 
-/** The contract for each job that the call covers. One without `jobs` is one job. */
+/** Returns the contract once for each selected job. A contract without `jobs` counts as one job. */
 export function jobsOf(contract: Contract, call: Call): Contract[] {
   const names = call.job === undefined ? Object.keys(contract.config.jobs ?? {}) : [];
-  return (names[0] ? names : [call.job]).map((job) => applied(contract, { ...call, job }));
+  return (names[0] ? names : [call.job]).map((job) => applyCall(contract, { ...call, job }));
 }
 
 /**
- * The contract for one page. Unless the call names a job, it is the one that a fixture remembers, the only one, or the
- * one with this address. If none of them settles it, the result must not depend on the job.
+ * Returns the contract configured for one page's job. That is the job that the call names, or else the job stored with
+ * the fixture, the contract's only job, or the job with the page's URL. If none applies, throws unless the result is
+ * the same for every job.
  */
 export function jobOfPage(contract: Contract, call: Call, page: { url?: string; remembered?: Choice } = {}): Contract {
-  if (call.job !== undefined) return applied(contract, call);
+  if (call.job !== undefined) return applyCall(contract, call);
   const { url, remembered } = page;
   if (remembered?.job ?? remembered?.vars) {
     const vars = { ...remembered.vars, ...typedVariables(contract, { ...call, job: remembered.job }) };
@@ -46,11 +50,11 @@ export function jobOfPage(contract: Contract, call: Call, page: { url?: string; 
     return Boolean(own && attempt(() => isSameAddress(own, url)));
   };
   const [only, second] = names.length === 1 ? names : names.filter(isAt);
-  if (only !== undefined && second === undefined) return applied(contract, { ...call, job: only });
+  if (only !== undefined && second === undefined) return applyCall(contract, { ...call, job: only });
   const open = jobVariablesRead(contract, url !== undefined && isUrl(url)).find(
     (name) => !Object.hasOwn(call.vars ?? {}, name),
   );
-  if (open === undefined) return applied(contract, call);
+  if (open === undefined) return applyCall(contract, call);
   throw new UserError(
     `The result depends on ${quote(open)}, which the contract's jobs set. ${pickAdvice(contract, call)}`,
   );
@@ -60,7 +64,7 @@ export function pickAdvice({ config }: Contract, { isCommand }: Call): string {
   return `Name one with ${isCommand ? '--job' : 'the option "job"'}: ${listed(Object.keys(config.jobs ?? {}))}.`;
 }
 
-/** Those that matter once the page is given, which takes the place of `url`. */
+/** Returns the job variables that can affect the result when a page is given in place of `url`. */
 function jobVariablesRead(contract: Contract, isDownloaded: boolean): string[] {
   const unread = isDownloaded ? ['url'] : ['url', 'request'];
   const read = new Set([
@@ -74,7 +78,7 @@ function jobVariablesRead(contract: Contract, isDownloaded: boolean): string[] {
   return declaredNames({ ...contract.config, vars: {} }).filter((name) => read.has(name));
 }
 
-function applied(contract: Contract, call: Call): Contract {
+function applyCall(contract: Contract, call: Call): Contract {
   const { job } = call;
   const { jobs = {} } = contract.config;
   if (job !== undefined && !Object.hasOwn(jobs, job)) throw unknownName('job', job, Object.keys(jobs));
@@ -94,7 +98,7 @@ function listed(names: readonly string[]): string {
   return names.slice(0, MAX_LISTED).join(', ') + more;
 }
 
-/** The call's variables, each of the type that the contract declares it with. */
+/** Returns the call's variables, each converted to the type that it has in the contract. */
 function typedVariables(contract: Contract, { job, vars = {}, isCommand }: Call): Fields {
   const { config } = contract;
   const { jobs = {} } = config;
@@ -102,10 +106,10 @@ function typedVariables(contract: Contract, { job, vars = {}, isCommand }: Call)
     const valuesIn = (...all: (Fields | undefined)[]): FieldValue[] =>
       all.flatMap((each) => (each && Object.hasOwn(each, name) ? [each[name] as FieldValue] : []));
     const declared = valuesIn(job === undefined ? undefined : jobs[job], config.vars, ...Object.values(jobs));
-    // A field of `before` may be given too, for a saved page.
+    // A field of a `before` contract may be given too, to check a saved page.
     if (!variableNames(contract).includes(name)) throw unknownName('variable', name, variableNames(contract));
     const types = [...new Set(declared.filter((value) => value !== null).map(typeOf))];
-    const readings = isCommand ? readingsOf(given as string) : [given];
+    const readings = isCommand ? possibleValuesOf(given as string) : [given];
     if (types.length === 0 || given === null) return [name, given];
     for (const type of types) {
       const value = readings.find((reading) => typeOf(reading) === type);
@@ -118,8 +122,11 @@ function typedVariables(contract: Contract, { job, vars = {}, isCommand }: Call)
   return Object.fromEntries(typed) as Fields;
 }
 
-/** As text, and as JSON unless that would change a number. */
-function readingsOf(text: string): FieldValue[] {
+/**
+ * Returns the possible values of a command-line string: the text itself, and its JSON value unless parsing would alter
+ * a number.
+ */
+function possibleValuesOf(text: string): FieldValue[] {
   const parsed = attempt((): unknown => JSON.parse(text));
   const isExact = parsed !== null && isFieldValue(parsed) && (typeof parsed !== 'number' || isPlainNumber(text));
   return isExact ? [text, parsed] : [text];

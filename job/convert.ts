@@ -1,4 +1,5 @@
-// `input.convert`: a contract names a converter, and only the command line or the library's caller says what that is.
+// Runs the converter of `input.convert`. A contract only names a converter. The command line or the library's caller
+// defines it.
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import type { ConverterProblem } from '../core/findings/input';
@@ -7,18 +8,18 @@ import { messageOf, quote } from '../core/wording';
 import { IS_WINDOWS, reasonOf } from '../project/files';
 import { startGroup } from './process-group';
 
-/** A shell command from standard input to standard output, or a function. `signal` aborts when the time is up. */
+/** A shell command that filters standard input to standard output, or a function. `signal` aborts at the timeout. */
 export type Converter =
   string | ((bytes: Uint8Array, signal: AbortSignal) => Uint8Array | string | Promise<Uint8Array | string>);
 
 export interface ConvertOptions {
   converters?: Record<string, Converter>;
-  /** In seconds, as for a download. */
+  /** The converter's time limit in seconds. It is the same option as for a download. */
   timeout?: number;
 }
 
 const DEFAULT_TIMEOUT = 30;
-/** How much of the end of a command's standard error is kept for the finding. */
+/** How many characters from the end of a command's standard error are quoted in the finding. */
 const MAX_ERROR_OUTPUT = 300;
 
 /** Throws a `UserError` if the contract names a converter that was not given. Call it before anything is fetched. */
@@ -33,7 +34,9 @@ export function converterFor(
   );
 }
 
-/** The body as the contract reads it: unchanged without `input.convert`. Throws a `Refusal` if the converter fails. */
+/**
+ * Returns the converted bytes, or the same bytes without `input.convert`. Throws a `Refusal` if the converter fails.
+ */
 export async function convert(bytes: Uint8Array, input: InputConfig, options: ConvertOptions): Promise<Uint8Array> {
   const converter = converterFor(input, options);
   if (converter === undefined) return bytes;
@@ -67,9 +70,9 @@ async function callFunction(
   signal: AbortSignal,
 ): Promise<Uint8Array | ConverterProblem> {
   try {
-    // A copy, as other contracts may read the same download.
+    // The converter gets a copy, because it may modify the bytes and other contracts may read the same download.
     const output: unknown = await converter(Buffer.from(bytes), signal);
-    // The byte order mark outranks an encoding that the text declares.
+    // Add a byte order mark, so that the string is decoded as UTF-8 whatever encoding it declares.
     if (typeof output === 'string') return Buffer.from(output.replace(/^(?=[^\uFEFF])/, '\uFEFF'));
     return output instanceof Uint8Array ? output : { cause: 'failed', how: 'returned neither bytes nor a string' };
   } catch (error) {
@@ -77,7 +80,7 @@ async function callFunction(
   }
 }
 
-/** The command and all that it has started are killed when `signal` aborts. */
+/** Runs a converter command. The command and its child processes are killed when `signal` aborts. */
 function runCommand(
   command: string,
   bytes: Uint8Array,
@@ -104,7 +107,7 @@ function runCommand(
       if ((size += chunk.length) > maxBytes) resolve({ cause: 'too-large', maxBytes });
     });
     child.stderr!.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-MAX_ERROR_OUTPUT)));
-    // It need not read all of its input.
+    // Write errors are ignored, because a converter need not read all of its input.
     child.stdin!.on('error', () => {}).end(bytes);
     child.on('error', (error) => resolve({ cause: 'failed', how: `could not be started: ${reasonOf(error)}` }));
     child.on('close', (code, ended) => {

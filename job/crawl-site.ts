@@ -1,4 +1,4 @@
-// A crawl whose pages are downloaded, all in one session.
+// Drives a crawl (see crawl/crawl.ts) by downloading each page that it requests, all in one session.
 import { analyse, type AnalyseOptions, isStrict, refusedAnalysis } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
 import { definitionsOf } from '../core/contract/plan';
@@ -19,19 +19,19 @@ import type { PageReader } from './read-page';
 
 export interface RunOptions
   extends Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>, Pick<CrawlOptions, 'known'> {
-  /** A folder for this job alone, in which its pages are kept for conditional requests. */
+  /** The folder of this job's page cache, for conditional requests. */
   cache?: string;
-  /** A kept page is checked by the clock of its run, and not by `now`. */
+  /** If true, a page that was saved after a failure is checked with the clock of its original run instead of `now`. */
   keepsClock?: boolean;
 }
 
 interface SiteOptions extends RunOptions, Pick<CrawlOptions, 'onFailure' | 'onPage'> {
-  /** The run ends with its first page, whose own result is the run's. */
+  /** If true, the run ends after its first page, and that page's result is the run's result. */
   stopsAtFirst?: boolean;
   onRead?: (wanted: WantedPage, page: RunPage) => void;
 }
 
-/** `address` takes the place of the contract's `url`. */
+/** If `address` is given, it overrides the contract's `url`. */
 export async function crawlSite(
   reader: PageReader,
   address: string | undefined,
@@ -50,21 +50,21 @@ export async function crawlSite(
       const { wanted, upcoming, waiting } = need.value;
       if (done > 0) onProgress?.(done, done + 1 + waiting);
       const downloading = download(reader, session, wanted, options);
-      if (upcoming) session.prepare(...revealed(session, upcoming));
+      if (upcoming) session.prepare(...realRequestOf(session, upcoming));
       const read = { ...(await downloading), file: wanted.file };
       const name = nameOf(wanted, (url) => reader.shown(url));
-      // A run is named by the address that was given, and not by its form's.
+      // The result names the address that was given, and not the address that its form was sent to.
       const page = wanted.isFirst
         ? named(read, address !== undefined || wanted.isSubmitted ? ownName() : name)
         : { ...read, name };
       onRead?.(wanted, page);
-      if (wanted.isFirst && stopsAtFirst) return aloneAs(page);
+      if (wanted.isFirst && stopsAtFirst) return singlePageRunOf(page);
       need = crawling.next(page);
     }
     const run = need.value;
     isWhole = passes(run.result.status) || run.failedDetails !== undefined;
     if (run.result.page !== undefined) return run;
-    // It has failed before its first page.
+    // The run failed before it reached its first page.
     const { status, retryable, ...rest } = run.result;
     run.first.name = ownName();
     return { ...run, result: { status, retryable, page: ownName(), ...rest } };
@@ -73,7 +73,7 @@ export async function crawlSite(
   }
 }
 
-/** A page that cannot be read has the analysis of its failure. */
+/** Reads and analyses a page. If the page cannot be read, the analysis describes that failure. */
 export async function readAndAnalyse(
   read: () => Promise<PageBytes>,
   contract: Contract,
@@ -95,7 +95,7 @@ export async function readAndAnalyse(
   }
 }
 
-/** A run's first page, whose name is also the result's. */
+/** Sets the name of a run's first page, both on the page and in its result. */
 export function named(page: RunPage, name: string): RunPage {
   const { status, retryable, ...rest } = page.analysis.result;
   return { ...page, name, analysis: { ...page.analysis, result: { status, retryable, page: name, ...rest } } };
@@ -112,11 +112,11 @@ async function download(
   const pageNumber = contract.config.next && (stated.pageNumber ?? wanted.pageNumber);
   let sent: { real: Contract; original: PageBytes['original'] } | undefined;
   const read = async (): Promise<PageBytes> => {
-    const [request, reading] = revealed(session, wanted);
+    const [request, reading] = realRequestOf(session, wanted);
     const got = await session.get(request, { ...reading, pageNumber, contentType: stated.contentType });
     sent = { real: reading.contract, original: got.original };
     if (!isFirst) return got;
-    // An address that the user names takes the place of the one that the download ended at.
+    // The user's `--url` overrides the download's final URL.
     if (stated.url !== undefined && got.original) sent.original = { ...got.original, url: stated.url };
     return { ...got, given: reader.givenOf(got.given), ...(stated.url !== undefined && { requestedUrl: undefined }) };
   };
@@ -142,7 +142,7 @@ async function download(
   return unread[0] ? withheld(page, unread) : { ...page, original, hidden: hidden[0] ? hidden : undefined };
 }
 
-function revealed(session: Session, wanted: WantedPage): [Request, Reading] {
+function realRequestOf(session: Session, wanted: WantedPage): [Request, Reading] {
   const { file, isStart = false, isBefore, origins, pageNumber } = wanted;
   const { request, contract } = wanted.reveal(session.fill);
   return [request, { contract, file, isStart, isBefore, origins, pageNumber }];
@@ -155,7 +155,7 @@ function secretFieldsIn({ analysis: { trace = [] } }: PageReading, { config }: C
   return trace.filter(({ name }) => secret.some((field) => field.name === name));
 }
 
-function aloneAs(first: RunPage): Run {
+function singlePageRunOf(first: RunPage): Run {
   const { result } = first.analysis;
   return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
 }

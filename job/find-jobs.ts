@@ -1,4 +1,5 @@
-// The jobs of a `run`. Whatever has been a job and cannot be checked any more is a failure, and never just left out.
+// Finds the jobs of a `run`. A former job that can no longer be checked is reported as a failure, never silently
+// skipped.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ContractError } from '../core/contract/contract-error';
@@ -24,31 +25,34 @@ import {
   type StoredBaseline,
 } from './state-folder';
 
-/** A contract or one of its `jobs` to check, or why it cannot be. */
+/** A contract, or one of its `jobs`, with either the `file` to check or the reason that it cannot be checked. */
 export type Job = { path: string; job?: string; baseline: string } & (
   { file: ContractFile } | { error: ContractError | UserError } | { finding: Finding }
 );
 
 export interface Jobs {
   jobs: Job[];
-  /** The contracts that have no `url`, and that no other uses. */
+  /** The contracts that have no `url`, and that no other contract uses. */
   skipped: string[];
-  /** The bases that could be checked, but whose `url` is for the contracts that extend them. */
+  /** The base contracts that have a `url`, but are skipped because the contracts that extend them inherit it. */
   templates: string[];
-  /** The baselines that `accept` has moved, and those of jobs that have come back. */
+  /** The baselines that `accept` moved, and the retired baselines that were restored because their job is back. */
   moved: { from: string; to: string; isBack?: boolean }[];
-  /** The failures on record that none of `jobs` can end, as what failed is gone or is no job. */
+  /** Stored failures that none of `jobs` can end, because what failed is gone or is no longer a job. */
   settled: { baseline: string; contract: string; isGone: boolean }[];
 }
 
 interface FoundJob extends LoadedContract {
   job?: string;
-  /** Where its baseline is, or will be. */
+  /** The path of the job's baseline, which may not exist yet. */
   baseline: string;
   hasUrl: boolean;
 }
 
-/** With `accept`, the baseline of a job that is gone goes to its new name, or else is retired. */
+/**
+ * Finds the jobs under `paths`. With `accept`, the baseline of a renamed job is moved, and that of a removed job is
+ * retired.
+ */
 export function jobsAt(paths: readonly string[], state: string, accept = false, call: Call = {}): Jobs {
   const { files, unreadable } = contractsAt(paths);
   const contracts = loadTogether(files);
@@ -70,7 +74,7 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
   const found: Jobs = { jobs: [], skipped: [], templates: [], moved: [], settled: [] };
   for (const candidate of candidates) {
     const { path, job, file, hasUrl, error, baseline, role } = candidate;
-    // An invalid contract may be the one that has the job.
+    // An invalid contract is not skipped, because it may be the one that has the requested job.
     if (call.job !== undefined && job !== call.job && !error) continue;
     const orphan = renamed.get(candidate);
     if (orphan) {
@@ -84,7 +88,7 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
       found.moved.push(move);
     }
     const hasBeenJob = existsSync(baseline) || withBaselines.has(identityOf(path));
-    // A pattern such as *.extract.yaml names the bases and the linked ones too.
+    // A pattern such as *.extract.yaml also matches base contracts and linked contracts, which are not jobs.
     if (role && !hasBeenJob && (role !== 'base' || !hasUrl)) {
       if (role === 'template' && hasUrl) found.templates.push(path);
     } else if (error) found.jobs.push({ path, baseline, error });
@@ -132,7 +136,10 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
   return found;
 }
 
-/** Those of a contract that cannot be read stay, as its jobs may still fail. */
+/**
+ * Returns the stored failures that belong to no current job. The failures of an unreadable contract are left alone,
+ * because its jobs may still be failing.
+ */
 function settledOutages(
   state: string,
   jobs: Job[],
@@ -148,7 +155,10 @@ function settledOutages(
   });
 }
 
-/** A job or a variable that no contract has is a slip. With an invalid contract that cannot be known, and the run fails anyway. */
+/**
+ * Throws for a job or variable that no contract has. If a contract is invalid, that cannot be known, and the run fails
+ * anyway.
+ */
 function checkCall(contracts: LoadedContract[], { job, vars = {} }: Call): void {
   if (contracts.some(({ error, role }) => error && !role)) return;
   const configs = contracts.flatMap(({ file }) => file?.contract.config ?? []);
@@ -159,7 +169,10 @@ function checkCall(contracts: LoadedContract[], { job, vars = {} }: Call): void 
   if (unknown !== undefined) throw unknownName('variable', unknown, declared);
 }
 
-/** All of them, also with `call.job`, as the others' baselines are no orphans. Each takes the variables that it declares. */
+/**
+ * Returns all of a contract's jobs, even with `call.job`, so that the other jobs' baselines do not look orphaned. The
+ * contract gets only the call's variables that it declares.
+ */
 function jobsIn(loaded: LoadedContract, state: string, call: Call): FoundJob[] {
   const { path, file } = loaded;
   if (!file) return [{ ...loaded, baseline: statePathsOf(state, path).baseline, hasUrl: false }];
@@ -186,7 +199,7 @@ function stemOf({ job }: FoundJob): string | undefined {
   return job === undefined ? undefined : fileStemOfJob(job);
 }
 
-/** Through a linked folder a contract has several paths, and its baseline may be named after any of them. */
+/** A contract in a symlinked folder has several paths, and its baseline may be named after any of them. */
 function useBaselinesOfOtherPaths(candidates: FoundJob[], stored: StoredBaseline[]): void {
   const claimed = new Set(candidates.map(({ baseline }) => pathKeyOf(baseline)));
   const others = stored.filter(({ path }) => !claimed.has(pathKeyOf(path)));
@@ -197,7 +210,7 @@ function useBaselinesOfOtherPaths(candidates: FoundJob[], stored: StoredBaseline
   }
 }
 
-/** One in a folder that cannot be read may still be there. */
+/** A contract in an unreadable folder does not count as gone, because it may still be there. */
 function isGone(contract: string): boolean {
   try {
     return !statSync(contract).isFile();
@@ -206,10 +219,13 @@ function isGone(contract: string): boolean {
   }
 }
 
-/** The evidence that a baseline is a contract's, each piece outweighing all that follow it. */
+/** Scores for the evidence that a baseline belongs to a contract. Each outweighs the sum of those after it. */
 const EVIDENCE = { sameSource: 4, sameAddress: 2, sameName: 1 };
 
-/** For each job that has no baseline: the one that it had under another path or name, the best evidence first. */
+/**
+ * Matches each job that has no baseline with the orphaned baseline of its former path or name. The best matches go
+ * first.
+ */
 function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<FoundJob, StoredBaseline> {
   const newcomers = (orphans.length > 0 ? candidates : [])
     .filter(({ hasUrl, baseline, role }) => hasUrl && role !== 'template' && !existsSync(baseline))
@@ -217,7 +233,7 @@ function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<Fo
   const pairs = (newcomers.length > 0 ? orphans : []).flatMap((orphan) => {
     const { contractSha256, url } = attempt(() => readBaseline(orphan.path)) ?? {};
     return newcomers.flatMap(({ candidate, address }) => {
-      // A contract's jobs share its source and its name.
+      // All the jobs of a contract share its source and file name, so those count only if the job's name matches too.
       const isNamesake = stemOf(candidate) === orphan.job;
       const score =
         (isNamesake && candidate.file!.contract.sha256 === contractSha256 ? EVIDENCE.sameSource : 0) +
@@ -237,8 +253,8 @@ function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<Fo
 }
 
 /**
- * Whether a run over `paths` would have checked a contract if it were still there. Naming all the contracts of a folder
- * counts, as that is what the shell makes of *.extract.yaml.
+ * Returns a test for whether a run over `paths` would have checked a contract if it still existed. Naming all the
+ * contracts of a folder covers that folder, because the shell expands *.extract.yaml to such a list.
  */
 function coverageOf(paths: readonly string[]): (contract: string) => boolean {
   const named = new Set(paths.map((path) => pathKeyOf(resolve(path))));

@@ -9,7 +9,7 @@ import { isOwnFile } from '../project/fixtures';
 import { type Glob, PAGE_FILES, splitGlob } from '../project/globs';
 import { tinyglobby } from '../project/libraries';
 
-/** The pages that an argument names: those below a folder, those that a glob matches, or else itself. */
+/** Expands a PAGE argument: a folder to the pages below it, a glob to its matches, and anything else to itself. */
 export function findPages(argument: string, format: keyof typeof PAGE_FILES): string[] {
   if (isUrl(argument)) return [argument];
   const stats = attempt(() => statSync(argument));
@@ -19,7 +19,7 @@ export function findPages(argument: string, format: keyof typeof PAGE_FILES): st
       throw new Refusal(finding('no-pages', { folder: argument, endings: pageEndingsOf(format) }));
     return pages.map((path) => join(argument, path));
   }
-  // A file's own name wins over what its brackets would mean in a glob.
+  // If a file with this exact name exists, the name is not treated as a glob, even if it has brackets.
   const glob = stats ? undefined : typedGlob(argument);
   if (!glob) return [argument];
   const pages = search(glob);
@@ -27,22 +27,25 @@ export function findPages(argument: string, format: keyof typeof PAGE_FILES): st
   return pages.map((path) => join(glob.folder, path));
 }
 
-/** A backslash parts folders on Windows, and elsewhere makes the next character plain. */
+/**
+ * Parses a glob from the command line. A backslash separates folders on Windows, and elsewhere escapes the next
+ * character.
+ */
 function typedGlob(argument: string): Glob | undefined {
   const glob = splitGlob(argument.replaceAll(sep, '/'));
   return glob && { ...glob, folder: glob.folder.replace(/\\(.)/g, '$1') };
 }
 
 /**
- * Gives paths from the glob's folder. A folder that cannot be listed is given as a page, which then fails. The glob alone
- * would leave it out unseen.
+ * Returns the matching paths, relative to the glob's folder. A folder that cannot be listed is returned as a page, so
+ * that reading it fails. The glob library would skip it silently.
  */
 function search({ folder: cwd, pattern }: Glob): string[] {
   const unreadable: string[] = [];
   const seen = new Set<string>();
   const list = (folder: string): Dirent[] => {
     try {
-      // Links may lead to a folder twice, or in a loop.
+      // Symbolic links may lead to a folder twice, or form a loop.
       const real = realpathSync(folder);
       if (seen.has(real)) return [];
       seen.add(real);

@@ -1,4 +1,4 @@
-// The fields of a result one by one, with groups opened: what a baseline compares, and the columns of CSV and feeds.
+// Flattens a result's groups into single fields, for baseline comparisons and for the columns of CSV and feeds.
 import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../core/contract/contract';
 import { firstStep, namesPageText } from '../core/contract/field-path';
@@ -22,15 +22,15 @@ import { UserError } from '../core/errors';
 import { quote } from '../core/wording';
 
 export interface FlatField {
-  /** With the groups around it: `results.cases`. */
+  /** The name with its enclosing groups, such as `results.cases`. */
   name: string;
   field: FieldPlan;
-  /** Undefined if its definitions are of several kinds. */
+  /** Undefined if the field's alternative definitions are of different kinds. */
   shape: Definition | undefined;
   valueIn(fields: Fields): FieldValue;
 }
 
-/** Each field, or in place of a group that `isOpened` names, that group's fields. */
+/** Returns the fields, with each group for which `isOpened` is true replaced by its own fields. */
 export function flatFieldsOf(
   fields: readonly FieldPlan[],
   isOpened: (group: FieldPlan) => boolean = holdsList,
@@ -51,7 +51,7 @@ export function flatFieldsOf(
   });
 }
 
-/** The lists that lie in no record. */
+/** Returns the lists that are not nested in a record. */
 export function listsOf(fields: readonly FieldPlan[]): FlatField[] {
   return flatFieldsOf(fields).filter(({ shape }) => shape?.kind === 'list');
 }
@@ -61,7 +61,10 @@ export function keyNamesOf(list: FieldPlan): string[] {
   return listsAmong(definitionsOf(list)).find(({ key }) => key.length > 0)?.key ?? [];
 }
 
-/** What counts as a change. `isNarrowed` if `drift.watch` names fields. A contract without fields has only its text. */
+/**
+ * Returns what is compared for changes. `isNarrowed` is true if `drift.watch` names fields. For a contract without
+ * fields, the text is compared.
+ */
 export function watchedIn({ fields, drift }: Pick<Config, 'fields' | 'drift'>): {
   fields: readonly FieldPlan[];
   isNarrowed: boolean;
@@ -70,7 +73,7 @@ export function watchedIn({ fields, drift }: Pick<Config, 'fields' | 'drift'>): 
   const entries = [drift.watch ?? []].flat();
   const paths = entries.filter((path) => !namesPageText(path, fields));
   const isNarrowed = paths.length > 0;
-  // A fixed value, such as a feed's title, is nothing that the page could change.
+  // A constant, such as a feed's title, does not come from the page, so it does not count as a field here.
   const readsNothing = allFields(fields).every(
     (field) => field.kind === 'value' && field.source.kind === 'constant' && !field.follow,
   );
@@ -81,13 +84,13 @@ export function watchedIn({ fields, drift }: Pick<Config, 'fields' | 'drift'>): 
   };
 }
 
-/** What a feed knows a record by: its key, or without one, all of it that `list` names. */
+/** Returns a record's identity in a feed: its key, or without a key, all the fields that `list` has. */
 export function entryIdentityOf(record: Fields, list: FieldPlan): string {
   const names = keyNamesOf(list);
   return JSON.stringify(names.length > 0 ? names.map((name) => valueIn(record, name)) : partIn(record, list));
 }
 
-/** The fields that the paths name, in their groups and lists. A list keeps its key. */
+/** Returns the fields that the paths name, still nested in their groups and lists. A list also keeps its key fields. */
 function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): FieldPlan[] {
   const steps = paths.flatMap((path) => firstStep(path, fields) ?? []);
   const narrowed = (field: FieldPlan, rests: string[]): FieldPlan => {
@@ -105,7 +108,7 @@ function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): F
   });
 }
 
-/** What a value has of the fields that `field` still names. */
+/** Reduces a value to the fields that `field` has. */
 export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
   if (Array.isArray(value)) return value.map((item) => partIn(item, field));
   const fields = fieldsIn(field);
@@ -113,7 +116,7 @@ export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
   return Object.fromEntries(fields.map((inner) => [inner.name, partIn(valueIn(value, inner.name), inner)]));
 }
 
-/** Whether an expression makes it of other fields alone. Whatever the page loses shows in those. */
+/** True if the field is computed only from other fields. Anything that the page loses then shows in those fields. */
 export function isDerived(field: FieldPlan): boolean {
   return definitionsOf(field).every((each) => outerSourceOf(each).kind === 'compute' && partsOf(each).length === 0);
 }
@@ -122,7 +125,7 @@ function holdsList(plan: FieldPlan): boolean {
   return topLists([plan]).length > 0;
 }
 
-/** Throws a `UserError` unless `name` is one of the contract's lists, or it has just one. */
+/** Returns the list called `name`, or without a name the contract's only list. Throws a `UserError` otherwise. */
 export function chosenList(contract: Contract, name: string | undefined): FlatField {
   const lists = listsOf(resultFields(contract));
   const names = lists.map((list) => list.name).join(', ');
@@ -134,30 +137,30 @@ export function chosenList(contract: Contract, name: string | undefined): FlatFi
   return chosen;
 }
 
-/** A record's fields, with those of its groups and followed pages under names such as `detail.title`. */
+/** Returns a record's fields as columns. Fields of groups and followed pages get names such as `detail.title`. */
 export function columnsOf(list: FieldPlan): FlatField[] {
   return flatFieldsOf(fieldsIn(list), () => true);
 }
 
-/** Many values are joined, and records are JSON. */
+/** Formats a value for one cell. The values of `many` are joined with "; ", and records are written as JSON. */
 export function cellTextOf(value: FieldValue): string {
   if (value === null) return '';
   if (Array.isArray(value) && !value.some(isRecord)) return value.map(cellTextOf).join('; ');
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
 
-/** Null where an earlier contract had no such field. */
+/** Returns null if the field is absent, as in a result from an earlier version of the contract. */
 export function valueIn(fields: Fields, name: string): FieldValue {
   return Object.hasOwn(fields, name) ? fields[name]! : null;
 }
 
-/** A `default` stands for no value. */
+/** False for null, an empty list, and the field's `default`, which stands in for a missing value. */
 export function hasValue(field: FieldPlan, value: FieldValue): boolean {
   if (definitionsOf(field).some(({ fallback }) => isDeepStrictEqual(fallback, value))) return false;
   return Array.isArray(value) ? value.length > 0 : value !== null;
 }
 
-/** None where an earlier contract had no such list. */
+/** Returns no records if the value is not a list, as in a result from an earlier version of the contract. */
 export function asRecords(value: FieldValue): Fields[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }

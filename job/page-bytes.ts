@@ -1,4 +1,4 @@
-// What reading a page gives: its bytes, or why a download failed and whether trying again could help.
+// The outcome of reading a page: its bytes, or why the download failed and whether a retry could help.
 import type { Given } from '../core/analyse';
 import { Refusal } from '../core/errors';
 import { type Attempts, type DownloadCode, isRetryable } from '../core/findings/download';
@@ -6,27 +6,27 @@ import { type DataOf, type DetailedFinding, finding } from '../core/findings/fin
 import type { Finding } from '../core/result';
 
 export interface PageBytes {
-  /** Past `maxBytes` the rest is left unread: the core refuses such a page. */
+  /** Reading stops soon after `maxBytes`, because the analysis refuses such a page anyway. */
   bytes: Uint8Array;
-  /** What the transport knows about the page. `url` is the final address. */
+  /** What the download or the caller knows about the page. `url` is the final URL. */
   given: Omit<Given, 'now'>;
-  /** Of a download: the address before its redirects, redacted like the final one. */
+  /** For a download: the URL before any redirect, redacted like the final URL. */
   requestedUrl?: string;
-  /** The `rel=next` of a download's Link header: absolute, and redacted. */
+  /** The `rel=next` URL of a download's Link header, made absolute and redacted. */
   nextLink?: string;
-  /** A download with its secrets, from which further requests are made. It is never shown or stored. */
+  /** The download without redaction, for building further requests. It is never shown or stored. */
   original?: { bytes: Uint8Array; url: string; nextLink?: string };
-  /** What hiding secrets did to the page. A doubt among them fails the check. */
+  /** The findings that redaction caused. A doubt among them fails the check. */
   warnings: Finding[];
 }
 
 interface FailureDetails {
   retryable: boolean;
-  /** The server says that there is no such page. */
+  /** True for HTTP 404 and 410. */
   isGone: boolean;
-  /** Other pages of the site are likely to fail too. */
+  /** True if the site's other pages will probably fail too. */
   isOutage: boolean;
-  /** What the server sent with an error status. */
+  /** The body of an error response. */
   body?: Uint8Array;
 }
 
@@ -42,11 +42,11 @@ export class DownloadFailure<C extends DownloadCode = DownloadCode> extends Refu
     const { httpStatus } = data as { httpStatus?: number };
     const isGone = code === 'http-status' && (httpStatus === 404 || httpStatus === 410);
     const retryable = isRetryable(code, data);
-    // A 500 is mostly a fault of one page.
+    // A 500 is usually a bug on one page, so it is not an outage.
     this.details = { retryable, isGone, isOutage: retryable && httpStatus !== 500, body };
   }
 
-  /** The same failure with other data, and so with a message of its own. */
+  /** Returns a copy with further data, which may change its message. */
   with(data: Attempts, body = this.details.body): DownloadFailure<C> {
     return new DownloadFailure(this.code, { ...this.data, ...data }, body);
   }

@@ -23,22 +23,22 @@ import { Variables } from './secrets/variables';
 
 export const STANDARD_INPUT = '-';
 
-/** A host with a port or a path, or one that can hardly be a file's name. */
+/** Matches an argument that looks like a URL without its scheme, such as `localhost:3000` or `example.org/news`. */
 const ADDRESS =
   /^(?:[\w.-]+:\d+|\[[\da-f:]+\](?::\d+)?|localhost|[\d.]{7,15}|www\.[\w.-]+|[\w.-]+\.(?:com|org|net)|\w[\w.-]*\.[a-z]{2,}(?=\/))(?:[/?#]|$)/i;
 
-/** A kept page has a digest in its name. */
+/** Matches the hash in the name of a page that was saved after a failure. */
 const KEPT_NAME = /-[\da-f]{12}\./;
-const PAGE_ENDING = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_ENDINGS.join('|')})$`, 'i');
+const PAGE_EXTENSION = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_ENDINGS.join('|')})$`, 'i');
 
-/** What is given takes the place of what a download, a recording or a file's name says. */
+/** The user's options. They override what a download, a recording or a file name says about the page. */
 type PageOptions = DownloadOptions & FetchOptions & ConvertOptions & Omit<Given, 'now'>;
 
-/** Reads files, standard input and URLs for one run. It keeps what it downloads until `forget`, or the end of the process. */
+/** Reads files, standard input and URLs for one run. Downloads are cached until `forget` is called. */
 export class PageReader {
-  /** Those of all variables, whichever site they are for. */
+  /** The secrets in all the `--env` variables, whichever site they are for. */
   private readonly secrets: Secret[];
-  /** The addresses that came as arguments, into which the shell may have put a variable's value. */
+  /** The addresses that were passed as arguments. The shell may have expanded a secret into them. */
   private readonly typed: Set<string | undefined>;
   private readonly redactor = new Redactor();
   private client?: Client;
@@ -48,19 +48,25 @@ export class PageReader {
     this.typed = new Set([options.url]);
   }
 
-  /** For the downloads of one run. It has to be closed. `address` takes the place of the contract's `url`. */
+  /**
+   * Opens the download session for one contract's run. The caller must close it. `address` overrides the contract's
+   * `url`.
+   */
   async session(contract: Contract, now: string, address?: string, cacheFolder?: string): Promise<Session> {
     this.typed.add(address);
     return (await this.loadClient()).open(contract, now, address, cacheFolder);
   }
 
-  /** What the user says about a run's first page takes the place of what is known. */
+  /** Applies the user's options for a run's first page, which override what is known about the page. */
   givenOf(known: PageBytes['given']): PageBytes['given'] {
     const { url, contentType = known.contentType, pageNumber } = this.options;
     return { url: url === undefined ? known.url : this.shown(url), contentType, pageNumber };
   }
 
-  /** A file or standard input. Nothing says which site it is from, so it may hold any of the secrets. Throws a `Refusal`. */
+  /**
+   * Reads a file or standard input. Its site is unknown, so every secret is redacted from it. Throws a `Refusal` on
+   * failure.
+   */
   async readSaved(page: string, contract: Contract, now?: string): Promise<PageBytes> {
     const { url, contentType, pageNumber, headers = {} } = this.options;
     this.typed.add(page);
@@ -68,18 +74,18 @@ export class PageReader {
     const { input } = contract.config;
     const saved = await readFileOrInput(page, input.maxBytes);
     const hasConverter = input.convert !== undefined && Object.hasOwn(this.options.converters ?? {}, input.convert);
-    const bytes = hasConverter && !isOurs(page, input) ? await convert(saved, input, this.options) : saved;
+    const bytes = hasConverter && !isAlreadyConverted(page, input) ? await convert(saved, input, this.options) : saved;
     const given = { url: url && withoutSecrets(url), contentType, pageNumber };
     const read = new Redactor(contract, url, now).page(bytes, given, secrets, contract);
     return { bytes: read.bytes, given: this.givenOf(read.given), warnings: read.warnings };
   }
 
-  /** Throws a `UserError` now for an option that the first download would refuse. */
+  /** Validates the download options early. Throws the `UserError` that the first download would throw. */
   async checkOptions(): Promise<void> {
     await this.loadClient();
   }
 
-  /** An address as it may be shown and stored. */
+  /** Returns an address with its secrets redacted, for output and storage. */
   shown(address: string): string {
     const secrets = this.secrets.filter(({ isCertain }) => isCertain || this.typed.has(address));
     return this.redactor.text(withoutSecrets(address), secrets);
@@ -89,15 +95,15 @@ export class PageReader {
     this.client?.forget();
   }
 
-  /** Only here, as TLS and zlib would slow every start. */
+  /** The client is loaded lazily, because TLS and zlib would slow down every start. */
   private async loadClient(): Promise<Client> {
     const { Client } = await import('./download/client');
     return (this.client ??= new Client(this.options));
   }
 }
 
-/** Fixtures, recordings and kept pages hold what a converter gave. */
-function isOurs(page: string, { format }: InputConfig): boolean {
+/** True for a fixture, a recorded page or a saved failed page. These files contain a converter's output already. */
+function isAlreadyConverted(page: string, { format }: InputConfig): boolean {
   const path = localPathOf(page);
   if (!path) return false;
   const { dir, base, name, ext } = parse(path);
@@ -117,23 +123,23 @@ async function readFileOrInput(page: string, maxBytes: number): Promise<Uint8Arr
   }
 }
 
-/** Undefined for a URL and for standard input. */
+/** Returns the absolute path of a PAGE argument, or undefined for a URL and for standard input. */
 export function localPathOf(page: string): string | undefined {
   return page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
 }
 
-/** A name that is safe as a file's, and holds nothing secret of a URL. */
+/** Returns a safe file name for a page, without any secret from its URL. */
 export function fileStemOf(page: string): string {
   return isUrl(page) ? nameFromUrl(page) : nameFromPage(page);
 }
 
-/** From the path's last segment, or else the host. The query is left out, and so is a secret in the path. */
+/** Derives a name from the last path segment, or else the host. The query and any secret in the path are left out. */
 export function nameFromUrl(url: string): string {
   if (!URL.canParse(url)) return 'page';
   const { hostname, pathname } = new URL(url);
   const segments = withoutSecrets(pathname)
     .replace(new RegExp(`(?:;[^;/=]*=)?${REDACTED}`, 'g'), '')
     .split('/')
-    .map((segment) => unescape(segment).replace(PAGE_ENDING, ''));
+    .map((segment) => unescape(segment).replace(PAGE_EXTENSION, ''));
   return nameFromPage(segments.findLast((segment) => segment && segment !== 'index') ?? hostname);
 }

@@ -1,4 +1,4 @@
-// What `run` proposes after a failure.
+// Finds the repair that `run` proposes after a failure.
 import type { Candidate } from '../assist/explain/explanation';
 import { applyEdits } from '../core/contract/edit';
 import { messageOf } from '../core/wording';
@@ -10,16 +10,19 @@ import type * as Repair from '../project/repair';
 import { readBaseline } from './baseline/file';
 
 export interface ProposedRepair {
-  /** The best one, with the path and the diff of the contract that it edits. */
+  /** The best candidate repair, with the path and the diff of the contract that it edits. */
   candidate?: Candidate & { contract: string; diff: string };
-  /** Why there is none, or why it is not certain. */
+  /** Why there is no candidate, or why the candidate is not certain. */
   whyNoRepair?: string;
 }
 
-/** Undefined unless a page was read and failed its contract. The fields are not about a form's page. */
+/**
+ * Returns undefined unless a page was read and failed its contract. A page that was read only for its form gets no
+ * repair, because the fields do not apply to it.
+ */
 export function proposedRepairFor(file: ContractFile, run: Run, baseline: string): ProposedRepair | undefined {
   if (run.result.status !== 'contract-failed' || !run.failed?.bytes || run.failed.hasForm) return undefined;
-  // Loaded only here, as a run that passes needs none of it.
+  // Loaded lazily, because a passing run does not need the repair code.
   const { explainPage, failedPageIn } = require('../project/repair') as typeof Repair;
   const failed = failedPageIn(file, run);
   try {
@@ -36,7 +39,7 @@ export function proposedRepairFor(file: ContractFile, run: Run, baseline: string
       whyNoRepair,
     };
   } catch (error) {
-    // The failure has to be reported, and the other contracts checked, whatever becomes of its repair.
+    // An error in the repair must not stop the failure from being reported, or the other contracts from being checked.
     return { whyNoRepair: messageOf(error) };
   }
 }

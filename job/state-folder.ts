@@ -1,4 +1,4 @@
-// The state folder of `run`: where each contract's files are, and which contract each baseline is of.
+// The layout of the state folder of `run`: where each job's files are, and which contract each baseline belongs to.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
@@ -12,38 +12,41 @@ const BASELINE_SUFFIX = '.baseline.json';
 const OUTAGE_SUFFIX = '.failure.json';
 const ACCEPTED_SUFFIX = '.accepted.json';
 const LAST_RUN_SUFFIX = '.run.json';
-/** Holds what changes with every run, and may be lost. */
+/** The subfolder for files that change with every run, and that are safe to lose. */
 const CACHE = '.cache';
-/** Stands for `..` in the state folder. */
+/** Replaces `..` in the paths inside the state folder. */
 const PARENT = '_';
 
-/** Ends the name of the folder that holds a file for each of a contract's `jobs`. */
+/** The suffix of the folder that contains the files of a contract's `jobs`, as in `shop@jobs`. */
 const JOBS_MARK = '@jobs';
 
 export interface JobFiles {
   baseline: string;
-  /** Exists while the job fails. */
+  /** This file exists only while the job is failing. */
   outage: string;
-  /** The folder of its failed pages. */
+  /** The folder of the job's failed pages. */
   failed: string;
   lastRun: string;
-  /** The folder of its page cache. */
+  /** The folder of the job's page cache. */
   pages: string;
 }
 
-/** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
+/**
+ * Returns a job's file paths. They mirror the contract's path from the state folder's parent, so they do not depend on
+ * the working folder or on other contracts.
+ */
 export function statePathsOf(folder: string, contract: string, job?: string): JobFiles {
   const { folder: own, name, path } = placeOfContract(contract);
   const segments = portablePath(dirname(resolve(folder)), own)
     .split('/')
     .map((segment) => (segment === '..' ? PARENT : segment.replace(':', '')));
-  // a.extract.yaml and a.extract.yml may lie side by side.
+  // Any other suffix stays in the name, because a.extract.yaml and a.extract.yml may both exist.
   const stem = path.endsWith(CONTRACT_SUFFIX) ? name : basename(path);
   const inner = job === undefined ? stem : join(stem + JOBS_MARK, fileStemOfJob(job));
   return jobFilesOf(folder, join(folder, ...segments, inner + BASELINE_SUFFIX));
 }
 
-/** All of a job's files are named after its baseline. */
+/** Derives the paths of all of a job's files from the path of its baseline. */
 export function jobFilesOf(folder: string, baseline: string): JobFiles {
   const stem = relative(folder, baseline).slice(0, -BASELINE_SUFFIX.length);
   return {
@@ -59,22 +62,22 @@ export function outageFileOf(baseline: string): string {
   return stemOfBaseline(baseline) + OUTAGE_SUFFIX;
 }
 
-/** Holds a run that was accepted ahead of the run that announces it. */
+/** Returns the path of the file that stores an accepted result until a later run announces it. */
 export function acceptedFileOf(baseline: string): string {
   return stemOfBaseline(baseline) + ACCEPTED_SUFFIX;
 }
 
-/** `check --baseline` may give a baseline any name. */
+/** Removes the baseline's suffix, if it has one. `check --baseline` allows any name. */
 function stemOfBaseline(baseline: string): string {
   return isBaselineName(baseline) ? baseline.slice(0, -BASELINE_SUFFIX.length) : baseline;
 }
 
-/** Whether a file of the state folder says how a job stands. */
+/** True if a file with this name affects a job's status. */
 export function isStatusFileName(name: string): boolean {
   return [BASELINE_SUFFIX, OUTAGE_SUFFIX, LAST_RUN_SUFFIX, ACCEPTED_SUFFIX].some((suffix) => name.endsWith(suffix));
 }
 
-/** For the failure of a run as a whole. Runs that share the folder are told apart by `call`. */
+/** Returns the path for the failure of a whole run. `call` distinguishes the runs that share the state folder. */
 export function runOutageFileOf(folder: string, call: string): string {
   return join(folder, CACHE, `${createHash('sha256').update(call).digest('hex').slice(0, 12)}.run-failure.json`);
 }
@@ -83,7 +86,7 @@ export function failedFolderOf(folder: string): string {
   return join(folder, 'failed');
 }
 
-/** Whether a folder holds the failed pages of a contract or of one of its `jobs`, in whichever state folder it lies. */
+/** True if `folder` contains the failed pages of the contract or one of its `jobs`, in any state folder. */
 export function isFailedFolderOf(folder: string, contract: string): boolean {
   const own = dirname(folder).endsWith(JOBS_MARK) ? dirname(folder).slice(0, -JOBS_MARK.length) : folder;
   for (let state = dirname(own); state !== dirname(state); state = dirname(state))
@@ -95,18 +98,18 @@ export function isBaselineName(name: string): boolean {
   return name.endsWith(BASELINE_SUFFIX);
 }
 
-/** Keeps the cache out of git, also under a workflow that adds the whole state folder. */
+/** Creates the cache's .gitignore, so that git ignores the cache even if a workflow adds the whole state folder. */
 export function prepareCache(folder: string): void {
   const ignore = join(folder, CACHE, '.gitignore');
   if (attempt(() => statSync(ignore).size)) return;
-  // Whatever else cannot be written there says so.
+  // Errors are ignored here. If the folder is not writable, a later write reports that.
   attempt(() => {
     mkdirSync(dirname(ignore), { recursive: true });
     writeFileSync(ignore, '*\n');
   });
 }
 
-/** `baseline` is where that of the outage's job is, or would be. */
+/** Returns the stored outages, each with the path of its job's baseline, which may not exist. */
 export function outagesIn(folder: string): { baseline: string; outage: Outage }[] {
   return baselinesNamedBy(folder, folder, OUTAGE_SUFFIX).flatMap((baseline) => {
     const outage = readOutage(outageFileOf(baseline));
@@ -114,7 +117,7 @@ export function outagesIn(folder: string): { baseline: string; outage: Outage }[
   });
 }
 
-/** Where the baselines are, or would be, of the jobs that have a last run in the cache. */
+/** Returns the baseline path of each job that has a last run in the cache. The baselines may not exist. */
 export function baselinesOfLastRuns(folder: string): string[] {
   return baselinesNamedBy(folder, join(folder, CACHE), LAST_RUN_SUFFIX);
 }
@@ -125,7 +128,7 @@ function baselinesNamedBy(folder: string, searched: string, suffix: string): str
   );
 }
 
-/** Safe on every system, and different for any two jobs, also where letter case is ignored. */
+/** Returns a file name for a job. It is valid on every system, and unique even on a case-insensitive file system. */
 export function fileStemOfJob(job: string): string {
   const plain =
     nameFromPage(job.replace(/[\\/]/g, '-'))
@@ -136,9 +139,9 @@ export function fileStemOfJob(job: string): string {
 
 export interface StoredBaseline {
   path: string;
-  /** The absolute path of the contract that it is named after, which may be gone. */
+  /** The absolute path of the contract that the baseline is named after. The contract may no longer exist. */
   contract: string;
-  /** For one of its `jobs`: the file's stem. */
+  /** For one of the contract's `jobs`: the job's file stem. */
   job?: string;
 }
 
@@ -149,13 +152,15 @@ export function baselinesIn(folder: string): StoredBaseline[] {
     const [, stem = whole, job] = new RegExp(`^(.+)${JOBS_MARK}/([^/]+)$`).exec(whole) ?? [];
     const segments = (/\.ya?ml$/i.test(stem) ? stem : stem + CONTRACT_SUFFIX).split('/');
     const contract = contractPathOf(dirname(resolve(folder)), segments);
-    // A step up after a step down is the work of a run whose state folder lies inside this one.
+    // A `..` step in the middle of the path means that the file belongs to another state folder nested inside this one.
     const isOfInnerState = segments[0] !== PARENT && segments.includes(PARENT) && !existsSync(dirname(contract));
     return isOfInnerState ? [] : { path: join(folder, inner), contract, job };
   });
 }
 
-/** Undoes the naming of `statePathsOf`. A folder that really has the first segment's name wins. */
+/**
+ * The inverse of the naming in `statePathsOf`. If a folder really has the first segment's name, it is taken literally.
+ */
 function contractPathOf(parent: string, segments: string[]): string {
   const [first, ...rest] = segments as [string, ...string[]];
   if (rest.length === 0 || existsSync(join(parent, first))) return join(parent, ...segments);
@@ -177,14 +182,17 @@ export function moveBaseline(from: string, to: string): void {
   }
 }
 
-/** Renames a baseline so that no run looks at it, and gives the new path. Its contract may be gone by mistake. */
+/**
+ * Renames a baseline so that runs ignore it, and returns the new path. It is not deleted, because its contract may have
+ * been removed by mistake.
+ */
 export function retireBaseline(path: string): string {
   const retired = retiredPathsOf(path).next;
   moveBaseline(path, retired);
   return retired;
 }
 
-/** For a job that has come back: takes back the baseline that was retired last, and gives where it was. */
+/** Restores the most recently retired baseline of a job that is back. Returns the path that it was restored from. */
 export function restoreBaseline(path: string): string | undefined {
   const retired = existsSync(path) ? undefined : retiredPathsOf(path).last;
   if (retired) moveBaseline(retired, path);
@@ -199,7 +207,7 @@ function retiredPathsOf(baseline: string): { last?: string; next: string } {
   return { last, next };
 }
 
-/** Differs once the baseline has been saved again. */
+/** Returns a value that changes whenever the baseline is saved. */
 export function versionOf(baseline: string): string | undefined {
   const stats = attempt(() => statSync(baseline));
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;

@@ -1,20 +1,20 @@
-// Work on several items at once, whose outcomes are taken one at a time and in order.
+// Processes several items concurrently, while the caller consumes their outcomes one at a time and in order.
 
-/** For each further place of `concurrency`, work may get this many items ahead of the one that is being taken. */
+/** How many items the work may get ahead of the caller, for each `concurrency` slot beyond the first. */
 const ITEMS_AHEAD = 16;
 
 export interface WorkOptions<Item, Outcome> {
-  /** With 1, an item starts only when the one before it has been taken. */
+  /** With 1, an item starts only after the caller has consumed the previous item. */
   concurrency: number;
   work(this: void, item: Item): Promise<Outcome>;
-  /** An item that has to wait lets later ones go first. Must be true when nothing is running. */
+  /** If false, the item waits and later items may start first. Must return true when nothing is running. */
   canStart(this: void, item: Item, running: readonly Item[]): boolean;
-  /** Nothing starts ahead while the outcomes that wait for their turn weigh more than `maxWeight`. */
+  /** No item starts early while the total weight of the unconsumed outcomes exceeds `maxWeight`. */
   weightOf(this: void, outcome: Outcome): number;
   maxWeight: number;
 }
 
-/** Gives each item with the promise of its outcome. Asking for the next one says that this one has been taken. */
+/** Yields each item with a promise of its outcome. An item counts as consumed when the caller asks for the next. */
 export function* workAhead<Item, Outcome>(
   items: readonly Item[],
   { concurrency, work, canStart, weightOf, maxWeight }: WorkOptions<Item, Outcome>,
@@ -31,14 +31,14 @@ export function* workAhead<Item, Outcome>(
     if (index === turn) onTurnStarted?.(entry.outcome);
     void entry.outcome
       .then((outcome) => (entry.weight = weightOf(outcome)))
-      // The error is for whoever takes the outcome.
+      // The caller gets the error from the outcome's own promise.
       .catch(() => {})
       .finally(() => {
         running.delete(index);
-        startWhatCan();
+        startReadyItems();
       });
   };
-  const startWhatCan = (): void => {
+  const startReadyItems = (): void => {
     const isFull = [...started.values()].reduce((sum, { weight }) => sum + weight, 0) > maxWeight;
     const end = Math.min(items.length, turn + 1 + (isFull ? 0 : (concurrency - 1) * ITEMS_AHEAD));
     for (let index = turn; index < end && running.size < concurrency; index++) {
@@ -52,11 +52,11 @@ export function* workAhead<Item, Outcome>(
     for (; turn < items.length; started.delete(turn++)) {
       const outcome = started.get(turn)?.outcome ?? new Promise<Outcome>((resolve) => (onTurnStarted = resolve));
       outcome.catch(() => {});
-      startWhatCan();
+      startReadyItems();
       yield [items[turn]!, outcome];
     }
   } finally {
-    // If the caller has given up, nothing more starts.
+    // If the caller stopped iterating early, start no more items.
     turn = items.length;
   }
 }

@@ -1,4 +1,4 @@
-// Keeping the page that failed a run, with what the run knew of it.
+// Saves the page that failed a run, together with the context that is needed to reproduce the failure.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { attempt } from '../../core/errors';
@@ -14,22 +14,25 @@ import { roleMarkOf } from '../../project/replay';
 import { fileStemOf } from '../read-page';
 
 /**
- * Keeps the page that failed a run, and gives its path. The name holds the bytes' hash: no other page is replaced, and the
- * same failure each night is kept once. Throws a `UserError` if it cannot be written.
+ * Saves the page that failed a run, and returns its path. The file name contains a hash of the bytes, so no other page
+ * is overwritten, and a failure that repeats every night is saved once. Throws a `UserError` if it cannot be written.
  */
 export function keepFailedPage(folder: string, root: ContractFile, run: Run): string | undefined {
   const { first, failed = first } = run;
   const { bytes, name, analysis, file = root } = failed;
-  // Of a page that is too large, only the start was read.
+  // A page that is too large is not saved, because only its start was read.
   if (!bytes?.length || analysis.result.findings[0]?.code === 'too-large') return undefined;
-  // The jobs of one contract may fail on the same bytes, each with its own variables.
+  // The job's name is hashed too, because several jobs may fail on the same bytes with different variables.
   const digest = createHash('sha256')
     .update(bytes)
     .update(root.contract.job ?? '');
-  const [ending] = INPUT_FORMATS[file.contract.config.input.format].endings;
-  const path = join(folder, `${fileStemOf(name!)}-${digest.digest('hex').slice(0, 12)}${roleMarkOf(failed)}.${ending}`);
+  const [extension] = INPUT_FORMATS[file.contract.config.input.format].endings;
+  const path = join(
+    folder,
+    `${fileStemOf(name!)}-${digest.digest('hex').slice(0, 12)}${roleMarkOf(failed)}.${extension}`,
+  );
   const kept = keptPageOf(root, run, failed);
-  // A state folder that is committed should not change with the clock alone.
+  // Keep the earlier file if only the time differs, so that a committed state folder does not change on every run.
   const earlier = attempt(() => readKeptPage(path));
   const isSame =
     earlier &&
@@ -44,14 +47,14 @@ export function keepFailedPage(folder: string, root: ContractFile, run: Run): st
 function keptPageOf(root: ContractFile, run: Run, page: RunPage): KeptPage {
   const { given, analysis, name, file = root } = page;
   const { job, chosenVars } = root.contract;
-  // A followed contract has no job, but the job's values of the variables that it declares.
+  // A followed contract has no job of its own. It gets the job's values for the variables that it declares.
   const vars = { ...(page.file ? file.contract.config.vars : chosenVars), ...given.vars };
   const errors = errorsOf(run.result).filter((found) => pageOfFinding(run, found) === page);
   const shownByPage = analysis.result.meta.sha256 === null ? [] : analysis.findings.map(({ code }) => code);
   return {
     given: {
       ...given,
-      // An error status comes without a final address.
+      // An error response has no final URL, so the requested URL is stored.
       url: given.url ?? (name !== undefined && isUrl(name) && URL.canParse(name) ? name : undefined),
       job: page.file ? undefined : job,
       vars: Object.keys(vars).length > 0 || (page.file && job !== undefined) ? vars : undefined,

@@ -1,4 +1,5 @@
-// What a job's last run found. It changes with every run, so it lies in the state's cache, which is not committed.
+// Stores the outcome of a job's last run. The file changes with every run, so it is in the cache, which is not
+// committed.
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../core/errors';
@@ -18,7 +19,7 @@ export interface LastRun extends ProposedRepair {
   at: string;
   state: 'passing' | 'changed' | 'failing';
   findings: Finding[];
-  /** Where the failed page is kept. */
+  /** The path of the saved copy of the failed page. */
   kept?: string;
 }
 
@@ -34,13 +35,15 @@ const fileSchema = z.object({
   whyNoRepair: z.optional(z.string()),
 });
 
-/** With absolute paths. A damaged file counts as none, as the next run replaces it. */
+/**
+ * Returns the last run, with absolute paths. A damaged file is treated as missing, because the next run replaces it.
+ */
 export function readLastRun(path: string): LastRun | undefined {
   const stored = attempt(() => readStored(path, fileSchema, FORMAT_VERSION, FORMAT)) as LastRun | undefined;
   return stored && withPaths(stored, (inner) => resolve(dirname(path), inner));
 }
 
-/** Throws a `UserError` if it cannot be written. */
+/** Throws a `UserError` if the file cannot be written. */
 export function saveLastRun(path: string, run: LastRun): void {
   const content = fileSchema.parse({
     ...withPaths(run, (outer) => portablePath(dirname(path), outer)),

@@ -1,4 +1,4 @@
-// A contract's files in the state folder, for when the contract is renamed or deleted.
+// Finds and moves a contract's files in the state folder, for when the contract is renamed or deleted.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../core/errors';
@@ -18,11 +18,11 @@ import { readOutage, saveOutage } from './outage';
 
 export interface State {
   path: string;
-  /** False for a path that a link leads elsewhere. Such a path is left alone. */
+  /** False if a symbolic link makes the path lead outside the workspace. Such a path is left alone. */
   holds(path: string): boolean;
 }
 
-/** The files and folders that exist for a contract and its `jobs`. */
+/** Returns the existing files and folders of a contract and its `jobs`. */
 export function stateOfContract(state: State, contract: string): string[] {
   return jobsIn(state.path, contract)
     .flatMap(pathsOf)
@@ -30,8 +30,8 @@ export function stateOfContract(state: State, contract: string): string[] {
 }
 
 /**
- * Gives the state of the contract `from` to the contract `to`, and returns whether there was any.
- * Throws a `UserError`, and moves nothing, if `to` has a state of its own.
+ * Moves the state of the contract `from` to the contract `to`, and returns true if there was any. Throws a `UserError`,
+ * and moves nothing, if `to` already has state.
  */
 export function moveStateOfContract(folder: State, from: string, to: string): boolean {
   const state = folder.path;
@@ -50,14 +50,14 @@ export function moveStateOfContract(folder: State, from: string, to: string): bo
 }
 
 function moveJob(old: JobFiles, now: JobFiles, contract: string): void {
-  // These two files hold relative paths, so they are written again.
+  // These two files contain relative paths, so they are rewritten after the move.
   const [outage, lastRun] = [readOutage(old.outage), readLastRun(old.lastRun)];
   const targets = pathsOf(now);
   for (const [index, path] of pathsOf(old).entries()) if (existsSync(path)) moveBaseline(path, targets[index]!);
   if (outage) saveOutage(now.outage, { ...outage, contract });
   if (!lastRun) return;
   const kept = lastRun.kept && join(now.failed, basename(lastRun.kept));
-  // The candidate repair is a diff that names the old file. The next run finds it again.
+  // The candidate repair is dropped, because its diff names the old file. The next run finds the repair again.
   saveLastRun(now.lastRun, { ...lastRun, kept, candidate: undefined });
 }
 
@@ -65,7 +65,10 @@ function pathsOf(files: JobFiles): string[] {
   return [files.baseline, acceptedFileOf(files.baseline), files.outage, files.failed, files.lastRun, files.pages];
 }
 
-/** The contract's jobs that have run. A job that has only failed has no baseline yet. */
+/**
+ * Returns the contract's jobs that have run. Outages and last runs count too, because a job that has never passed has
+ * no baseline.
+ */
 function jobsIn(state: string, contract: string): JobFiles[] {
   const own = statePathsOf(state, contract).baseline;
   const baselines = [

@@ -1,5 +1,6 @@
-// A job's failure from its first run to its recovery, and what has been announced of it. The file exists only for that
-// time, and a run that fails in the same way leaves it alone, so it can be committed with the baselines.
+// Stores an outage: a job's failure from its first failing run to its recovery, and which alarms were sent. The file
+// exists only during the outage, and does not change if a run fails in the same way, so it can be committed with the
+// baselines.
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
@@ -14,7 +15,7 @@ import { readStored, storedInstant } from '../../project/stored';
 
 const FORMAT = 'html-contract failure';
 const FORMAT_VERSION = 1;
-/** A week, less an hour for a schedule that is not punctual. */
+/** The time after which an alarm is repeated: a week, less an hour in case the scheduler starts a run early or late. */
 const REMINDER_MS = (7 * 24 - 1) * 3_600_000;
 
 export const storedFinding = z.looseObject({ code: z.string(), severity: z.string(), message: z.string() });
@@ -22,32 +23,34 @@ export const storedFinding = z.looseObject({ code: z.string(), severity: z.strin
 const failureSchema = z.object({
   status: z.string(),
   retryable: z.boolean(),
-  /** What tells one failure from another: see `causesOf`. */
+  /** The strings that distinguish one failure from another. See `causesOf`. */
   causes: z.array(z.string()),
-  /** The first error, as it read when these causes began. */
+  /** The first error of the run in which these causes first appeared. */
   error: storedFinding,
 });
 
 const fileSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
-  /** In the file, its path from the file's folder. */
+  /** The contract's path. In the file, it is relative to the file's folder. */
   contract: z.string(),
   job: z.optional(z.string()),
   since: storedInstant,
   lastSuccess: z.optional(storedInstant),
   failure: failureSchema,
-  /** In a row, and counted only as far as an alarm needs. */
+  /** The number of retryable failures in a row. Counting stops at `--alarm-after`, so that the file stops changing. */
   retryableRuns: z.number(),
-  /** Set once anyone has been told, who is then owed a recovery. `kept` is the name of the page that the alarm gave. */
+  /**
+   * Set once an alarm has been sent, so a recovery must be announced too. `kept` is the name of the page in that alarm.
+   */
   alarm: z.optional(z.object({ at: storedInstant, causes: z.array(z.string()), kept: z.optional(z.string()) })),
-  /** The retryable causes that have been announced. They come and go, so each is new only once. */
+  /** The retryable causes that have been announced. Such causes come and go, so each is announced only once. */
   retryableCauses: z.optional(z.array(z.string())),
-  /** The job passes again, but that has not been announced yet. */
+  /** True if the job passes again, but the recovery has not been announced yet. */
   hasEnded: z.optional(z.boolean()),
 });
 
-export type Failure = z.output<typeof failureSchema>;
+export type JobFailure = z.output<typeof failureSchema>;
 export type Outage = Omit<z.output<typeof fileSchema>, 'format' | 'version'>;
 
 export interface FailedResult {
@@ -56,12 +59,14 @@ export interface FailedResult {
   findings: Finding[];
 }
 
-export function failureOf(result: FailedResult, run?: RunPages): Failure {
+export function failureOf(result: FailedResult, run?: RunPages): JobFailure {
   const { status, retryable, findings } = result;
   return { status, retryable, causes: causesOf(result, run), error: { ...findings[0]! } };
 }
 
-/** Each error's code and rule, with the status of an HTTP answer that waiting will not change. Nothing that a page says. */
+/**
+ * Returns each error's code, contract and rule, and a non-retryable HTTP status. Page content is never part of a cause.
+ */
 function causesOf(result: FailedResult, run: RunPages | undefined): string[] {
   const causes = errorsOf(result).map((error) => {
     const [detailed] = run && error.code === 'http-status' ? pageOfFinding(run, error).analysis.findings : [];
@@ -71,11 +76,11 @@ function causesOf(result: FailedResult, run: RunPages | undefined): string[] {
   return [...new Set(causes)].toSorted();
 }
 
-/** The outage after one more failing run. `start` counts if it begins here. */
-export function continued(
+/** Returns the outage after one more failing run. `start` is used only if this run begins a new outage. */
+export function afterFailingRun(
   previous: Outage | undefined,
   start: Pick<Outage, 'contract' | 'job' | 'since' | 'lastSuccess'>,
-  failure: Failure,
+  failure: JobFailure,
   alarmAfter: number,
 ): Outage {
   const outage =
@@ -90,32 +95,35 @@ export function continued(
   };
 }
 
-export function isSameFailure(a: Omit<Failure, 'error'>, b: Omit<Failure, 'error'>): boolean {
+export function isSameFailure(a: Omit<JobFailure, 'error'>, b: Omit<JobFailure, 'error'>): boolean {
   return a.status === b.status && a.retryable === b.retryable && isDeepStrictEqual(a.causes, b.causes);
 }
 
 export function isAlarmDue({ failure, retryableRuns, alarm }: Outage, now: string, alarmAfter: number): boolean {
-  // A clock that was put back must not silence a job for longer.
+  // The absolute difference is used, so that a clock that was set back cannot silence the reminders.
   if (alarm?.causes[0] && Math.abs(Date.parse(now) - Date.parse(alarm.at)) >= REMINDER_MS) return true;
   if (failure.retryable && retryableRuns < alarmAfter) return false;
   return failure.causes.some((cause) => !alarm?.causes.includes(cause));
 }
 
-/** A retryable failure only hides the causes before it, so those stay announced, and so do its own. */
-export function announced(outage: Outage, at: string, kept: string | undefined): Outage {
+/**
+ * Records that an alarm was sent. A retryable failure only masks the earlier causes, so they stay marked as announced,
+ * and so do the retryable causes.
+ */
+export function withAlarmSent(outage: Outage, at: string, kept: string | undefined): Outage {
   const { failure, alarm, retryableCauses: earlier } = outage;
   const hidden = (failure.retryable ? alarm?.causes : earlier) ?? [];
   const retryableCauses = failure.retryable ? [...new Set([...(earlier ?? []), ...failure.causes])] : earlier;
   return { ...outage, retryableCauses, alarm: { at, causes: [...new Set([...hidden, ...failure.causes])], kept } };
 }
 
-/** A damaged file counts as none, which at worst repeats an alarm. */
+/** A damaged file is treated as missing, which at worst repeats an alarm. */
 export function readOutage(path: string): Outage | undefined {
   const stored = attempt(() => readStored(path, fileSchema, FORMAT_VERSION, FORMAT));
   return stored && { ...stored, contract: resolve(dirname(path), stored.contract) };
 }
 
-/** Without an outage, it removes the file. Throws a `UserError` if it cannot. */
+/** Saves the outage, or deletes the file if `outage` is undefined. Throws a `UserError` on failure. */
 export function saveOutage(path: string, outage: Outage | undefined): void {
   if (!outage) return removeFile(path);
   const format = (each: Outage): string => {

@@ -1,4 +1,4 @@
-// What keeps a state folder bounded. Whatever cannot be removed now is left for the next run.
+// Limits the size of a state folder. A file that cannot be deleted now is left for the next run.
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../../core/errors';
@@ -7,7 +7,7 @@ import { readLastRun } from './last-run';
 
 const MAX_KEPT_PAGES = 10;
 const MAX_KEPT_MS = 30 * 86_400_000;
-/** The start of the name of a kept page, and of whatever is kept with it. No other file is removed. */
+/** Matches the start of the name of a saved failed page and of its companion file. No other file is deleted. */
 const KEPT_STEM = /^.+-[\da-f]{12}(?=\.)/;
 
 /** Removes old failed pages, and the cache of each job that has neither a baseline nor a failure. */
@@ -24,7 +24,7 @@ export function prune(state: string): void {
   }
 }
 
-/** In the folder, and in those below it. It follows no link. */
+/** Deletes old failed pages in the folder and its subfolders. Symbolic links are not followed. */
 function pruneKeptPages(folder: string, inUse: ReadonlySet<string>): void {
   const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   const pages = new Map<string, { paths: string[]; time: number }>();

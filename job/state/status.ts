@@ -1,4 +1,5 @@
-// How each job of a state folder stands, for `status` and the editor. It reads no contract, and changes nothing.
+// Reads the status of each job in a state folder, for `status` and the editor. It reads no contract, and changes
+// nothing.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { UserError } from '../../core/errors';
@@ -10,7 +11,7 @@ import { baselinesIn, jobFilesOf, outagesIn } from '../state-folder';
 import { type LastRun, readLastRun } from './last-run';
 import { readOutage } from './outage';
 
-/** Paths are absolute. A time is null if there was none, or if the folder does not record it. */
+/** Paths are absolute. A time is null if the event never happened, or if the folder does not record it. */
 export interface JobStatus {
   contract: string;
   job?: string;
@@ -18,25 +19,25 @@ export interface JobStatus {
   state: LastRun['state'];
   lastRun: string | null;
   lastSuccess: string | null;
-  /** Of a job that has not changed yet, its first passing run. */
+  /** For a job that has not changed yet, the time of its first passing run. */
   lastChange: string | null;
-  /** It need not exist. */
+  /** The path of the baseline, which may not exist. */
   baseline: string;
   failure?: FailureStatus;
 }
 
 export interface FailureStatus extends ProposedRepair {
-  /** Null if only its baseline is damaged, and no run has met that yet. */
+  /** Null if the failure is a damaged baseline that no run has encountered yet. */
   since: string | null;
   status: string;
   retryable: boolean;
   findings: Finding[];
-  /** When `--on-failure` last took it. */
+  /** When `--on-failure` last announced the failure. */
   announced: string | null;
   kept?: string;
 }
 
-/** In the order of their paths. Throws a `UserError` if the folder cannot be read. */
+/** Returns the jobs sorted by path. Throws a `UserError` if the folder cannot be read. */
 export function jobStatusesIn(state: string): JobStatus[] {
   try {
     readdirSync(state);
@@ -58,7 +59,7 @@ function statusOf(state: string, baseline: string, contract: string, job: string
   const { lastChange, damage } = lastChangeIn(baseline);
   const stored = readOutage(files.outage);
   const outage = stored?.hasEnded ? undefined : stored;
-  // The cache is not committed, so after a pull its run may be older than the other files.
+  // The cache is not committed, so after a `git pull` its last run may be older than the other files.
   const isCurrent =
     recorded &&
     (recorded.state === 'failing') === (outage !== undefined) &&
@@ -75,7 +76,7 @@ function statusOf(state: string, baseline: string, contract: string, job: string
   };
   if (!outage) return damage ? { ...status, state: 'failing', failure: damage } : status;
   const { since, failure, alarm } = outage;
-  // Without the cache, as in a clone to which the failed pages were copied, the alarm still names a page.
+  // Without the cache, as in a fresh clone with copied failed pages, use the page that the last alarm named.
   const kept = run ? run.kept : alarm?.kept && join(resolve(files.failed), basename(alarm.kept));
   return {
     ...status,
