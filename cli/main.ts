@@ -1,3 +1,4 @@
+// Parses the command line, runs the command, and turns errors into exit codes.
 import { Command, CommanderError } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
 import { Refusal, UserError } from '../core/errors';

@@ -1,3 +1,4 @@
+// Terminal input and output: printing, colours, escaping and confirmation prompts.
 import { fstatSync, writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { createColors } from 'picocolors';

@@ -1,3 +1,4 @@
+// Reads a PAGE argument (a file, standard input or a URL), and derives file names from it.
 import { existsSync, readdirSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { unescape } from 'node:querystring';

@@ -1,3 +1,4 @@
+// The `add` command: saves a page as a fixture, with its expectation and a test file.
 import { basename, extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { nounOf, summaryOf } from '../../assist/sanitize/find';

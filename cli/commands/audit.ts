@@ -1,3 +1,4 @@
+// The `audit` command: mutates the fixtures to find site changes that a contract would not notice.
 import type { Command } from 'commander';
 import type { Mutant } from '../../assist/audit/audit';
 import { plural } from '../../core/wording';

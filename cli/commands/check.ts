@@ -1,3 +1,4 @@
+// The `check` command: checks pages against one contract, and prints each verdict.
 import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';

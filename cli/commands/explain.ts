@@ -1,3 +1,4 @@
+// The `explain` command: shows what changed between a good and a failing page, and proposes repairs.
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Repair } from '../../assist/edits/repair';

@@ -1,3 +1,4 @@
+// The `export` command: writes the single-file runtime, types or Python code.
 import type { Command } from 'commander';
 import { planPythonExport } from '../../export/python/export';
 import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';

@@ -1,3 +1,4 @@
+// The `extract` command: prints a page's text.
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';

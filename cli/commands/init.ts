@@ -1,3 +1,4 @@
+// The `init` command: writes a starter contract.
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Page } from '../../assist/pages';

@@ -1,3 +1,4 @@
+// The `learn` command: writes the fields that extract some example values.
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';

@@ -1,3 +1,4 @@
+// The `lsp` command: starts the language server.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+// The `preflight` command: prints versions, and runs a self-test.
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { messageOf } from '../../core/wording';

@@ -1,3 +1,4 @@
+// The `run` command: checks every job against its baseline, and announces changes and failures.
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors';

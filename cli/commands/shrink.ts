@@ -1,3 +1,4 @@
+// The `shrink` command: reduces a failing page to a small page that fails in the same way.
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Shrunk } from '../../assist/shrink/shrink';

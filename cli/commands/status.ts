@@ -1,3 +1,4 @@
+// The `status` command: prints the status of each job in a state folder.
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';

@@ -1,3 +1,4 @@
+// The `test` command: runs every fixture against its expectation.
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors';
 import { messageFor } from '../../core/findings/findings';

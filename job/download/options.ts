@@ -1,3 +1,4 @@
+// The download options of the command and the library, with their defaults.
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 export const DEFAULT_RETRIES = 2;
 export const DEFAULT_MAX_PAGES = 5000;
