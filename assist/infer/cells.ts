@@ -1,4 +1,4 @@
-// One value of a table, by its row's label and its column's header.
+// Drafts fields that read one table cell, found by its row's label and its column's header.
 import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, isTable, type Table } from '../../core/fields/table-model';
 import type { Element } from '../../core/parse/tree';
@@ -13,7 +13,7 @@ import { WEIGHTS } from './weights';
 
 interface HeadedCell {
   table: Table;
-  /** The keys that read the table under its real header. */
+  /** The extra contract keys, such as `headerRows`, that are needed to read the table's real header. */
   keys: Field;
   element: Element;
   header: string;
@@ -21,7 +21,7 @@ interface HeadedCell {
   label: string;
 }
 
-/** The cell that an element is in, if it has a header above it and a label at the start of its row. */
+/** Returns the cell that contains the element, if its column has a header and its row starts with a label. */
 export function headedCellOf(index: PageIndex, element: Element): HeadedCell | undefined {
   const lineage = lineageOf(element);
   const outer = lineage.find(isTable);
@@ -30,7 +30,7 @@ export function headedCellOf(index: PageIndex, element: Element): HeadedCell | u
   const column = row && columnHolding(row, element);
   if (!headed || !row || !column) return undefined;
   const { columns } = headed.table;
-  // Two columns without `th` are labels and their values, whatever the first row looks like.
+  // A table of two columns without `th` is a list of labels and values, whatever its first row looks like.
   if (column === columns[0] || (columns.length === 2 && column.cell?.name !== 'th')) return undefined;
   const [[first], [cell]] = [cellsUnder(row, [columns[0]!]), cellsUnder(row, [column])];
   return first && cell && { ...headed, element: cell, header: column.header, label: index.textOf(first) };
@@ -43,7 +43,7 @@ export function cellDrafts(
 ): FieldDraft[] {
   const { index, example } = found;
   const labelHeader = table.columns[0]!.header;
-  // A header with a date in it is another tomorrow.
+  // A header that contains a number, such as a date, is likely to change.
   if (!label || /\d/.test(header + labelHeader)) return [];
   const selector = durableSelector(index.page.document, [table.element]);
   const [text, value] = [index.textOf(element), valueTextOf(found)];

@@ -1,4 +1,4 @@
-// The steps and the type that make the examples' values of the texts in which they were found.
+// Finds the conversion (`pattern`, `split`, `type` and so on) that turns text from the page into the example values.
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { PATTERN_FLAGS } from '../../core/pattern';
@@ -15,9 +15,12 @@ import { WEIGHTS } from './weights';
 
 export interface FieldDraft {
   field: Field;
-  /** Lower is simpler, and likelier to hold tomorrow. */
+  /** The lower the cost, the simpler the field and the likelier it is to survive changes to the page. */
   cost: number;
-  /** For a single value: the place that it is read in, and whether the page calls that as the field is called. */
+  /**
+   * Set for a single value. `key` identifies where the value is read. `isNamed` is true if the page's name for the
+   * value matches the field's name.
+   */
   origin?: { key: string; isNamed: boolean };
 }
 
@@ -31,7 +34,7 @@ function withShortYears(formats: readonly string[]): string[] {
   return [...formats, ...formats.map((format) => format.replace('yyyy', 'yy'))];
 }
 
-/** Each of the first with the keys of each of the second. */
+/** Merges every draft of `first` with every draft of `second`, and adds up their costs. */
 export function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
   return first.flatMap((a) =>
     second.map((b) => ({
@@ -41,10 +44,13 @@ export function combined(first: readonly FieldDraft[], second: readonly FieldDra
   );
 }
 
-/** The keys that could give a value of the example's type, the likeliest first. */
+/**
+ * Returns the "typings" to try for an example, likeliest first. A typing is a `type` with its options, such as
+ * `locale`.
+ */
 export function typingsFor(example: ValueExample, page: PageText): Field[] {
   const locale = localeOf(page);
-  // Some language in which a comma is the decimal mark, and one in which spaces group.
+  // German stands for any language with a decimal comma, and French for any that groups digits with spaces.
   const locales = [...new Set([locale, undefined, 'de', 'fr'])];
   const lang = htmlElementOf(page.document).attribute('lang') ?? '';
   const orders = locale || /^en-(?!us|ph)/i.test(lang) ? [DAY_FIRST, MONTH_FIRST] : [MONTH_FIRST, DAY_FIRST];
@@ -60,7 +66,7 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
     case 'date':
       return [...spoken, ...formats.map((format) => ({ format }))].map((keys) => ({ type: 'date', ...keys }));
     case 'datetime':
-      // The page's own words come first: an instant in UTC would not be spelled as the example is.
+      // Plain text is tried first, because conversion to UTC would lose the offset that the example is written with.
       return [
         ...(textOfExample(example).endsWith('Z') ? [] : [{}]),
         ...[undefined, 'UTC'].flatMap((timeZone) =>
@@ -76,7 +82,7 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
   }
 }
 
-/** What each of the typings makes of a text, where it can read it. */
+/** Parses the text with each typing, and returns the values of the typings that succeed. */
 export function typedValuesOf(text: string, typings: readonly Field[], { page, extraction }: PageIndex): Value[] {
   const origin = { kind: 'data', baseUrl: page.baseUrl(), now: extraction.circumstances.now } as const;
   return typings.flatMap((keys) => {
@@ -85,7 +91,7 @@ export function typedValuesOf(text: string, typings: readonly Field[], { page, e
   });
 }
 
-/** Whether one of the typings reads a text of the page's data as the example. */
+/** True if one of the typings parses a text from the page's JSON or JSON-LD as the example value. */
 export function dataGives(text: string, example: ValueExample, typings: readonly Field[], index: PageIndex): boolean {
   return (
     text.length < MAX_DATA_TEXT &&
@@ -93,7 +99,10 @@ export function dataGives(text: string, example: ValueExample, typings: readonly
   );
 }
 
-/** The simplest few that give every value. `isShared` says that several values lie in one text. */
+/**
+ * Returns the few simplest conversions that produce every example value. `isShared` is true if one text contains
+ * several of the values.
+ */
 export function conversionsFor(
   all: readonly FoundValue[],
   isShared = false,
@@ -124,7 +133,7 @@ export function conversionsFor(
   for (const { pattern, phrase, cost: own } of uniqueBy(patternsFor(found).filter(isOfUse), (each) => each.pattern)) {
     const expression = new RegExp(pattern, PATTERN_FLAGS);
     const typing = typingOf(({ text }) => expression.exec(text)?.at(-1));
-    // Of several matches the first is meant, which is a warning unless the field says so.
+    // A pattern that matches several times causes a warning, unless the field has `pick`.
     const repeats = all.some(({ text }) => text.match(new RegExp(expression, `g${PATTERN_FLAGS}`))?.[1] !== undefined);
     const cost = WEIGHTS.pattern + own + drafts.length * WEIGHTS.laterPattern + (repeats ? WEIGHTS.repeats : 0);
     if (typing) drafts.push({ field: { pattern, pick: repeats ? 'first' : undefined, ...typing }, cost, phrase });

@@ -1,4 +1,4 @@
-// The definitions that might give some example values from a page's JSON-LD or other JSON.
+// Drafts fields that might read the example values from a page's JSON-LD or other JSON.
 import type { Range } from '../../core/range';
 import { combined, conversionsFor, dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
@@ -9,16 +9,16 @@ import { WEIGHTS } from './weights';
 
 const REVISED = /modif|updat|revis/i;
 const MAX_ITEMS = 200;
-/** So many texts that hold the value among other words are tried, if they are no longer than this. */
+/** Limits on the number and length of the strings that are tried when the value is only a part of a string. */
 const MAX_HOLDERS = 6;
 const MAX_HOLDER_LENGTH = 500;
 
-/** Whether a property is about the last change, and the field is not. */
+/** True if the property is about the last modification (`dateModified`) but the field's name is not. */
 export function isRevision(property: string | undefined, name: string): boolean {
   return REVISED.test(property ?? '') && !REVISED.test(name);
 }
 
-/** None has been tried yet. */
+/** Returns a draft for each JSON or JSON-LD path that contains the values. The caller must verify the drafts. */
 export function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: string): FieldDraft[] {
   const [first] = values as [SoughtValue];
   const { index, scope, example } = first;
@@ -28,7 +28,7 @@ export function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name
   const gives = (text: string): boolean =>
     isAmount ? Number(text) === example.amount : dataGives(text, example, typings, index);
   const wholeConversions = (text: string): FieldDraft[] => {
-    // JSON-LD states the currency beside the amount, and a number in JSON has no language.
+    // JSON-LD states the currency separately from the amount, and a number in JSON has no locale.
     if (isAmount) return typings.filter(({ locale }) => !locale).map((keys, at) => ({ field: keys, cost: at }));
     const isNumber = /^-?\d+(?:\.\d+)?$/.test(text);
     return conversionsFor([{ ...first, text }]).map((draft) =>
@@ -57,7 +57,7 @@ export function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name
   });
 }
 
-/** Where a text has the values, one after another. Empty unless it has them all. */
+/** Returns the range of each value in the text, in order, or an empty array if any value is missing. */
 function spansIn(text: string, values: readonly SoughtValue[]): Range[] {
   const spans: Range[] = [];
   for (const { example } of text.length <= MAX_HOLDER_LENGTH ? values : []) {

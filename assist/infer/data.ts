@@ -1,4 +1,4 @@
-// The values that a page has as data: in JSON-LD, in other blocks of JSON, or in a body or record that is JSON.
+// Lists the paths to a page's structured data: JSON-LD, other JSON blocks, or a body or record that is itself JSON.
 import type { JsonResult } from '../../core/fields/json';
 import type { LdGraph, Wanted } from '../../core/fields/json-ld';
 import { graphsOf } from '../../core/fields/json-source';
@@ -10,17 +10,17 @@ import type { PageIndex } from './page-index';
 import { durableSelector } from './selector';
 import { WEIGHTS } from './weights';
 
-/** All that one path leads to, through any item of the lists on its way. */
+/** A path into the data, with all the values that it reaches through any items of the arrays on the way. */
 interface DataPath extends FieldDraft {
   texts: string[];
   /** The last step of the path. */
   member: string;
-  /** The sources of records that lie on its way, the nearest first. */
+  /** Drafts for the prefixes of the path that could select a list's records, longest first. */
   lists: FieldDraft[];
 }
 
 const MAX_DEPTH = 12;
-/** Nuxt's payload shares objects, which could multiply the paths without end. */
+/** Nuxt's payload refers to the same objects many times, which could multiply the paths without limit. */
 const MAX_REVISITS = 20_000;
 const MAX_TEXTS = 20_000;
 
@@ -52,7 +52,7 @@ function ldPathsOf(graph: LdGraph, record?: JsonResult): DataPath[] {
         .follow(source, record, () => {}, wanted)
         .found.filter(({ value }) => typeof value !== 'object')
         .flatMap((result) => graph.contentsOf(result).found.map(({ text }) => text));
-    // A single value prefers the exact type, while a list takes its subtypes too.
+    // A single-value field prefers nodes of the exact type, while a list also matches subtypes, so both are tried.
     const [one, all] = [textsFor('one'), textsFor('all')];
     return (one.length === all.length ? [all] : [one, all])
       .filter((texts) => texts[0])

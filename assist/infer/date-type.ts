@@ -1,28 +1,31 @@
-// The keys that read some texts as dates, where the page settles what they mean.
+// Chooses the `type`, `format` and `locale` that parse some texts as dates, if the page makes their meaning clear.
 import type { Field } from '../../core/contract/field-schema';
 import type { PageText } from '../../core/text/page-text';
 
 export const DAY_FIRST = ['d/M/yyyy', 'd.M.yyyy', 'd-M-yyyy'];
 export const MONTH_FIRST = ['M/d/yyyy', 'M-d-yyyy'];
-/** With a short year, only a slash or two digits in each part tell a date from a version or a case's number. */
+/** With a two-digit year, only slashes or zero-padding distinguish a date from a version or a case number. */
 const SHORT_DAY_FIRST = ['d/M/yy', 'dd.MM.yy', 'dd-MM-yy'];
 const SHORT_MONTH_FIRST = ['M/d/yy', 'MM-dd-yy'];
 const ONE_ORDER = ['yyyy/M/d', 'yyyy.MM.dd', 'yyyy. M. d', 'd. M. yyyy', 'd-MMM-yyyy', 'd-MMM-yy'];
 const TIMES = [' ', ', ', ' - '].flatMap((gap) => ['H:mm', 'H:mm:ss', 'h:mm a', 'h:mm:ss a'].map((time) => gap + time));
-/** For a page that states no language, or the wrong one. No name of a month is another month in one of the others. */
+/** Languages to try if the page states none, or the wrong one. No month name means different months in two of them. */
 const LANGUAGES = ['es', 'de', 'fr', 'pt', 'it', 'nl', 'ru', 'pl', 'tr', 'sv', 'ja', 'ko'];
 const NUMERIC_DATE = /(?<![\d/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d\d){1,2}(?![\d/-])/g;
 const MONTHS = 12;
 
-/** `fits` says whether the keys read every text. `sample` is one of the texts. */
+/**
+ * Returns the contract keys that parse the texts as dates, or undefined if there are none or the order of day and month
+ * is ambiguous. `fits` tests whether some keys parse every text. `sample` is one of the texts.
+ */
 export function dateKeys(
   page: PageText,
   sample: string,
   locale: string | undefined,
   fits: (keys: Field) => boolean,
 ): Field | undefined {
-  const spoken = [undefined, locale, ...(/\p{L}/u.test(sample) ? LANGUAGES : [])];
-  const inWords: Field[] = [{ type: 'datetime' }, ...spoken.map((each): Field => ({ type: 'date', locale: each }))];
+  const locales = [undefined, locale, ...(/\p{L}/u.test(sample) ? LANGUAGES : [])];
+  const inWords: Field[] = [{ type: 'datetime' }, ...locales.map((each): Field => ({ type: 'date', locale: each }))];
   const worded = inWords.find(fits);
   if (worded) return worded;
   const { dayFirst, monthFirst } = ordersThatFit(sample, fits);
@@ -31,7 +34,7 @@ export function dateKeys(
   return order && { dayFirst, monthFirst }[order];
 }
 
-/** The keys for each order of day and month that reads every text. */
+/** Returns the day-first and the month-first keys, each only if it parses every text. */
 export function ordersThatFit(
   sample: string,
   fits: (keys: Field) => boolean,
@@ -47,7 +50,7 @@ function formatThatFits(formats: readonly string[], sample: string, fits: (keys:
   return formats.flatMap((day) => times.map((time): Field => ({ type: 'date', format: day + time }))).find(fits);
 }
 
-/** The order that the page's other dates show, if they have the sample's separator and all agree. */
+/** Returns the order of day and month that the page's dates with the sample's separator prove, unless they conflict. */
 function orderOnPage(page: PageText, sample: string): 'dayFirst' | 'monthFirst' | undefined {
   const separator = /[/.-]/.exec(sample)?.[0];
   const dates = [...page.whole().text.matchAll(NUMERIC_DATE)].filter((date) => date[2] === separator);

@@ -1,4 +1,4 @@
-// The ways to describe one element without saying where it is.
+// Drafts selectors that describe one element by its names, attributes or label, rather than by its position.
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { elementBefore } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
@@ -25,7 +25,7 @@ const ANY_SUBHEADING: SelectorToken = {
   tokens: [tagNamed('h2'), combinator(', '), tagNamed('h3'), combinator(', '), tagNamed('h4')],
 };
 export const ANY_TAG = tagNamed('*');
-// These bound the work on an element with hundreds of classes or siblings.
+// These limits bound the work for an element with hundreds of classes or siblings.
 const MAX_SELECTORS = 8;
 const MAX_CLASSES = 20;
 const MAX_HEADING_DISTANCE = 6;
@@ -34,7 +34,7 @@ const MAX_LABEL_SOURCE = 2000;
 
 const known = new WeakMap<Element, SelectorDraft[]>();
 
-/** The best first. The bare tag is always among them. */
+/** Returns selectors made from the element's own tag and attributes, best first. The bare tag is always included. */
 export function ownSelectorsOf(element: Element): SelectorDraft[] {
   if (known.has(element)) return known.get(element)!;
   const selectors = [...attributeSelectors(element), ...classSelectors(element)];
@@ -46,7 +46,7 @@ export function ownSelectorsOf(element: Element): SelectorDraft[] {
 }
 
 function tagCostOf({ name, isXml }: Element): number {
-  // In XML, an element's name says what it holds.
+  // In XML, the tag name describes the content, so it is as reliable as an HTML landmark.
   if (isXml || LANDMARK.test(name)) return COSTS.landmarkTag;
   return MEANINGLESS_TAG.test(name) ? COSTS.meaninglessTag : COSTS.tag;
 }
@@ -97,7 +97,7 @@ function* attributeSelectors(element: Element): Generator<SelectorDraft> {
     yield new SelectorDraft([tag, { kind: 'attribute', name: 'type', value: type }], COSTS.jsonLd);
 }
 
-/** The element just before this one, if it is written as its label or heading. */
+/** Returns the element just before this element, if that is marked up as a label or heading, or ends with a colon. */
 export function labelOf(element: Element): { element: Element; words: string } | undefined {
   const label = elementBefore(element);
   if (!label || !/^(?:dt|th|td|label|h[2-6]|b|strong|span)$/.test(label.name)) return undefined;
@@ -107,26 +107,32 @@ export function labelOf(element: Element): { element: Element; words: string } |
   return isLabel ? { element: label, words } : undefined;
 }
 
-/** `dt:contains(Price) + dd`: a value is known by its label, and a list by its heading. */
+/** Selects a value by its label, or a list by its heading: `dt:contains(Price) + dd`. */
 export function labelSelector(element: Element): SelectorDraft | undefined {
   const label = labelOf(element);
   if (!label) return undefined;
-  return new SelectorDraft([...saying(label.element, label.words), combinator(' + '), tagOf(element)], COSTS.label);
+  return new SelectorDraft(
+    [...labelTokens(label.element, label.words), combinator(' + '), tagOf(element)],
+    COSTS.label,
+  );
 }
 
-/** `a:contains(Agenda)`. The word has letters only. */
+/** Selects an element by a word in its text: `a:contains(Agenda)`. The word is not escaped. */
 export function wordSelector(element: Element, words: string | undefined): SelectorDraft | undefined {
   return words ? new SelectorDraft([tagOf(element), { kind: 'words', words }], COSTS.word) : undefined;
 }
 
-/** For a list in several parts: what a heading starts, what follows it, and that up to the next heading. */
+/**
+ * Yields selectors for one part of a list that headings divide: the element that contains the heading, the siblings
+ * after the heading, and those siblings up to the next heading.
+ */
 export function* headingSelectors(element: Element): Generator<SelectorDraft> {
   const later = combinator(' ~ ');
   let before = elementBefore(element);
   for (let distance = 0; before && distance < MAX_HEADING_DISTANCE; distance++, before = elementBefore(before)) {
     const words = HEADINGS.has(before.name) && wordsOfLabel(before);
     if (!words) continue;
-    const heading = saying(before, words);
+    const heading = labelTokens(before, words);
     const following = [...heading, later, tagOf(element)];
     const afterNext = [...heading, later, tagOf(before), later, ANY_TAG];
     yield new SelectorDraft([{ kind: 'has', tokens: [combinator(' > '), ...heading] }], COSTS.holdsHeading);
@@ -140,8 +146,8 @@ function wordsOfLabel(label: Element): string | undefined {
   return /^(\p{L}[\p{L} -]{0,29}\p{L}) ?:?$/u.exec(text)?.[1];
 }
 
-function saying(label: Element, words: string): SelectorToken[] {
-  // A heading without a class was typed by an author, who may choose another level next time.
+function labelTokens(label: Element, words: string): SelectorToken[] {
+  // A heading without a class was probably typed by an author, who may choose another level next time.
   const isTyped = /^h[2-4]$/.test(label.name) && !label.attribute('class');
   return [isTyped ? ANY_SUBHEADING : tagOf(label), { kind: 'words', words }];
 }
@@ -163,7 +169,7 @@ function classNamed(name: string): SelectorToken {
   return { kind: 'class', name };
 }
 
-/** A contract's selector, which may be a list, in a form that takes a further condition. */
+/** Wraps a selector list in `:is()`, so that a further condition can be appended. Other selectors are unchanged. */
 export function asOneSelector(selector: string): string {
   const isList = tokensOf(selector).some((token) => token.kind === 'combinator' && token.sign === ', ');
   return isList ? `:is(${selector})` : selector;

@@ -1,4 +1,5 @@
-// From example values to fields. Each definition that is returned has given the values in every case, through the core.
+// Infers field definitions from example values. Every returned definition has been run through the core's extraction
+// and has produced the expected value in every case.
 import { isDeepStrictEqual } from 'node:util';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
@@ -32,24 +33,24 @@ import { withoutSurplus } from './surplus';
 import { valueDrafts } from './value-fields';
 import { THRESHOLDS, WEIGHTS } from './weights';
 
-/** So many records show how a field is written. All of them are then checked. */
+/** Drafts are made from a sample of this many records, and then verified on all records. */
 const SAMPLE_SIZE = 60;
-/** Records without an example that a field is tried on. */
+/** Records without an example are used to test a field only if they are among this many first records. */
 const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
-/** What ends one value on a line, and is no part of it. */
+/** Matches a separator at the start or end of a value, which is not part of the value. */
 const STRAY_MARKS = /^[|•·]\s*|\s*[|•·,;]$/g;
 
 /**
- * Up to `limit` definitions, the simplest and most durable first.
- * `onTick` is called often, and may throw to cancel.
+ * Returns up to `limit` definitions that produce the examples, the simplest and most durable first. `onTick` is called
+ * often, and may throw to cancel.
  */
 export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onTick?: () => void): FieldDraft[] {
   onTick?.();
   const learned = definitionsFor(cases, place, limit, onTick);
   const pages = partition(cases, ({ index }) => index);
-  return learned.length > 0 || pages.length < 2 || place.parent ? learned : choiceFor(cases, place, onTick);
+  return learned.length > 0 || pages.length < 2 || place.parent ? learned : eitherFor(cases, place, onTick);
 }
 
 function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
@@ -62,17 +63,17 @@ function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number
   }
   const stride = Math.ceil(cases.length / SAMPLE_SIZE);
   const sample = cases.filter(({ example }, at) => at % stride === 0 || (example === null && at < SAMPLE_SIZE));
-  const learned = firstThatHold(valueDrafts(sample, place), cases, place, limit);
+  const learned = cheapestVerified(valueDrafts(sample, place), cases, place, limit);
   if (learned[0]) return learned;
   const searches = [...(stride > 1 ? [valueDrafts] : []), carriedDrafts, defaultDrafts];
   for (const search of searches) {
-    const held = firstThatHold(search(cases, place), cases, place, limit);
-    if (held[0]) return held;
+    const verified = cheapestVerified(search(cases, place), cases, place, limit);
+    if (verified[0]) return verified;
   }
   return [];
 }
 
-/** For a group's name that only its first record has. */
+/** Drafts fields for a value that only the first record of a group shows, and that the following records inherit. */
 function carriedDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
   const known = cases.filter(({ example }) => example !== undefined);
   if (!place.parent || !known.every(({ example }) => isValueExample(example))) return [];
@@ -95,7 +96,7 @@ function carriedDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
   });
 }
 
-/** For one value that the examples have wherever the page has none. */
+/** Drafts fields with a `default`, if the examples have one and the same value wherever the page shows none. */
 function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
   const unwritten = new Set(
     cases.filter(({ example, ...where }) => isValueExample(example) && !isStated({ ...where, example })),
@@ -111,35 +112,38 @@ function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
 }
 
 /**
- * Where one small number is all there is to learn from: the definitions of two places that have it, if nothing shows
- * which of them is meant.
+ * Detects an ambiguous example. If the only example is a small integer that two parts of the page show, and nothing
+ * indicates which part is meant, returns a definition for each. Otherwise returns an empty array.
  */
 export function rivalsFor(cases: readonly Case[], place: FieldPlace): Field[] {
   const [value] = cases.map(({ example }) => example);
   if (cases.length > 1 || !Number.isInteger(value) || Math.abs(value as number) >= THRESHOLDS.tellingNumber) return [];
   const places = partition(valueDrafts(cases, place), ({ origin }) => origin?.key);
-  const [best, next] = byCost(places.flatMap((drafts) => firstThatHold(drafts, cases, place, 1)));
+  const [best, next] = byCost(places.flatMap((drafts) => cheapestVerified(drafts, cases, place, 1)));
   const isOpen = best?.origin && next?.origin && !best.origin.isNamed && next.cost - best.cost < THRESHOLDS.closeCost;
   return isOpen ? [best.field, next.field] : [];
 }
 
-function firstThatHold(
+function cheapestVerified(
   drafts: readonly FieldDraft[],
   cases: readonly Case[],
   place: FieldPlace,
   limit: number,
 ): FieldDraft[] {
   const distinct = uniqueBy(byCost(drafts), ({ field }) => JSON.stringify(field));
-  let held: FieldDraft[] = [];
+  let verified: FieldDraft[] = [];
   for (const draft of distinct.slice(0, MAX_ATTEMPTS)) {
-    if (draft.cost >= (held[limit - 1]?.cost ?? Infinity)) break;
+    if (draft.cost >= (verified[limit - 1]?.cost ?? Infinity)) break;
     const tried = tryOn(draft, cases, place);
-    if (tried) held = byCost([...held, tried]);
+    if (tried) verified = byCost([...verified, tried]);
   }
-  return held.slice(0, limit);
+  return verified.slice(0, limit);
 }
 
-/** The draft if it gives every case's example, as optional where one has none, and with the cost of its warnings and doubts. */
+/**
+ * Runs a draft on all cases, and returns undefined unless it produces every example. The returned draft is optional if
+ * some case has no value, and its cost includes a penalty for each finding.
+ */
 export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPlace): FieldDraft | undefined {
   const { many, fields } = draft.field;
   const mayLack =
@@ -170,7 +174,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
     return tryOn({ ...draft, field: { ...draft.field, replace }, cost: draft.cost + WEIGHTS.respelled }, cases, place);
   }
   const errors = findings.filter((found) => found.severity === 'error' && !isDoubt(found));
-  // Only a record that has no example can still lack the value.
+  // All examples matched, so a missing value can only be in a record without an example. Retry as optional.
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
     if (field.optional || !place.parent || !isOnlyLacking) return undefined;
@@ -185,7 +189,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   };
 }
 
-/** Patterns for the separators at the ends of a result that its example lacks: the bar of `28g |` for `28 g`. */
+/** Returns patterns for separators at the ends of the value that the example lacks: the bar in `28g |` for `28 g`. */
 function strayMarksOf(example: Example, value: FieldValue): string[] {
   const wanted = itemsOfExample(example);
   return [value].flat().flatMap((item, at) => {
@@ -214,7 +218,7 @@ function groupFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void
   return group ? [group] : [];
 }
 
-/** The fields of records, each case being one. */
+/** Learns every field of a record or group. Each case is one record. Returns undefined if any field fails. */
 function fieldsFor(
   cases: readonly Case[],
   parent: Field | undefined,
@@ -253,7 +257,7 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
         isCut,
       };
     });
-    // Its sources all find the same records.
+    // All sources of one set find the same records, so the fields are learned once.
     const [first] = usable;
     if (!first) continue;
     tried++;
@@ -285,7 +289,7 @@ function picksAmongOthers(definition: Field | string): boolean {
   );
 }
 
-/** For records among a few rows that are built like them and are none: a header, a total or a blank row. */
+/** Learns a list whose source also matches a few rows that are not records: a header, a total or a blank row. */
 function trimmedListsFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
   const opened = cases.map((each) => ({ ...each, example: withMore(each.example) }));
   const sets = recordDrafts(opened, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
@@ -295,18 +299,20 @@ function trimmedListsFor(cases: readonly Case[], place: FieldPlace, onTick?: () 
     const inner = known.length < records.length && fieldsFor(known, source!.field, onTick);
     if (!inner) continue;
     const lists = withoutSurplus(source!.field, inner.fields, records);
-    const held = firstThatHold(
+    const verified = cheapestVerified(
       lists.map((field) => ({ field, cost: source!.cost + inner.cost })),
       cases,
       place,
       1,
     );
-    if (held[0]) return held;
+    if (verified[0]) return verified;
   }
   return [];
 }
 
-/** The records that a source finds, each with its example. Undefined if they cannot be the examples' records. */
+/**
+ * Pairs each record that the source finds with its example. Returns undefined if the records and examples do not fit.
+ */
 function recordCases(
   source: Field,
   cases: readonly Case[],
@@ -325,7 +331,7 @@ function recordCases(
     for (const [at, each] of page.entries()) {
       const scopes = found?.records[at];
       const examples = scopes && examplesFor(each, scopes);
-      // A page without records needs an `empty` rule, which examples cannot give.
+      // A page without records needs an `empty` rule, which cannot be learned from examples.
       if (!scopes || !examples || (!scopes[0] && !place.parent)) return undefined;
       scopes.forEach((scope, number) => all.push({ index, scope, example: examples[number] }));
     }
@@ -333,7 +339,10 @@ function recordCases(
   return { records: all.filter(({ example }, at) => example !== undefined || at < MAX_UNKNOWN), warnings };
 }
 
-/** Of a list that goes on, each example belongs to the next record that has its key. */
+/**
+ * Returns the example for each record. If the list of examples ends with "...", each example is assigned to the next
+ * record that contains its identifying value, and the other records get undefined.
+ */
 function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Example[] | undefined {
   const records = itemsOfExample(example) as RecordExample[];
   if (example !== undefined && !endsWithMore(example)) return records.length === scopes.length ? records : undefined;
@@ -347,8 +356,11 @@ function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Exampl
   return next === records.length ? examples : undefined;
 }
 
-/** For pages in several designs: a definition for the first page, and others for those on which it finds nothing. */
-function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+/**
+ * Learns an `either` for pages with different designs: one definition for the first page, and another for each page on
+ * which the earlier definitions fail.
+ */
+function eitherFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
   const options: FieldDraft[][] = [];
   for (let left = cases.filter(({ example }) => itemsOfExample(example).length > 0); left[0];) {
     const drafts = definitionsFor(left.slice(0, 1), place, 3, onTick);
@@ -360,12 +372,12 @@ function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => voi
     const either = options.map((drafts) => (drafts[rank] ?? drafts[0]!).field);
     return [either, either.toReversed()].map((order) => ({ field: { either: order }, cost: rank }));
   });
-  return options.length > 1 ? firstThatHold(choices, cases, place, 1) : [];
+  return options.length > 1 ? cheapestVerified(choices, cases, place, 1) : [];
 }
 
 /**
- * Where learned fields give today's values by a guess, and may give wrong ones tomorrow without failing.
- * `records` are the examples of what holds the fields: of each page, or of each record.
+ * Returns a warning for each learned field that rests on a guess, and so could later produce a wrong value without
+ * failing. `records` are the examples that contain the fields: one for each page, or for each record of a list.
  */
 export function guessesIn(fields: FieldMap, records: readonly RecordExample[], prefix = ''): string[] {
   return Object.entries(fields).flatMap(([name, definition], at, all) => {
@@ -373,7 +385,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
     const examples = records.flatMap((record): Example[] => (Object.hasOwn(record, name) ? [record[name]] : []));
     const items = examples.flatMap(itemsOfExample);
     const days = items.flatMap((item) => (typeof item === 'string' && /^\d{4}-(\d\d)-(\d\d)$/.test(item) ? item : []));
-    const twin = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
+    const duplicate = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
     const guesses = [
       [field.select ?? []].flat().some((each) => uses(each, 'position')) &&
         'it is found by its position, and gives another value if something is put before it.',
@@ -391,7 +403,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
       field.default !== undefined &&
         `it gives ${JSON.stringify(field.default)} wherever it finds nothing, also after a change of the markup.`,
       typeof field.where === 'object' && 'rows that "where" names are left out, as a header or a total.',
-      twin && `it has the same rule as ${prefix}${twin[0]}. Add a page on which the two differ.`,
+      duplicate && `it has the same rule as ${prefix}${duplicate[0]}. Add a page on which the two differ.`,
     ];
     return [
       ...guesses.flatMap((guess) => (guess ? `${prefix}${name}: ${guess}` : [])),

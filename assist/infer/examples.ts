@@ -1,4 +1,4 @@
-// The values that a field is to give, and whether it gives them.
+// The example values that a field should produce, and the comparison of a result with its example.
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Scope } from '../../core/fields/scope';
 import type { Element } from '../../core/parse/tree';
@@ -6,34 +6,34 @@ import type { FieldValue } from '../../core/result';
 import type { Money, Scalar } from '../../core/types/reading';
 import { lettersOf, type PageIndex } from './page-index';
 
-/** What a field is to give in one page or record. */
+/** The expected value of a field in one page or record. */
 export interface Case {
   index: PageIndex;
   scope: Scope;
   example: Example;
 }
 
-/** A value whose place in the page is known. */
+/** An example value whose element is known, such as a value that the user clicked. */
 export class PointedValue {
   constructor(
     readonly element: Element,
     readonly text: string,
     readonly attr?: string,
-    /** A word in its text that tells it from others which are built alike. */
+    /** A word in the element's text that distinguishes the element from others with the same markup. */
     readonly word?: string,
   ) {}
 }
 
 export type ValueExample = Scalar | Money | PointedValue;
 
-/** Shaped like a result's fields. Undefined is not known, and null is known to be absent. */
+/** An expected value, in the shape of a result's fields. Undefined means unknown, and null means known to be absent. */
 export type Example = ValueExample | null | undefined | Example[] | RecordExample;
 
 export interface RecordExample {
   [name: string]: Example;
 }
 
-/** As a list's last item: the page has more. */
+/** As the last item of a list of examples, this marker means that the page has more items. */
 export const MORE = '...';
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)$/;
@@ -60,12 +60,12 @@ export function endsWithMore(example: Example): boolean {
   return Array.isArray(example) && example.at(-1) === MORE;
 }
 
-/** A list, as one that goes on. */
+/** Appends the `MORE` marker to a list that lacks it. Other examples are returned unchanged. */
 export function withMore(example: Example): Example {
   return Array.isArray(example) && !endsWithMore(example) ? [...example, MORE] : example;
 }
 
-/** A list's items, or else the value alone. A blank text is no value. */
+/** Returns a list's items, or a single value as a one-item array, without blank texts, nulls and the `MORE` marker. */
 export function itemsOfExample(example: Example): Example[] {
   const items = Array.isArray(example) ? example.slice(0, endsWithMore(example) ? -1 : undefined) : [example];
   return items.filter(
@@ -91,12 +91,12 @@ export function textOfExample(example: ValueExample): string {
     : String(typeof example === 'object' ? example.amount : example);
 }
 
-/** The letters of an address, however much of it is percent-encoded. */
+/** Returns the letters and digits of a URL after percent-decoding, so that different encodings compare equal. */
 export function lettersOfAddress(address: string): string {
   return lettersOf(new URLSearchParams(`a=${address.replaceAll('&', '')}`).get('a')!);
 }
 
-/** Whether a field's result is what the example asks for, spelling apart. */
+/** True if a field's result matches the example, ignoring case, spacing and most punctuation. */
 export function agrees(example: Example, value: FieldValue): boolean {
   if (example === undefined) return true;
   const wanted = itemsOfExample(example);
@@ -129,19 +129,19 @@ export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
   return /%[\da-f]{2}/i.test(text + value) && lettersOfAddress(text) === lettersOfAddress(value);
 }
 
-/** False if two texts agree in their letters, but split them into other words, as `Ann Lee` and `@annlee` do. */
+/** False if two texts have different numbers of words, as `Ann Lee` and `@annlee` do despite their equal letters. */
 export function hasSameWords(example: Example, value: FieldValue | undefined): boolean {
   const countOf = (text: string): number | undefined => text.match(/\p{L}[\p{L}\p{M}'’]*/gu)?.length;
   return typeof example !== 'string' || typeof value !== 'string' || countOf(example) === countOf(value);
 }
 
-/** In a number, punctuation counts: `1.5` is not `15`, nor `-5` five. */
+/** Returns the sign and decimals of a text's only number. Punctuation matters here: `1.5` is not `15`, nor `-5` `5`. */
 function soleNumberOf(text: string): string {
   const [, sign, digits = ''] = /^[^\d−-]*([−-])?\D*(\d(?:[\d.,]*\d)?)\D*$/.exec(text) ?? [];
   return (sign && !/\p{L}[−-]/u.test(text) ? '-' : '') + (/[.,](?!\d{3}(?!\d))\d+$/.exec(digits)?.[0].slice(1) ?? '');
 }
 
-/** Every value that an example holds, with its path. */
+/** Returns every value in an example, at any depth, with its path. */
 export function valuesIn(example: Example, path: RulePath): { value: ValueExample; path: RulePath }[] {
   if (Array.isArray(example))
     return example.flatMap((item, at) =>
@@ -152,7 +152,7 @@ export function valuesIn(example: Example, path: RulePath): { value: ValueExampl
   return isValueExample(example) && itemsOfExample(example).length > 0 ? [{ value: example, path }] : [];
 }
 
-/** The first value of a record's field, however deep it lies. */
+/** Returns the first value in an example, at any depth. */
 export function firstValueOf(example: Example): ValueExample | undefined {
   const [first] = itemsOfExample(example);
   if (!isRecordExample(first)) return isValueExample(first) ? first : undefined;
@@ -161,7 +161,9 @@ export function firstValueOf(example: Example): ValueExample | undefined {
     .find((value) => value !== undefined);
 }
 
-/** The names of the fields that every record has, those that best tell one record from another first. */
+/**
+ * Returns the names of the fields that every record has, starting with the field that best distinguishes the records.
+ */
 export function identifyingNamesOf(records: readonly RecordExample[]): string[] {
   const worthOf = (name: string): number => {
     const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
@@ -171,7 +173,7 @@ export function identifyingNamesOf(records: readonly RecordExample[]): string[] 
     records.every((record) => firstValueOf(record[name]) !== undefined),
   );
   const worths = new Map(names.map((name) => [name, worthOf(name)]));
-  // A number is on a page in too many places to tell a record by, if anything else can.
+  // A number occurs too often on a page to identify a record, so text fields are used if there are any.
   const texts = names.filter((name) => typeof firstValueOf(records[0]![name]) === 'string');
   return (texts[0] === undefined ? names : texts).toSorted((a, b) => worths.get(b)! - worths.get(a)!);
 }

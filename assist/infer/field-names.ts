@@ -1,4 +1,4 @@
-// Names for fields and lists, taken from what the page calls things.
+// Suggests names for fields and lists, based on the page's labels, headings and class names.
 import type { Field } from '../../core/contract/field-schema';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
 import { isTable } from '../../core/fields/table-model';
@@ -11,7 +11,7 @@ import type { PageIndex } from './page-index';
 const FILLER =
   /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
 const MAX_HEADING_WORDS = 3;
-/** In letters: room for a table's headers, or a sentence. */
+/** The most letters between a heading and its list. This leaves room for a table's headers or one sentence. */
 const MAX_HEADING_GAP = 120;
 const BY_TAG = new Map([
   ['time', 'date'],
@@ -35,27 +35,30 @@ const BY_TYPE = new Map([
   ['number', 'amount'],
 ]);
 
-/** "Unit price (EUR)" gives unitPrice. Empty if the text has no letters. */
+/** Turns a text into a field name: "Unit price (EUR)" becomes `unitPrice`. Returns '' if the text has no letters. */
 export function nameFromText(text: string): string {
   const words = wordsOfName(text.replace(/(?<=.)[([].*/s, '').replace(/['’]/g, '')).map((word) => word.toLowerCase());
-  // A name that starts with a digit is awkward in code.
+  // A name that starts with a digit is awkward in code, so leading numbers move to the end.
   const start = words.findIndex((word) => /\p{L}/u.test(word));
   return start < 0 ? '' : camelCase([...words.slice(start), ...words.slice(0, start)].slice(0, 4));
 }
 
-/** `record` is what the value stands in, whose name need not be repeated: `release-date` in a `release` is `date`. */
+/**
+ * Suggests a field name for an element. The name of the enclosing `record` is not repeated: `.release-date` inside
+ * `.release` becomes `date`.
+ */
 export function valueName(element: Element, field: Field, texts: readonly string[], record?: Element): string {
   const lineage = lineageOf(element);
   const inside = lineage.slice(0, Math.min(3, record && lineage.includes(record) ? lineage.indexOf(record) : 3));
-  // A wrapper's name is the value's if it holds nothing else.
+  // A wrapper's name describes the value only if the wrapper contains no other text.
   const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
   const label = labelOf(element)?.element;
   const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
-  // What stands around a date, such as a `footer`, does not say what it is.
+  // The name of a date's wrapper, such as `footer`, rarely describes the date.
   const namers = field.type?.startsWith('date') ? wrappers.slice(0, 1) : wrappers;
   const own = namers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
   const isPrice = texts.length > 0 && field.type === 'number' && texts.every((text) => /\p{Sc}/u.test(text));
-  // In a wider table, the cell before is just another value.
+  // In a table of more than two columns, the previous cell is another value rather than a label.
   const isPair = element.name !== 'td' || childrenOf(element.parent!).length === 2;
   const isTeaser =
     element.name === 'p' && record && [record, ...descendantsOf(record)].some((each) => HEADINGS.has(each.name));
@@ -72,13 +75,16 @@ export function valueName(element: Element, field: Field, texts: readonly string
   return field.many ? pluralOf(element.name === 'p' && !own ? 'paragraph' : name) : name;
 }
 
-/** What the page calls a value and its surroundings, as evidence of its type. */
+/** Returns the element's label, its name and its parent's name, as hints about the value's type. */
 export function hintOf(element: Element): string {
   const label = labelOf(element)?.words;
   return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
 }
 
-/** From the list's caption or heading, as a class may be called anything. `heads` are the records' first elements, or a table. */
+/**
+ * Suggests a list's name from its caption or heading, because class names are arbitrary. `heads` contains the first
+ * element of each record, or a table.
+ */
 export function listName(index: PageIndex, heads: readonly Element[]): string {
   const [first] = heads as [Element];
   if (HEADINGS.has(first.name) && heads.every((head) => /\d\.\d/.test(rawTextOf(head)))) return 'releases';
@@ -86,28 +92,28 @@ export function listName(index: PageIndex, heads: readonly Element[]): string {
   const caption = table && childrenOf(table).find(({ name }) => name === 'caption');
   const heading = caption ?? headingOver(index, heads);
   const words = heading ? index.textOf(heading) : '';
-  // Under "Release notes", an `article.release` is one of the releases.
+  // Prefer a class name that the heading confirms: `article.release` under "Release notes" becomes `releases`.
   const stems = stemsOf(words);
   const own = nameWords(first).findLast((word) => stems.includes(stemsOf(word)[0]!));
   if (own && first.name !== 'table') return pluralOf(own);
   const isShort = wordsOfName(words.replace(/[([].*/s, '')).length <= MAX_HEADING_WORDS;
-  // A number in a heading, such as a year or a count, is not there tomorrow.
+  // A number in a heading, such as a year or a count, is likely to change.
   return (isShort && nameFromText(words.replace(/\d+/g, ' '))) || 'items';
 }
 
-/** The heading that the list follows closely, unless the list goes on under another. */
+/** Returns the heading just before the list, unless the list continues under another heading of the same level. */
 function headingOver(index: PageIndex, heads: readonly Element[]): Element | undefined {
   const [first] = heads as [Element];
   const heading = index.headingBefore(first);
   if (!heading || index.extentOf(first).start - index.extentOf(heading).end > MAX_HEADING_GAP) return undefined;
-  const goesOn = heads.some((head) => {
+  const continuesElsewhere = heads.some((head) => {
     const latest = index.headingBefore(head)!;
     return latest !== heading && latest.name === heading.name;
   });
-  return goesOn ? undefined : heading;
+  return continuesElsewhere ? undefined : heading;
 }
 
-/** `name`, or the first of name2, name3… that is free. */
+/** Returns `name`, or if that is taken, the first unused of `name2`, `name3` and so on. */
 export function freeName(name: string, taken: readonly string[]): string {
   let free = name;
   for (let number = 2; taken.includes(free); number++) free = `${name}${number}`;
@@ -130,7 +136,7 @@ function nameWords(element: Element, record?: Element): string[] {
     element.attribute('itemprop') ??
     (id && kindOfName(id) === 'meaningful' && !ownNameOf(element) ? id : ownNameOf(element));
   const known = lowered(record && ownNameOf(record));
-  // Of `card__title--big`, the part is the name.
+  // In a BEM class such as `card__title--big`, the element part (`title`) is the name.
   const part = name
     ?.replace(/--.*|_+$/, '')
     .split('__')

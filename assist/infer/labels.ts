@@ -1,4 +1,4 @@
-// The words that a page has beside a value, and the definitions that find the value by them.
+// Finds the labels and other words next to a value, and drafts fields that locate the value by those words.
 import type { Field } from '../../core/contract/field-schema';
 import { resultOf } from '../../core/fields/trace';
 import { HEADINGS } from '../../core/parse/element-names';
@@ -17,16 +17,16 @@ import { WEIGHTS } from './weights';
 const MAX_LABEL = 40;
 const MAX_LABELS = 20;
 const MAX_PARAGRAPHS = 6;
-/** So many words on each side of a value may say what it is. */
+/** The number of words on each side of a value that are compared with the field's name. */
 const NEIGHBOURS = 3;
 
-/** Whether a label, a path or a name in the markup says what the field's name says. */
+/** True if `words` (a label, a path or a name from the markup) shares a word stem with the field's name. */
 export function saysName(words: string, name: string): boolean {
   const stems = stemsOf(words);
   return stemsOf(name).some((stem) => stems.includes(stem));
 }
 
-/** Whether the label, the neighbouring words or the attribute of an occurrence say what the field's name says. */
+/** True if the occurrence's label, neighbouring words or attribute name share a word stem with the field's name. */
 export function isNamedByContext(index: PageIndex, occurrence: ValueOccurrence, name: string): boolean {
   const { text, span, attr } = occurrence;
   if (attr) return saysName(attr, name);
@@ -36,7 +36,9 @@ export function isNamedByContext(index: PageIndex, occurrence: ValueOccurrence, 
   return saysName([...label.split(' ').slice(-NEIGHBOURS), ...after.trim().split(' ', NEIGHBOURS)].join(' '), name);
 }
 
-/** `isMarked` says that a colon or its element shows it to be a label. */
+/**
+ * Returns the text before a value. `isMarked` is true if a colon or a tag such as `dt` shows that the text is a label.
+ */
 export function labelBefore(
   index: PageIndex,
   { element, text, span, attr }: ValueOccurrence,
@@ -49,7 +51,7 @@ export function labelBefore(
           .at(-1)!
           .trim()
       : '';
-  // A line may have several labels, each in an element of its own.
+  // A line may have several labels, each in its own element. Only the last label belongs to this value.
   const inner = line && index.textNodesIn(element).findLast(({ node }) => isEndOf(line, node.value));
   const inText = inner ? normalizeLine(inner.node.value) : line;
   if (/\p{L}/u.test(inText)) return { text: inText, isMarked: /[:：]$/.test(inText) };
@@ -73,7 +75,10 @@ function isEndOf(line: string, label: string): boolean {
   return /[:：]\s*$/.test(label) && line.endsWith(normalizeLine(label));
 }
 
-/** The words that stand before each value, if they are the same for all. `isMarked` says that they are written as a label. */
+/**
+ * Returns the label before the values, if all values have the same label. `isMarked` is true if there is evidence that
+ * the words really are a label: the markup, the field's name, or repetition.
+ */
 function sharedLabelOf(
   found: readonly (SoughtValue & ValueOccurrence)[],
   name: string,
@@ -90,7 +95,7 @@ function sharedLabelOf(
   return isWords ? { label, isMarked: first.isMarked || saysName(label, name) || labels.length > 2 } : undefined;
 }
 
-/** The definitions with `label`. */
+/** Drafts fields that locate the values by their label, usually with the `label` key. */
 export function labelDrafts(
   found: readonly (SoughtValue & ValueOccurrence)[],
   place: FieldPlace,
@@ -100,7 +105,7 @@ export function labelDrafts(
   if (label === undefined) return [];
   const { element, attr, span, example } = found[0]!;
   const isNamed = saysName(label, place.name);
-  // The label of a list follows the number of its items.
+  // A list's label may be singular or plural, depending on the number of items.
   const otherNumber = label.endsWith('s') ? label.slice(0, -1) : `${label}s`;
   const source = { label: isMany && isNamed && /^[a-z ]+$/i.test(label) ? [label, otherNumber] : label };
   const cost = isNamed ? WEIGHTS.namedLabel : isMarked ? WEIGHTS.label : WEIGHTS.unmarkedLabel;
@@ -113,7 +118,7 @@ export function labelDrafts(
   const isShared = named.some((each, at) => each.span && found[at]!.scope === found[at - 1]?.scope);
   const conversions = conversionsFor(named, isShared);
   if (isMany && !span && !/^(?:dd|td|div|p)$/.test(element.name)) {
-    // A heading has a line of its own, and so is no `label` for the items after it.
+    // A heading is on its own line, so `label` would not find the items after it. Use a selector instead.
     const heading = elementBefore(element);
     const select =
       heading &&
@@ -123,7 +128,7 @@ export function labelDrafts(
     const keys = select ? { label: undefined, select } : inElement;
     return [...drafted(keys, conversionsFor(found)), ...drafted({}, conversions, WEIGHTS.aroundSoleItem)];
   }
-  // A code such as a phone number ends where the line goes on with something else.
+  // A code such as a phone number may be followed by other text on its line, so cut it at the first separator.
   const isBareCode = span && !(example instanceof PointedValue) && /^\P{L}{7,}$/u.test(valueTextOf(found[0]!));
   return drafted(
     {},
@@ -135,7 +140,7 @@ export function labelDrafts(
   );
 }
 
-/** Where the value is in the text that the core gives for a label. */
+/** Locates the value in the text that a field with this `label` would extract. */
 function inLabelledText(
   found: SoughtValue & ValueOccurrence,
   label: string,
@@ -145,15 +150,15 @@ function inLabelledText(
   const value = valueTextOf(found);
   const texts = index.read({ label, many: true }, place, [scope])?.traces.flatMap(resultOf) ?? [];
   const text = texts.find((each): each is string => typeof each === 'string' && each.includes(value));
-  // Another page may have the label's plural, and the core leaves out what is hidden in a value.
+  // The text may be missing because this page has the label's plural, or because the core removed hidden words.
   if (text === undefined || text === value) return { index, example, text: value };
   const start = text.indexOf(value);
   return { index, example, text, span: { start, end: start + value.length }, isLabelled: true };
 }
 
 /**
- * For a figure in prose: the paragraph that has the words beside it, wherever that stands tomorrow.
- * Editors do not keep to one tag, so the whole page is the second choice. A second match there fails.
+ * Drafts fields for a number or date in prose, which select the paragraph by the words next to the value. Authors do
+ * not always use the same tag, so the whole page is the fallback. A second match in the page makes the field fail.
  */
 export function phraseDrafts(value: SoughtValue, name: string): FieldDraft[] {
   const { index } = value;
@@ -165,7 +170,7 @@ export function phraseDrafts(value: SoughtValue, name: string): FieldDraft[] {
       ({ field, cost, phrase }) => {
         if (phrase === undefined) return [];
         const isNamed = isNamedByContext(index, occurrence, name);
-        // The space beside the value tells "cases to 94" from "cases today".
+        // The phrase is also tried with its outer space, which distinguishes "cases to 94" from "cases today".
         return [phrase.trim(), phrase].map((words) => {
           const paragraph = `${occurrence.element.name}:contains("${words}")`;
           return {

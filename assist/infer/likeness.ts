@@ -1,4 +1,4 @@
-// The one answer to "are these elements alike?", on one page or across two. It goes by tags and names, never by text.
+// Measures how alike two elements are, on one page or across two. Only tags and names are compared, never text.
 import { typicalOf } from '../../core/fields/records/lookalikes';
 import { childrenOf, type Element, firstChildOf, nodeAfter, parentOf } from '../../core/parse/tree';
 import { htmlElementOf } from '../../core/text/page-text';
@@ -14,25 +14,25 @@ import {
 } from './markup-names';
 import type { PageIndex } from './page-index';
 
-/** What is compared: the markup that an element holds, or its own and that of its ancestors. */
+/** What to compare: an element's descendants (`inside`), or the element itself and its ancestors (`around`). */
 export type Aspect = 'inside' | 'around';
 
-/** Each trait with its weight. */
+/** Maps each trait (a tag or name in the markup) to its weight. */
 export type Traits = ReadonlyMap<string, number>;
 
-/** The likeness that two items of one list need: side by side, and in different parts of the page. */
+/** The minimum likeness for two items of one list, when they are close together and when they are far apart. */
 export const MIN_LIKENESS = { near: 0.4, distant: 0.6 };
-/** Their tag says that they are items, whatever each is called. */
+/** Tags that mark an element as a list item, whatever its classes are. */
 export const ITEM = /^(?:li|tr|article|tbody|dt|dd|option)$/;
 const NAMING_ATTRIBUTE = /^(?:id|class|itemprop|property|rel|headers|data-(?:test-?id|label|name))$/;
 const MAX_INNER_ELEMENTS = 39;
 const MAX_LEVELS = 12;
-/** How far from an element a name still describes it. */
+/** How many children and ancestors contribute their names to an element's description. */
 const NAMING_REACH = { children: 3, ancestors: 8 };
 const MAX_NAME_LENGTH = 500;
 const MAX_SPLITS = 6;
 
-/** From 0 to 1: the share of their traits that both have. */
+/** Returns the weighted share of traits that the two elements have in common, from 0 to 1. */
 export function likenessOf(a: Element, b: Element, aspect: Aspect): number {
   const [first, second] = [traitsOf(a, aspect), traitsOf(b, aspect)];
   const all = sumOf([...new Map([...first, ...second]).values()], Number);
@@ -42,7 +42,10 @@ export function likenessOf(a: Element, b: Element, aspect: Aspect): number {
 
 const knownTraits = { inside: new WeakMap<Element, Traits>(), around: new WeakMap<Element, Traits>() };
 
-/** Inside, they are signatures such as `p.note`. Around, `0 li` and `1 .list` have their distance, and weigh less with it. */
+/**
+ * Returns an element's traits. `inside` traits are signatures such as `p.note`. `around` traits, such as `0 li` and `1
+ * .list`, start with the ancestor's distance, and weigh less the greater that distance is.
+ */
 export function traitsOf(element: Element, aspect: Aspect): Traits {
   const known = knownTraits[aspect];
   if (!known.has(element))
@@ -73,7 +76,7 @@ function outerTraits(element: Element): [string, number][] {
   });
 }
 
-/** The element and its nearest ancestors. */
+/** Returns the element and its nearest ancestors, innermost first. */
 export function nearLineageOf(element: Element, ancestors: number): Element[] {
   const lineage = [element];
   for (let outer = parentOf(element); outer && lineage.length <= ancestors; outer = parentOf(outer))
@@ -81,7 +84,7 @@ export function nearLineageOf(element: Element, ancestors: number): Element[] {
   return lineage;
 }
 
-/** Where a site names nothing, its styles tell one box from another. */
+/** Returns an element's meaningful names. A `div` or `span` without any is distinguished by its styling classes. */
 function tellingNamesOf(element: Element): string[] {
   const names = meaningfulNamesOf(element);
   if (names.length > 0 || !/^(?:div|span)$/.test(element.name)) return names;
@@ -90,7 +93,7 @@ function tellingNamesOf(element: Element): string[] {
 
 const knownWords = new WeakMap<Element, string[]>();
 
-/** The stems of an element's names, which outlast a redesign better than whole names do. */
+/** Returns the word stems of an element's names, which survive a redesign better than whole names do. */
 export function nameStemsOf(element: Element): string[] {
   if (!knownWords.has(element)) {
     const names = element.tag.attrs.filter(({ name }) => NAMING_ATTRIBUTE.test(name));
@@ -99,15 +102,18 @@ export function nameStemsOf(element: Element): string[] {
   return knownWords.get(element)!;
 }
 
-/** What a list of elements has in common, each with the share of its text on the page that is theirs. */
+/**
+ * The name stems and tags that some elements share. Each maps to how specific it is, from 0 to 1: the size of these
+ * elements' text, relative to all text on the page under that stem or tag.
+ */
 export interface Marks {
-  /** Of the names on and around them. */
+  /** The stems of the names of the elements, their first children and their ancestors. */
   stems: Map<string, number>;
-  /** Their own, and those of their wrappers. */
+  /** The tags of the elements and of their wrappers. */
   tags: Map<string, number>;
 }
 
-/** For knowing elements again in another design, where no whole name or distance is left. */
+/** Returns marks by which the elements can be recognised after a redesign that changed whole names and nesting. */
 export function marksOf(index: PageIndex, elements: readonly Element[]): Marks {
   const ends = elements[0] ? [elements[0], elements.at(-1)!] : [];
   const size = sumOf(elements, (element) => Math.max(1, index.sizeOf(element)));
@@ -130,7 +136,7 @@ export function marksOf(index: PageIndex, elements: readonly Element[]): Marks {
 
 const coverages = new WeakMap<PageIndex, Marks>();
 
-/** For each mark, how many letters lie in the elements that have it. */
+/** Counts, for each mark, the letters inside the elements that have the mark. */
 function coverageOf(index: PageIndex, marksOfOne: (element: Element) => string[]): Map<string, number> {
   const [coverage, ends] = [new Map<string, number>(), new Map<string, number>()];
   for (const element of index.elements) {
@@ -145,7 +151,10 @@ function coverageOf(index: PageIndex, marksOfOne: (element: Element) => string[]
 
 const groupings = new WeakMap<PageIndex, Map<Element, Element[]>>();
 
-/** For each element, its group in the page's order: the children of one group that have the same tag and name. */
+/**
+ * Maps each element to its group, in document order. A group consists of the children of another group's elements that
+ * share a tag and a name.
+ */
 function groupingOf(index: PageIndex): Map<Element, Element[]> {
   if (groupings.has(index)) return groupings.get(index)!;
   const grouping = new Map<Element, Element[]>();
@@ -161,7 +170,7 @@ function groupingOf(index: PageIndex): Map<Element, Element[]> {
   return grouping;
 }
 
-/** Each goes by the name that most of the others have too, so that a `lead story` is a `story`. */
+/** Groups elements by the most common of their names, so that `class="lead story"` is grouped with `story`. */
 function byName(elements: Element[]): Element[][] {
   if (elements.length === 1 || ITEM.test(elements[0]!.name)) return [elements];
   if (areNamedParts(partition(elements, ({ parent }) => parent))) return partition(elements, fullNameOf);
@@ -180,7 +189,10 @@ export function groupsIn(index: PageIndex): Element[][] {
   return [...new Set(groupingOf(index).values())];
 }
 
-/** The group, and each part of it that may be a list of its own: under one ancestor, or with or without some name. */
+/**
+ * Returns the group and each subset that could be a separate list: the elements under one ancestor, and the elements
+ * with or without a certain name.
+ */
 export function listsWithin(group: readonly Element[]): (readonly Element[])[] {
   const lists = [group];
   let holders = group;

@@ -1,41 +1,52 @@
-// The thresholds and scores by which a click or a cursor is taken to stand for a list, and for its records.
+// The thresholds and scores that decide which list, and which records, a click or the cursor position refers to.
 
 export const LIST_WEIGHTS = {
-  // Which elements are the items of one list.
-  /** Elsewhere in the page, an item is known by so many names inside it, or by its own name and so many parts. */
+  // Deciding which elements are the items of one list.
+  /**
+   * An element elsewhere in the page can be an item if the item has `minInnerNames` named descendants, or if both have
+   * the same name and the item has `minInnerParts` kinds of descendants.
+   */
   minInnerNames: 2,
   minInnerParts: 3,
-  /** A subheading has one text, where a full item has at least so many. */
+  /** An item with one text node counts as a subheading only if a full item has at least this many. */
   minTextsOfFullItem: 3,
-  /** Fewer boxes or numbered headings that are built alike are a layout. */
+  /** Fewer similar boxes or numbered headings than this are page layout, not a list. */
   minListed: 3,
-  /** A row with more letters than this, and this share of its table's, lays out the page. */
+  /**
+   * A table is used for layout if one row has more than this many letters and more than this share of the table's text.
+   */
   layoutRowSize: 500,
   layoutRowShare: 0.7,
-  /** In letters. Without a cap, two halves of a layout would outweigh the list inside one of them. */
+  /**
+   * The most letters that count for one item. Without a cap, two halves of a layout would outweigh a list inside one
+   * half.
+   */
   maxItemWeight: 200,
 
-  // What a click, or the removal of a match, stands for.
-  /** A record has no more parts of one tag side by side. More are a list. */
+  // Interpreting a click, or the removal of a match.
+  /** The most siblings with one tag that count as separate parts of a record. More siblings are a list. */
   maxSlots: 6,
-  /** A page has no more regions side by side. More are the rows of a grid. */
+  /** The most siblings that count as regions of the page. More siblings are the rows of a grid. */
   maxRegions: 3,
-  /** In letters. A longer text has its words by chance. */
+  /** The most letters in a label. The words of a longer text are incidental. */
   maxLabel: 60,
-  /** So many matches with one word or text show that it is no chance. */
+  /** A word or text must occur in this many matches to be more than a coincidence. */
   minRepeats: 3,
-  /** So many different texts that come again in the same order are a copy of the list. */
+  /** If this many different texts appear again in the same order, the repetition is a copy of the list. */
   minCopied: 5,
-  /** A rule whose matches overlap the marked ones by less is not what the user meant. */
+  /** A rule is rejected if its matches overlap the elements that the user marked by less than this share. */
   minAgreement: 0.2,
 
-  // What a field says for a set of records.
+  // How strongly a field counts in favour of a set of records.
   ownValue: 2,
   severalValues: 1,
   sharedValue: 0.75,
 
-  // Which of the lists around a cursor is offered first.
-  /** Fewer boxes around a longer list, or boxes of which it takes up this share, only group it. */
+  // Choosing which of the lists around the cursor to offer first.
+  /**
+   * Boxes around a longer list only group that list if there are fewer than `minOuterRecords` of them, or if the list
+   * makes up `groupedShare` of them.
+   */
   minOuterRecords: 4,
   groupedShare: 0.7,
 };

@@ -1,19 +1,21 @@
-// What a class or id says about how long it will last.
+// Classifies class names and ids by how likely they are to survive changes to the page.
 import { lazy, memoize } from '../../core/memo';
 import type { Element } from '../../core/parse/tree';
 
-/** `layout` names say how a thing looks or where it is, and `state` names come and go. */
+/**
+ * `layout` names describe appearance or position, `state` names come and go, and `generated` names come from a tool.
+ */
 export type NameKind = 'meaningful' | 'layout' | 'state' | 'generated';
 
 const IDENTIFIER = /^[\p{L}_][\p{L}\d_-]*$/u;
 const TOOL_PREFIX =
   /^(?:css|sc|jsx|svelte|astro|emotion|makeStyles|ng-tns|ext-gen|radix|headlessui)-|^(?:jss|ember|yui_|ctl)\d|^_[^_]{4,7}$/;
 const SERIAL = /\d{3}|(?:post|item|node|comment|page|id|entry|product|term|story|article|tag|cat)[-_]*\d/i;
-/** CSS modules append a hash to a stem that lasts: `Card_title__x7Yz1`. */
+/** CSS modules append a changing hash to a stable stem: `Card_title__x7Yz1`. */
 const MODULE = /^([a-z][a-z-]*_{1,2}[a-z][a-z-]*_{2,3})[\w-]{5,6}$/i;
 const STATE =
   /^(?:is|isnt|has|hasnt|no|not|ng|logged)[-_A-Z]|^(?:first|last)[-_]?(?:child|item|row)|(?:^|[-_])(?:active|selected|current|open|closed|hover|focus|focused|visible|hidden|hide|show|loaded|loading|lazy|lazyload|disabled|expanded|collapsed|odd|even|first|last|alt|on|off|new|featured|sticky|highlight)$/;
-/** A margin or padding has a size, as in `pb-auto`. In `pb-byline`, the letters are a site's prefix. */
+/** Margin and padding classes end with a size, as in `pb-auto`. In `pb-byline`, `pb` is just a site's prefix. */
 const SPACING = /^-?[mp][trblxyse]?[-_](?:.{1,3}|auto|none|small|medium|large)$/i;
 const LAYOUT =
   /^(?:[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
@@ -26,12 +28,12 @@ export function classesOf(element: Element): string[] {
   return element.attribute('class')?.match(/[^ \t\n\f\r]+/g) ?? [];
 }
 
-/** `releaseDate` and `release-date` both give release, date. */
+/** Splits a name into words: `releaseDate` and `release-date` both have two. */
 export function wordsOfName(name: string): string[] {
   return name.match(wordPattern()) ?? [];
 }
 
-/** The words of a name or text, cut so that `Ingredients` and `ingredient-list` have one in common. */
+/** Returns the stems of the words in a name or text, so that `Ingredients` and `ingredient-list` share a stem. */
 export function stemsOf(name: string): string[] {
   const words = wordsOfName(name).filter((word) => /^\p{L}{3}|\p{Lo}/u.test(word));
   return words.map((word) =>
@@ -42,7 +44,7 @@ export function stemsOf(name: string): string[] {
   );
 }
 
-/** All that the page's author calls an element, less what a build tool made up or what comes and goes. */
+/** Returns the names that the page's author gave an element, without generated, layout and state names. */
 export function meaningfulNamesOf(element: Element): string[] {
   const given = ['itemprop', 'data-testid'].map((name) => element.attribute(name) ?? '');
   const names = [...given, ...lastingClassesOf(element)].filter((name) => kindOfName(name) === 'meaningful');
@@ -62,8 +64,9 @@ export function fullNameOf(element: Element): string {
 }
 
 /**
- * Whether elements that share a name are different parts of a record all the same, as `field title` and `field date`
- * are: no family has one full name twice, and the families have much the same ones.
+ * True if elements that share a class are nevertheless different parts of a record, like `field title` and `field
+ * date`. Each family is such a set of elements in one record. No family may repeat a full name, and all families must
+ * have nearly the same full names.
  */
 export function areNamedParts(families: readonly (readonly Element[])[], nameOf = fullNameOf): boolean {
   const several = families.filter(({ length }) => length > 1);
@@ -73,13 +76,15 @@ export function areNamedParts(families: readonly (readonly Element[])[], nameOf 
   return new Set(families.flat().map(nameOf)).size <= largest + 1;
 }
 
-/** Its id and classes, as a selector would write them: `#top`, `.card`. */
+/** Returns the element's id and classes in selector syntax: `#top`, `.card`. */
 export function namesOf(element: Element): string[] {
   const id = element.attribute('id');
   return [...(id ? [`#${id}`] : []), ...classesOf(element).map((name) => `.${name}`)];
 }
 
-/** A class that a build tool made for a style. It lasts until the next build, unlike the number of a post. */
+/**
+ * True for a class that a build tool generated for a style. Unlike a post's number, it is stable until the next build.
+ */
 export function isStyleHash(name: string): boolean {
   return (
     IDENTIFIER.test(name) && kindOfName(name) === 'generated' && (TOOL_PREFIX.test(name) || !/[-_]\d+$/.test(name))
@@ -101,14 +106,14 @@ function classify(name: string): NameKind {
   return LAYOUT.test(name) || SPACING.test(name) ? 'layout' : 'meaningful';
 }
 
-/** The part of a hashed CSS module class that survives a new build. */
+/** Returns the part of a hashed CSS module class that survives a new build. */
 export function moduleStem(name: string): string | undefined {
   const stem = MODULE.exec(name)?.[1];
-  // Two double underscores and a word are more likely BEM: `card__head__title`.
+  // A name with two double underscores and a final word is more likely BEM: `card__head__title`.
   return stem && !/^[a-z-]+__[a-z-]+__[a-z-]+$/.test(name) ? stem : undefined;
 }
 
-/** An element's classes, less those that a build tool made up. */
+/** Returns an element's classes, except the generated ones. */
 export function lastingClassesOf(element: Element): string[] {
   const classes = classesOf(element);
   // styled-components pairs each `sc-` class with a hash that can look like a word.

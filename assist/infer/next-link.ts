@@ -1,10 +1,13 @@
-// Selectors for the link to a list's next page.
+// Drafts selectors for the link to a list's next page.
 import type { Element } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
 import { selectorsFor } from './selector';
 import { allTokensOf, NAMES, type SelectorDraft, subjectOf, uses } from './selector-draft';
 
-/** Only those that know the link by a name or by its words. Its address, tag or position would hold on this page alone. */
+/**
+ * Returns selectors that identify the link by a name or by its text. Its URL, tag or position would only work on this
+ * page.
+ */
 export function nextLinkSelectors(link: Element, page: PageText): SelectorDraft[] {
   const tolerates = (element: Element): boolean => element.attribute('href') === link.attribute('href');
   const word = /\p{L}{2,}|[^\s\d"\\]+/u.exec(page.lineOf(link))?.[0];
@@ -16,7 +19,7 @@ export function nextLinkSelectors(link: Element, page: PageText): SelectorDraft[
   );
 }
 
-/** Whether a name in the selector, rather than the link's text, says that it leads to the next page. */
+/** True if a name in the selector, rather than the link's text, indicates the next page. */
 export function isNamedNext(draft: SelectorDraft): boolean {
   const saysNext = (name: unknown): boolean => typeof name === 'string' && /next|older|more/i.test(name);
   return !uses(draft, 'words') && allTokensOf(draft.tokens).some((token) => Object.values(token).some(saysNext));

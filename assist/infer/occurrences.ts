@@ -1,4 +1,4 @@
-// Where in a page's markup a value is written: as an element's text, a part of it, or an attribute.
+// Finds where a value is written in a page's markup: as an element's text, as part of that text, or in an attribute.
 import type { Scope } from '../../core/fields/scope';
 import { lazy } from '../../core/memo';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
@@ -25,7 +25,7 @@ export interface ValueOccurrence {
   element: Element;
   attr?: string;
   text: string;
-  /** The value's part of `text`, unless it is all of it. */
+  /** The range of the value in `text`. Undefined if the value is the whole text. */
   span?: Range;
 }
 
@@ -36,23 +36,23 @@ export interface SoughtValue {
   example: ValueExample;
 }
 
-/** Longer texts are told apart by their length and their start. */
+/** Texts are indexed by their length and by this many leading letters. */
 const KEY_LENGTH = 40;
 const MAX_PARTS = 12;
 const MAX_PART_TEXT = 5000;
-/** A longer text holds a number or date only if it is the paragraph that has it. */
+/** A longer element is searched for numbers and dates only if it is a paragraph or has digits in its own text nodes. */
 const MAX_TYPED_TEXT = 160;
-/** No longer text is a number, date or boolean as a whole. */
+/** The maximum length of a text that is parsed as a whole as a number, date or boolean. */
 const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
-/** HTML's own attributes that hold a number for the browser. */
+/** Standard HTML attributes whose numbers are for the browser, and are not content. */
 const MEASURE =
   /^(?:size|width|height|(?:max|min)(?:length)?|step|cols|rows|span|start|border|cell(?:padding|spacing)|[hv]space|frameborder|margin(?:width|height)|accesskey)$/;
 const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
 export const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
-/** A number, and then a time span that starts with one: `1 h 30 min`. */
+/** Two ways to tokenise numbers: a plain number, and a duration such as `1 h 30 min`. */
 const NUMBER_TOKENS = [NUMBER, /(?<![\d.,])\d+ ?\p{L}+\.?(?:,? (?:\p{L}{1,3} )?\d+ ?\p{L}+)?/gu];
 const TIME = String.raw`(?:(?:T|,? (?:\p{L}{1,3} |[-–|] )?)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap]\.?[Mm]\.?)?(?: ?(?:Z|[+-]\d\d:?\d\d|[A-Z]{3,4}\b))?)?`;
 const DAYS = [
@@ -76,7 +76,7 @@ function keyOf(letters: string): string {
   return `${letters.length} ${letters.slice(0, KEY_LENGTH)}`;
 }
 
-/** A page's occurrences by their value, each sort made when it is first asked for. */
+/** Indexes a page's occurrences by value. Each kind of index is built on first use. */
 class OccurrenceIndex {
   private readonly texts = lazy(() => {
     const byValue = new Map<string, Element[]>();
@@ -112,7 +112,7 @@ class OccurrenceIndex {
 
   constructor(private readonly index: PageIndex) {}
 
-  /** Those that hold the value and nothing else. */
+  /** Returns the occurrences whose whole text is the value. */
   whole(example: ValueExample, scope: Scope): ValueOccurrence[] {
     const text = textOfExample(example);
     const letters = lettersOf(text);
@@ -137,7 +137,7 @@ class OccurrenceIndex {
     if (type !== 'text' && type !== 'url') return this.ofType(example, scope).filter(({ span }) => span);
     const text = textOfExample(example);
     const holders = this.holdersOf(lettersOf(text), scope).flatMap((element) => this.inTextOf(element));
-    // An id is often only in a link's address.
+    // An id often appears only in a link's URL.
     const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       (occurrence) => occurrence.text.includes(text),
     );
@@ -148,13 +148,13 @@ class OccurrenceIndex {
     );
   }
 
-  /** A field reads an element's visible words first, and all of its words only if its pattern needs them. */
+  /** Returns an occurrence for the visible text, which a field reads first, and one for the text with hidden words. */
   private inTextOf(element: Element): ValueOccurrence[] {
     const texts = [this.index.visibleTextOf(element) ?? [], this.index.textOf(element)].flat();
     return texts.map((text) => ({ element, text }));
   }
 
-  /** The smallest elements whose text has these letters among others. */
+  /** Returns the smallest elements whose text contains these letters and also other letters. */
   private holdersOf(letters: string, { roots }: Scope): Element[] {
     const { index } = this;
     const [start, end] = roots?.[0]
@@ -175,7 +175,7 @@ class OccurrenceIndex {
 
   private ofType(example: ValueExample, scope: Scope): ValueOccurrence[] {
     const type = typeOfExample(example);
-    // A long list is learned from a few of its records.
+    // Index each record separately, because only a few records of a long list are searched.
     const place = `${type} ${scope.roots?.[0] ? `${scope.range.start} ${scope.range.end}` : ''}`;
     if (!this.typed.has(place))
       this.typed.set(place, this.byValueOf(example, scope.roots?.[0] ? scope : this.index.scope));
@@ -183,7 +183,7 @@ class OccurrenceIndex {
     return this.inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
   }
 
-  /** Every value of the example's type that a scope could be read to have. */
+  /** Indexes every text in the scope that can be parsed as the example's type. */
   private byValueOf(example: ValueExample, scope: Scope): ByValue {
     const { index } = this;
     const type = typeOfExample(example);
@@ -237,13 +237,13 @@ class OccurrenceIndex {
     const from = roots ? countWhile(items, (item) => index.placeOf(elementOf(item)) < start) : 0;
     const to = roots ? countWhile(items, (item) => index.placeOf(elementOf(item)) < end) : items.length;
     const some = items.slice(from, Math.min(to, from + limit));
-    // An implied element, such as a `tbody`, starts where its first child does.
+    // An implied ancestor, such as a `tbody`, starts at the same offset as its first child, so it must be excluded.
     const outer = roots?.[0] && parentOf(roots[0])?.start === scope.range.start ? ancestorsOf(roots[0]) : undefined;
     return outer ? some.filter((item) => !outer.includes(elementOf(item))) : some;
   }
 }
 
-/** Where a text has the value as whole words, however they are spelled. */
+/** Returns the ranges in which a text contains the value as whole words, ignoring case, spacing and punctuation. */
 export function spansOf(value: string, text: string): Range[] {
   const letters = lettersOf(value);
   let all = '';
@@ -275,7 +275,10 @@ export function spansOf(value: string, text: string): Range[] {
 
 const occurrenceIndexes = new WeakMap<PageIndex, OccurrenceIndex>();
 
-/** `whole` gives those that hold the value and nothing else, and `parts` those that hold it in a longer text. */
+/**
+ * Finds a value's occurrences: with `whole`, the texts that equal the value; with `parts`, longer texts that contain
+ * it.
+ */
 export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'whole' | 'parts'): ValueOccurrence[] {
   if (example instanceof PointedValue) {
     const { element, attr, text } = example;
@@ -296,7 +299,7 @@ export function isWritten(sought: SoughtValue): boolean {
   return occurrencesOf(sought, 'whole').length > 0 || occurrencesOf(sought, 'parts').length > 0;
 }
 
-/** Whether a page or record has the value, in its markup or in its data. */
+/** True if the page or record contains the value, in its markup or in its structured data. */
 export function isStated(sought: SoughtValue): boolean {
   const { index, scope, example } = sought;
   if (!scope.json && isWritten(sought)) return true;
@@ -305,7 +308,7 @@ export function isStated(sought: SoughtValue): boolean {
   if (!byType.has(type)) {
     const texts = [...new Set(dataPathsIn(index, scope).flatMap((path) => path.texts))];
     const typings = typingsFor(type === 'money' ? 0 : example, index.page);
-    // A value that is spelled as its example needs no reading.
+    // Parsing is lazy, because a value that is spelled exactly like its example is found without it.
     const typed = lazy(() => {
       const short = type === 'text' ? [] : texts.filter(({ length }) => type === 'url' || length <= MAX_WHOLE_VALUE);
       return new Set(
@@ -320,7 +323,7 @@ export function isStated(sought: SoughtValue): boolean {
   return byType.get(type)!(keyOfValue(textOfExample(example), type));
 }
 
-/** For each scope and type, whether the data has a value with some key. */
+/** Caches, for each scope and type, a test of whether the structured data contains a value with a given key. */
 const valuesInData = new WeakMap<Scope, Map<ExampleType, (key: string) => boolean>>();
 
 function keyOfValue(text: string, type: ExampleType): string {
@@ -328,13 +331,16 @@ function keyOfValue(text: string, type: ExampleType): string {
   return type === 'text' ? lettersOf(text) : type === 'url' ? lettersOfAddress(text) : text;
 }
 
-/** The ways in which all the values may be written alike: for each, an occurrence for every value. Those that `isPreferred` come first. */
+/**
+ * Yields alignments. An alignment has one occurrence for each value, all in similar markup, so that one field could
+ * read them all. Alignments that start from an occurrence that `isPreferred` accepts come first.
+ */
 export function* alignmentsOf(
   values: readonly SoughtValue[],
   limit: number,
   isPreferred: (value: SoughtValue, occurrence: ValueOccurrence) => boolean = () => false,
 ): Generator<ValueOccurrence[]> {
-  // The longest is the least likely to be anywhere by chance.
+  // Start from the longest value, which is the least likely to occur by chance.
   const lengths = values.slice(0, 20).map(({ example }) => Math.min(textOfExample(example).length, 30));
   const first = lengths.indexOf(Math.max(...lengths));
   const known = { whole: new Map<SoughtValue, ValueOccurrence[]>(), parts: new Map<SoughtValue, ValueOccurrence[]>() };
@@ -352,7 +358,7 @@ export function* alignmentsOf(
   }
 }
 
-/** A page's subject may stand in a hundred places. */
+/** Sorts occurrences by the quality of their selectors, because a page may mention its subject a hundred times. */
 function bestNamedFirst(occurrences: readonly ValueOccurrence[]): ValueOccurrence[] {
   const costOf = ({ element }: ValueOccurrence): number =>
     Math.min(ownSelectorsOf(element)[0]!.cost, 2 + ownSelectorsOf(parentOf(element) ?? element)[0]!.cost);
@@ -372,7 +378,7 @@ function alignedWith(
   for (const direction of [1, -1]) {
     for (let at = first + direction; values[at]; at += direction) {
       const previous = occurrences[at - direction]!;
-      // The values of one list are in the page's order.
+      // The values of one list must appear in document order.
       const follows = (occurrence: ValueOccurrence): boolean =>
         values[at]!.scope !== values[at - direction]!.scope ||
         direction * (placeOf(occurrence, values[at]!) - placeOf(previous, values[at]!)) > 0;
@@ -384,7 +390,7 @@ function alignedWith(
         (direction < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
       );
       const kinships = rivals.length > 1 ? rivals.map(({ element }) => kinship(anchor.element, element)) : [0];
-      // The nearest of those that are about as alike, as a jump to a later one would pass over other values.
+      // Of the occurrences that are about equally similar, take the nearest. A later one would skip other values.
       const best = rivals[kinships.findIndex((each) => each >= Math.max(...kinships) - THRESHOLDS.kinshipMargin)];
       if (!best) return undefined;
       occurrences[at] = best;

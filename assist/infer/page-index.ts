@@ -1,4 +1,4 @@
-// A page laid out for searching: its letters and digits as one string, and the stretch of it that each element holds.
+// A search index for a page: all its letters and digits as one string, and each element's range in that string.
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldPlan, ListPlan } from '../../core/contract/plan';
@@ -31,7 +31,7 @@ import { normalizeLine } from '../../core/whitespace';
 import { sumOf } from '../collections';
 import { isWholePage } from '../elements';
 
-/** A text node that says something, and its stretch of the letters. */
+/** A text node with content, and its range in `PageIndex.letters`. */
 export interface IndexedText extends Range {
   node: Text;
 }
@@ -41,19 +41,21 @@ interface Extent extends Range {
   textNodes: Range;
 }
 
-/** Where a field stands in a contract. */
+/** The position of a field in a contract. */
 export interface FieldPlace {
   name: string;
-  /** The list or group whose records it looks in, without its `fields`. */
+  /** The list or group that contains the field, without its `fields`. */
   parent?: Field;
-  /** Only a definition whose selector costs no more is of use. */
+  /** If set, the search skips selectors that cost more than this. */
   maxCost?: number;
 }
 
-/** How many levels above a hidden or struck-out word its value's element may be, and the most letters that it may have. */
+/**
+ * Limits for an element whose value includes hidden or struck-out words: levels above those words, and size in letters.
+ */
 const CONCEALING = { levels: 3, letters: 5000 };
 
-/** What is left of a text when case, spacing and punctuation do not count. */
+/** Reduces a text to its lower-case letters and digits, for comparisons that ignore case, spacing and punctuation. */
 export function lettersOf(text: string): string {
   if (/^[\s -~]*$/.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, '');
   return text
@@ -71,26 +73,29 @@ export function pageIndexOf(page: PageText, config: Config, now: string): PageIn
 }
 
 export class PageIndex {
-  /** What the contract skips comes last, as it is no part of the text around it but can be read on its own. */
+  /**
+   * The page's letters and digits. Text that the contract skips is appended at the end, because it is not part of the
+   * surrounding text but a field can still select it.
+   */
   readonly letters: string;
   readonly textNodes: IndexedText[] = [];
-  /** In the page's order, without what lies in scripts, icons and the like. */
+  /** The elements in document order, without the contents of scripts, icons and the like. */
   readonly elements: Element[];
   readonly extraction: Extraction;
   readonly scope: Scope;
   readonly titleLetters = lazy(() => lettersOf(this.page.title()?.text ?? ''));
-  /** The page's rules, which here also skip footnote marks, as a field leaves those out of its value. */
+  /** The page's text rules, extended to skip footnote marks, because fields omit those marks from their values. */
   private readonly valueRules: TextRules;
   private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
-  /** The elements that may hold a value along with hidden or struck-out words. */
+  /** The elements that may contain both a value and hidden or struck-out words. */
   private readonly concealing = lazy(() => {
     const concealers = this.elements.filter((element) => this.sizeOf(element) > 0 && concealerOf(element));
     const holders = concealers.flatMap((element) => ancestorsOf(element).slice(0, CONCEALING.levels));
     return new Set(holders.filter((holder) => this.sizeOf(holder) <= CONCEALING.letters && !isWholePage(holder)));
   });
   private readonly visibleTexts = new Map<Element, string>();
-  private readonly answers = memoize(40, (): { answer?: unknown } => ({}));
+  private readonly results = memoize(40, (): { result?: unknown } => ({}));
   private readonly bySource = lazy(() => this.page.document.elements.toSorted((a, b) => a.start - b.start));
   private readonly headings = lazy(() => this.elements.filter((each) => HEADINGS.has(each.name) && this.sizeOf(each)));
 
@@ -120,7 +125,7 @@ export class PageIndex {
     return this.extents.get(element) ?? { start: 0, end: 0, textNodes: { start: 0, end: 0 } };
   }
 
-  /** In letters. */
+  /** Returns the number of letters and digits in the element. */
   sizeOf(element: Element): number {
     const { start, end } = this.extentOf(element);
     return end - start;
@@ -140,26 +145,29 @@ export class PageIndex {
     return this.textNodes.slice(start, end);
   }
 
-  /** Those that make up the extracted text. */
+  /** Returns the text nodes that make up the extracted text. */
   textNodesInRoots(): IndexedText[] {
     return this.page.roots.flatMap((root) => this.textNodesIn(root));
   }
 
-  /** The innermost block around each text node of the extracted text. */
+  /** Returns the innermost block around each text node of the extracted text. */
   blocksInRoots(): Set<Element | undefined> {
     const blockOf = ({ node }: IndexedText): Element | undefined =>
       ancestorsOf(node).find((outer) => this.page.rules.isBlock(outer));
     return new Set(this.textNodesInRoots().map(blockOf));
   }
 
-  /** As a field reads it. */
+  /** Returns the text of an element or attribute as a field would read it. */
   textOf(element: Element, attr?: string): string {
     if (attr !== undefined) return normalizeLine(element.attribute(attr) ?? '');
     if (!this.texts.has(element)) this.texts.set(element, render([element], this.valueRules).text);
     return this.texts.get(element)!;
   }
 
-  /** The text without the hidden and struck-out words that a field leaves out. Undefined if it has none. */
+  /**
+   * Returns the text without the hidden and struck-out words that a field omits, or undefined if there are no such
+   * words.
+   */
   visibleTextOf(element: Element): string | undefined {
     if (!this.concealing().has(element)) return undefined;
     if (!this.visibleTexts.has(element)) {
@@ -171,7 +179,7 @@ export class PageIndex {
     return text === this.textOf(element) ? undefined : text;
   }
 
-  /** The nearest text nodes before an element (`direction` is -1) or after it (1), the nearest first. */
+  /** Returns the text nodes before an element (`direction` is -1) or after it (1), nearest first. */
   textNodesBeside(element: Element, direction: -1 | 1, count: number): IndexedText[] {
     const { start, end } = this.extentOf(element).textNodes;
     return direction < 0
@@ -179,13 +187,13 @@ export class PageIndex {
       : this.textNodes.slice(end, end + count);
   }
 
-  /** A number that grows in the order of the page, as an offset does not where parts were moved. */
+  /** Returns a number that increases in document order. A source offset alone would not, if nodes have been moved. */
   placeOf(node: Node): number {
     const { document } = this.page;
     return document.isRearranged ? document.orderOf(node).start : node.start;
   }
 
-  /** The places that a record covers. */
+  /** Returns the range that a scope covers, in the numbering of `placeOf`. */
   placesOf({ range, roots }: Scope): Range {
     const { document } = this.page;
     if (!document.isRearranged) return range;
@@ -194,7 +202,7 @@ export class PageIndex {
     return { start: this.placeAt(range.start), end: this.placeAt(range.end) };
   }
 
-  /** The place of the first element that starts at an offset or after it. */
+  /** Returns `placeOf` for the first element that starts at or after a source offset. */
   private placeAt(offset: number): number {
     const elements = this.bySource();
     const element = elements[countWhile(elements, ({ start }) => start < offset)];
@@ -207,7 +215,7 @@ export class PageIndex {
     return headings[countWhile(headings, (heading) => document.orderOf(heading).end <= this.placeOf(element)) - 1];
   }
 
-  /** The element and the wrappers around it that add no text, from the inside out. */
+  /** Returns the element and the ancestors that add no text to it, innermost first. */
   wrappersOf(element: Element): Element[] {
     const size = this.sizeOf(element);
     const addsNothing = (outer: Element): boolean => this.sizeOf(outer) === size && !isWholePage(outer);
@@ -217,7 +225,7 @@ export class PageIndex {
     return wrappers;
   }
 
-  /** The smallest element that holds a range of the source. */
+  /** Returns the smallest element that contains a range of the source. */
   elementAt(range: Range): Element | undefined {
     const elements = this.bySource();
     let element = elements[countWhile(elements, ({ start }) => start <= range.start) - 1];
@@ -225,53 +233,56 @@ export class PageIndex {
     return element;
   }
 
-  /** The smallest element that holds a stretch of the letters. */
+  /** Returns the smallest element that contains a range of `letters`. */
   holderOf(span: Range): Element | undefined {
     let holder = parentOf(this.textNodes[countWhile(this.textNodes, ({ end }) => end <= span.start)]!.node);
     while (holder && !holds(this.extentOf(holder), span)) holder = parentOf(holder);
     return holder;
   }
 
-  /** What the core makes of a field in some scopes. Undefined if it refuses the page. */
+  /** Extracts a field in each of the scopes. Returns undefined if the core refuses the page. */
   read(
     field: Field,
     place: FieldPlace,
     scopes: readonly Scope[],
   ): { traces: Trace[]; findings: Finding[] } | undefined {
-    return this.ask(['read', field, place], scopes, (trial) => ({
-      traces: readField(trial, this.planOf(field, place), scopes),
+    return this.cachedRun(['read', field, place], scopes, (scratch) => ({
+      traces: readField(scratch, this.planOf(field, place), scopes),
     }));
   }
 
-  /** The records that a list's source, such as `{ each: li }`, has in each scope. */
+  /** Returns the records that a list's source, such as `{ each: li }`, finds in each scope. */
   recordsOf(
     source: Field,
     place: FieldPlace,
     scopes: readonly Scope[],
   ): { records: Scope[][]; findings: Finding[] } | undefined {
-    return this.ask(['records', source, place], scopes, (trial) => {
+    return this.cachedRun(['records', source, place], scopes, (scratch) => {
       const list = this.planOf({ ...source, fields: {} }, place) as ListPlan;
-      return { records: recordsIn(trial, list, scopes).map(({ found }) => found) };
+      return { records: recordsIn(scratch, list, scopes).map(({ found }) => found) };
     });
   }
 
-  /** A search asks the same question many times in a row, so the last few answers are kept. */
-  private ask<T>(
-    question: unknown[],
+  /**
+   * Runs `work` on a separate extraction. Recent results are cached, because a search repeats the same query many
+   * times.
+   */
+  private cachedRun<T>(
+    query: unknown[],
     scopes: readonly Scope[],
-    work: (trial: Extraction) => T,
+    work: (scratch: Extraction) => T,
   ): (T & { findings: Finding[] }) | undefined {
-    const kept = this.answers(JSON.stringify([...question, scopes.map(({ range }) => range.start)]));
-    if (!('answer' in kept)) {
-      const trial = this.extraction.trial();
+    const cached = this.results(JSON.stringify([...query, scopes.map(({ range }) => range.start)]));
+    if (!('result' in cached)) {
+      const scratch = this.extraction.trial();
       try {
-        kept.answer = { ...work(trial), findings: trial.takeFindings() };
+        cached.result = { ...work(scratch), findings: scratch.takeFindings() };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        kept.answer = undefined;
+        cached.result = undefined;
       }
     }
-    return kept.answer as (T & { findings: Finding[] }) | undefined;
+    return cached.result as (T & { findings: Finding[] }) | undefined;
   }
 
   private planOf(field: Field, { name, parent }: FieldPlace): FieldPlan {
@@ -280,7 +291,7 @@ export class PageIndex {
     return (compileFields({ parent: { ...parent, fields: { [name]: field } } }, format)[0] as ListPlan).fields[0]!;
   }
 
-  /** Adds what is skipped inside `root` to `roots`. */
+  /** Indexes the text under `root`. Skipped elements are appended to `roots`, so that they are indexed later. */
   private walk(root: Element, allLetters: string[], roots: Element[]): void {
     const here = (): number => this.textNodes.at(-1)?.end ?? 0;
     for (let node: Node | null = root; node;) {
@@ -300,7 +311,7 @@ export class PageIndex {
           inner = firstChildOf(node);
         } else if (rule !== DEFAULT_SKIP || (node.name === 'title' && node.isHtml)) roots.push(node);
       }
-      // Without a child to enter, it closes each element that ends here, up to the first with a next sibling.
+      // If there is no child to enter, close each element that ends here, up to the first that has a next sibling.
       for (let done: Node | undefined = node; !inner && done; done = done === root ? undefined : parentOf(done)) {
         const extent = done.kind === 'element' ? this.extents.get(done) : undefined;
         if (extent) {

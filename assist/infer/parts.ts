@@ -1,4 +1,4 @@
-// The parts that the items of a list have in common.
+// Finds the parts that the items of a list have in common, such as a title or a date.
 import { childrenOf, descendantsOf, type Element, parentOf } from '../../core/parse/tree';
 import { positionOf } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
@@ -7,24 +7,24 @@ import { labelOf } from './element-selectors';
 import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './markup-names';
 import type { Item } from './similar';
 
-/** The elements that play one role, across the items. */
+/** The elements that play the same role in different items. */
 export interface ItemPart {
   elements: Element[];
-  /** How many items have it. */
+  /** The number of items that have this part. */
   spread: number;
-  /** Its elements in each item. */
+  /** The part's elements, grouped by item. */
   byItem: Element[][];
 }
 
-/** Enough items to learn their parts from. All of them are then read. */
+/** Parts are learned from a sample of this many items. The resulting fields are then run on all items. */
 export const SAMPLE_SIZE = 40;
-/** Without a name, these are told apart by their place. */
+/** Unnamed elements with these tags are distinguished by their position. */
 const SLOT = /^(?:td|th|dd|span|div)$/;
 const MAX_FIXED_LINKS = 3;
-/** A longer text is prose, whose links and emphasis are no values of their own. */
+/** A longer paragraph is prose, so the links and emphasis inside it are not separate values. */
 const PROSE_LENGTH = 80;
 
-/** Every element of the items, grouped by role, in page order. */
+/** Returns every element of the items, grouped by role, in document order. */
 export function itemPartsOf(items: readonly Item[]): ItemPart[] {
   const roles = new Map<Element | undefined, number>();
   const groups = new Map<string, { role: number; byItem: Map<Item, Element[]> }>();
@@ -59,12 +59,12 @@ export function itemPartsOf(items: readonly Item[]): ItemPart[] {
   });
 }
 
-/** A wrapper may be all that tells two parts apart. */
+/** Includes the parent's name, which may be the only difference between two parts. */
 function partNameOf(element: Element): string {
   return `${fullNameOf(parentOf(element) ?? element)} > ${fullNameOf(element)}`;
 }
 
-/** The one link of a list's entry, whose classes only say where it leads. */
+/** True for the only child link of an `li`. Such a link's classes only describe its target, so they are ignored. */
 function isListedLink(element: Element, [top]: Item): boolean {
   return element.name === 'a' && top!.name === 'li' && element.parent === top && childrenOf(top!).length === 1;
 }
@@ -73,7 +73,7 @@ function roleKeyOf(element: Element, item: Item, parentRole: number | undefined)
   if (element === item[0]) return 'self';
   if (isListedLink(element, item)) return 'link';
   if (element.name === 'tr' && item.includes(element)) return `row ${item.indexOf(element)}`;
-  // Lists give their first items a higher heading.
+  // Ignore the heading's level, because lists often give their first items a larger heading.
   if (HEADINGS.has(element.name) && ownNameOf(element)) return `heading.${ownNameOf(element)}`;
   if (ownNameOf(element) || HEADINGS.has(element.name) || element.name === 'time') return signatureOf(element);
   const label = /^(?:dd|td)$/.test(element.name) ? labelOf(element) : undefined;
@@ -81,9 +81,12 @@ function roleKeyOf(element: Element, item: Item, parentRole: number | undefined)
   return `${parentRole} ${element.name} ${SLOT.test(element.name) ? positionOf(element).ofType : ''}`;
 }
 
-/** The parts whose text is a value: those that hold words themselves, and are not mere markup within another's. */
+/**
+ * Returns the parts whose text is a value: they contain words directly, and are not just formatting inside another
+ * part.
+ */
 export function textPartsOf(page: PageText, parts: readonly ItemPart[]): Set<ItemPart> {
-  /** The elements inside a chosen one. True where even a named element is only markup. */
+  /** The descendants of the parts seen so far. The value is true if even a named descendant is just formatting. */
   const covered = new Map<Element, boolean>();
   const chosen = new Set<ItemPart>();
   for (const part of parts) {
@@ -110,7 +113,7 @@ function isValue(element: Element): boolean {
 function holdsWords(element: Element): boolean {
   if (HEADINGS.has(element.name) || element.name === 'time') return true;
   const children = childrenOf(element);
-  // "by <a class=author>" or "Price: <b>" only introduces its one value.
+  // Short text such as "by <a class=author>" or "Price: <b>" only introduces the value in the child.
   const hasValue = children.some((child) => ownNameOf(child) || /^(?:time|a|h\d|p|div|ul)$/.test(child.name));
   let words = '';
   for (let node = element.first; node; node = node.next) if (node.kind === 'text') words += node.value;

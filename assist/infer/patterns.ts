@@ -1,4 +1,4 @@
-// Patterns that cut values out of longer texts, by the words beside them and by their own form.
+// Drafts regular expressions that extract a value from a longer text, by the surrounding words or the value's format.
 import { memoize } from '../../core/memo';
 import type { Element } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
@@ -9,7 +9,7 @@ import { lettersOf, type PageIndex } from './page-index';
 import { localeOf } from './value-type';
 import { THRESHOLDS, WEIGHTS } from './weights';
 
-/** A text that holds an example's value: all of it, or its `span`. */
+/** A text that contains an example's value, either as the whole text or at `span`. */
 export interface FoundValue {
   index: PageIndex;
   example: ValueExample;
@@ -17,20 +17,20 @@ export interface FoundValue {
   span?: Range;
   element?: Element;
   attr?: string;
-  /** The text is what a label names, so its start is the value's start. */
+  /** True if the text was found with `label`, so the value begins at the start of the text. */
   isLabelled?: boolean;
 }
 
 export interface PatternDraft {
   pattern: string;
   cost: number;
-  /** The words beside the value, where they are enough to find its paragraph by. */
+  /** The words next to the value, if they are enough to find the value's paragraph. */
   phrase?: string;
 }
 
-/** What all the texts have on one side of the value. */
+/** The context that all the texts share on one side of the value. */
 interface Side {
-  /** As the first text has it. Empty at the start or end of a line. */
+  /** The context as it is written in the first text. Empty at the start or end of a line. */
   text: string;
   pattern: string;
   cost: number;
@@ -41,22 +41,22 @@ type Direction = -1 | 1;
 const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 const MAX_SIDE_TOKENS = 3;
 const MAX_SIDE_LENGTH = 100;
-/** What stands between two values on one line. */
+/** Matches a separator between two values on one line. */
 const SEPARATOR = /[|•·;,]|\s[–—/-]\s/;
-/** Unlike "of" or "to", these say which number is meant. */
+/** Matches context that identifies a number: a longer word or a currency symbol, but not "of" or "to". */
 const TELLING = /\p{L}{4}|\p{Lo}|\p{Sc}/u;
 const UNIT = /^ ?(?:\p{L}{1,3}|[%°])$/u;
 const PHRASE = /^ ?\p{L}+(?: \p{L}+)+ ?$/u;
 const WORDS_BEFORE = /(?:\p{L}+,? ){1,3}$/u;
 const WORDS_AFTER = /^(?:,? \p{L}+){1,3}/u;
-/** The end of the words that an address has made of a title: `red-shirt-`. */
+/** Matches the end of a URL slug that was made from a title: `red-shirt-`. */
 const ADDRESS_WORD = /\p{L}-$/u;
 
 export function valueTextOf({ text, span }: FoundValue): string {
   return span ? text.slice(span.start, span.end) : text;
 }
 
-/** Whether a value of words alone is a part of running text, with no mark to say where it starts or ends. */
+/** True if a text value without digits is part of a sentence, with no punctuation to mark where it starts or ends. */
 export function isInSentence(found: FoundValue): boolean {
   if (typeOfExample(found.example) !== 'text' || /\d/.test(valueTextOf(found))) return false;
   const [before, after] = [besideValue(found, -1), besideValue(found, 1)];
@@ -67,7 +67,7 @@ export function isInSentence(found: FoundValue): boolean {
   });
 }
 
-/** The likeliest first. None has been tried yet. */
+/** Returns patterns that may extract the values, likeliest first. The caller must verify them. */
 export function patternsFor(found: readonly FoundValue[]): PatternDraft[] {
   const values = found.map(valueTextOf);
   const [leads, tails] = [sidesOf(found, -1), sidesOf(found, 1)];
@@ -100,8 +100,8 @@ function between(lead: Side | undefined, body: string, tail?: Side): PatternDraf
 }
 
 /**
- * Tomorrow's sentence may be worded differently, and `(.+?)` would then capture other words. These patterns fail instead:
- * they need the words on both sides, and a value with the same number of words and the same capitals.
+ * The sentence may be reworded later, and `(.+?)` would then capture the wrong words. These patterns fail instead: they
+ * require the words on both sides, and a value with the same number of words and the same capitalisation.
  */
 function sentencePatterns(values: readonly string[], leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
   const shapeOf = (value: string): string =>
@@ -115,7 +115,7 @@ function sentencePatterns(values: readonly string[], leads: readonly Side[], tai
   return lead && tail ? [between(lead, body, tail)] : [];
 }
 
-function besideSides(body: string, leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
+function withContext(body: string, leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
   return [
     ...leads.filter(({ text }) => text).map((lead) => between(lead, body)),
     ...tails.filter(({ text }) => text).map((tail) => between(undefined, body, tail)),
@@ -126,27 +126,30 @@ function numberPatterns(values: readonly string[], leads: readonly Side[], tails
   const body = values.some((value) => /^[-−]/.test(value)) ? `[-−]?${NUMBER}` : NUMBER;
   const telling = (sides: readonly Side[]): Side[] => sides.filter(({ text }) => TELLING.test(text));
   const lead = telling(leads)[0] ?? leads.find(({ text }) => text);
-  // 870 KB is not 1.2 MB.
+  // Include the unit, so that the pattern for "870 KB" fails on "1.2 MB".
   const unit = tails.find(({ text }) => UNIT.test(text));
   return [
     ...(lead && unit ? [between(lead, body, unit)] : []),
-    ...besideSides(body, telling(leads), telling(tails)),
-    ...besideSides(body, leads, tails),
+    ...withContext(body, telling(leads), telling(tails)),
+    ...withContext(body, leads, tails),
     { pattern: body, cost: 0 },
   ];
 }
 
-/** None if the values differ in form, or are words, whose form tells nothing. */
+/** Drafts patterns from the values' format. Returns none if the formats differ or the values contain no digit. */
 function formPatterns(values: readonly string[], leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
   const [form, other] = new Set(values.map(formPatternOf));
   if (other !== undefined || !/\d/.test(values[0]!)) return [];
-  // The form of one name, such as "2010 Audi A6", says nothing of the next.
+  // The format of a single name, such as "2010 Audi A6", does not predict the format of the next name.
   const isName = new Set(values).size === 1 && (values[0]!.match(/\p{L}{3,}/gu) ?? []).length > 1;
-  const drafts = [...besideSides(form!, leads, tails), { pattern: form!, cost: 0 }];
+  const drafts = [...withContext(form!, leads, tails), { pattern: form!, cost: 0 }];
   return isName ? drafts.map((draft) => ({ ...draft, cost: WEIGHTS.ownData })) : drafts;
 }
 
-/** For one of several values in a line: `Rome | Full-time | Remote`. A line with another number of them fails. */
+/**
+ * Drafts a pattern for one piece of a line such as `Rome | Full-time | Remote`. It fails if the number of pieces
+ * changes.
+ */
 function piecePatterns(found: readonly FoundValue[]): PatternDraft[] {
   const [first] = found as [FoundValue];
   const [before, after] = [besideValue(first, -1), besideValue(first, 1)];
@@ -159,12 +162,12 @@ function piecePatterns(found: readonly FoundValue[]): PatternDraft[] {
   return pieces.length > 2 ? [{ pattern: `^${pieces.join(separator)}$`, cost: 0 }] : [];
 }
 
-/** The start of a line, up to one of these marks if it has any. */
+/** Returns a pattern that captures a line up to the first of these separators, or to its end. */
 export function firstPieceOf(marks: string): string {
   return `^(.+?) *(?:[${marks}]|$)`;
 }
 
-/** For a value that is a whole line: the first, the last, or the one with the same number in each text. */
+/** Returns patterns for a value that is a whole line: the last line, or the line with the same number in every text. */
 function linePatterns(found: readonly FoundValue[]): string[] {
   const [line, other] = new Set(found.map(({ text, span }) => text.slice(0, span?.start ?? 0).split('\n').length - 1));
   const isLast = found.every((each) => each.text.trimEnd().endsWith(valueTextOf(each)));
@@ -172,7 +175,7 @@ function linePatterns(found: readonly FoundValue[]): string[] {
   return [...(isLast ? ['(.+)(?![^])'] : []), ...(other === undefined ? [numbered] : [])];
 }
 
-/** The rest of the value's line on one side. */
+/** Returns the rest of the value's line, before (-1) or after (1) the value. */
 function besideValue({ text, span }: FoundValue, direction: Direction): string {
   const { start, end } = span ?? { start: 0, end: text.length };
   return direction < 0
@@ -183,7 +186,7 @@ function besideValue({ text, span }: FoundValue, direction: Direction): string {
     : text.slice(end, end + MAX_SIDE_LENGTH).split('\n')[0]!;
 }
 
-/** The one, two and three words or marks that all the texts have beside the value. */
+/** Returns the contexts of one, two and three tokens that all the texts share on one side of the value. */
 export function sidesOf(found: readonly FoundValue[], direction: Direction): Side[] {
   const edge = direction < 0 ? '^' : '$';
   const filled = found.filter((each) => besideValue(each, direction).trim());
@@ -198,14 +201,14 @@ export function sidesOf(found: readonly FoundValue[], direction: Direction): Sid
     const texts = tokens.map((all) => (direction < 0 ? all.slice(-at - 1) : all.slice(0, at + 1)).join(''));
     const [pattern, other] = new Set(texts.map(anyNumberPatternOf));
     if (!pattern || other !== undefined) return [];
-    return [{ text: texts[0]!, pattern, cost: isOwnData(texts[0]!, found, direction) ? WEIGHTS.ownData : 0 }];
+    return [{ text: texts[0]!, pattern, cost: isPageSpecific(texts[0]!, found, direction) ? WEIGHTS.ownData : 0 }];
   });
-  // A colon says little without its label.
+  // A colon without its label is weak context, so it is sorted last.
   return sides.flat().toSorted((a, b) => Number(a.text.trim() === ':') - Number(b.text.trim() === ':'));
 }
 
-/** Whether the words beside a value are likely to be others on the next page. */
-function isOwnData(side: string, found: readonly FoundValue[], direction: Direction): boolean {
+/** True if the words next to the value are probably this page's data, and would differ on another page. */
+function isPageSpecific(side: string, found: readonly FoundValue[], direction: Direction): boolean {
   const [{ index, attr, element, text }] = found as [FoundValue];
   const words = wordsOf(side);
   if (words.some((word) => calendarWordsOf(localeOf(index.page) ?? 'en').has(word))) return true;
@@ -213,7 +216,7 @@ function isOwnData(side: string, found: readonly FoundValue[], direction: Direct
   const pieces = side.split(SEPARATOR);
   const beyondSeparator = direction < 0 ? pieces.slice(0, -1) : pieces.slice(1);
   if (beyondSeparator.some((piece) => /\p{L}/u.test(piece))) return true;
-  // A title starts with the page's subject, and an address repeats its heading.
+  // A title starts with the page's subject, and a URL repeats the page's heading.
   if (element?.name === 'title') return direction < 0 && words.length > 0;
   if (attr === undefined) return false;
   if (direction < 0 && ADDRESS_WORD.test(side) && !/\s/.test(text)) return true;
@@ -225,7 +228,7 @@ function wordsOf(text: string): string[] {
   return (text.match(/\p{L}+/gu) ?? []).map(lettersOf);
 }
 
-/** The names of weekdays and months, long and short, in a language and in English. */
+/** Returns the long and short names of weekdays and months, in the given language and in English. */
 const calendarWordsOf = memoize(8, (locale) => {
   const days = Array.from({ length: 12 }, (_, month) => [0, 1].map((day) => Date.UTC(2001, month, 2 + day))).flat();
   const formats = [locale, 'en'].flatMap((language) =>
@@ -236,7 +239,7 @@ const calendarWordsOf = memoize(8, (locale) => {
   return new Set(formats.flatMap((format) => days.flatMap((day) => wordsOf(format.format(day)))));
 });
 
-/** A pattern for these words, with any numbers in place of theirs. */
+/** Returns a pattern that matches the text literally, except that each number matches any number. */
 export function anyNumberPatternOf(words = ''): string {
   return words
     .split(/\d+/)
@@ -244,7 +247,7 @@ export function anyNumberPatternOf(words = ''): string {
     .join('\\d+');
 }
 
-/** `\d+-\p{L}+` for `12-AB`. */
+/** Returns a pattern for the value's format: `\d+-\p{L}+` for `12-AB`. */
 export function formPatternOf(value: string): string {
   return value.replace(/\d+|\p{L}+|[^]/gu, (token) =>
     /^\d/.test(token) ? '\\d+' : /^\p{L}/u.test(token) ? '\\p{L}+' : escapePattern(token),

@@ -1,4 +1,4 @@
-// Where a list's records are, and the `each`, `table`, `sections`, `json` or `ld` that finds them.
+// Locates a list's records, and drafts the source (`each`, `table`, `sections`, `json` or `ld`) that selects them.
 import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
@@ -32,34 +32,42 @@ interface Heads {
   elements: Element[];
 }
 
-/** For each example record, the element at one height above its key. */
+/**
+ * One choice of record elements: for each example record, an ancestor of its key (the value that identifies the
+ * record).
+ */
 interface Level {
   kind: Repeat['kind'];
   elements: Element[];
-  /** The element that holds the first record's key. */
+  /** The element that contains the first record's key. */
   key: Element;
 }
 
 interface LevelRecords extends Level {
-  /** The examples' records on each page. */
+  /** The records that have an example, for each page. */
   heads: Heads[];
-  /** If the list goes on, these include the other records like them. */
+  /** The same records, plus all similar records if the list of examples ends with "...". */
   all: Heads[];
 }
 
-/** Rows that are one cell across the table. */
+/** Selects the rows that consist of a single cell. */
 export const TITLE_ROWS = ':scope > :only-child';
 const MAX_KEYS = 4;
-/** So many values of one key do not line up by chance. */
+/** With this many records, the values of one key cannot align by chance, so no other key is tried. */
 const ENOUGH_FOR_ONE_KEY = 200;
 const MAX_ALIGNMENTS = 6;
 const MAX_LEVELS = 4;
-/** In a list that goes on, an outer level may have more records than the inner ones. */
+/**
+ * More levels are tried if the examples end with "...", because an outer level may have more records than an inner one.
+ */
 const MAX_OPEN_LEVELS = 7;
 const MAX_SELECTORS = 3;
 const MAX_MODELS = 3;
 
-/** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
+/**
+ * Returns, for each set of elements that may be the records, the sources that would select it. The caller must verify
+ * them.
+ */
 export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[][] {
   const records = cases.flatMap((each) =>
     itemsOfExample(each.example)
@@ -74,12 +82,12 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
   const inData = keys[0] ? dataSources(soughtBy(keys[0])[0]!) : [];
   if (first.scope.json) return inData;
 
-  const goesOn = cases.some(({ example }) => endsWithMore(example));
+  const isOpenList = cases.some(({ example }) => endsWithMore(example));
   const keysAsWritten = Object.keys(first.record).filter((key) => keys.includes(key));
   const triedKeys = [...new Set([...keys.slice(0, 2), ...keysAsWritten])].slice(0, MAX_KEYS);
   const levels: Level[] = [];
   for (const key of triedKeys) {
-    levels.push(...levelsOf(soughtBy(key), first.record, goesOn));
+    levels.push(...levelsOf(soughtBy(key), first.record, isOpenList));
     if (levels[0] && records.length >= ENOUGH_FOR_ONE_KEY) break;
   }
   const identityOf = ({ kind, elements }: Level): string =>
@@ -90,15 +98,18 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
       index: records[onPage[0]!]!.index,
       elements: onPage.map((at) => level.elements[at]!),
     }));
-    return { ...level, heads, all: goesOn ? heads.map((own) => withTheRest(own, level.kind)) : heads };
+    return { ...level, heads, all: isOpenList ? heads.map((own) => withSimilarRecords(own, level.kind)) : heads };
   });
-  const inMarkup = goesOn
+  const inMarkup = isOpenList
     ? sourcesOfOpenList(found, search)
     : found.flatMap(({ heads, kind }) => sourcesFor(heads, kind, search));
   return [...inMarkup, ...inData];
 }
 
-/** For a list that goes on. An inner wrapper that some records lack would drop them, so the level around it is preferred. */
+/**
+ * Drafts sources for an open list, whose examples end with "...". Selecting an inner wrapper would drop the records
+ * that lack it, so an outer level with more records is preferred.
+ */
 function sourcesOfOpenList(levels: readonly LevelRecords[], search: SelectorSearch): FieldDraft[][] {
   const keyed = levels.filter(({ kind }) => kind === 'each').map(withKeyedRecords);
   const countOf = ({ all }: LevelRecords): number => sumOf(all, ({ elements }) => elements.length);
@@ -107,13 +118,13 @@ function sourcesOfOpenList(levels: readonly LevelRecords[], search: SelectorSear
   const fuller = keyed.filter((outer) => levels.some((inner) => hasMore(outer, inner)));
   return [...levels, ...fuller].flatMap((level) =>
     withCost(
-      sourcesWithTheRest(level, search),
+      sourcesWithSimilarRecords(level, search),
       fuller.some((outer) => hasMore(outer, level)) ? WEIGHTS.missesRecords : 0,
     ),
   );
 }
 
-/** Keeps only the records that have an element like the key, and hold no other record. */
+/** Keeps only the records that contain an element like the key, and that contain no other record. */
 function withKeyedRecords(level: LevelRecords): LevelRecords {
   const isKey = (element: Element): boolean => signatureOf(element) === signatureOf(level.key);
   const all = level.all.map(({ index, elements }) => {
@@ -128,19 +139,22 @@ function withCost(sets: readonly FieldDraft[][], more: number): FieldDraft[][] {
   return sets.map((drafts) => drafts.map(({ field, cost }) => ({ field, cost: cost + more })));
 }
 
-/** The levels around each way in which the records' keys may be written. */
-function levelsOf(keys: readonly SoughtValue[], first: RecordExample, goesOn: boolean): Level[] {
+/** Returns the candidate levels for each alignment of the records' keys. */
+function levelsOf(keys: readonly SoughtValue[], first: RecordExample, isOpenList: boolean): Level[] {
   return [...alignmentsOf(keys, MAX_ALIGNMENTS)].flatMap((occurrences) => {
     const elements = occurrences.map(({ element }) => element);
-    return (goesOn ? [true, false] : [false]).flatMap((hasNext) => levelsAround(keys, elements, first, hasNext));
+    return (isOpenList ? [true, false] : [false]).flatMap((hasNext) => levelsAround(keys, elements, first, hasNext));
   });
 }
 
 /**
- * For a list that goes on:
- * the sources of all that is like the examples, if possible without subheadings, and of the examples alone.
+ * Drafts sources for an open list: first for all elements like the examples (without subheadings, if possible), then
+ * for the examples alone.
  */
-function sourcesWithTheRest({ kind, elements, heads, all }: LevelRecords, search: SelectorSearch): FieldDraft[][] {
+function sourcesWithSimilarRecords(
+  { kind, elements, heads, all }: LevelRecords,
+  search: SelectorSearch,
+): FieldDraft[][] {
   const full = kind === 'each' ? withoutSubheadings(all, elements) : undefined;
   const exact = sourcesFor(full ?? all, kind, search);
   const isAlike = (other: Element): boolean =>
@@ -153,17 +167,17 @@ function sourcesWithTheRest({ kind, elements, heads, all }: LevelRecords, search
   return [...exact, ...tolerant(all, 0), ...tolerant(heads, WEIGHTS.examplesAlone)];
 }
 
-function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {
+function withSimilarRecords({ index, elements }: Heads, kind: Repeat['kind']): Heads {
   const [first] = elements as [Element];
-  // The rows that follow a record's first are in its group too.
+  // A section's later rows are in the same group as its first row, so compare signatures too.
   const isHead = (other: Element): boolean => first.name !== 'tr' || signatureOf(other) === signatureOf(first);
-  // The first example may be built unlike most records, as a video among articles is.
+  // Use several examples as models, because the first may be atypical, like a video among articles.
   const similar = (): Element[] => elements.slice(0, MAX_MODELS).flatMap((model) => similarTo(index, model));
   const all = new Set([...elements, ...(kind === 'each' ? similar() : groupOf(index, first).filter(isHead))]);
   return { index, elements: index.elements.filter((element) => all.has(element)) };
 }
 
-/** Undefined if there are none among the rest. */
+/** Removes subheadings and header rows from the records. Returns undefined if there are no subheadings. */
 function withoutSubheadings(all: readonly Heads[], examples: readonly Element[]): Heads[] | undefined {
   const subheadings = new Set(
     all.flatMap(({ index, elements }) => {
@@ -178,8 +192,8 @@ function withoutSubheadings(all: readonly Heads[], examples: readonly Element[])
 }
 
 /**
- * The ancestors of each record's key that are that record's alone, level by level.
- * With `hasNext`, the next element like the last key is another record's.
+ * Returns a level for each ancestor of the keys that belongs to a single record. If `hasNext` is true, the next element
+ * like the last key is assumed to belong to another record.
  */
 function levelsAround(
   values: readonly SoughtValue[],
@@ -216,18 +230,18 @@ function levelsAround(
   );
   const levelOf = (anchor: Element): Element[] =>
     chains.map((own) => maxBy(own, (element) => kinship(anchor, element))!);
-  // The cells beside one that has its row to itself are other values, and no further records.
+  // If the whole row belongs to one record, the other cells are further values rather than further records.
   const isColumn = ({ name }: Element, at: number): boolean => /^t[dh]$/.test(name) && at < chain.length - 1;
   const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at));
   const tried = whole.slice(0, hasNext ? MAX_OPEN_LEVELS : MAX_LEVELS);
   const levels = tried.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor), key: keys[0]! }));
-  // What is not inside may follow it, up to the next.
+  // Values that are not inside the element may be in its following siblings, which `sections` includes.
   return held.at(-1)! < wanted.length
     ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!), key: keys[0]! }]
     : levels;
 }
 
-/** The sources that find these records, in sets whose members give the same kind of record. */
+/** Returns the sources that select these records. Selector sources and `table` sources are in separate sets. */
 export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search: SelectorSearch): FieldDraft[][] {
   const pages = heads.map(({ index }) => index.page.document);
   const targets = heads.flatMap(({ elements }) => elements);
@@ -260,7 +274,7 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
   if (rows.length - others.length < wanted.size || !exception) return [];
   const except = others[0] && { text: exception.text, cost: exception.cost * WEIGHTS.shareOfExcept };
   const elements = tables.map(({ table }) => table.element);
-  // The headers vouch for a table, which a bare tag could not.
+  // A weak selector is acceptable here, because the column headers confirm that the table is the right one.
   const selectors = take(selectorsFor(pages, elements, { ...search, tolerates: undefined }), MAX_SELECTORS);
   return selectors.map(({ text, cost }) => ({
     field: { table: text, ...tables[0]!.keys, except: except?.text },

@@ -1,8 +1,10 @@
-// What each way to describe an element costs. A lower cost is likelier to hold tomorrow.
+// The cost of each way to describe an element. A selector with a lower cost is likelier to survive changes to the page.
 
 export const SELECTOR_COSTS = {
-  // One element, the most durable first.
-  /** An author may put a second `h1` into tomorrow's text, and the title's class may be used for teasers. */
+  // Ways to describe one element, the most durable first.
+  /**
+   * `h1.title` beats both of its parts: an author may add a second `h1`, and the class may also be used for teasers.
+   */
   namedTitle: 0.8,
   landmarkTag: 1,
   id: 2,
@@ -15,7 +17,7 @@ export const SELECTOR_COSTS = {
   moduleStem: 4.2,
   twoClasses: 4.5,
   word: 4.5,
-  /** In XML, any attribute may tell namesakes apart: `price[currency=EUR]`. */
+  /** In XML, any attribute may distinguish elements with the same tag: `price[currency=EUR]`. */
   xmlAttribute: 5,
   label: 5.5,
   meaninglessTag: 6,
@@ -24,43 +26,48 @@ export const SELECTOR_COSTS = {
   holdsHeading: 7,
   afterHeading: 7.5,
   untilNextHeading: 7.9,
-  /** From here on, a selector does not say what an element is. */
+  /** A selector that costs this much or more does not describe what the element is. */
   unnamed: 8,
   firstChild: 9,
   positionInRecord: 9,
   place: 10,
   lastPlace: 10.5,
-  /** It fails aloud with the next build, which is better than a position that may come to mean another element. */
+  /**
+   * A hashed class fails visibly after the next build. That is better than a position, which may silently match another
+   * element.
+   */
   styleHash: 12,
   position: 20,
 
-  // Added for a kind of name.
+  // Costs that are added for the kind of name.
   layoutName: 8,
   stateName: 11,
   eachEarlierClass: 0.02,
   eachLetter: 0.005,
-  /** A modifier such as `card--wide` is less telling than `card`. */
+  /** A BEM modifier such as `card--wide` is less reliable than `card`. */
   modifier: 1,
   tagBeforeClass: 0.6,
   /** `article.release` reads better than `.release`. */
   tellingTagBeforeClass: -0.1,
-  /** The page's name for it is the user's. */
+  /** A bonus for a name in the page that matches the field's name. */
   aptName: -1.5,
 
-  // Added for a combination.
+  // Costs that are added for combining selectors.
   descendant: 0.25,
   child: 0.75,
   eachLevelUp: 0.2,
   eachPathStep: 1,
-  /** That no other `h2` or `.col-8` is on the page today is luck. */
+  /** A penalty for a selector such as `h2` or `.col-8`, which is unique on the page only by luck. */
   bareTags: 5,
   exclusion: 3.5,
-  /** The share of its own cost that the test of an exclusion adds. */
+  /** The share of the cost of the selector inside `:not()` or `:has()` that is added. */
   exclusionShare: 0.5,
-  /** For a test of another element than the one to exclude, and taken off for a test of that one. */
+  /**
+   * Added if `:not()` tests the excluded element's parent or descendant, and subtracted if it tests the element itself.
+   */
   indirectTest: 1,
   union: 6,
-  /** Nobody wants a selector that costs this much more than the best. */
+  /** The search stops at selectors that cost this much more than the best selector. */
   maxSpread: 12,
 };
 

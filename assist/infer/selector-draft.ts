@@ -1,4 +1,4 @@
-// A selector as typed tokens, with its cost. It becomes text only to be matched or written.
+// Represents a selector as typed tokens with a cost. The tokens are printed only to match or write the selector.
 import { AttributeAction, parse, type Selector, SelectorType } from 'css-what';
 import { selectorProblem } from '../../core/select/compile';
 
@@ -8,7 +8,7 @@ export type SelectorToken =
   | { kind: 'tag' | 'id' | 'class'; name: string }
   | { kind: 'attribute'; name: string; value?: string; isSubstring?: boolean }
   | { kind: 'words'; words: string }
-  /** `place` is what precedes `-of-type`, and `number` is that of `nth`. */
+  /** `place` is the prefix of `-of-type`, and `number` is the argument of `:nth-of-type()`. */
   | { kind: 'position'; place: 'first' | 'last' | 'nth'; number?: number }
   | { kind: 'scope' }
   | { kind: 'combinator'; sign: Combinator }
@@ -16,12 +16,12 @@ export type SelectorToken =
 
 export type TokenKind = SelectorToken['kind'];
 
-/** The kinds of token that say what the page's author calls an element. */
+/** The kinds of token that contain a name given by the page's author. */
 export const NAMES: readonly TokenKind[] = ['id', 'class', 'attribute'];
-/** The kinds that are written with a colon. */
+/** The kinds of token that are written with a colon. */
 export const PSEUDO_CLASSES: readonly TokenKind[] = ['words', 'position', 'scope', 'is', 'not', 'has'];
 
-/** A selector, or a part of one. A lower cost is likelier to hold tomorrow. */
+/** A selector, or a part of one. The lower its cost, the likelier it is to survive changes to the page. */
 export class SelectorDraft {
   private printed: string | undefined;
 
@@ -43,25 +43,25 @@ export function combinator(sign: Combinator): SelectorToken {
   return { kind: 'combinator', sign };
 }
 
-/** The tokens, each followed by those in its parentheses. */
+/** Flattens the tokens, including the tokens nested in `:is()`, `:not()` and `:has()`. */
 export function allTokensOf(tokens: readonly SelectorToken[]): SelectorToken[] {
   return tokens.flatMap((token) => ('tokens' in token ? [token, ...allTokensOf(token.tokens)] : token));
 }
 
-/** The last compound, which describes the matched element itself. */
+/** Returns the last compound selector, which describes the matched element itself. */
 export function subjectOf(tokens: readonly SelectorToken[]): SelectorToken[] {
   return tokens.slice(tokens.findLastIndex(({ kind }) => kind === 'combinator') + 1);
 }
 
-/** Whether a draft, or a selector from a contract, has a token of one of these kinds. */
+/** True if a draft, or a selector from a contract, has a token of one of these kinds. */
 export function uses(selector: SelectorDraft | string, ...kinds: readonly TokenKind[]): boolean {
   const tokens = typeof selector === 'string' ? tokensOf(selector) : selector.tokens;
   return allTokensOf(tokens).some(({ kind }) => kinds.includes(kind));
 }
 
 /**
- * What a selector from a contract is made of, or nothing if it is invalid.
- * Pseudo-classes that no draft has are left out, so do not print these.
+ * Parses a selector from a contract into tokens. Returns an empty array if the selector is invalid. Pseudo-classes that
+ * drafts never use are dropped, so do not print the result.
  */
 export function tokensOf(selector: string): SelectorToken[] {
   return selectorProblem(selector) ? [] : fromParsed(parse(selector));
@@ -126,7 +126,7 @@ function printToken(token: SelectorToken): string {
   }
 }
 
-/** Only for values without quotes or backslashes. */
+/** Quotes a value if necessary. Nothing is escaped, so the value must not contain quotes or backslashes. */
 function cssValue(value: string): string {
   return /^[a-z][\w-]*$/i.test(value) ? value : `"${value}"`;
 }

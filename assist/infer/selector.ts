@@ -1,4 +1,4 @@
-// Short selectors for some elements, on one page or several, that are likely to outlast changes to the page.
+// Generates short selectors for given elements, on one page or several, that are likely to survive changes to the page.
 import { html } from 'parse5';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
@@ -10,33 +10,35 @@ import { SELECTOR_COSTS as COSTS } from './selector-costs';
 import { allTokensOf, combinator, NAMES, print, SelectorDraft, type SelectorToken, uses } from './selector-draft';
 
 export interface SelectorSearch {
-  /** Records: the selector is for use inside each of these, so only what they hold counts. */
+  /** The records inside which the selector will be used. Matches outside these elements are ignored. */
   scopes?: readonly Element[];
-  /** Whether the selector may also match this element. */
+  /** Returns true if the selector may also match this element, although it is not a target. */
   tolerates?: (element: Element) => boolean;
-  /** What the user calls the elements. A name in the page that says the same is likely to be theirs for good. */
+  /** The user's name for the elements. A matching name in the page is likely to be stable, and is preferred. */
   name?: string;
-  /** A word that the user tells the elements by. Unasked, one that they share would be chance. */
+  /** A word by which the user identifies the elements. Other words that the elements share may be a coincidence. */
   word?: string;
-  /** Spares the search for those that cost more. */
+  /** If set, the search skips selectors that cost more than this. */
   maxCost?: number;
 }
 
-/** A selector that starts at an ancestor. The parent's depth is 0. */
+/** A selector for an ancestor of the targets, or one that starts at an ancestor. The parent's depth is 0. */
 interface Anchor {
   selector: SelectorDraft;
   depth: number;
 }
 
-// These bound the search.
+// These limits bound the search.
 const MAX_ANCHORS = 28;
 const MAX_PATH = 60;
 const MAX_UNION = 3;
-/** The levels of ancestors that are near enough to be known by a label, or to hold a rival worth excluding. */
+/** Only this many levels of ancestors are checked for a label, or for unwanted matches to exclude. */
 const NEAR_LEVELS = 3;
 const MAX_OF_NEAR_ANCESTOR = 5;
 const MAX_OF_ONE_ELEMENT = 3;
-/** The best few own selectors are also tried inside two ancestors, of which the inner is one of the best few. */
+/**
+ * Only the best few selectors of the target, combined with the best few ancestors, are tried inside a second ancestor.
+ */
 const MAX_NESTED_SUBJECTS = 2;
 const MAX_NESTED_ANCHORS = 6;
 const MAX_TESTED_DESCENDANTS = 12;
@@ -44,7 +46,9 @@ const MAX_EXCLUSIONS = 2;
 const NAMING_TAGS = new Set(['main', 'article', 'nav', 'header', 'footer', 'aside', 'h1']);
 const SCOPE = new SelectorDraft([{ kind: 'scope' }], COSTS.scope);
 
-/** Selectors that match all of `targets` and nothing else, the most durable first. Position is the last resort. */
+/**
+ * Yields selectors that match all of `targets` and nothing else, the most durable first. Position is the last resort.
+ */
 export function* selectorsFor(
   pages: Document | readonly Document[],
   targets: readonly Element[],
@@ -76,7 +80,7 @@ export function* selectorsFor(
   if (best === Infinity) yield* unionFor(pages, targets, search);
 }
 
-/** The best one that names no position. */
+/** Returns the best selector that does not depend on position, if there is one among the two best. */
 export function durableSelector(...search: Parameters<typeof selectorsFor>): SelectorDraft | undefined {
   let tried = 0;
   for (const selector of selectorsFor(...search)) {
@@ -92,13 +96,16 @@ export function usesPosition(selector: SelectorDraft | string): boolean {
 
 const matchesByPage = new WeakMap<Document, Map<string, Element[]>>();
 
-/** What a selector has to match, and must not. Quick to ask about hundreds of drafts. */
+/** The elements that a selector must and must not match. Matches are cached, because hundreds of drafts are tested. */
 class Goal {
-  /** The record that each element is in. Empty when whole pages are searched. */
+  /** Maps each element to its record. Empty when whole pages are searched. */
   readonly scopeOf = new Map<Element, Element>();
   readonly positionCost: number;
   private readonly stems: string[];
-  /** The unwanted matches of each subject, which is a selector's last part: no others can match that selector. */
+  /**
+   * The rivals (unwanted matches) of each subject, which is a selector's last compound. Only these elements need to be
+   * tested against a longer selector with that subject.
+   */
   private readonly rivals = new Map<string, Element[]>();
 
   constructor(
@@ -113,15 +120,15 @@ class Goal {
     this.stems = stemsOf(search.name ?? '');
   }
 
-  /** From the parent outward, up to the record and without it. */
+  /** Returns the ancestors from the parent outward, stopping before the record. */
   ancestorsInScope(element: Element): Element[] {
     const scope = this.scopeOf.get(element);
     const ancestors = ancestorsOf(element);
     return scope ? ancestors.slice(0, Math.max(0, ancestors.indexOf(scope))) : ancestors;
   }
 
-  /** With what its words are worth for these elements. */
-  weighed(selector: SelectorDraft): SelectorDraft {
+  /** Returns the selector, with a lower cost if it contains a word of the user's name for the elements. */
+  withNameBonus(selector: SelectorDraft): SelectorDraft {
     const tokens = allTokensOf(selector.tokens);
     const isApt = (token: SelectorToken): boolean => stemsOf(wordsIn(token)).some((stem) => this.stems.includes(stem));
     if (this.stems[0] && tokens.some(isApt))
@@ -141,7 +148,7 @@ class Goal {
   isMet(selector: string, subject: string): boolean {
     const rivals = this.rivalsOf(subject);
     const index = rivals.findIndex(this.matcher(selector));
-    // The rival that spoilt this draft is the likeliest to spoil the next.
+    // Move the matching rival to the front, because it is the likeliest to match the next draft too.
     if (index > 0) [rivals[0], rivals[index]] = [rivals[index]!, rivals[0]!];
     return index < 0 && this.covers(selector);
   }
@@ -168,14 +175,14 @@ class Goal {
   }
 }
 
-/** The names and words of a token that could be the user's too. */
+/** Returns the text of a token that is compared with the user's name for the elements. */
 function wordsIn(token: SelectorToken): string {
   if (token.kind === 'words') return token.words;
   if (token.kind === 'attribute') return `${token.name} ${token.value ?? ''}`;
   return 'name' in token ? token.name : '';
 }
 
-/** Each of the targets' own selectors, its `subject`: alone, under a parent, and inside one or two ancestors. */
+/** Drafts each of the targets' own selectors (the `subject`) alone, under a parent, and inside one or two ancestors. */
 function draftsFor(
   goal: Goal,
   ancestors: readonly Element[],
@@ -183,16 +190,18 @@ function draftsFor(
 ): { selector: SelectorDraft; subject: SelectorDraft; cost: number }[] {
   const [first] = goal.targets as [Element];
   const [parent] = ancestors;
-  const weighed = (selectors: (SelectorDraft | undefined)[]): SelectorDraft[] =>
-    byCost(selectors.flatMap((selector) => (selector ? goal.weighed(selector) : [])));
-  const own = weighed([...ownSelectorsOf(first), labelSelector(first), wordSelector(first, goal.search.word)]).filter(
-    ({ text }) => goal.covers(text),
-  );
+  const withNameBonus = (selectors: (SelectorDraft | undefined)[]): SelectorDraft[] =>
+    byCost(selectors.flatMap((selector) => (selector ? goal.withNameBonus(selector) : [])));
+  const own = withNameBonus([
+    ...ownSelectorsOf(first),
+    labelSelector(first),
+    wordSelector(first, goal.search.word),
+  ]).filter(({ text }) => goal.covers(text));
   const narrowed = goal.search.maxCost === undefined ? narrowedSelectors(goal, own) : [];
   const parentSelectors = (): SelectorDraft[] => {
     if (!parent) return goal.search.scopes ? [SCOPE] : [];
     if (parent.name === 'body') return [];
-    return weighed([...ownSelectorsOf(parent).slice(0, MAX_OF_ONE_ELEMENT), labelSelector(parent)]);
+    return withNameBonus([...ownSelectorsOf(parent).slice(0, MAX_OF_ONE_ELEMENT), labelSelector(parent)]);
   };
   const parents = parentSelectors();
   const drafts = [...own, ...narrowed].flatMap((subject, rank) => {
@@ -211,7 +220,9 @@ function draftsFor(
   return byCost(drafts);
 }
 
-/** Whether it is only ordinary tags, or one name that says how the element looks. What it excludes does not count. */
+/**
+ * True if the selector has only ordinary tags, or is a single layout name. Tokens from `:not` or `:has` on are ignored.
+ */
 function isUnnamed({ tokens, cost }: SelectorDraft, isAlone: boolean): boolean {
   const end = tokens.findIndex(({ kind }) => kind === 'not' || kind === 'has');
   const isNaming = (token: SelectorToken): boolean =>
@@ -220,7 +231,7 @@ function isUnnamed({ tokens, cost }: SelectorDraft, isAlone: boolean): boolean {
   return hasName ? isAlone && cost >= COSTS.id + COSTS.layoutName : cost >= COSTS.tag;
 }
 
-/** The best of the targets' own selectors and the one with the fewest rivals, each with what excludes those. */
+/** Adds exclusions of unwanted matches to two of the targets' own selectors: the cheapest and the most specific. */
 function narrowedSelectors(goal: Goal, own: readonly SelectorDraft[]): SelectorDraft[] {
   if (!own[0]) return [];
   const narrowest = maxBy(own, ({ text }) => -goal.rivalsOf(text).length)!;
@@ -229,12 +240,12 @@ function narrowedSelectors(goal: Goal, own: readonly SelectorDraft[]): SelectorD
 
 function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
   const anchors = ancestors.slice(0, MAX_PATH).flatMap((ancestor, depth) => {
-    // The classes of these two describe the visit: `logged-in`, `no-js`.
+    // The classes of `html` and `body` describe the visit rather than the content: `logged-in`, `no-js`.
     if (ancestor.name === 'html' || ancestor.name === 'body') return [];
     const isNear = depth < NEAR_LEVELS;
     const labels = isNear ? [labelSelector(ancestor) ?? [], [...headingSelectors(ancestor)]].flat() : [];
-    const selectors = byCost([...ownSelectorsOf(ancestor), ...labels].map((selector) => goal.weighed(selector)));
-    // Those of one target alone, such as the id of its month, are no anchor for the rest.
+    const selectors = byCost([...ownSelectorsOf(ancestor), ...labels].map((selector) => goal.withNameBonus(selector)));
+    // A selector that fits only one target's ancestor, such as the id of its month, cannot anchor the other targets.
     const shared = selectors.filter(
       ({ tokens }) => goal.targets.length === 1 || goal.matcher(print(anyInside(tokens)))(goal.targets.at(-1)!),
     );
@@ -249,7 +260,9 @@ function anyInside(tokens: readonly SelectorToken[]): SelectorToken[] {
   return [...tokens, combinator(' '), ANY_TAG];
 }
 
-/** `tr:has(td)`, `li:not(.title)`: what tells a list's items from the headings and spacers among them. */
+/**
+ * Narrows a selector so that it skips the headings and spacers among a list's items: `tr:has(td)`, `li:not(.title)`.
+ */
 function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
   const [first] = goal.targets as [Element];
   const isList = goal.targets.length > 1 || goal.scopeOf.has(first);
@@ -293,7 +306,7 @@ function join(outer: SelectorDraft, sign: ' ' | ' > ', inner: SelectorDraft): Se
   return new SelectorDraft([...outer.tokens, combinator(sign), ...inner.tokens], cost);
 }
 
-/** A selector for each sort of element, where they have none in common. */
+/** Returns a selector list with one selector for each kind of target, for targets that no single selector matches. */
 function unionFor(
   pages: Document | readonly Document[],
   targets: readonly Element[],
@@ -313,7 +326,9 @@ function unionFor(
   return [new SelectorDraft(tokens.slice(1), Math.max(...selectors.map(({ cost }) => cost)) + COSTS.union)];
 }
 
-/** Climbs from the targets, telling each level from its siblings, until an anchor does the rest. */
+/**
+ * Builds a path upward from the targets, distinguishing each level from its siblings, until an anchor makes it unique.
+ */
 function pathTo(goal: Goal, ancestors: readonly Element[], anchors: readonly Anchor[]): SelectorToken[] | undefined {
   const links: SelectorDraft[] = [];
   let level = goal.targets;
@@ -322,7 +337,7 @@ function pathTo(goal: Goal, ancestors: readonly Element[], anchors: readonly Anc
     const starts = anchors
       .filter((anchor) => anchor.depth >= depth && anchor.selector.cost < COSTS.unnamed)
       .map(({ selector }) => [...selector.tokens, combinator(' ')]);
-    // A position means little without saying what it is a position in.
+    // A path may start with a position only inside a record. On a whole page, a position needs an anchor.
     if (!usesPosition(links[0]!) || goal.scopeOf.size > 0) starts.unshift([]);
     if (depth === ancestors.length && goal.scopeOf.size > 0) starts.push([...SCOPE.tokens, combinator(' > ')]);
     const start = starts.find((tokens) => goal.isMet(print(pathOf(tokens, links)), links.at(-1)!.text));
@@ -352,13 +367,13 @@ function linkFor(goal: Goal, level: readonly Element[]): SelectorDraft {
   return options.find(isExact) ?? options[0] ?? new SelectorDraft([ANY_TAG], 0);
 }
 
-/** Each link is a child of the one before, or a descendant where some are left out. */
+/** Joins the links with child combinators, or with a descendant combinator where links have been left out. */
 function pathOf(start: readonly SelectorToken[], links: readonly (SelectorDraft | undefined)[]): SelectorToken[] {
   const steps = links.flatMap((link, at) => (link ? [combinator(links[at - 1] ? ' > ' : ' '), ...link.tokens] : []));
   return [...start, ...steps.slice(1)];
 }
 
-/** Leaves out the links in the middle that are not needed. */
+/** Removes the middle links that the path does not need to be unique. */
 function withoutNeedlessLinks(
   goal: Goal,
   start: readonly SelectorToken[],

@@ -1,4 +1,4 @@
-// The lists of a page: which elements are the items of one, by their likeness.
+// Finds the lists in a page, by deciding which elements are similar enough to be items of the same list.
 import { addressOf } from '../../core/fields/records/lookalikes';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/parse/element-names';
@@ -9,7 +9,7 @@ import { meaningfulNamesOf, signatureOf } from './markup-names';
 import type { PageIndex } from './page-index';
 import { isAboveRecords, tableAround, tablesLike } from './tables';
 
-/** The top elements of one record: a single one, or a heading and what follows it. */
+/** The top-level elements of one record: a single element, or a heading and the siblings that follow it. */
 export type Item = Element[];
 
 export interface Repeat {
@@ -22,13 +22,13 @@ const NEVER_RECORD = /^(?:td|th|dd|br|b|i|em|strong|font|code|sup|sub|tbody|meta
 const MAX_LEVELS = 20;
 const MAX_COMPARED = 50;
 
-/** The items of the element's list, also where it is spread over several groups, tables or levels of replies. */
+/** Returns the items of the element's list, even if the list spans several groups, tables or levels of replies. */
 export function similarTo(index: PageIndex, element: Element): Element[] {
   const alike = builtLike(index, element);
   if (element.name === 'tr') return rowsLike(index, element, alike);
-  // A box that holds an item, or stands beside it as a reply does, may look like that item.
-  const namesakes = alike.filter((other) => signatureOf(other) === signatureOf(element));
-  return isNested(index, alike) && !isNested(index, namesakes) ? namesakes : alike;
+  // A wrapper around an item or its replies may look like an item. If matches are nested, require the same signature.
+  const sameSignature = alike.filter((other) => signatureOf(other) === signatureOf(element));
+  return isNested(index, alike) && !isNested(index, sameSignature) ? sameSignature : alike;
 }
 
 function builtLike(index: PageIndex, element: Element): Element[] {
@@ -38,34 +38,37 @@ function builtLike(index: PageIndex, element: Element): Element[] {
       likenessOf(element, other, 'inside') >= MIN_LIKENESS.near || (isProse(index, element) && isProse(index, other)),
   );
   const isNamed = ITEM.test(element.name) || meaningfulNamesOf(element).length > 0;
-  // An item that merely has less in it than the others is still one of them. Leaving it out would be silent loss.
+  // Keep items that merely have less content than the others. Leaving them out would lose data silently.
   const usedParents = new Set(alike.map(({ parent }) => parent));
   const hasName = [element, parentOf(element) ?? element].some((each) => meaningfulNamesOf(each).length > 0);
   const near = new Set(isNamed ? group.filter(({ parent }) => hasName || usedParents.has(parent)) : alike);
   const parts = [...traitsOf(element, 'inside').keys()];
   const isNamedInside = parts.filter((part) => !part.endsWith('.')).length >= WEIGHTS.minInnerNames;
   const isKnownByName = parts.length >= WEIGHTS.minInnerParts && meaningfulNamesOf(element).length > 0;
-  const isDistantTwin = (other: Element): boolean =>
+  const isDistantMatch = (other: Element): boolean =>
     other.name === element.name &&
     (isNamedInside || (isKnownByName && signatureOf(other) === signatureOf(element))) &&
     likenessOf(element, other, 'inside') >= MIN_LIKENESS.distant &&
     hasContent(index, other);
-  const twins = new Set(index.elements.filter(isDistantTwin));
-  const twinParents = new Set([...twins].map(({ parent }) => parent));
-  const isBesideTwin = (other: Element): boolean =>
+  const distantMatches = new Set(index.elements.filter(isDistantMatch));
+  const distantParents = new Set([...distantMatches].map(({ parent }) => parent));
+  const isBesideDistantMatch = (other: Element): boolean =>
     isKnownByName &&
-    twinParents.has(other.parent) &&
+    distantParents.has(other.parent) &&
     signatureOf(other) === signatureOf(element) &&
     hasContent(index, other);
-  return index.elements.filter((other) => near.has(other) || twins.has(other) || isBesideTwin(other));
+  return index.elements.filter((other) => near.has(other) || distantMatches.has(other) || isBesideDistantMatch(other));
 }
 
-/** A paragraph with words of its own is one, whatever links and emphasis it has. */
+/** True for a paragraph with its own text. Such paragraphs are alike, whatever links and emphasis they contain. */
 function isProse(index: PageIndex, element: Element): boolean {
   return element.name === 'p' && index.textNodesIn(element).some(({ node }) => node.parent === element);
 }
 
-/** Under headers, a row's list goes on in the tables with the same ones, and in rows elsewhere that are as wide. */
+/**
+ * Returns the rows of a row's list. If the table has headers, the list includes tables with the same headers, and
+ * similar rows elsewhere with the same number of cells.
+ */
 function rowsLike(index: PageIndex, row: Element, alike: Element[]): Element[] {
   const table = tableAround(index, row);
   if (!table || isAboveRecords(index, row)) return alike;
@@ -76,22 +79,25 @@ function rowsLike(index: PageIndex, row: Element, alike: Element[]): Element[] {
   return index.elements.filter((other) => rows.has(other) && hasContent(index, other));
 }
 
-/** Whether an item says one thing where `full` says several, as a row that only names the month does. A link to another page is an entry. */
+/**
+ * True if an item has at most one text while `full` has several, like a row that only names a month. An item that links
+ * to another page is never a subheading.
+ */
 export function isSubheading(index: PageIndex, item: Element, full: Element): boolean {
   const [first, second] = index.textNodesIn(item);
   if (second || index.textNodesIn(full).length < WEIGHTS.minTextsOfFullItem) return false;
   return !first || !ancestorsOf(first.node).some((outer) => /^[^#]/.test(addressOf(outer) ?? ''));
 }
 
-/** The lists that a place is in, from the innermost outward. `lineage` is its element and that one's ancestors. */
+/** Yields the lists that contain an element, innermost first. `lineage` is the element followed by its ancestors. */
 export function* repeatsAround(index: PageIndex, lineage: readonly Element[]): Generator<Repeat> {
   for (const element of lineage.slice(0, MAX_LEVELS)) {
     const [, wrapper] = index.wrappersOf(element);
-    // What fills an item is that item again.
+    // An element that has all the text of an item would only yield the same list again.
     const isFilling = wrapper && ITEM.test(wrapper.name) && !isNested(index, similarTo(index, wrapper));
     const alike = NEVER_RECORD.test(element.name) || isFilling ? [] : similarTo(index, element);
     const siblings = alike.filter(({ parent }) => parent === element.parent);
-    // One that holds its replies would take their values. Its own content is a level further in.
+    // Nested items are rejected, because a comment would take the values of its replies. Its body is a better record.
     const lists = [alike, ...(siblings.length < alike.length ? [siblings] : [])].filter(
       (list) => list.length > 1 && !isNested(index, list) && !isPartOfEach(index, list),
     );
@@ -106,7 +112,9 @@ function isNested({ extraction }: PageIndex, list: readonly Element[]): boolean 
   return list.some((element, at) => at > 0 && extraction.order().holds(list[at - 1]!, element));
 }
 
-/** Each is alone in its parent, but for other things that belong with it: the title of each card is no record. */
+/**
+ * True if each element has its own parent and the parents are alike. For example, the titles of cards are not records.
+ */
 function isPartOfEach(index: PageIndex, list: readonly Element[]): boolean {
   const parents = list.map((element) => parentOf(index.wrappersOf(element).at(-1)!)!);
   return (
@@ -114,7 +122,7 @@ function isPartOfEach(index: PageIndex, list: readonly Element[]): boolean {
   );
 }
 
-/** The heading or term that an element stands under, among its siblings. */
+/** Returns the nearest heading or `dt` among the element and its preceding siblings. */
 function headOf(element: Element): Element | undefined {
   const siblings = childrenOf(element.parent!);
   return siblings.slice(0, siblings.indexOf(element) + 1).findLast(isHead);
@@ -124,7 +132,7 @@ export function isHead({ name }: Element): boolean {
   return HEADINGS.has(name) || name === 'dt';
 }
 
-/** Each head with the siblings that follow it, up to the next. */
+/** Groups each head with the siblings that follow it, up to the next head. */
 export function sectionsOf(heads: readonly Element[]): Item[] {
   return heads.map((head, at) => {
     const item = [head];
@@ -136,7 +144,7 @@ export function sectionsOf(heads: readonly Element[]): Item[] {
 
 const listed = new WeakMap<Element[], boolean>();
 
-/** Whether it is one of several items that are built alike. A table's header is none. */
+/** True if the element is one of several similar items. A table's header row does not count. */
 export function isListed(index: PageIndex, element: Element): boolean {
   const group = groupOf(index, element);
   if (!listed.has(group)) listed.set(group, isList(index, group));
@@ -150,7 +158,7 @@ function isList(index: PageIndex, group: readonly Element[]): boolean {
     ({ length }) => length,
   )!;
   if (/^(?:li|tr|article)$/.test(first.name)) return siblings.length > 1 && !isLayoutRow(index, siblings);
-  // The headings of a list differ in their numbers, as versions and dates do.
+  // The headings of a list differ in their numbers, such as versions or dates.
   if (isHead(first))
     return new Set(group.map((head) => index.lettersIn(head).replace(/\p{L}+/gu, ''))).size >= WEIGHTS.minListed;
   const model = siblings[Math.floor(siblings.length / 2)]!;
@@ -164,13 +172,13 @@ export function isHeaderRow(element: Element): boolean {
   return element.name === 'tr' && childrenOf(element).every(({ name }) => name === 'th');
 }
 
-/** Of rows that lay out a page, one holds nearly all. */
+/** True if one row has most of the text, which means that the table is used for page layout. */
 function isLayoutRow(index: PageIndex, rows: readonly Element[]): boolean {
   const minSize = Math.max(WEIGHTS.layoutRowSize, WEIGHTS.layoutRowShare * index.sizeOfAll(rows));
   return rows[0]!.name === 'tr' && rows.some((row) => index.sizeOf(row) > minSize);
 }
 
-/** The list that takes up most of `root`: what looks like its records. */
+/** Returns the items of the list that makes up most of `root` and has at least `fewest` items. */
 export function mainListIn(index: PageIndex, root: Element, fewest: number): Element[] {
   const order = index.extraction.order();
   const lists = groupsIn(index)
@@ -185,9 +193,11 @@ export function mainListIn(index: PageIndex, root: Element, fewest: number): Ele
   return maxBy(lists, (list) => sumOf(list, (item) => Math.min(index.sizeOf(item), WEIGHTS.maxItemWeight))) ?? [];
 }
 
-/** How alike two elements are by their tags and names, and those of their ancestors. They may be on different pages. */
+/**
+ * Scores how alike two elements are by their own and their ancestors' tags and names. They may be on different pages.
+ */
 export function kinship(a: Element, b: Element): number {
-  // Replies lie at any depth, so what an element is called counts for more than all that is around it.
+  // Replies are nested at any depth, so an element's own name counts as much as all of its surroundings.
   return Number(signatureOf(a) === signatureOf(b)) + likenessOf(a, b, 'around');
 }
 

@@ -1,4 +1,4 @@
-// What of a page stays the same from one visit to the next, so that a rule may rest on it.
+// Finds the parts of a page that stay the same between visits, so that a rule can rely on them.
 import type { Element } from '../../core/parse/tree';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
@@ -7,14 +7,14 @@ import { AGREEING_MARKUP, CONSENT_TOPIC, DIALOGS, NOTICE_NAME } from '../../core
 const MAX_PHRASE = 60;
 const MAX_NOTICE = 6000;
 
-/** The start of a long text, cut between words. */
+/** Truncates a long text, between words if possible. */
 export function shortened(text: string): string {
   if (text.length <= MAX_PHRASE) return text;
   const start = text.slice(0, MAX_PHRASE + 1);
   return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
 }
 
-/** The longest stretch of words without digits, which are what changes: dates, counts and versions. */
+/** Returns the longest run of words without digits. Words with digits (dates, counts, versions) tend to change. */
 export function steadyPart(text: string): string | undefined {
   const words = text.split(' ').map((word) => (/\d/.test(word) ? '\n' : word));
   const phrases = words.join(' ').split('\n');
@@ -22,14 +22,17 @@ export function steadyPart(text: string): string | undefined {
   return /\p{L}{3}/u.test(longest) ? longest : undefined;
 }
 
-/** A `minLength` that leaves room for a quiet day: a third of the text, to one significant digit. */
+/**
+ * Returns a `minLength` that allows for a much shorter page: a third of the length, rounded down to one significant
+ * digit.
+ */
 export function lengthFloor(text: string): number {
   const third = text.length / 3;
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(third)));
   return Math.max(1, Math.floor(third / unit) * unit);
 }
 
-/** The longest stretch of the words of `old` that `found` still has. */
+/** Returns the longest run of words from the start of `old` (its first 30 words) that `found` also contains. */
 export function sharedWords(old: string, found: string): string {
   const words = old.split(/\s+/).slice(0, 30);
   const phrases = words.flatMap((_, from) =>
@@ -42,7 +45,7 @@ export function sharedWords(old: string, found: string): string {
   );
 }
 
-/** Dialogs, consent notices and controls. No rule should take one of them as a sign of the page. */
+/** Returns dialogs, consent notices and controls. No rule should rely on these elements to recognise the page. */
 export function transientElementsOf(page: PageText): Element[] {
   const namesOf = (element: Element): string =>
     `${element.attribute('id') ?? ''} ${element.attribute('class') ?? ''}`.toLowerCase();
@@ -55,7 +58,7 @@ export function transientElementsOf(page: PageText): Element[] {
     end - start < Math.max(MAX_NOTICE, page.document.source.length / 10) && !/^(?:html|body|main)$/.test(name);
   const isAboutConsent = (element: Element): boolean =>
     page.lineOf(element).length < 600 && CONSENT_TOPIC.test(page.lineOf(element).toLowerCase());
-  // A notice without a telling name is known by its words, beside a button.
+  // A notice without a recognisable class or id is detected by its wording next to a control.
   const notices = controls.flatMap(({ parent }) =>
     parent?.kind === 'element' && isSmall(parent) && isAboutConsent(parent) ? parent : [],
   );

@@ -1,17 +1,17 @@
-// Leaves out of a list the rows that are built like its records and are shown to be none.
+// Excludes from a list the rows that have the same markup as its records but are evidently not records.
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import { resultOf, type Trace } from '../../core/fields/trace';
 import { partition, sumOf } from '../collections';
 import { asOneSelector } from './element-selectors';
 import { type Case, identifyingNamesOf, type RecordExample } from './examples';
 
-/** More names than these would be a list of today's data. */
+/** The most rows to exclude by name. A longer list of names would just describe the current data. */
 const MAX_LEFT_OUT = 3;
 const SUM_TOLERANCE = 1e-6;
 
 /**
- * The lists that a source gives without a header, whose words are not of the fields' types, without a total, which is the
- * sum of the others, and without blank rows. `records` are all that the source finds.
+ * Returns list definitions that exclude a header (whose texts do not parse as the fields' types), a total (which is the
+ * sum of the other rows) and blank rows. `records` is everything that the source finds.
  */
 export function withoutSurplus(source: Field, fields: FieldMap, records: readonly Case[]): Field[] {
   const definitions = fields as Record<string, Field>;
@@ -37,7 +37,7 @@ export function withoutSurplus(source: Field, fields: FieldMap, records: readonl
       const name = keys[at];
       if (example !== undefined) continue;
       if (columns.every((traces) => traces[at]?.state === 'absent')) hasBlank = true;
-      // A row that lacks only its key is a record, which these fields cannot read.
+      // A row that has values but no key is a real record that these fields cannot read.
       else if (typeof name !== 'string') return [];
       else if (isHeader(at) || (at === page.length - 1 && isTotal(at))) names.add(name);
     }
@@ -45,7 +45,8 @@ export function withoutSurplus(source: Field, fields: FieldMap, records: readonl
   if (names.size > MAX_LEFT_OUT || (names.size === 0 && !hasBlank)) return [];
   const list = { ...source, where: names.size > 0 ? { [key]: { not: [...names] } } : undefined, fields };
   if (!hasBlank) return [list];
-  // With `where`, a list whose records have all become blank would be a true empty list.
+  // Exclude blank rows in the selector. With `where`, a page whose rows had all become blank would pass as an empty
+  // list.
   return Object.values(definitions).flatMap(({ select }) =>
     source.each && typeof select === 'string'
       ? { ...list, each: `${asOneSelector(source.each)}:has(${asOneSelector(select)}:not(:empty))` }

@@ -1,4 +1,4 @@
-// Reading rows as a `table`: which row is the header, and which rows are no records.
+// Decides how to read an HTML table with the `table` key: which row is the header, and which rows are not records.
 import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, type Column, isTable, type Row, type Table, tableModelOf } from '../../core/fields/table-model';
 import { descendantsOf, type Element, parentOf } from '../../core/parse/tree';
@@ -8,12 +8,12 @@ import { lineageOf } from '../elements';
 import { groupOf } from './likeness';
 import type { PageIndex } from './page-index';
 
-/** A longer header is the first row of a table that has none, or is there for layout. */
+/** A longer "header" is really a data row of a table without headers, or part of a layout table. */
 const MAX_HEADER = 80;
 const MAX_COLUMNS = 60;
 const MAX_TITLE_ROWS = 3;
 
-/** The table under its real header, which may stand below titles. Undefined if it has none. */
+/** Returns the table model with its real header, which may be below title rows, or undefined if there is no header. */
 export function headedTable({ page }: PageIndex, element: Element): { table: Table; keys: Field } | undefined {
   const usual = tableModelOf(page, element);
   if (!usual || element.attribute('role') === 'presentation') return undefined;
@@ -27,7 +27,10 @@ export function headedTable({ page }: PageIndex, element: Element): { table: Tab
 
 const tables = new WeakMap<PageIndex, Map<Element, Table | undefined>>();
 
-/** The innermost table that an element is or lies in, with its columns as a reader knows them. Undefined if it has no headers. */
+/**
+ * Returns the innermost table at or around an element, with the headers that a reader sees, or undefined if it has
+ * none.
+ */
 export function tableAround(index: PageIndex, element: Element): Table | undefined {
   const holder = lineageOf(element).find(isTable);
   if (!holder) return undefined;
@@ -37,7 +40,10 @@ export function tableAround(index: PageIndex, element: Element): Table | undefin
   return known.get(holder);
 }
 
-/** A title in several cells, such as a month and a note, would be part of each header, so `column` cannot name these. */
+/**
+ * Reads a table whose title row has several cells, such as a month and a note. The core would make the title part of
+ * each header, so `column` cannot use the headers returned here.
+ */
 function tableUnderTitles(page: PageText, element: Element): Table | undefined {
   const top = tableModelOf(page, element, 0)?.rows.slice(0, MAX_TITLE_ROWS + 1) ?? [];
   const header = maxBy(top, ({ slots }) => slots.length);
@@ -48,7 +54,7 @@ function tableUnderTitles(page: PageText, element: Element): Table | undefined {
   return isHeader && hasHeaders(table, page) ? table : undefined;
 }
 
-/** Whether a row is a title or a header of its table. */
+/** True if the row is a title or header row of its table. */
 export function isAboveRecords(index: PageIndex, row: Element): boolean {
   const first = tableAround(index, row)?.rows[0];
   return first !== undefined && index.placeOf(row) < index.placeOf(first.element);
@@ -63,7 +69,7 @@ function isMarkedHeader(page: PageText, cell: Element): boolean {
 function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
   const cells = columns.flatMap(({ cell, header }) => (cell && header ? cell : []));
   const isMarked = cells.every((cell) => isMarkedHeader(page, cell));
-  // A first row that is not marked is a header only if it has words where the others have numbers.
+  // An unmarked first row counts as a header only if it has no digits while the next rows do.
   const isWords =
     cells.every((cell) => cell.name !== 'th' && !/\d/.test(page.lineOf(cell))) &&
     rows.slice(0, 3).every(({ element }) => /\d/.test(page.lineOf(element)));
@@ -71,18 +77,18 @@ function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
   return (isMarked || isWords) && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
 }
 
-/** The column in which an element stands, if it lies in this row. */
+/** Returns the column that contains the element, if the element is in this row. */
 export function columnHolding(row: Row, element: Element): Column | undefined {
   const lineage = lineageOf(element);
   return row.table.columns.find((column) => cellsUnder(row, [column]).some((cell) => lineage.includes(cell)));
 }
 
-/** Not a title or a spacer across the table. */
+/** False for a title or spacer row, which has one cell across several columns. */
 export function isRecordRow({ slots, table }: Row): boolean {
   return slots.length > 1 || table.columns.length === 1;
 }
 
-/** The tables of the page that go on with this one's list, as their headers are the same. */
+/** Returns the page's tables that have the same headers as this table, and so continue its list. */
 export function tablesLike(index: PageIndex, table: Table): Table[] {
   const headersOf = ({ columns }: Table): string => columns.map(({ header }) => header.toLowerCase()).join('\t');
   const others =

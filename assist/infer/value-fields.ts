@@ -1,4 +1,4 @@
-// The definitions that might give some example values: where each is read, and how it is converted.
+// Drafts fields that might produce the example values: where each value is read, and how it is converted.
 import { cellsUnder } from '../../core/fields/table-model';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
@@ -31,7 +31,7 @@ import { THRESHOLDS, WEIGHTS } from './weights';
 
 const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
-/** Attributes that are there to hold a value. */
+/** Attributes whose purpose is to contain a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
 
@@ -43,7 +43,7 @@ function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
   );
 }
 
-/** None has been tried yet. */
+/** Returns drafts for a single value or a list of values. The caller must verify the drafts. */
 export function valueDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
   const values = soughtValuesIn(cases);
   if (!values[0]) return [];
@@ -75,7 +75,7 @@ function draftsFor(
   ];
 }
 
-/** For numbers that are the minutes or hours of a time span. The type `duration` gives seconds. */
+/** Drafts fields for examples that are a duration in minutes or hours. The `duration` type returns seconds. */
 function durationDrafts(cases: readonly Case[], values: readonly SoughtValue[], place: FieldPlace): FieldDraft[] {
   if (!values.every(({ example }) => typeof example === 'number' && example >= 0)) return [];
   return [60, 3600].flatMap((unit) => {
@@ -106,10 +106,10 @@ function markupDrafts(
   );
   const conversions = conversionsFor(found, isShared);
   const places = conversions[0]
-    ? [...columnPlaces(values, occurrences), ...selectorPlaces(cases, targets, attr, place)]
+    ? [...columnSources(values, occurrences), ...selectorSources(cases, targets, attr, place)]
     : [];
   const isNamed = isNamedByContext(index, first, place.name);
-  // In records, the number of examples is the evidence. A selector with the label's words has had its due.
+  // No bonus in records, where the many examples are evidence enough, or if the selector already got one for the label.
   const weighed = places.map(({ field, cost }) => ({
     field: { ...field, attr },
     cost: cost + (isNamed && !scope.roots && !uses(String(field.select), 'words') ? WEIGHTS.namedByContext : 0),
@@ -136,7 +136,7 @@ function markupDrafts(
   return drafts.map(({ field, cost }) => ({ field, cost: cost + chance, origin }));
 }
 
-/** The weight of the signs that a place holds the value by chance, or only today. */
+/** Adds up the penalties for signs that the occurrence contains the value only by coincidence, or only for now. */
 function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurrence, name: string): number {
   const { index, scope, example, element, attr, span } = found;
   const hasWholeChild = !attr && childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
@@ -157,7 +157,9 @@ function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurren
   return sumOf(Object.entries(signs), ([sign, isThere]) => (isThere ? WEIGHTS[sign as keyof typeof WEIGHTS] : 0));
 }
 
-/** The page's `title`, a `meta` that repeats it under a name unlike the field's, or a part of the main heading. */
+/**
+ * True for the page's `title`, for a title `meta` unless the field is named like a title, and for a part of the `h1`.
+ */
 function isTitleCopy({ element, attr, span }: ValueOccurrence, property: string | undefined, name: string): boolean {
   if (element.isXml) return false;
   if (element.name === 'meta') return saysName(property ?? '', 'title') && !saysName(name, 'title');
@@ -176,7 +178,7 @@ function isBeforeCents({ index, example }: SoughtValue, element: Element): boole
   );
 }
 
-function selectorPlaces(
+function selectorSources(
   cases: readonly Case[],
   targets: readonly Element[],
   attr: string | undefined,
@@ -195,7 +197,7 @@ function selectorPlaces(
   const keyOf = (element: Element): string =>
     attr ? (element.attribute(attr) ?? '') : pageOf(element).lettersIn(element);
   const texts = new Set(isMany ? [] : targets.map(keyOf));
-  // Of a list that goes on, the rest are the elements like these.
+  // If the examples end with "...", the remaining values are in the elements that are similar to the examples.
   const rest = new Set(
     known.some(({ example }) => endsWithMore(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : [],
   );
@@ -205,7 +207,8 @@ function selectorPlaces(
   const search = (wanted: readonly Element[], isHarmless: (element: Element) => boolean, more = 0): FieldDraft[] => {
     const tolerates = (element: Element): boolean => isHarmless(element) || isBlank(element);
     const selectors = take(selectorsFor(pages, wanted, { scopes, name, maxCost, word, tolerates }), MAX_SELECTORS);
-    // A record's own element is searched too, and the first record is also the first of its type.
+    // A selector can match the record's own element, and `:first-of-type` would match the first record. `:scope`
+    // prevents that.
     const mayMatchRecord = (draft: SelectorDraft): boolean =>
       scopes?.[0]?.name === wanted[0]!.name && uses(draft, 'position') && !uses(draft, 'combinator', 'scope');
     return selectors.map((draft) => ({
@@ -221,7 +224,7 @@ function selectorPlaces(
     ];
   }
   const exact = search(targets, (each) => texts.has(keyOf(each)));
-  // What the examples' cells hold may be chance, and their column is not.
+  // The markup inside the example cells may be incidental, so also try the column's position.
   if (scopes && known.length < cases.length && targets.every((target) => target.name === 'td'))
     exact.push({
       field: { select: `td:nth-of-type(${positionOf(targets[0]!).ofType + 1})` },
@@ -244,7 +247,7 @@ function wordOf([first]: readonly Example[]): string | undefined {
   return first instanceof PointedValue ? first.word : undefined;
 }
 
-function columnPlaces(values: readonly SoughtValue[], occurrences: readonly ValueOccurrence[]): FieldDraft[] {
+function columnSources(values: readonly SoughtValue[], occurrences: readonly ValueOccurrence[]): FieldDraft[] {
   const { row } = values[0]!.scope;
   const [{ element, attr }] = occurrences as [ValueOccurrence];
   const column = row && columnHolding(row, element);
@@ -276,7 +279,7 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Valu
   return combined(combined([whole], inCell), picks);
 }
 
-/** For a value that lies before its record, as the heading of several does. */
+/** Drafts fields for a value that comes before its record, such as a heading above several records. */
 function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDraft[] {
   if (!values[0]!.scope.roots) return [];
   const { index, scope, example } = values[0]!;

@@ -1,4 +1,4 @@
-// The type that a field's texts all have.
+// Infers a field's type from the texts that the field extracts.
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import type { Document } from '../../core/parse/tree';
@@ -9,28 +9,32 @@ import { localeProblem, parseLocale } from '../../core/types/locale';
 import { readAs } from '../../core/types/types';
 import { dateKeys } from './date-type';
 
-/** Numbers that nobody adds up, and whose zeros matter. */
+/** Names of numbers that are identifiers rather than amounts. They stay text, because leading zeros matter. */
 const CODE_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;
 const VERSION_NAME = /version|release|changelog/i;
 const AMOUNT_NAME = /price|cost|amount|total|rat(?:e|ing)|score/i;
 const UNIT = /^[-+−]?\d[\d.,]* ?(%|°[CF]?|\p{L}[\p{L}/²³]{0,11})$/u;
-/** These scale the number, so dropping them would give a wrong one. */
+/**
+ * These suffixes change a number's meaning, so treating them as a unit and dropping them would produce a wrong value.
+ */
 const MAGNITUDE = /^(?:[kmb]|bn|mn|thousand|[mb]illion|trillion|st|nd|rd|th|[ap]m)$/i;
 const MAX_LABEL_WORDS = 3;
 const ADDRESS_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
 const STATED_LANGUAGE = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
 
-/** Whether the attribute holds the address of a page or a picture. */
+/** True if the attribute contains the URL of a page or an image. */
 export function isAddressAttribute(attr: Field['attr']): boolean {
   return typeof attr === 'string' && ADDRESS_ATTRIBUTE.test(attr);
 }
 
-/** The keys to add to `field`. None for plain text. `hint` is what the page calls the value. */
+/**
+ * Returns the type keys to add to `field`, or `{}` for plain text. `hint` is the page's label or name for the value.
+ */
 export function typeKeys(page: PageText, field: Field, texts: readonly string[], hint: string): Field {
   if (texts.length === 0) return {};
   const whole = typeOf(page, field, texts, hint);
   if (whole || field.pattern !== undefined || field.attr !== undefined) return whole ?? {};
-  // "Version 1.2" and "Posted on 3 March 2026" have a value after a fixed label.
+  // Look for a value after a fixed prefix, as in "Version 1.2" and "Posted on 3 March 2026".
   const words = texts[0]!.split(' ');
   for (let count = 1; count < words.length && count <= MAX_LABEL_WORDS; count++) {
     const label = `${words.slice(0, count).join(' ')} `;
@@ -43,7 +47,7 @@ export function typeKeys(page: PageText, field: Field, texts: readonly string[],
   return {};
 }
 
-/** The page's language, unless it is English, which needs no saying. */
+/** Returns the page's locale, or undefined for English, which is the default. */
 export function localeOf({ document }: PageText): string | undefined {
   if (!languages.has(document)) {
     const stated = (): string | undefined => selectAll(document, STATED_LANGUAGE, '')[0]?.attribute('content');
@@ -58,24 +62,24 @@ const languages = new WeakMap<Document, string>();
 
 function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {
   const fits = (keys: Field): boolean =>
-    texts.every((text) => text.length < 2000 && readsWithoutDoubt(text, { ...field, ...keys }, page));
+    texts.every((text) => text.length < 2000 && parsesWithoutWarning(text, { ...field, ...keys }, page));
   if (isAddressAttribute(field.attr)) return [{ type: 'url' } as const].find(fits);
   if (texts.every((text) => /^https?:\/\/\S+$/.test(text))) return [{ type: 'url' } as const].find(fits);
   if (!texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text)))
     return [{ type: 'boolean' } as const].find(fits);
-  // Attributes are written for machines, whatever the page's language.
+  // Attribute values are machine-readable, so the page's locale does not apply.
   const locale = field.attr === undefined ? localeOf(page) : undefined;
   const isVersion = texts.some((text) => /^v\d|^\d+\.\d+\.\d/i.test(text));
   const version: Field[] = texts.some((text) => text.includes('.')) ? [{ type: 'version' }] : [];
   const numbers = CODE_NAME.test(hint) && !VERSION_NAME.test(hint) ? [] : numberKeys(texts, hint, locale);
   const date = dateKeys(page, texts[0]!, locale, fits);
-  // `24.10.01` and `2024.10.01` are versions where the page says so.
+  // `24.10.01` and `2024.10.01` are versions rather than dates if the hint says so.
   const isNumbered = VERSION_NAME.test(hint) && texts.every((text) => /^\d+\.\d+\.\d\d?$/.test(text));
   const dates = date && !isNumbered ? [date] : [];
   return [...dates, ...(VERSION_NAME.test(hint) ? version : []), ...numbers, ...(isVersion ? version : [])].find(fits);
 }
 
-function readsWithoutDoubt(text: string, field: Field, page: PageText): boolean {
+function parsesWithoutWarning(text: string, field: Field, page: PageText): boolean {
   const { attr = [], pattern } = field;
   const [attribute] = [attr].flat();
   const kind = attribute === undefined ? 'text' : attribute === 'content' ? 'structured' : 'data';
@@ -88,14 +92,14 @@ function numberKeys(texts: readonly string[], hint: string, pageLocale: string |
   if (texts.some((text) => /^(?:0\d|\+\d{7})/.test(text))) return [];
   const isAmount = AMOUNT_NAME.test(hint) || texts.some((text) => /\p{Sc}/u.test(text));
   const locale = isAmount || texts.some((text) => /\d[., '’]\d/.test(text)) ? pageLocale : undefined;
-  // One text such as "3 wishes" is no evidence of a unit.
+  // A single text such as "3 wishes" is not enough evidence of a unit.
   const unit = texts.length > 1 || /\d ?\D{1,3}$/.test(texts[0]!) ? unitsOf(texts) : undefined;
   const types = isAmount ? (['number'] as const) : (['integer', 'number'] as const);
   const bare = types.map((type): Field => ({ type, locale }));
   return [...bare, ...(unit ? bare.map((keys) => ({ ...keys, unit })) : [])];
 }
 
-/** The one unit that stands after the numbers, with its plural. Different units would be different scales. */
+/** Returns the unit that follows the numbers, and its plural if that occurs. Returns undefined for mixed units. */
 export function unitsOf(texts: readonly string[]): Field['unit'] {
   const found = new Set(texts.flatMap((text) => UNIT.exec(text)?.[1] ?? []));
   const [unit, other, ...more] = [...found].toSorted((a, b) => a.length - b.length);

@@ -1,71 +1,74 @@
-// What makes one definition better than another that gives the same examples. Each weight adds to the cost of the
-// definition's selector, where a class costs about 3 and a position 20. The lowest sum is written.
+// The weights that rank definitions which produce the same examples. Each weight is added to the cost of the
+// definition's selector, where a class costs about 3 and a position 20. The definition with the lowest sum is chosen.
 
 export const WEIGHTS = {
   // Sources other than a selector.
-  /** A site publishes JSON-LD for others to read. */
+  /** JSON-LD is stable, because a site publishes it for others to read. */
   jsonLd: 2.5,
-  /** Other JSON is for the site's own scripts, and changes with them. */
+  /** Other JSON is meant for the site's own scripts, and changes with them. */
   jsonBlock: 7,
   pathSegment: 0.3,
   column: 2,
   /** A bare tag inside a column's cell. */
   tagInCell: 4,
-  /** The share of its cost that a selector adds inside a cell, where it has few rivals. */
+  /** The share of a selector's cost that counts inside a cell, where few other elements could match. */
   shareInCell: 1 / 2,
   /** The record's own text, without a selector. */
   wholeRecord: 1,
-  /** The same, for a list of values: tomorrow's record may hold several. */
+  /** The record's own text as a list of values. This is risky, because a later record may contain several values. */
   wholeRecordAsList: 12,
-  /** A cell, by its row's label and its column's header. */
+  /** A table cell, found by its row's label and its column's header. */
   cell: 3,
   label: 4,
-  /** A label with the field's name is better evidence than any tag or class, even the page's `h1`. */
+  /** A label that matches the field's name is better evidence than any tag or class, even the page's `h1`. */
   namedLabel: 0.5,
-  /** The paragraph that has the words beside the value. */
+  /** A paragraph, found by the words next to the value. */
   phrase: 3.5,
-  /** Words before the value that neither a colon nor the field's name shows to be a label. They fail aloud, unlike a position. */
+  /**
+   * Words before the value that are not clearly a label. They still beat a position, because a change makes them fail
+   * visibly.
+   */
   unmarkedLabel: 13,
   preceding: 3,
   cellPosition: 12,
 
-  // Evidence that a place holds the value by intent.
-  /** The label, the neighbouring words or the attribute say what the field's name says. */
+  // Evidence that an element or path is meant to contain the value.
+  /** The label, the neighbouring words or the attribute's name match the field's name. */
   namedByContext: -2.5,
   namedByPath: -0.8,
-  /** A time span is read as one, as tomorrow's may have hours as well as minutes. */
+  /** Parsing as a duration is preferred, because a later value may have hours as well as minutes. */
   duration: -1,
 
-  // Signs that a place holds the value by chance, or only today.
-  /** A title is a copy that gets additions, such as the site's name. */
+  // Signs that an element or path contains the value only by coincidence, or only for now.
+  /** The page title is a copy of the value that may gain additions, such as the site's name. */
   title: 12.5,
-  /** So is what a `meta` says for search engines. */
+  /** A `meta` tag for search engines is also a copy that may gain additions. */
   meta: 3,
   hiddenInput: 3,
-  /** An attribute that is not there to hold a value, or a part of one. */
+  /** The value is in an attribute that is not meant for values, or is only a part of an attribute. */
   otherAttribute: 3,
-  /** A part of a text in the page's data, under a name unlike the field's. */
+  /** The value is a part of a string in the page's JSON, under a property name that does not match the field's name. */
   partOfData: 12,
-  /** Words have no form to know them by, and tomorrow's sentence may have others in their place. */
+  /** The value is words in a sentence. Words have no recognisable format, and the sentence may be reworded. */
   inSentence: 10,
-  /** That a `section` or a `ul` holds nothing but the value is luck. */
+  /** A container such as `section` or `ul` has nothing but the value only by luck. */
   container: 4,
-  /** The box around a number may gain a unit or an old price. */
+  /** The wrapper around a number may later gain a unit or an old price. */
   box: 2,
-  /** What holds a list's one item today holds all of them tomorrow. */
+  /** The wrapper around a list's only item would later return all items as one value. */
   aroundSoleItem: 6,
-  /** The 19 of $19.00 is the price only today. */
+  /** The "19" of "$19.00" is the whole price only while the cents are zero. */
   beforeCents: 6,
-  /** The day of the last change is that of publication, until there is one. */
+  /** The modification date equals the publication date only until the page is edited. */
   revised: 3,
-  /** A row's label gives the next cell, whichever column that comes to be. */
+  /** In a table, `label` reads the next cell, even if the columns are reordered. */
   labelInTable: 4,
 
-  // Steps.
+  // Conversion steps.
   pattern: 5.5,
-  /** A pattern with words that are this page's data, such as a weekday or a product's name. */
+  /** The pattern contains words that are this page's data, such as a weekday or a product's name. */
   ownData: 10,
-  /** For each likelier pattern that gives the values too. */
+  /** Added once for each likelier pattern that also produces the values. */
   laterPattern: 0.5,
   /** The pattern matches more than once. */
   repeats: 3,
@@ -73,37 +76,41 @@ export const WEIGHTS = {
   /** The selector matches more than once. */
   pick: 5,
 
-  // What the definition gives when it is tried.
+  // Penalties for the result of running the definition.
   finding: 3,
   respelled: 0.5,
-  /** The same letters in other words, as a handle has those of a name. */
+  /** The result has the example's letters but different word breaks, like `@annlee` for "Ann Lee". */
   otherWords: 8,
   optional: 1,
-  /** A filter that the examples share by chance, such as `:has(b)`, leaves other records without a value. */
+  /** A filter that the examples satisfy by chance, such as `:has(b)`, leaves other records without a value. */
   filteredOut: 10,
 
   // Lists.
-  /** Of a list that goes on: the selector is made for the examples, and not for all that is like them. */
+  /**
+   * The examples end with "...", but the selector was made for the examples alone rather than for all similar elements.
+   */
   examplesAlone: 3,
-  /** The selector also takes in rows that are unlike the examples, such as subheadings. */
+  /** The selector also matches rows that are unlike the examples, such as subheadings. */
   strays: 8,
   /** The selector names an inner wrapper that some records lack, and would silently drop them. */
   missesRecords: 8,
-  /** The share of its cost that the selector of a table's `except` adds. */
+  /** The share of the cost of a table's `except` selector that is added. */
   shareOfExcept: 1 / 8,
-  /** A list that is said to go on has no more than the examples. */
+  /** The examples end with "...", but the selector finds no further records. */
   noMore: 30,
 };
 
 export const THRESHOLDS = {
-  /** A selector that costs less needs no rival that picks the first of several matches. */
+  /** If an exact selector costs less than this, no alternative with `pick: first` is drafted. */
   goodCost: 8,
-  /** Two places whose definitions differ by less are equally likely. */
+  /** Two sources of a value are equally likely if their costs differ by less than this. */
   closeCost: 2,
-  /** A lower number stands on most pages by chance. */
+  /** A number below this occurs on most pages by chance. */
   tellingNumber: 100,
-  /** Elements whose kinship with an example differs by less are equally alike. */
+  /** Elements are equally similar to an example if their `kinship` scores differ by less than this. */
   kinshipMargin: 0.15,
-  /** With this many different examples, the words that they share are the site's template, and not one author's wording. */
+  /**
+   * With this many different examples, the words around them are the site's template rather than one author's wording.
+   */
   templateExamples: 3,
 };
