@@ -7,19 +7,19 @@ import { mapWithinTimeLimit } from '../time-limit';
 import type { Scalar } from '../types/reading';
 import { expand } from './placeholders';
 
-/** A text that a step is given. */
+/** One input text of a step. */
 export interface StepInput {
   text: string;
-  /** How much of the page's text it was made from. */
+  /** The length of the page's text that this input was derived from. */
   sourceLength: number;
 }
 
-/** What a step knows of its field. */
+/** What a step needs to know about its field. */
 export interface StepContext {
   rule: string;
   isGlobal: boolean;
   isMany: boolean;
-  /** The result is read as plain text. */
+  /** True if the result is used as plain text. */
   isText: boolean;
   pick?: 'first' | 'last';
 }
@@ -27,26 +27,28 @@ export interface StepContext {
 export type StepFinding = { [C in Code]: { code: C; data: DataOf<C> } }[Code];
 
 export interface StepResult {
-  /** Null stands for no value. */
+  /** Null means that there is no value. */
   value: Scalar | null;
-  /** Where the value was cut from the input, and for a pattern its whole match. */
+  /** `kept` is the value's range in the input. For a pattern, `match` is the range of the whole match. */
   kept?: Range;
   match?: Range;
-  /** The contract wrote the value. */
+  /** True if the value is a constant from the contract, rather than text from the page. */
   isConstant?: boolean;
   isRewritten?: boolean;
   doubts?: StepFinding[];
 }
 
-/** What a step makes of one text: a result, several pieces, or a failure. */
+/** A step's outcome for one text: one result, several pieces, or a failure. */
 export type StepOutcome = StepResult | StepResult[] | { failure: StepFinding };
 
-/** A pattern such as `[^,]+` or `\S+` describes only where the text ends, so its first match is the one that is meant. */
+/**
+ * Matches patterns such as `[^,]+` or `\S+`, which only say where the text ends. Their first match is the intended one.
+ */
 const UP_TO_SEPARATOR = /^\(?(?:\[\^[^\]]+\]|\\S)\+\)?$/;
-/** A replacement may make a text this many times as long as it was before the first, and add this much. */
+/** Replacements may grow a text to `MAX_GROWTH` times its original length, plus `MAX_ADDED` characters. */
 const MAX_GROWTH = 10;
 const MAX_ADDED = 1000;
-/** A long text may hold a great many matches, and gets time for them. */
+/** A long text may have very many matches, so the time limit grows by 1 ms for this many characters. */
 const CHARACTERS_PER_MS = 1000;
 
 type MatchResult = StepResult & { value: string; match: Range };
@@ -67,7 +69,7 @@ export function applyReplace(
   return mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, ({ text }) => workOf(text), replace);
 }
 
-/** Undefined once it passes `limit` characters. */
+/** Replaces every match. Returns undefined as soon as the result exceeds `limit` characters. */
 function replaced(text: string, expression: RegExp, replacement: string, limit: number): string | undefined {
   let [result, copied] = ['', 0];
   const isPlain = !replacement.includes('$');
@@ -82,7 +84,7 @@ function replaced(text: string, expression: RegExp, replacement: string, limit: 
   return result.length > limit ? undefined : result;
 }
 
-/** Keeps the first group that took part in the first match, or else that whole match. */
+/** Runs `pattern`. Keeps the first capture group that matched in the first match, or else that whole match. */
 export function applyPattern(inputs: readonly StepInput[], pattern: string, context: StepContext): StepOutcome[] {
   const texts = inputs.map(({ text }) => text);
   if (context.isGlobal) return applyGlobalPattern(texts, pattern, context);
@@ -103,7 +105,7 @@ export function applyPattern(inputs: readonly StepInput[], pattern: string, cont
   });
 }
 
-/** A piece for each match that keeps something. A text without one fails, for the caller to weigh. */
+/** Returns one piece per non-blank match. A text without any is a failure, which the caller may choose to ignore. */
 function applyGlobalPattern(texts: string[], pattern: string, { rule, isText }: StepContext): StepOutcome[] {
   const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
   const extraMs = texts.reduce((most, { length }) => Math.max(most, length), 0) / CHARACTERS_PER_MS;
@@ -147,7 +149,7 @@ function keptText(match: RegExpExecArray): string {
   return match.input.slice(...keptSpan(match));
 }
 
-/** What another group has caught outside the one that is kept. */
+/** Returns text that another group captured outside the kept group, if there is any. */
 function droppedGroup(match: RegExpExecArray): string | undefined {
   if (match.length < 3) return undefined;
   const [start, end] = keptSpan(match);
@@ -155,7 +157,7 @@ function droppedGroup(match: RegExpExecArray): string | undefined {
   return outside.map((span) => match.input.slice(...span)).find((text) => text.trim() && text !== keptText(match));
 }
 
-/** By the index of each text, something else that the pattern would give after its first match. */
+/** Returns, for each text, a different value that the pattern would produce after its first match, if there is one. */
 function laterMatches(
   pattern: string,
   rule: string,
@@ -169,7 +171,7 @@ function laterMatches(
   const rivalOf = (index: number): string | undefined => {
     const first = firsts[index]!;
     if (!hasRest(first, index)) return undefined;
-    // `matchAll` starts from here, and steps over empty matches.
+    // `matchAll` starts at `lastIndex`, and advances past empty matches.
     expression.lastIndex = first.match.end;
     for (const match of texts[index]!.matchAll(expression)) {
       const other = keptText(match).trim();
@@ -180,7 +182,7 @@ function laterMatches(
   try {
     return mapWithinTimeLimit({ rule, kind: 'pattern' }, [...texts.keys()], (index) => workOf(texts[index]!), rivalOf);
   } catch (error) {
-    // A pattern that has given its value does not fail for running away on the rest.
+    // The pattern has already produced its value, so a timeout on the rest of the text is not a failure.
     if (error instanceof Refusal) return [];
     throw error;
   }

@@ -1,4 +1,4 @@
-// Whether the page's text is all there. Checking and extracting both ask.
+// Detects that part of a page's text is missing. Both checking and extracting run these tests.
 import type { Config } from '../contract/schema';
 import { type Finding, finding } from '../findings/findings';
 import { ancestorsOf, type Element, parentOf, startTagOf } from '../parse/tree';
@@ -11,11 +11,11 @@ import { resolveUrl, withoutSecrets } from '../url';
 import { DATA, isLongText, RULE, shortPageOf, totalLengthOf, within } from './short-page';
 import { UNSEEN_CAPTCHAS } from './walls';
 
-/** A heading, and a sentence or two that introduce the frame. */
+/** Enough text for a heading, and a sentence or two that introduce the frame. */
 export const MAX_FRAME_PAGE_TEXT = 200;
-/** In pixels. A smaller frame is a button, a banner or a counter. */
+/** The minimum width and height in pixels. A smaller frame is a button, a banner or a counter. */
 const MIN_FRAME_SIZE = 100;
-/** The type or the address of what has no text to read. */
+/** Matches the content type or URL of media, which has no text to read. */
 const MEDIA = /^(?:image|audio|video)\/|flash$|\.(?:svg|png|gif|jpe?g|webp|swf|mp[34]|wav)(?:[?#]|$)/i;
 
 export function completenessFindings(page: PageText, config: Config, reading: Reading): Finding[] {
@@ -30,7 +30,7 @@ export function completenessFindings(page: PageText, config: Config, reading: Re
   return findings;
 }
 
-/** For a page in which `onDecodeError: replace` has replaced some bytes. */
+/** Reports the first replacement character in the text. Call it if `onDecodeError: replace` has replaced some bytes. */
 export function undecodableText(page: PageText): Finding[] {
   const start = page.text.indexOf('\ufffd');
   if (start < 0) return [];
@@ -38,7 +38,10 @@ export function undecodableText(page: PageText): Finding[] {
   return [finding('undecodable-text', {}, { rule: 'input.onDecodeError', range })];
 }
 
-/** The first that the contract does not skip. Fields also read outside the text's root. */
+/**
+ * Reports the first missing streamed part that the contract does not skip. For a contract with fields, parts outside
+ * `text.root` count too, because fields can read there.
+ */
 function missingPart({ document, roots, rules }: PageText, reading: Reading): Finding[] {
   if (document.missingParts.length === 0) return [];
   const read = new Set<Element | undefined>(reading === 'fields' ? [undefined, ...roots] : roots);
@@ -49,7 +52,7 @@ function missingPart({ document, roots, rules }: PageText, reading: Reading): Fi
   return part ? [finding('missing-part', { cause: part.cause }, { range: startTagOf(part.element) })] : [];
 }
 
-/** The frame of a page that has little else to read. */
+/** Returns the page's frame, if the page has little else to read. */
 function loneFrameOf(page: PageText): Element | undefined {
   if (page.isRootMissing) return undefined;
   const { text } = page.normalized();
@@ -64,7 +67,7 @@ function loneFrameOf(page: PageText): Element | undefined {
     ),
     ...page.document.elements.filter((element) => isEmbeddedDocument(page, element)),
   ].filter(isContentFrame);
-  // The site's header and footer may have more text than the page itself.
+  // Count only the text outside the site's header and footer, which may have more text than the page itself.
   const short = frames.length > 0 ? shortPageOf(page) : undefined;
   if (!short) return text.length <= MAX_FRAME_PAGE_TEXT ? frames[0] : undefined;
   const inRoots = within(short, [...page.roots]);
@@ -80,7 +83,7 @@ function loneFrameOf(page: PageText): Element | undefined {
   return frames.find((frame) => !short.places.get(frame)?.isInMargin && !hidden.has(frame));
 }
 
-/** An `object` or `embed` in the page's text that shows a page or a PDF, as an `iframe` does. */
+/** True for an `object` or `embed` within the extracted text that shows a page or a PDF, as an `iframe` does. */
 function isEmbeddedDocument({ roots, rules }: PageText, element: Element): boolean {
   if (element.name !== 'object' && element.name !== 'embed') return false;
   if (MEDIA.test(element.attribute('type') ?? '') || MEDIA.test(addressOf(element) ?? '')) return false;
@@ -97,7 +100,7 @@ function isContentFrame(frame: Element): boolean {
   return addressOf(frame) !== undefined && !isSmall && !concealerOf(frame);
 }
 
-/** A frame that loads lazily keeps its address in `data-src`, and an `object` in `data`. */
+/** Returns a frame's URL. A lazily loaded frame has it in `data-src`, and an `object` has it in `data`. */
 function addressOf(frame: Element): string | undefined {
   return [frame.attribute('src'), frame.attribute('data-src'), frame.attribute('data')]
     .map((address) => address?.trim())
