@@ -6,14 +6,17 @@ import type { Server } from './server';
 
 const ASKED = `${SECTION}.askedAboutBuiltInChecks`;
 const SETTINGS = ['validate.scripts', 'validate.styles'];
-/** What VS Code's HTML extension calls the checks of a page's scripts and styles. */
+/** The `source` of the diagnostics that VS Code reports for a page's scripts and styles. */
 const BUILT_IN_SOURCE = /^(?:css|javascript|typescript)$/;
-/** Fewer bury nothing. */
+/** Fewer problems than this do not bury the contract's findings. */
 const MANY_PROBLEMS = 5;
 
-/** VS Code checks a saved page's scripts and styles as if they were the user's. Offers once to turn that off. */
+/**
+ * VS Code validates a saved page's scripts and styles as if they were the user's code. This offers once to turn that
+ * off.
+ */
 export class BuiltInChecks extends Owner {
-  /** The server's answers since its last change, by the page's URI. Diagnostics change much more often. */
+  /** Caches, by URI, whether a contract checks the page. Diagnostics change much more often than that does. */
   private readonly answers = new Map<string, Promise<boolean>>();
 
   constructor(
@@ -36,7 +39,7 @@ export class BuiltInChecks extends Owner {
     const page = window.visibleTextEditors
       .map(({ document }) => document)
       .find(({ uri, languageId }) => languageId === 'html' && countIn(uri) >= MANY_PROBLEMS);
-    // Other HTML may be the user's own site.
+    // An HTML file without a contract may be part of the user's own site, where validation is wanted.
     if (!page || !(await this.hasVerdict(page.uri.toString())) || this.memory.get(ASKED)) return;
     await this.memory.update(ASKED, true);
     const question = `VS Code lists ${countIn(page.uri)} problems in this page's own scripts and styles, which bury the contract's findings.`;

@@ -10,14 +10,14 @@ import {
 } from 'vscode';
 import { LANGUAGE, type Range as ProtocolRange } from '../server/protocol';
 
-/** From server/page-files.ts, by the build. */
+/** The build substitutes this value from server/page-files.ts. */
 declare const PAGE_FILES: Record<'all' | 'drawn', string[]>;
 
 export function isContract({ languageId }: TextDocument): boolean {
   return languageId === LANGUAGE;
 }
 
-/** Every document that may be a page. A CSV has no language of its own, so files go by their endings too. */
+/** Matches every document that may be a page. VS Code has no language for CSV, so file extensions are matched too. */
 export const PAGE_SELECTOR = selectorOf(['html', 'json', 'xml'], PAGE_FILES.all);
 export const DRAWN_PAGE_GLOB = globOf(PAGE_FILES.drawn);
 export const DRAWN_PAGE_SELECTOR = selectorOf(['html'], PAGE_FILES.drawn);
@@ -36,12 +36,14 @@ export function isPage(document: TextDocument): boolean {
   );
 }
 
-/** Most JSON and text files are no pages, so nothing is done for one unasked. */
+/**
+ * Unlike `isPage`, also true for JSON and text files. Most of those are not pages, so they are handled only on request.
+ */
 export function mayBePage(document: TextDocument): boolean {
   return isPage(document) || languages.match(PAGE_SELECTOR, document) > 0;
 }
 
-/** An editor drops a byte order mark, and gives all lines the same ending. */
+/** Compares a document with a text, ignoring the byte order mark and line endings, which an editor normalizes. */
 export function hasText(document: TextDocument, text: string): boolean {
   const linesOf = (each: string): string => each.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   return linesOf(document.getText()) === linesOf(text);
@@ -55,7 +57,9 @@ export function fileNameOf(uri: string): string {
   return Uri.parse(uri).path.split('/').at(-1)!;
 }
 
-/** Tests and exports are made from what is on disk. False if the user does not want to save. */
+/**
+ * Offers to save these documents, because tests and exports use the files on disk. Returns false if any stays unsaved.
+ */
 export async function ensureSaved(...uris: (string | undefined)[]): Promise<boolean> {
   const unsaved = workspace.textDocuments.filter(
     ({ uri, isDirty }) => isDirty && uri.scheme === 'file' && uris.includes(uri.toString()),
@@ -68,8 +72,8 @@ export async function ensureSaved(...uris: (string | undefined)[]): Promise<bool
 }
 
 /**
- * `save()` returns at once while VS Code is preparing another save of the document, so this waits for the event.
- * If the save fails, VS Code says so, and the wait lasts until the document is saved, reverted or closed.
+ * Saves a document and waits until that is done. `save()` alone returns early if VS Code is already saving the
+ * document. If the save fails, VS Code reports it, and this waits until the document is saved, reverted or closed.
  */
 export async function saveAndWait(document: TextDocument, token?: CancellationToken): Promise<void> {
   const listeners: (Disposable | undefined)[] = [];

@@ -1,4 +1,5 @@
-// The two ways in which a command changes files: an edit of a contract in its editor, and the server's planned files.
+// The two ways in which a command changes files: editing a contract in its editor, and writing files that the server
+// has prepared.
 import { commands, Range, TabInputTextDiff, Uri, window, workspace } from 'vscode';
 import type { Basis, FilePlan, PlannedFile, WorkspaceEdit } from '../server/protocol';
 import { fileNameOf, hasText } from './editors';
@@ -7,12 +8,12 @@ import { freeColumn, showFile } from './reveal';
 import type { Server } from './server';
 
 const SCHEME = 'html-contract-plan';
-/** A recording may have thousands of files. */
+/** How many files a question names. A recording may have thousands. */
 const MAX_NAMED = 4;
 
 /**
- * Makes one edit of a contract that one undo takes back, shows it, and saves it or offers to.
- * Throws if the contract is no longer the `basis` that the edit was made for.
+ * Applies an edit to a contract as one undo step, shows the contract, and saves it or offers to. Throws if the
+ * contract's text differs from `basis`, the text that the edit was computed for.
  */
 export async function editContract(
   server: Server,
@@ -45,11 +46,13 @@ export async function editContract(
     .then(showingErrors((answer) => answer && contract.save()));
 }
 
-/** Writes what the server has planned. Nothing is replaced before the user has seen the difference and agreed. */
+/**
+ * Writes the files that the server has prepared. A file is replaced only after the user has seen the diff and agreed.
+ */
 export class PlanWriter {
   constructor(private readonly server: Server) {}
 
-  /** False if nothing was written, as the user declined. */
+  /** Returns false if the user declined, in which case nothing was written. */
   async carryOut(plan: FilePlan): Promise<boolean> {
     const replaced = plan.isRenewal ? [] : plan.files.filter(({ replaces }) => replaces);
     if (replaced.length > 0 && !(await this.confirm(plan.id, replaced))) return false;
@@ -76,7 +79,7 @@ export class PlanWriter {
         options,
       );
     }
-    // Not modal, so that the difference can be scrolled through first.
+    // The question is not modal, so that the user can scroll through the diff first.
     const others = replaced.length - MAX_NAMED;
     const named = replaced.slice(0, MAX_NAMED).map(({ uri }) => fileNameOf(uri));
     const names = [...named, ...(others > 0 ? [`${others} more`] : [])].join(' and ');

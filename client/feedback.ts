@@ -1,8 +1,8 @@
-// How the extension tells the user what has happened.
+// Helpers for messages to the user and for the walkthrough's progress.
 import { commands, window } from 'vscode';
 import { SECTION } from '../server/protocol';
 
-/** Wraps what the user started, so that a failure shows its own message. */
+/** Wraps a user action so that an error is shown as a notification with the error's own message. */
 export function showingErrors<Args extends unknown[]>(
   action: (...args: Args) => unknown,
 ): (...args: Args) => Promise<unknown> {
@@ -16,12 +16,15 @@ export function showingErrors<Args extends unknown[]>(
   };
 }
 
-/** Notifications and status items turn `[text](command:…)` into links and `$(name)` into icons. Page text must not. */
+/**
+ * Escapes text for notifications and status items, which turn `[text](command:…)` into a link and `$(name)` into an
+ * icon.
+ */
 export function escapeMarkup(text: string): string {
   return text.replace(/[\]$](?=\()/g, '$&\u200b');
 }
 
-/** A step is done when its work is, and not when its command has merely been run. */
+/** Marks a walkthrough step as done. Call this when the step has succeeded, not when its command starts. */
 export function tickWalkthrough(step: 'address' | 'point' | 'test' | 'job' | 'schedule' | 'repair'): void {
   void commands.executeCommand('setContext', `${SECTION}.done.${step}`, true);
 }

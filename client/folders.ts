@@ -1,8 +1,8 @@
-// Where new files go, and what that folder's settings say of them.
+// Chooses the folder for new files, and reads that folder's settings.
 import { Uri, window, workspace } from 'vscode';
 import { type Destination, SECTION } from '../server/protocol';
 
-/** The page's own folder, if it has one. */
+/** Returns the page's folder if the page is on disk, and otherwise a workspace folder. */
 export async function folderFor(page: string | undefined): Promise<string | undefined> {
   if (page?.startsWith('file:')) return Uri.joinPath(Uri.parse(page), '..').toString();
   const folders = (workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');

@@ -1,7 +1,7 @@
-// For the parts that follow the editor: keeping their listeners, and refreshing without a queue.
+// Helpers for classes that react to editor events: disposing of listeners, and coalescing refreshes.
 import type { Disposable } from 'vscode';
 
-/** Owns listeners and editor objects, and releases them together. */
+/** A base class that collects listeners and editor objects, and disposes of them together. */
 export abstract class Owner implements Disposable {
   private readonly owned: Disposable[] = [];
 
@@ -15,8 +15,8 @@ export abstract class Owner implements Disposable {
 }
 
 /**
- * Wraps a refresh so that calls made while it runs share one more run. Typing thus never builds up a queue, and a stale
- * answer is always followed by a fresh one. The promise settles once the last run has ended.
+ * Wraps `refresh` so that all calls made during a run lead to just one more run. Typing therefore never builds up a
+ * queue, and a stale result is always followed by a fresh one. The promise resolves when the last run has ended.
  */
 export function latest(refresh: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> | undefined;
@@ -24,7 +24,8 @@ export function latest(refresh: () => Promise<void>): () => Promise<void> {
   const loop = async (): Promise<void> => {
     while (isStale) {
       isStale = false;
-      // The language client logs a failed request, and a restarted server asks for a new refresh.
+      // Errors can be ignored: the language client logs a failed request, and a restarted server triggers a new
+      // refresh.
       await refresh().catch(() => {});
     }
     running = undefined;

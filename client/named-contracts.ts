@@ -3,9 +3,12 @@ import { LANGUAGE } from '../server/protocol';
 import { latest, Owner } from './listeners';
 import type { Server } from './server';
 
-/** A base may have any name that ends in `.yaml`. Once a contract names it, it is edited as a contract. */
+/**
+ * Switches a YAML file to the contract language if a contract refers to it. A base may have any name that ends in
+ * `.yaml`.
+ */
 export class NamedContracts extends Owner {
-  /** Each is switched once, so that a user who switches back is left alone. */
+  /** Each file is switched only once, so that the user can switch it back. */
   private readonly switched = new Set<string>();
 
   constructor(private readonly server: Server) {

@@ -1,11 +1,11 @@
 import { workspace } from 'vscode';
 import type { ParamsOf } from '../server/protocol';
 
-/** VS Code's own proxy and certificate settings, for the server's downloads. */
+/** Returns VS Code's proxy and certificate settings, which the server uses for downloads. */
 export function networkSettings(): ParamsOf<'htmlContract/setNetwork'> {
   const http = workspace.getConfiguration('http');
   const systemCertificates = http.get<boolean>('systemCertificates');
-  // With "off", VS Code leaves an extension's requests to the extension, which then goes by the environment.
+  // With "off", VS Code does not proxy an extension's requests, so the server uses the environment variables.
   if (http.get('proxySupport') === 'off') return { systemCertificates };
   return {
     proxy: http.get<string>('proxy')?.trim(),

@@ -1,4 +1,4 @@
-// Showing files beside the extension's own panels, never over them.
+// Opens files beside the extension's panels, so that they never cover a panel.
 import {
   commands,
   type Range,
@@ -17,20 +17,20 @@ import { type Location, SECTION } from '../server/protocol';
 import { editorRange } from './editors';
 import { PREVIEW_TYPE } from './panels/shell';
 
-/** Whether a tab is one of the extension's panels, or the one with this view type. */
+/** True if the tab is one of the extension's panels. With `viewType`, true only for that kind of panel. */
 export function isPanel(tab: Tab | undefined, viewType = SECTION): boolean {
   return tab?.input instanceof TabInputWebview && tab.input.viewType.includes(viewType);
 }
 
-/** The first column that does not have such a panel in front, or else a new one. */
+/** Returns the first column whose active tab is not such a panel, or else a new column. */
 export function freeColumn(viewType?: string): ViewColumn {
   const { all } = window.tabGroups;
   return all.find(({ activeTab }) => !isPanel(activeTab, viewType))?.viewColumn ?? all.length + 1;
 }
 
 /**
- * The column for the preview of `page`: its `current` one, or else the one beside the active editor. It moves on to
- * another column if it would cover the page there, or a report that has asked for the preview.
+ * Returns the column for the preview of `page`: its `current` column, or else the column beside the active editor.
+ * Another column is used if the preview would cover the page, or the report that opened the preview.
  */
 export function columnBeside(page: string, current: ViewColumn | undefined): ViewColumn {
   const { all, activeTabGroup: active } = window.tabGroups;
@@ -44,7 +44,10 @@ export function columnBeside(page: string, current: ViewColumn | undefined): Vie
   return candidates.find((column) => column !== pageColumn && column !== reportColumn) ?? all.length + 1;
 }
 
-/** VS Code makes a moved panel a temporary tab, which the next opened file would replace. Only the focused tab can be kept. */
+/**
+ * Moves a panel and keeps its tab open. VS Code turns a moved panel into a temporary tab, which the next opened file
+ * would replace. `keepEditor` prevents that, but works only on the focused tab.
+ */
 export function movePanel(panel: WebviewPanel, column: ViewColumn): void {
   const listener = panel.onDidChangeViewState(() => {
     if (!panel.active) return;
@@ -58,7 +61,7 @@ export function editorOf(uri: string): TextEditor | undefined {
   return window.visibleTextEditors.find(({ document, viewColumn }) => viewColumn && document.uri.toString() === uri);
 }
 
-/** Shows a file in the editor that already has it, or else in a column without a panel in front. */
+/** Shows a file in the editor that already shows it, or else in a column whose active tab is not a panel. */
 export async function showFile(uri: string, preserveFocus = false, selection?: Range): Promise<TextEditor> {
   const viewColumn = editorOf(uri)?.viewColumn ?? freeColumn();
   return window.showTextDocument(Uri.parse(uri), { viewColumn, preserveFocus, selection, preview: false });
@@ -78,7 +81,10 @@ export async function reveal({ uri, range }: Location, from?: WebviewPanel): Pro
   editor.revealRange(editor.selection.with(start, start), TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-/** VS Code draws only the start of a long line, unless it wraps. A wrapped line of that length is never wholly in view. */
+/**
+ * True if VS Code would not render the range, because it cuts off long lines unless they wrap. The API does not expose
+ * word wrap, but a line of this length that is fully visible cannot be wrapped.
+ */
 function isPastRenderLimit({ document, visibleRanges }: TextEditor, { start, end, isSingleLine }: Range): boolean {
   const limit = workspace.getConfiguration('editor', document).get('stopRenderingLineAfter', 10_000);
   const line = document.lineAt(start.line).range;

@@ -18,11 +18,11 @@ import { PAGE_SELECTOR } from './editors';
 import { Owner } from './listeners';
 import { networkSettings } from './network';
 
-/** The language server, with typed requests. It is started again if it dies. */
+/** The client of the language server, with typed requests. The server is restarted if it crashes. */
 export class Server extends Owner {
   private readonly client: LanguageClient;
   private readonly changes = new EventEmitter<Changed>();
-  /** Also fires when the server has started again. */
+  /** Fires when earlier responses may be stale, and after the server has restarted. */
   readonly onChanged = this.changes.event;
   private previewed: Partial<PageParams> = {};
 
@@ -48,7 +48,7 @@ export class Server extends Owner {
       this.client.onDidChangeState(({ newState }) => {
         if (newState !== State.Running) return;
         this.sendNetworkSettings();
-        // The server answers with a change, which brings every view back.
+        // The server responds with a change notification, which refreshes every view.
         this.setPreviewed(this.previewed);
       }),
       workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('http') && this.sendNetworkSettings()),
@@ -81,7 +81,7 @@ export class Server extends Owner {
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
-  /** Shows progress with a Cancel button. Undefined if the user pressed it. */
+  /** Sends a request and shows its progress with a Cancel button. Returns undefined if the user cancels. */
   async askWithProgress<Method extends keyof Requests>(
     title: string,
     method: Method,

@@ -26,7 +26,7 @@ export class VerdictStatus extends Owner {
     const document = window.activeTextEditor?.document;
     if (!document || !isPage(document)) return;
     const all = await this.server.ask('htmlContract/verdicts', { uri: document.uri.toString() });
-    // A failure comes first, and its contract is the one to open.
+    // Sort failures first, so that "Open Contract" opens a contract that fails.
     const verdicts = all.toSorted((a, b) => Number(isWrong(b)) - Number(isWrong(a)));
     const contract = verdicts[0]?.contract;
     this.item.text = escapeMarkup(verdicts.map(describe).join(', ')) || 'No contract';

@@ -2,7 +2,9 @@ import { window } from 'vscode';
 import { escapeMarkup } from './feedback';
 import type { Server } from './server';
 
-/** Asks for the value of each `${NAME}` that a download under the contract needs. Undefined if the user cancels. */
+/**
+ * Asks for the value of each `${NAME}` that the contract needs for a download. Returns undefined if the user cancels.
+ */
 export async function askForVariables(server: Server, contract: string): Promise<Record<string, string> | undefined> {
   const env: Record<string, string> = {};
   for (const name of await server.ask('htmlContract/variables', { contract })) {

@@ -1,4 +1,4 @@
-// Builds the values of the protocol: ranges, diagnostics and Markdown.
+// Helpers that build LSP values: ranges, diagnostics and Markdown.
 import { type Diagnostic, type DiagnosticSeverity, type Hover, MarkupKind, type Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Range as Offsets } from '../core/range';
@@ -21,7 +21,7 @@ export function offsetsIn(document: TextDocument, { start, end }: Range): Offset
   return { start: document.offsetAt(start), end: document.offsetAt(end) };
 }
 
-/** Page or contract text as a code span, in which no link, image or markup is live. */
+/** Formats page or contract text as a Markdown code span, so that links, images and markup in it have no effect. */
 export function literal(text: string, limit = MAX_LENGTH): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ');
   const shown = line.length > limit ? `${line.slice(0, limit)}…` : line;
@@ -38,7 +38,7 @@ export function hoverOf(paragraphs: string[], range: Range): Hover {
   return { contents: { kind: MarkupKind.Markdown, value: paragraphs.join('\n\n') }, range };
 }
 
-/** The server's own Markdown without its marks. What a code span holds stays as it is. */
+/** Converts the server's own Markdown to plain text. The content of code spans is unchanged. */
 export function withoutMarkdown(markdown: string): string {
   return markdown.replace(/(`+) ?(.+?) ?(?<!`)\1(?!`)|\*\*/g, '$2');
 }

@@ -1,11 +1,12 @@
-// Which files the editor takes for pages. The build hands this to the client, which bundles no parser.
+// The file extensions that the editor treats as pages. The build copies this value into the client, which bundles no
+// parser.
 import { FORMAT_NAMES, INPUT_FORMATS, PAGE_ENDINGS } from '../core/parse/input-formats';
 import { parseLiteral } from '../core/parse/parse';
 
 export const PAGE_FILES = {
-  /** The endings of every format. */
+  /** The extensions of all formats. */
   all: PAGE_ENDINGS,
-  /** Those of the formats that have elements to draw and to click. */
+  /** The extensions of the formats that have elements to render and click on. */
   drawn: FORMAT_NAMES.map((name) => INPUT_FORMATS[name]).flatMap(({ parse, endings }) =>
     parse === parseLiteral ? [] : endings,
   ),

@@ -1,4 +1,4 @@
-// What the server offers beyond standard LSP. The client imports no other file of the server.
+// The server's requests and notifications beyond standard LSP. This is the only server file that the client imports.
 import type { JobRequests } from './protocol/jobs';
 import type { PlanRequests } from './protocol/plans';
 import type { PreviewRequests } from './protocol/preview';

@@ -1,4 +1,4 @@
-// Everything that a worker can be asked to do. A task takes the workspace and plain data, and gives plain data.
+// All the tasks that a worker can run. A task takes the workspace and plain data, and returns plain data.
 import { findContracts } from '../project/contracts';
 import { learn } from './commands/learn';
 import {

@@ -3,13 +3,15 @@ import { URI } from 'vscode-uri';
 import { isContractPath } from '../project/contracts';
 import { LANGUAGE } from './protocol';
 
-/** Undefined for what is not on disk, such as an untitled page. */
+/** Returns undefined for a document that is not on disk, such as an untitled page. */
 export function pathOfUri(uri: string): string | undefined {
   const parsed = URI.parse(uri);
   return parsed.scheme === 'file' ? parsed.fsPath : undefined;
 }
 
-/** The path where there is one, since clients spell the same file's URI in different ways. */
+/**
+ * Returns a key to compare URIs by. For a file this is its path, because clients spell the same URI in different ways.
+ */
 export function keyOfUri(uri: string): string {
   return pathOfUri(uri) ?? uri;
 }
@@ -22,7 +24,10 @@ export function uriOf(path: string): string {
   return URI.file(path).toString();
 }
 
-/** The folder may be a root such as `D:\`, which ends with a separator already. */
+/**
+ * True if `path` is `fileOrFolder` or is inside it. The folder may be a root such as `D:\`, which already ends with a
+ * separator.
+ */
 export function isInside(path: string, fileOrFolder: string): boolean {
   return path === fileOrFolder || path.startsWith(join(fileOrFolder, sep));
 }
@@ -31,7 +36,7 @@ export function isYamlPath(path: string): boolean {
   return /\.ya?ml$/i.test(path);
 }
 
-/** Every other document that the client sends is a page. */
+/** True for a contract. Any other document that the client sends is treated as a page. */
 export function isContractDocument({ uri, languageId }: { uri: string; languageId?: string }): boolean {
   return languageId === LANGUAGE || isContractPath(URI.parse(uri).path);
 }

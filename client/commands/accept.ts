@@ -1,4 +1,4 @@
-// Accept New Output: from the Testing view, a quick fix or the palette.
+// The command "Accept New Output", as run from the Testing view, a quick fix or the command palette.
 import { window } from 'vscode';
 import type { PageAndContract } from '../../server/protocol';
 import { ensureSaved, fileNameOf } from '../editors';
@@ -7,7 +7,7 @@ import type { CommandContext, Target } from './targets';
 
 const MAX_LISTED = 10;
 
-/** Accepts all that it can, and then says which it could not. */
+/** Accepts the output of as many fixtures as possible, and then reports the fixtures that failed. */
 export async function acceptOutput(context: CommandContext, ...given: unknown[]): Promise<void> {
   const { server, runs, targets } = context;
   const isNamed = given[0] !== undefined;
@@ -33,7 +33,7 @@ export async function acceptOutput(context: CommandContext, ...given: unknown[])
     void window.showInformationMessage(escapeMarkup(`A failure is now expected of ${failing.join(', ')}.`));
 }
 
-/** The palette shows nothing of what would change, so this does. */
+/** Lists the differences and asks for confirmation, because the command palette does not show what would change. */
 async function agreedAmong(
   { server }: CommandContext,
   fixtures: readonly PageAndContract[],

@@ -40,7 +40,9 @@ export async function generateTest(
   if (await addFixture(context, plan)) tickWalkthrough('test');
 }
 
-/** Saves the page with a contract and a test, and opens it to click on. */
+/**
+ * Downloads a page, writes a contract and a test for it, and opens the preview so that the user can click on values.
+ */
 export async function newJob(context: CommandContext): Promise<void> {
   const folder = await folderFor(undefined);
   const url = folder && (await askForAddress('The address of the page that the job is to read'));
@@ -87,7 +89,7 @@ async function askForAddress(prompt: string, value?: string, mayBeEmpty = false)
   return address?.trim();
 }
 
-/** Undefined if the user cancels. */
+/** Downloads a page, and offers a browser if the page needs one. Returns undefined if the user cancels. */
 async function download(
   { server }: CommandContext,
   params: ParamsOf<'htmlContract/planDownload'>,
@@ -127,7 +129,7 @@ export async function exportFiles(context: CommandContext, target: Target, kind:
   const contract = await targets.contract(target);
   if (!contract || !(await ensureSaved(contract))) return;
   const plan = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async () => {
-    // Worth offering only if the fields are all that stands in the way.
+    // Offer a text-only export only if that would succeed. Otherwise this request throws the real error.
     const textOnly = await server.ask('htmlContract/planExport', { contract, target: kind, textOnly: true });
     const warning = 'The Python module checks text only, and this contract has fields.';
     return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
@@ -135,7 +137,7 @@ export async function exportFiles(context: CommandContext, target: Target, kind:
   if (plan) await plans.carryOut(plan);
 }
 
-/** False if the user declines. */
+/** Writes a fixture's files, and warns about private data. Returns false if the user declines. */
 async function addFixture(context: CommandContext, plan: FilePlan): Promise<boolean> {
   if (!(await context.plans.carryOut(plan))) return false;
   if (!plan.privacy) return true;

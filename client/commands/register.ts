@@ -47,7 +47,7 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'
   const registered = Object.entries(handlers).map(([name, handler]) =>
     commands.registerCommand(`${SECTION}.${name}`, showingErrors(handler)),
   );
-  // The editor's own `isWorkspaceTrusted` stays unset where trust is turned off altogether.
+  // VS Code's own context key `isWorkspaceTrusted` stays unset if workspace trust is disabled, so we set our own key.
   const showTrust = (): unknown =>
     commands.executeCommand('setContext', `${SECTION}.isRestricted`, !workspace.isTrusted);
   showTrust();

@@ -1,4 +1,4 @@
-// Explain, shrink and audit.
+// The commands for explain, shrink and audit.
 import { Uri } from 'vscode';
 import type { Report, Spotlight, WorkspaceEdit } from '../../server/protocol';
 import { ensureSaved } from '../editors';
@@ -27,13 +27,13 @@ export async function shrink(context: CommandContext, target: Target, contract?:
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
   const plan = await server.askWithProgress('Shrinking the page', 'htmlContract/shrink', { ...destination!, ...page });
-  // The contract may be repaired while the report is open.
+  // Prepare the files again, because the user may repair the contract while the report is open.
   const add = async (id: number): Promise<unknown> =>
     (await ensureSaved(page.contract)) && plans.carryOut(await server.ask('htmlContract/planAgain', { id }));
   if (plan) context.report.show(plan.report, { actions: { 'Add as Fixture': () => add(plan.id) } });
 }
 
-/** After a fix the report is made anew, as its other fixes no longer fit. */
+/** Shows a report. After one fix is applied, the report is created again, because its other fixes are outdated. */
 function showWithFixes(
   { server, report: panel, preview }: CommandContext,
   report: Report,

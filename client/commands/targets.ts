@@ -1,4 +1,4 @@
-// Finds the page and contract that a command is meant for, and asks only where that is unclear.
+// Finds the page and contract that a command applies to, and asks the user only if that is unclear.
 import { type QuickPickItem, Uri, window, workspace } from 'vscode';
 import { type ContractLink, type ContractTests, type Destination, type PageAndContract } from '../../server/protocol';
 import { DRAWN_PAGE_GLOB, fileNameOf, isContract, isPage, mayBePage } from '../editors';
@@ -12,10 +12,10 @@ import { isPanel } from '../reveal';
 import type { Server } from '../server';
 import type { TestRuns } from '../testing/runs';
 
-/** Menus pass a `Uri`; lenses, code actions and the preview pass a string. */
+/** A command's argument. Menus pass a `Uri`, while lenses, code actions and the preview pass a string. */
 export type Target = Uri | string | undefined;
 
-/** What a command can use. */
+/** The parts of the extension that commands can use. */
 export interface CommandContext {
   server: Server;
   preview: PreviewPanel;
@@ -33,7 +33,7 @@ export class Targets {
     private readonly preview: PreviewPanel,
   ) {}
 
-  /** Undefined if no page is in view, and the user chooses none from the list. */
+  /** Returns the page's URI. If no page is visible, asks the user, and returns undefined if they cancel. */
   async page(target: Target): Promise<string | undefined> {
     const active = window.activeTextEditor?.document;
     const visible = window.visibleTextEditors.map(({ document }) => document).find(isPage);
@@ -41,7 +41,7 @@ export class Targets {
     return uri?.toString() ?? pickPage();
   }
 
-  /** A page with one of the contracts that claim it. */
+  /** Returns a page and a contract to check it with, preferably a contract that has the page as a fixture. */
   async claimedPage(target: Target, contract?: unknown): Promise<PageAndContract | undefined> {
     const uri = await this.page(target);
     if (!uri) return undefined;
@@ -51,7 +51,7 @@ export class Targets {
     return chosen && { uri, contract: chosen.uri };
   }
 
-  /** The fixtures that the tab in front stands for: a contract's, or the page itself. Never those of a hidden tab. */
+  /** Returns the active tab's fixtures: all fixtures of a contract, or the page itself. Hidden tabs are never used. */
   async fixturesInFront(): Promise<PageAndContract[]> {
     const active = window.activeTextEditor?.document;
     const previewed = isPanel(window.tabGroups.activeTabGroup.activeTab, PREVIEW_TYPE) ? this.preview.page : undefined;
@@ -81,13 +81,14 @@ export class Targets {
     return (await pick(claiming.length > 0 ? claiming : await this.all(), 'Which contract?'))?.uri;
   }
 
-  /** Where a new fixture goes: to a contract that claims the page, to another one, or to a new one. */
+  /** Chooses the contract for a new fixture: one whose globs match the page, another existing one, or a new one. */
   async destination(page: string | undefined, contract?: unknown, likely?: string): Promise<Destination | undefined> {
     if (typeof contract === 'string') return { contract, runner: runnerFor(contract) };
     const claiming = page ? await this.claiming(page) : [];
     const fresh = { uri: '', name: 'New contract' };
     const others = claiming.length > 0 ? [] : await this.server.ask('htmlContract/tests', {});
-    // A page that was added before most likely goes to the same contract again.
+    // If a contract has a fixture with the same file name, the page probably belongs to that contract, so list it
+    // first.
     const isLikely = ({ uri: own, fixtures }: ContractTests): boolean =>
       own === likely || fixtures.some(({ uri }) => page && fileNameOf(uri) === fileNameOf(page));
     const choices =
@@ -100,7 +101,7 @@ export class Targets {
     return folder === undefined ? undefined : { folder, runner: runnerFor(folder) };
   }
 
-  /** The contract in front, or the previewed page's, or the workspace's only one. */
+  /** Returns the active contract, or the contract of the active or previewed page, or the workspace's only contract. */
   async likelyContract(): Promise<string | undefined> {
     const active = window.activeTextEditor?.document;
     if (active && isContract(active)) return active.uri.toString();
@@ -121,7 +122,7 @@ export class Targets {
   }
 }
 
-/** The pages in hidden tabs, and then the workspace's. */
+/** Asks the user to choose a page. Pages in hidden tabs are listed first, and then the workspace's pages. */
 async function pickPage(): Promise<string | undefined> {
   const open = workspace.textDocuments.filter(isPage).map(({ uri }) => uri.toString());
   const saved = await workspace.findFiles(DRAWN_PAGE_GLOB, '**/node_modules', MAX_LISTED_PAGES);

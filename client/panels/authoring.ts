@@ -1,4 +1,4 @@
-// How the preview adds to a contract: by a rule for selected text, by clicks, and from pasted values.
+// Adds to a contract from the preview: a rule for selected text, or fields from clicks or pasted values.
 import { CancellationTokenSource, commands, ProgressLocation, window, workspace } from 'vscode';
 import type { ContractUpdate, FilePlan, Lesson, PageParams, ParamsOf } from '../../server/protocol';
 import { folderFor } from '../folders';
@@ -16,7 +16,7 @@ export class Authoring {
   constructor(
     private readonly server: Server,
     private readonly post: (message: ToPreview) => void,
-    /** Makes the preview use a contract that was just made. */
+    /** Makes the preview use a contract that was just created. */
     private readonly choose: (contract: string) => void,
   ) {}
 
@@ -40,7 +40,7 @@ export class Authoring {
       await commands.executeCommand(action.command.command, ...(action.command.arguments ?? []));
   }
 
-  /** First what is alike, which is quick, and then the rule. The next click cancels both. */
+  /** Requests the similar elements first, which is quick, and then the rule. The next click cancels both requests. */
   private async teach(page: PageParams, lesson: Lesson, serial: number): Promise<void> {
     this.running?.cancel();
     const { token } = (this.running = new CancellationTokenSource());
@@ -77,7 +77,7 @@ export class Authoring {
     }
   }
 
-  /** The new contracts first, as the edit may name them. */
+  /** Writes new contract files before applying the edit, because the edit may refer to them. */
   private async write(update: FilePlan & ContractUpdate): Promise<boolean> {
     const { files, change, renewal, show } = update;
     if (files[0] && !(await new PlanWriter(this.server).carryOut(update))) return false;
@@ -105,7 +105,10 @@ export class Authoring {
   }
 }
 
-/** A page without a contract gets one, in a folder and from its saved bytes. Undefined if the user cancels. */
+/**
+ * If the page has no contract, saves the page and adds the folder for a new contract. Returns undefined if the user
+ * cancels.
+ */
 async function withFolder(page: PageParams): Promise<(PageParams & { folder?: string }) | undefined> {
   if (page.contract) return page;
   const folder = await folderFor(page.uri);

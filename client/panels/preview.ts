@@ -22,20 +22,27 @@ import { loadShell, PREVIEW_TYPE } from './shell';
 
 const MAX_REMEMBERED = 100;
 
-/** The side preview. There is one, and it follows the active page. */
+/** The preview panel. There is only one, and it follows the active page. */
 export class PreviewPanel extends Owner {
   private panel: WebviewPanel | undefined;
   private state: PreviewState = { uri: '', showSkipped: false, chosen: {} };
-  /** The contract that the page is shown under. */
+  /** The URI of the contract that the preview uses. */
   private contract: string | undefined;
-  /** The webview's tab in front, and the key of the drawing that it has. Undefined until the webview has loaded. */
+  /**
+   * The webview's active tab, and the key and page of the drawing that it has. Undefined until the webview has loaded.
+   */
   private webview: { view: View; drawn?: string; drawnUri?: string } | undefined;
   /** A message to post after the next preview. */
   private pendingMessage: ToPreview | undefined;
   private pendingReveal: (FromPreview & { type: 'reveal' }) | undefined;
-  /** The selections that the preview has made lately. The editor reports them as cursor moves, which are ignored. */
+  /**
+   * The preview's own recent selections in the editor. The editor reports them as cursor moves, which must be ignored.
+   */
   private revealed: Range[] = [];
-  /** Another page of the run, opened by a click on a value. The preview switches to it only once the user works there. */
+  /**
+   * Another page of the run, opened by a click on a value. The preview switches to it only when the user clicks or
+   * types there.
+   */
   private visited: string | undefined;
   private readonly refresh = latest(() => this.render());
   private readonly revealLatest = latest(() => this.reveal());
@@ -98,7 +105,8 @@ export class PreviewPanel extends Owner {
   }
 
   post(message: ToPreview): void {
-    // A drawing is a megabyte of JSON, which the editor would escape, copy and parse again in each of its processes.
+    // Compress a drawing: it is about a megabyte of JSON, which each of VS Code's processes would escape, copy and
+    // parse.
     const isLarge = message.type === 'preview' && message.preview?.page?.drawing !== undefined;
     const sent = isLarge ? new Uint8Array(deflateRawSync(JSON.stringify(message), { level: 1 })) : message;
     void this.panel?.webview.postMessage(sent);
@@ -129,11 +137,14 @@ export class PreviewPanel extends Owner {
     this.state = { ...this.state, uri, chosen };
     this.contract = chosen[uri] || undefined;
     this.panel.title = `Extraction: ${fileNameOf(uri)}`;
-    // The server answers with a change notification, which refreshes the preview.
+    // The server responds with a change notification, which refreshes the preview.
     this.server.setPreviewed({ uri, contract: chosen[uri] });
   }
 
-  /** With `isPrefetch`, it fetches the Page tab's drawing while another tab is in front. */
+  /**
+   * Requests the preview and posts it. If `isPrefetch` is true, fetches the Page tab's drawing although another tab is
+   * active.
+   */
   private async render(isPrefetch = false): Promise<void> {
     const { state, webview } = this;
     if (!this.panel?.visible || !state.uri || !webview) return;
@@ -147,7 +158,7 @@ export class PreviewPanel extends Owner {
         problem = error.message;
         return null;
       });
-    // The answer is outdated, and the change that outdated it has asked for another refresh.
+    // The response is outdated. The change that outdated it has already triggered another refresh.
     if (state !== this.state || webview !== this.webview) return;
     this.contract = preview?.verdict.contract?.uri;
     webview.drawn = preview?.page?.key ?? webview.drawn;
@@ -155,7 +166,7 @@ export class PreviewPanel extends Owner {
     this.post({ type: 'preview', state, preview, problem, isTrusted: workspace.isTrusted });
     if (this.pendingMessage) this.post(this.pendingMessage);
     this.pendingMessage = undefined;
-    // Once for each page, its drawing follows the first answer, so that the Page tab opens at once.
+    // After a page's first preview, prefetch its drawing, so that the Page tab opens at once.
     if (preview && webview.drawnUri !== uri) await this.render(true);
   }
 
@@ -167,7 +178,7 @@ export class PreviewPanel extends Owner {
   }
 
   private showCursor({ selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
-    // Without a kind, the cursor was only pushed along by a reload, or put back in a reopened tab.
+    // An event without a kind is not the user's: a reload moved the cursor, or a reopened tab restored it.
     if (!selection || kind === undefined) return;
     if (kind === TextEditorSelectionChangeKind.Command && this.revealed.some((range) => range.isEqual(selection)))
       return;
@@ -192,7 +203,7 @@ export class PreviewPanel extends Owner {
         this.webview = { view: message.view };
         return this.refresh();
       case 'view':
-        // The same object, so that an answer which is on its way still counts.
+        // Mutate the object instead of replacing it, so that `render` does not discard a pending response.
         if (this.webview) this.webview.view = message.view;
         return this.refresh();
       case 'showSkipped':
@@ -205,7 +216,7 @@ export class PreviewPanel extends Owner {
         this.pendingReveal = message;
         return this.revealLatest();
       case 'propose':
-        // The quick pick takes the focus, and does not give it back to a webview.
+        // The quick pick takes the focus and does not return it to a webview, so reveal the panel afterwards.
         return this.authoring.propose({ ...page, ...message.selection }, () => this.panel?.reveal());
       case 'copyJson':
         return this.copyJson(page);

@@ -9,7 +9,7 @@ import { loadShell, PREVIEW_TYPE } from './shell';
 interface Handlers {
   applyFix?(fix: NonNullable<ReportItem['fix']>): Promise<unknown>;
   show?(spotlight: Spotlight): void;
-  /** The buttons below the summary, by their labels. The first is the likeliest next step. */
+  /** The buttons below the summary, keyed by label. The first is the most likely next step. */
   actions?: Record<string, () => Promise<unknown>>;
 }
 
@@ -32,7 +32,7 @@ export class ReportPanel extends Owner {
   }
 
   private create(): WebviewPanel {
-    // A candidate is shown in the preview, so the two stand side by side.
+    // "Show in Page" opens a repair in the preview, so the report must not cover the preview.
     const second = window.tabGroups.all.find(({ viewColumn }) => viewColumn === ViewColumn.Two);
     const column = isPanel(second?.activeTab, PREVIEW_TYPE) ? freeColumn(PREVIEW_TYPE) : ViewColumn.Two;
     const panel = window.createWebviewPanel('htmlContract.report', 'Report', column, {
@@ -59,7 +59,7 @@ export class ReportPanel extends Owner {
     if (message.type === 'fix' && fix) await this.once(async () => handlers.applyFix?.(fix));
   }
 
-  /** Ignores a click while the report's last one is being carried out, so that a double click acts once. */
+  /** Ignores a click while the previous click's action is still running, so that a double click acts once. */
   private async once(action: (() => Promise<unknown>) | undefined): Promise<void> {
     const current = this.current!;
     if (!action || current.isBusy) return;

@@ -2,7 +2,10 @@ import { Uri, type Webview } from 'vscode';
 
 export const PREVIEW_TYPE = 'htmlContract.preview';
 
-/** Loads one of the extension's scripts into a webview, under a policy that blocks all other loads. Content arrives only as messages. */
+/**
+ * Loads one of the extension's scripts into a webview. A Content Security Policy blocks all other requests, so content
+ * arrives only through messages.
+ */
 export function loadShell(webview: Webview, extension: Uri, script: 'preview' | 'report'): void {
   const folder = Uri.joinPath(extension, 'dist', 'webview');
   const address = (name: string): string => webview.asWebviewUri(Uri.joinPath(folder, name)).toString();

@@ -7,7 +7,10 @@ import { Owner } from '../listeners';
 import type { Server } from '../server';
 import type { TestTree } from './tree';
 
-/** Keeps expectations, tests and baselines with their pages and contracts when those are renamed or deleted in the editor. */
+/**
+ * Moves or deletes expectations, tests and baselines when their pages or contracts are renamed or deleted in the
+ * editor.
+ */
 export class FileChanges extends Owner {
   constructor(
     private readonly server: Server,
@@ -41,7 +44,9 @@ export class FileChanges extends Owner {
     await Promise.all(leftBehind.map(reportLeftBehind));
   }
 
-  /** An expectation without its page fails its test, so that a page cannot get lost unseen. */
+  /**
+   * Offers to delete the expectations of deleted pages. Otherwise their tests fail, so that no page is lost unnoticed.
+   */
   private async offerToTidy(deleted: readonly string[]): Promise<void> {
     await this.tree.refresh();
     const expectations = this.tree.contracts
@@ -67,13 +72,15 @@ function reportLeftBehind({ contract, isDeleted, files }: FollowUp['leftBehind']
 
 async function offerToDelete(uris: readonly string[], question: string, button: string): Promise<void> {
   if (!(await window.showWarningMessage(escapeMarkup(question), button))) return;
-  // As an edit, so that the Explorer can undo it.
+  // Delete through a `WorkspaceEdit`, so that the Explorer can undo it.
   const edit = new WorkspaceEdit();
   for (const uri of uris) edit.deleteFile(Uri.parse(uri), { ignoreIfNotExists: true, recursive: true });
   await workspace.applyEdit(edit);
 }
 
-/** Saved, unless the user has unsaved work in it. False if the rewrite was made from another text. */
+/**
+ * Replaces a file's text, and saves it unless it had unsaved changes. Returns false if its text is no longer `source`.
+ */
 async function rewrite({ uri, source, text }: FollowUp['rewrites'][number]): Promise<boolean> {
   const document = await workspace.openTextDocument(Uri.parse(uri));
   if (!hasText(document, source)) return false;

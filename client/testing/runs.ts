@@ -18,7 +18,7 @@ import { testItemsOf, type TestTree } from './tree';
 
 const CONTEXT_LINES = 2;
 
-/** Runs fixtures from the Testing view, through the code behind `html-contract test`. */
+/** Runs fixtures from the Testing view, with the same code as `html-contract test`. */
 export class TestRuns extends Owner {
   constructor(
     private readonly server: Server,
@@ -28,7 +28,8 @@ export class TestRuns extends Owner {
     const handler = (request: TestRunRequest, token: CancellationToken): Promise<void> | void =>
       request.continuous ? this.watch(request, token) : this.saveAndRun(request, token);
     this.own(tree.controller.createRunProfile('Fixtures', TestRunProfileKind.Run, handler, true, undefined, true));
-    // Or the contract would stay green, from the fixtures that it still has.
+    // Run a fixture as soon as its page is deleted. Otherwise the contract would stay green from its remaining
+    // fixtures.
     this.own(tree.onLost((items) => this.run(new TestRunRequest(items))));
   }
 
@@ -42,7 +43,10 @@ export class TestRuns extends Owner {
     await this.saveAndRun(new TestRunRequest([item]));
   }
 
-  /** The fixtures that a menu of the Testing view or of a failure was opened on. Undefined for any other arguments. */
+  /**
+   * Returns the fixtures that a context menu of the Testing view or of a failure refers to, or undefined for other
+   * arguments.
+   */
   fixturesOf(given: readonly unknown[]): PageAndContract[] | undefined {
     const items = given
       .map((each) => (each as { test?: TestItem } | undefined)?.test ?? (each as TestItem | undefined))
@@ -67,7 +71,7 @@ export class TestRuns extends Owner {
     void run();
   }
 
-  /** VS Code saves the files too, but it starts the run without waiting for that. */
+  /** Saves pages and contracts before the run. VS Code saves them too, but starts the run without waiting for that. */
   private async saveAndRun(request: TestRunRequest, token?: CancellationToken): Promise<void> {
     const unsaved = workspace.textDocuments.filter(
       (document) => document.isDirty && document.uri.scheme === 'file' && (isContract(document) || mayBePage(document)),
@@ -79,7 +83,7 @@ export class TestRuns extends Owner {
 
   private async run(request: TestRunRequest): Promise<void> {
     const { controller } = this.tree;
-    // A change that the tree learnt of only afterwards would outdate this run.
+    // Refresh first. If the tree noticed a change only after the run, it would mark the new results as outdated.
     await this.tree.refresh();
     const run = controller.createTestRun(request);
     const excluded = new Set(leavesOf(request.exclude ?? []));
@@ -90,7 +94,7 @@ export class TestRuns extends Owner {
       else await this.runOne(run, item);
     }
     run.end();
-    // The tests read the saved files, so their results say nothing of an edit that is still unsaved.
+    // The tests read the saved files, so mark the results of unsaved documents as outdated.
     for (const { uri, isDirty } of workspace.textDocuments) if (isDirty) this.tree.outdate(uri.toString());
   }
 
@@ -120,7 +124,10 @@ function fixtureOf({ uri, parent }: TestItem): PageAndContract | undefined {
   return parent && { uri: uri!.toString(), contract: parent.id };
 }
 
-/** Both outputs without the lines that they start and end with alike, as a diff opens at its first line. */
+/**
+ * Removes most of the lines that both outputs share at the start and at the end, because a diff opens at its first
+ * line.
+ */
 function aroundDifferences(expected: string, actual: string): [string, string] {
   const [before, after] = [expected.split('\n'), actual.split('\n')];
   const sharedStart = (a: string[], b: string[]): number => {
@@ -135,7 +142,9 @@ function aroundDifferences(expected: string, actual: string): [string, string] {
   return [cut(before), cut(after)];
 }
 
-/** A contract without fixtures stands for itself, so that running it fails as the command does. */
+/**
+ * Returns the fixture items. A contract without fixtures is returned itself, so that its run fails as in the command.
+ */
 function leavesOf(items: readonly TestItem[]): TestItem[] {
   return items.flatMap((item) => (item.children.size > 0 ? testItemsOf(item.children) : item));
 }

@@ -4,7 +4,7 @@ import { escapeMarkup } from '../feedback';
 import { latest, Owner } from '../listeners';
 import type { Server } from '../server';
 
-/** Ends the id of a fixture whose page is gone. */
+/** The suffix of a test item's id if the fixture's page has been deleted. */
 const LOST = ' lost';
 
 /** The Testing view's items: contracts, each with its fixtures. */
@@ -13,9 +13,9 @@ export class TestTree extends Owner {
   readonly refresh = latest(async () => this.show(await this.server.ask('htmlContract/tests', {})));
   private readonly stamps = new WeakMap<TestItem, string>();
   private readonly losses = new EventEmitter<TestItem[]>();
-  /** Fires with the fixtures whose pages have just been found to be gone. */
+  /** Fires with the fixtures whose pages have just been found missing. */
   readonly onLost = this.losses.event;
-  /** As the server last listed them. */
+  /** The contracts in the server's latest response. */
   contracts: ContractTests[] = [];
 
   constructor(private readonly server: Server) {
@@ -58,7 +58,7 @@ export class TestTree extends Owner {
   }
 
   private fixtureItem({ children }: TestItem, fixture: FixtureTest): TestItem {
-    // Under another id, a page that is gone does not keep its last result.
+    // A missing page gets a different id, so that it does not keep its last result.
     const item = this.itemFor(children, fixture.leftBehind ? fixture.uri + LOST : fixture.uri, fixture);
     item.description = fixture.leftBehind && 'the page is gone';
     if (this.stamps.has(item) && this.stamps.get(item) !== fixture.stamp) this.controller.invalidateTestResults(item);
@@ -66,12 +66,12 @@ export class TestTree extends Owner {
     return item;
   }
 
-  /** An item that stays keeps its identity, and so its last result. */
+  /** Reuses an existing item, so that the item keeps its last result. */
   private itemFor(siblings: TestItemCollection, id: string, { uri, name }: { uri: string; name: string }): TestItem {
     return siblings.get(id) ?? this.controller.createTestItem(id, escapeMarkup(name), Uri.parse(uri));
   }
 
-  /** A result says nothing about a file that has been edited since. */
+  /** Marks the results of an edited file as outdated. */
   outdate(uri: string): void {
     const contracts = testItemsOf(this.controller.items);
     const all = [...contracts, ...contracts.flatMap(({ children }) => testItemsOf(children))];

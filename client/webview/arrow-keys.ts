@@ -1,4 +1,4 @@
-// Makes tables of buttons one Tab stop, within which the arrow keys move.
+// Makes a table of buttons a single Tab stop. The arrow keys move between its buttons.
 
 /** How many rows Page Up and Page Down move. */
 const PAGE_ROWS = 20;
@@ -37,7 +37,10 @@ function firstInView(buttons: readonly HTMLElement[], scroller: Element): HTMLEl
   return buttons.find((button) => button.getBoundingClientRect().bottom > top);
 }
 
-/** The index of the button so many rows below, or above for a negative count. Tables nest, so it goes by the layout. */
+/**
+ * Returns the index of the button `rows` rows below, or above if negative. Tables can nest, so it uses screen
+ * positions.
+ */
 function rowsAway(buttons: readonly HTMLElement[], start: number, rows: number): number {
   const direction = Math.sign(rows);
   const { left } = buttons[start]!.getBoundingClientRect();
@@ -54,7 +57,7 @@ function rowsAway(buttons: readonly HTMLElement[], start: number, rows: number):
   return found;
 }
 
-/** Whether a button's cell is the one in its row that is nearest to this horizontal position. */
+/** True if the button's cell is the cell in its row that is nearest to the horizontal position `x`. */
 function isInColumn(button: HTMLElement, x: number): boolean {
   const cell = button.closest('td');
   if (!cell) return true;

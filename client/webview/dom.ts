@@ -1,4 +1,5 @@
-// The only way that anything enters a webview's document. Strings become text nodes; no markup is ever parsed.
+// Builds all of a webview's DOM. Strings become text nodes and are never parsed as markup, so page text cannot inject
+// HTML.
 
 type NodeContent = Node | string | false | undefined;
 

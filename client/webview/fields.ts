@@ -3,12 +3,12 @@ import type { FieldView, Range, RecordView } from '../../server/protocol';
 import { navigateByArrows } from './arrow-keys';
 import { button, element } from './dom';
 
-/** `uri` is set if the range is in another page than the previewed one. */
+/** Shows a range in the editor. `uri` is set if the range is not in the previewed page. */
 type Reveal = (range: Range, uri?: string) => void;
 
 const NOT_READ = 'not read';
 
-/** Single values and groups first, then each list as a table. */
+/** Renders single values and groups first, and then each list as a table. */
 export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
   if (fields.length === 0) return [];
   const singles = fields.filter(({ list }) => !list);
@@ -42,7 +42,9 @@ function valuesTable(fields: FieldView[], reveal: Reveal): HTMLElement {
   return element('table', 'values', ...rows);
 }
 
-/** A template's parts, or an expression's inputs. A part that comes from the page reveals its source. */
+/**
+ * Renders a template's parts or an expression's inputs. A click on a part that comes from the page shows its source.
+ */
 function partButtons(parts: FieldView[], reveal: Reveal): HTMLElement {
   const buttons = parts.map(({ name, state, values: [value], range, uri }) => {
     const place = value?.range ?? range;
@@ -76,7 +78,7 @@ function listTable({ list, message }: FieldView, reveal: Reveal): HTMLElement[] 
   ].filter((part) => part instanceof HTMLElement);
 }
 
-/** Draws the items that the server has sent, and says where others are left out. */
+/** Renders the items that the server has sent, with a note wherever items were omitted. */
 function withGaps<Item extends { index?: number }>(
   items: readonly Item[],
   total: number,

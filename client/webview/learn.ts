@@ -3,7 +3,7 @@ import { button, element, fill } from './dom';
 import type { Post } from './messages';
 import { notesView } from './summary';
 
-/** Where example values are pasted. An input box of the editor's would lose their line breaks. */
+/** The form for pasting example values. VS Code's own input box would lose their line breaks. */
 export class LearnForm {
   readonly root = element('section', 'learn');
   private readonly values = element('textarea');
@@ -43,7 +43,7 @@ export class LearnForm {
     fill(this.notes, notesView(notes), offersRest && learnRest);
   }
 
-  /** The values were another page's. */
+  /** Clears the form when the preview switches to another page. */
   reset(): void {
     this.values.value = '';
     this.show([]);

@@ -2,21 +2,24 @@ import type { PreviewLine, Range, TextPosition } from '../../server/protocol';
 import { element } from './dom';
 import { comparePositions, type TextSelection } from './messages';
 
-/** Rows are grouped in chunks. The browser lays out only the chunks in view, and an edit redraws only those that change. */
+/** Rows are grouped in chunks. The browser lays out only visible chunks, and an edit re-renders only changed chunks. */
 const CHUNK = 100;
 /** How many rows Page Up and Page Down move. */
 const PAGE = 20;
-/** A row counts as the top one only if this many of its pixels are in view. */
+/** A row counts as the top row only if at least this many of its pixels are visible. */
 const TOP_MARGIN = 6;
 
 interface LineActions {
   reveal(range: Range, takesFocus: boolean): void;
   propose(selection: TextSelection): void;
-  /** The user has scrolled or chosen a line. */
+  /** Called when the user has scrolled or selected a line. */
   moved(): void;
 }
 
-/** The top line and the selected line, as positions in the source, which stay valid when other lines are shown. */
+/**
+ * The top line and the selected line. They are stored as source positions, which stay valid when the list of lines
+ * changes.
+ */
 export interface LinesPlace {
   top?: Range['start'];
   current?: Range['start'];
@@ -78,7 +81,10 @@ export class Lines {
     else this.root.scrollTop = 0;
   }
 
-  /** Selects the line that comes from this source position, or else the nearest one from the same source line. */
+  /**
+   * Selects the line that comes from this source position, or else the nearest line that comes from the same source
+   * line.
+   */
   follow(position: Range['start']): void {
     const order = (other: Range['start']): number => comparePositions(other, position);
     const holding = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
@@ -97,7 +103,7 @@ export class Lines {
     this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
   }
 
-  /** Asks for rules that could be made from the selected text, or else from the current line. */
+  /** Requests the rules that could be made from the selected text, or else from the current line. */
   propose(): void {
     const selection = getSelection();
     const span = selection?.isCollapsed === false ? selection.getRangeAt(0) : undefined;

@@ -1,10 +1,10 @@
-// What passes between the extension and the preview's webview.
+// The messages between the extension and the preview's webview.
 import type { Location, Preview, Range, Spotlight, TextPosition } from '../../server/protocol';
 import type { FromTeaching, ToTeaching } from './teaching-messages';
 
 export type View = 'page' | 'text' | 'fields';
 
-/** The extension's state of the preview. The webview stores it, so that it survives a reload of the window. */
+/** The preview's state in the extension. The webview stores a copy, so that the state survives a window reload. */
 export interface PreviewState {
   uri: string;
   /** For each page, the contract that the user chose. '' stands for no contract. */
@@ -16,7 +16,7 @@ export type TextSelection = { range: Range } | { from: TextPosition; to: TextPos
 
 export type ToPreview =
   | { type: 'preview'; state: PreviewState; preview: Preview | null; problem?: string; isTrusted: boolean }
-  /** A `preview` is on its way. With `isOtherPage`, what is shown now belongs to the previous page. */
+  /** A `preview` message will follow. If `isOtherPage` is true, the current content belongs to the previous page. */
   | { type: 'busy'; isOtherPage: boolean }
   | { type: 'cursor'; position: Range['start'] }
   | { type: 'matches'; ranges: Range[] }
@@ -25,9 +25,9 @@ export type ToPreview =
   | ToTeaching;
 
 export interface RevealOptions {
-  /** Moves the focus to the editor. */
+  /** If true, the focus moves to the editor. */
   takesFocus?: boolean;
-  /** Does nothing unless an editor already shows the file. */
+  /** If true, nothing happens unless an editor already shows the file. */
   ifVisible?: boolean;
 }
 

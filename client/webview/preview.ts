@@ -39,7 +39,10 @@ let state: State = {
 };
 let preview: Preview | null = null;
 let isTrusted = false;
-/** Names the tab, options and page whose content is shown. Undefined while the tab is empty, which must not reset the user's place. */
+/**
+ * Identifies the tab, options and page that are shown. It is undefined while the tab is empty, so that an empty tab
+ * does not overwrite the saved scroll position.
+ */
 let filledWith: string | undefined;
 
 const lines = new Lines({
@@ -58,7 +61,7 @@ const [fields, footnote] = [element('div', 'fields'), element('p', 'note')];
 const progress = Object.assign(element('div', 'progress'), { role: 'progressbar', ariaLabel: 'Checking the page' });
 const main = element('main', '', footnote, learnForm.root, page.root, lines.root, fields);
 
-/** Selects a range in the editor: of the previewed page, unless `uri` names another. */
+/** Selects a range in the editor. The range is in the previewed page, unless `uri` names another page. */
 function reveal(range: Range, { uri = state.uri, ...options }: RevealOptions & { uri?: string }): void {
   post({ type: 'reveal', location: { uri, range }, ...options });
 }
@@ -83,7 +86,7 @@ function switchTo(view: View): void {
   showContent();
 }
 
-/** Gives the keyboard to the content of the tab in front. `main` holds it until there is content. */
+/** Focuses the content of the active tab, or `main` until there is content. */
 function focusContent(): void {
   if (state.view === 'page' && !page.root.hidden) return page.focus();
   const content = { page: undefined, text: lines.root, fields: fields.querySelector<HTMLElement>('.tables') };
@@ -174,7 +177,10 @@ function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount,
   return lineCount === 0 ? 'No text.' : last < lineCount ? `The first ${last} of ${lineCount} lines are shown.` : '';
 }
 
-/** Until the next preview arrives. Nothing of the previous page may be read as the new page's. */
+/**
+ * Shows progress until the next preview arrives. The previous page's result is cleared, so it is not mistaken for the
+ * new page's.
+ */
 function showBusy(isOtherPage: boolean): void {
   document.body.ariaBusy = 'true';
   progress.hidden = false;
@@ -242,7 +248,7 @@ function unpacked(bytes: Uint8Array<ArrayBuffer>): Promise<ToPreview> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw'))).json();
 }
 
-/** Keeps the messages in their order while one is unpacked. */
+/** Chains the messages, so that they stay in order while a compressed message is unpacked. */
 let received = Promise.resolve();
 addEventListener('message', ({ data }: MessageEvent<ToPreview | Uint8Array<ArrayBuffer>>) => {
   received = received.then(async () => receive('type' in data ? data : await unpacked(data))).catch(reportError);
@@ -253,8 +259,8 @@ fields.addEventListener(
 );
 addEventListener('focus', () => document.activeElement === document.body && focusContent());
 tools.addEventListener('mousedown', (event) => {
-  // A click on a tool must keep the selected text that the tool acts on. Preventing the default does that, but also
-  // leaves the keyboard in the editor, where the next keys would be typed into the page.
+  // Preventing the default keeps the text selection that a tool acts on. It also leaves the focus in the editor, where
+  // the next keys would be typed into the page, so move the focus explicitly.
   event.preventDefault();
   focusContent();
 });

@@ -1,4 +1,4 @@
-// What passes between the extension and the report's webview.
+// The messages between the extension and the report's webview.
 import type { Location, Report } from '../../server/protocol';
 
 /** `actions` are the labels of the buttons below the summary. */

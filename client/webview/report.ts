@@ -1,4 +1,4 @@
-// The page of a report.
+// The webview that renders a report.
 import './report.css';
 import type { ReportItem } from '../../server/protocol';
 import { button, connect, element, fill } from './dom';

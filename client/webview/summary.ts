@@ -46,7 +46,7 @@ export function verdictView(preview: Preview, post: Post): HTMLElement[] {
   return parts.filter((part) => part instanceof HTMLElement);
 }
 
-/** A failure that the page's expectation records is as intended. */
+/** True if the user should look at this verdict. A failure that the page's expectation records is intended. */
 function needsAttention({ passes, expectation }: Verdict): boolean {
   return expectation === 'none' ? !passes : expectation === 'differs';
 }

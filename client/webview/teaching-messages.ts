@@ -1,14 +1,14 @@
-// What passes between the extension and the preview while the user clicks or pastes values.
+// The messages between the extension and the preview while the user clicks on values or pastes them.
 import type { Alike, Lesson, Note, Taught } from '../../server/protocol';
 
 export type ToTeaching =
   | { type: 'lesson'; serial: number; alike?: Alike; taught?: Taught; problem?: string }
   | { type: 'applied' }
-  /** Brings the Page tab to the front. */
+  /** Switches to the Page tab. */
   | { type: 'point' }
-  /** With `offersRest`, some of the values could be learned without the others. */
+  /** If `offersRest` is true, some values could not be learned, but the remaining values could. */
   | { type: 'learned'; notes: Note[]; offersRest?: boolean }
-  /** Applying or learning has ended, in whatever way. */
+  /** Applying or learning has ended, whether it succeeded, failed or was cancelled. */
   | { type: 'idle' };
 
 export type FromTeaching =

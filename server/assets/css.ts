@@ -1,4 +1,5 @@
-// Finds and replaces the addresses in CSS, by css-tree's tokens. The rest is left as written, for the browser to parse.
+// Finds and replaces URLs in CSS, using css-tree's tokenizer. Everything else is left as written, for the browser to
+// parse.
 import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { tokenize, tokenTypes as Type } from 'css-tree/tokenizer';
 import { ident, string, url } from 'css-tree/utils';
@@ -9,32 +10,35 @@ export interface Span {
 }
 
 export interface Reference extends Span {
-  /** A `spare` is a font's other format. */
+  /** `spare` is a font's fallback in another format, which is not downloaded. */
   kind: 'sheet' | 'image' | 'font' | 'spare';
   address: string;
-  /** For a sheet: its whole `@import`, and the at-rules that its conditions stand for, the outermost first. */
+  /** For an imported sheet: the whole `@import` rule, and its conditions rewritten as at-rules, outermost first. */
   rule?: Span & { conditions: string[] };
 }
 
 interface Token extends Span {
   type: number;
-  /** How many functions and parentheses it is in. */
+  /** How many functions and parentheses enclose the token. */
   depth: number;
-  /** The innermost of them, in lower case. */
+  /** The name of the innermost enclosing function, in lower case. */
   within: string | undefined;
 }
 
 const OUTDATED_FONT = /\.(?:eot|svg)(?:[?#]|$)/i;
 const MAY_REFER = /url\(|@import|image-set\(|\\/i;
 
-/** As a browser does: by its byte order mark, its Content-Type, its `@charset`, or else as UTF-8. */
+/**
+ * Decodes a style sheet as a browser does: by its byte order mark, its Content-Type or its `@charset`, or else as
+ * UTF-8.
+ */
 export function decodeSheet(bytes: Uint8Array, contentType = ''): string {
   const head = Buffer.from(bytes.subarray(0, 100)).toString('latin1');
   const label = /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? /^@charset "((?!utf-16)[\w-]+)";/i.exec(head)?.[1];
   return legacyHookDecode(bytes, normalizeEncoding(label ?? '') ?? 'utf-8');
 }
 
-/** In their order. An address that is only a fragment names an element of the page, and is left out. */
+/** Returns the URLs in CSS, in source order. A bare `#fragment` refers to an element of the page, and is ignored. */
 export function referencesIn(css: string): Reference[] {
   if (!MAY_REFER.test(css)) return [];
   const references: Reference[] = [];
@@ -46,7 +50,7 @@ export function referencesIn(css: string): Reference[] {
     const found = statement.flatMap((_, at) => addressAt(css, statement, at, name === '@import' && at === 1) ?? []);
     if (name === '@import' && found[0]) {
       const rest = statement.filter(({ start }) => start >= found[0]!.end);
-      // After another rule, a browser ignores it.
+      // A browser ignores an `@import` that follows another rule.
       if (isAtTop)
         references.push({
           ...found[0],
@@ -72,7 +76,7 @@ export function referencesIn(css: string): Reference[] {
   return references;
 }
 
-/** Replaces each of the spans, which are in order and do not overlap. */
+/** Replaces each span with the result of `by`. The spans must be in order and must not overlap. */
 export function replaced<Each extends Span>(css: string, spans: readonly Each[], by: (span: Each) => string): string {
   const parts = spans.map((span, at) => css.slice(spans[at - 1]?.end ?? 0, span.start) + by(span));
   return parts.join('') + css.slice(spans.at(-1)?.end ?? 0);
@@ -82,7 +86,10 @@ export function urlToken(address: string | undefined): string {
   return `url(${string.encode(address ?? '')})`;
 }
 
-/** What the drawn page lacks, with a selector of the same weight for each: links have no address, and no script defines an element. */
+/**
+ * Replacements, with the same specificity, for selectors that cannot match in the rendered page. There, links have no
+ * `href`, and no script defines custom elements.
+ */
 const STAND_INS = new Map([
   [':link', '[data-drawn-href]'],
   [':any-link', '[data-drawn-href]'],
@@ -107,7 +114,7 @@ function textOf(css: string, { start, end }: Span): string {
   return css.slice(start, end);
 }
 
-/** Without whitespace and comments. */
+/** Visits each token except whitespace and comments. */
 function eachToken(css: string, visit: (token: Token) => void): void {
   const open: string[] = [];
   tokenize(css, (type, start, end) => {
@@ -134,7 +141,7 @@ function addressAt(
   return mayBeString || within?.endsWith('image-set') ? { start, end, address } : undefined;
 }
 
-/** What follows the address of an `@import`: a layer, `supports()` and media queries. */
+/** Converts what follows the URL of an `@import` (a layer, `supports()` and media queries) to at-rules. */
 function conditionsOf(css: string, tokens: readonly Token[]): string[] {
   const conditions: string[] = [];
   for (let at = 0; at < tokens.length; at++) {

@@ -1,4 +1,5 @@
-// Downloads what a page needs to look right, and plans its files. The page is left as it is, and no failure here fails it.
+// Downloads a page's style sheets, fonts and images, and returns them as file changes. The page itself is not changed,
+// and a failed download is only mentioned in the summary.
 import { lstatSync, readdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { lookup, mimes } from 'mrmime';
@@ -36,10 +37,10 @@ const MAX_SECONDS = 60;
 const EACH = { timeout: 15, retries: 0 };
 const AT_ONCE = 6;
 const ACCEPT = { sheet: 'text/css,*/*;q=0.1', image: 'image/*,*/*;q=0.8', font: '*/*' };
-/** What a server sends in place of a file that it does not have, or does not give to this visitor. */
+/** The content types of the error or log-in page that a server sends instead of a missing or forbidden file. */
 const PAGE_TYPE = /html|json/i;
 
-/** The contract's headers, the sites that they were written for, and what must reach no file. */
+/** The contract's headers, the sites that may receive them, and the secrets that must not be written to any file. */
 interface Access {
   sites: string[];
   headers: Headers;
@@ -52,7 +53,10 @@ interface Wanted {
   stem: string;
 }
 
-/** `typed` takes the place of the contract's `url`. Headers that need a variable which is not given are not sent. */
+/**
+ * `typed` is a URL that the user entered instead of the contract's `url`. If a header needs a variable that `env`
+ * lacks, none of the contract's headers are sent.
+ */
 export function accessOf({ config }: Contract, env?: Record<string, string>, typed?: string): Access {
   const now = new Date().toISOString();
   const variables = new Variables(env);
@@ -68,7 +72,7 @@ export function accessOf({ config }: Contract, env?: Record<string, string>, typ
   };
 }
 
-/** The summary is empty if the page names none. */
+/** Downloads a page's assets. The summary is empty if the page refers to none. */
 export async function downloadAssets(
   path: string,
   page: PageText | undefined,
@@ -86,14 +90,14 @@ export async function downloadAssets(
     return { changes: [], summary: `Styles and images were not saved, as ${basename(folder)} is a link or a file.` };
   const files = await downloads.run(report);
   const present = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  // Writing to a link would change a file elsewhere.
+  // Writing to a symbolic link would change a file elsewhere.
   for (const entry of present) if (!entry.isFile()) files.delete(entry.name);
   const changes = [...files].flatMap(([name, content]) => planWriteAmongMany(join(folder, name), content));
   const obsolete = present
     .filter((entry) => entry.isFile() && DOWNLOADED_ASSET.test(entry.name) && !files.has(entry.name))
     .map(({ name }) => join(folder, name));
   const lacking = downloads.count - files.size;
-  // After a failure, an earlier download may be the only copy.
+  // Delete old assets only if every download succeeded, because an old file may be the only copy.
   if (changes[0] && lacking === 0) changes[0].obsolete = obsolete;
   const saved = files.size > 0 ? `${basename(folder)} holds ${plural(files.size, 'file')} of styles and images.` : '';
   const left = `${plural(lacking, 'file')} of styles and images could not be saved. ${downloads.firstProblem ?? ''}`;
@@ -103,10 +107,14 @@ export async function downloadAssets(
 class AssetDownloads {
   firstProblem: string | undefined;
   private readonly known = new Set<string>();
-  /** By the digest of the whole address, so that a sheet finds a file that the page names too. */
+  /**
+   * Maps the hash of an absolute URL to its file's stem, so that a sheet and the page share a file that both refer to.
+   */
   private readonly stems = new Map<string, string>();
   private readonly waiting: Record<Wanted['kind'], Wanted[]> = { sheet: [], font: [], image: [] };
-  /** By stem. A sheet is finished last, when the names of its files are known. */
+  /**
+   * The downloads, keyed by stem. `content` is lazy, because a sheet needs the names of the files that it refers to.
+   */
   private readonly got = new Map<string, { ending: string; content(): Uint8Array | string }>();
   private readonly origins = new Origins();
   private readonly redactor = new Redactor();
@@ -127,7 +135,10 @@ class AssetDownloads {
     this.waiting[kind].push({ kind, url: withoutFragment(url), stem });
   }
 
-  /** Gives the files by name. Sheets come first and images last, so that the limits cost the least. */
+  /**
+   * Downloads everything, and returns the files by name. Images come last, because they matter least if a limit is
+   * reached.
+   */
   async run(report: (done: number, total: number) => void): Promise<Map<string, Uint8Array | string>> {
     for (const queue of Object.values(this.waiting)) {
       const work = async (): Promise<void> => {
@@ -172,7 +183,10 @@ class AssetDownloads {
     }
   }
 
-  /** A sheet's addresses become the names of their files, as when a browser saves it. */
+  /**
+   * Returns a function for the file's content. In a style sheet, URLs become local file names, as when a browser saves
+   * it.
+   */
   private contentOf({ bytes, url, contentType }: Download, ending: string): () => Uint8Array | string {
     const redacted = (text: string): string => this.redactor.text(text, this.access.secrets);
     if (ending === 'svg') return () => Buffer.from(redacted(Buffer.from(bytes).toString('latin1')), 'latin1');
@@ -188,13 +202,13 @@ class AssetDownloads {
         const file = this.got.get(stemOf(target));
         return urlToken(file && `${stemOf(target)}.${file.ending}${new URL(target).hash}`);
       });
-      // It is written as UTF-8, and the mark wins over the rule.
+      // The file is written as UTF-8, and a byte order mark overrides the `@charset` rule.
       return (css.startsWith('@charset') ? '\uFEFF' : '') + redacted(local);
     };
   }
 }
 
-/** The findings' own messages speak of a page. */
+/** Returns a short reason for a failed download. The finding's own message would speak of a page. */
 function reasonOf(error: unknown): string {
   const status = error instanceof DownloadFailure && (error as DownloadFailure<'http-status'>).data.httpStatus;
   if (status) return `HTTP ${status}`;
@@ -202,7 +216,7 @@ function reasonOf(error: unknown): string {
   return error.finding.code === 'too-large' ? `over ${MAX_ASSET_BYTES / 1e6} MB` : error.finding.code;
 }
 
-/** Undefined if the answer is not of the kind that was asked for. */
+/** Returns the file extension for a response, or undefined if the response is not the requested kind of file. */
 function endingOf(kind: Wanted['kind'], { url, contentType = '' }: Download): string | undefined {
   if (PAGE_TYPE.test(contentType)) return undefined;
   const type = contentType.split(';', 1)[0]!.trim().toLowerCase();

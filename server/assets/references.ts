@@ -1,4 +1,4 @@
-// The style sheets and images that a page's markup names. Drawing and downloading both ask here, so they agree.
+// Finds the style sheets and images that a page refers to. Rendering and downloading both use this, so they agree.
 import { createHash } from 'node:crypto';
 import { parseSrcset } from 'srcset';
 import { ownUrlOf } from '../../assist/pages';
@@ -9,24 +9,26 @@ import type { PageText } from '../../core/text/page-text';
 import { referencesIn } from './css';
 
 export const MAX_ASSET_BYTES = 5_000_000;
-/** Of one page. */
+/** The limit for all assets of one page. */
 export const MAX_TOTAL_BYTES = 25_000_000;
 
 export interface NamedAsset {
   kind: 'sheet' | 'image' | 'font';
-  /** As the page writes it. */
+  /** The URL as written in the page. */
   address: string;
 }
 
-/** A script would have moved these into `src`. */
+/** Lazy-loading attributes, whose value a script would have copied to `src`. */
 const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original'];
 
-/** The name of a downloaded file, without its ending. It needs no index, and gives nothing of the address away. */
+/** Returns a downloaded file's name without its extension. A hash needs no index file, and does not reveal the URL. */
 export function stemFor(address: string): string {
   return `asset-${createHash('sha256').update(address.split('#', 1)[0]!).digest('hex').slice(0, 16)}`;
 }
 
-/** What a web page's addresses are relative to: where it came from, or else where it says that it is. */
+/**
+ * Returns the base URL of a web page's assets: the URL that it was downloaded from, or else the URL that it declares.
+ */
 export function addressOf(page: PageText): string | undefined {
   const address = formatOf(page.document).isWebPage ? (page.baseUrl() ?? ownUrlOf(page)) : undefined;
   return address && isWebAddress(address) ? address : undefined;
@@ -36,7 +38,7 @@ export function isDataUrl(address: string): boolean {
   return /^data:/i.test(address);
 }
 
-/** The address of a `<link>` whose sheet is in force. */
+/** Returns the `href` of a `<link>` to an active style sheet. */
 export function linkedSheetOf(element: Element): string | undefined {
   if (element.name !== 'link' || element.attribute('disabled') !== undefined) return undefined;
   const relations = (element.attribute('rel') ?? '').toLowerCase().split(/\s+/);
@@ -45,7 +47,7 @@ export function linkedSheetOf(element: Element): string | undefined {
   return (isInForce && element.attribute('href')?.trim()) || undefined;
 }
 
-/** A sheet that must not hold up the page is linked as a preload or for print, and switched on once it has loaded. */
+/** True for a deferred style sheet: one that is linked as a preload or for print, and that `onload` then activates. */
 export function isSwitchedOn(link: Element): boolean {
   return link.name === 'link' && link.attribute('onload') !== undefined;
 }
@@ -54,7 +56,7 @@ export function isStyleElement(element: Element): boolean {
   return element.name === 'style' && /^(?:text\/css)?$/i.test(element.attribute('type')?.trim() ?? '');
 }
 
-/** The addresses that an element's picture may be had from, the best first. */
+/** Returns the URLs that an element's image could be loaded from, the best first. */
 export function imageSourcesOf(element: Element): string[] {
   const { name } = element;
   const written = (owner: Element, names: string[]): string[] =>
@@ -65,7 +67,7 @@ export function imageSourcesOf(element: Element): string[] {
   }
   if (name !== 'img') return written(element, ['background']);
   const parent = parentOf(element);
-  // A picture's image comes last, so this reads each list of sources once.
+  // Only the last `<img>` of a `<picture>` reads the `<source>` elements, so that each list of sources is read once.
   const isLast = parent?.name === 'picture' && !hasImageAfter(element);
   const sets = [element, ...(isLast ? childrenOf(parent) : [])].flatMap((each) =>
     written(each, ['data-srcset', 'srcset']),
@@ -74,7 +76,7 @@ export function imageSourcesOf(element: Element): string[] {
     ...written(element, [...LAZY_SOURCES, 'src']),
     ...sets.flatMap((set) => parseSrcset(set).map(({ url }) => url)),
   ];
-  // Beside another address, a `data:` image is a placeholder.
+  // If there is another URL, a `data:` image is only a placeholder.
   return [...all.filter((address) => !isDataUrl(address)), ...all.filter(isDataUrl)];
 }
 
@@ -83,7 +85,7 @@ function hasImageAfter(element: Element): boolean {
   return false;
 }
 
-/** What has to be beside the page for it to look right. */
+/** Returns the assets that must be saved for these elements to look right. */
 export function assetsNamedBy(elements: readonly Element[]): NamedAsset[] {
   return elements
     .flatMap((element): NamedAsset[] => {
@@ -98,7 +100,7 @@ export function assetsNamedBy(elements: readonly Element[]): NamedAsset[] {
     .filter(({ address }) => address && !isDataUrl(address));
 }
 
-/** Such an image counts visitors. */
+/** True for a tracking pixel. */
 export function isTooSmallToSee(element: Element): boolean {
   return ['width', 'height'].some((side) => /^[01](?:px)?$/.test(element.attribute(side) ?? ''));
 }

@@ -1,4 +1,4 @@
-// A page's assets as the drawing needs them. Only the files that are listed in the page's own folder are ever read.
+// Reads a page's saved assets for the Page tab. Only files that are listed in the page's assets folder are ever read.
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -13,18 +13,18 @@ import { decodeSheet, type Reference, referencesIn, replaced, urlToken, withDraw
 import { isDataUrl, MAX_ASSET_BYTES, MAX_TOTAL_BYTES, stemFor } from './references';
 
 const MAX_ENTRIES = 2000;
-/** Sheets that import each other twice over would double at each level. */
+/** Without this limit, sheets that each import the next one twice would grow exponentially. */
 const MAX_SHEETS = 500;
 
 export class SavedAssets {
-  /** The images and fonts that have been asked for. The drawing names each by its index. */
+  /** The images and fonts that have been requested. The drawing refers to each by its index. */
   readonly files: DrawnFile[] = [];
-  /** By their paths in the folder, with forward slashes. */
+  /** Maps each file's path inside the folder, with forward slashes, to its absolute path. */
   private readonly paths = new Map<string, string>();
   private readonly downloaded = new Map<string, string>();
   private readonly indexes = new Map<string, number | undefined>();
   private bytesLeft = MAX_TOTAL_BYTES;
-  /** A sheet has been asked for that is not there. */
+  /** True if a requested style sheet is not saved. */
   lacksSheets = false;
   private sheetsLeft = MAX_SHEETS;
 
@@ -35,7 +35,7 @@ export class SavedAssets {
     for (const folder of folders) {
       const entries = attempt(() => readdirSync(join(root!, folder), { withFileTypes: true }).slice(0, left)) ?? [];
       left -= entries.length;
-      // A link is neither a file nor a folder here.
+      // A symbolic link is neither a file nor a directory here, so it is ignored.
       for (const entry of entries) {
         const name = posix.join(folder, entry.name);
         if (entry.isDirectory()) folders.push(name);
@@ -49,13 +49,16 @@ export class SavedAssets {
     return this.paths.size === 0;
   }
 
-  /** Changes with any of the files. */
+  /** A hash that changes whenever one of the files changes. */
   get stamp(): string {
     const stamps = [...this.paths].map(([name, path]) => `${name} ${stampOf(path)}`);
     return createHash('sha256').update(stamps.join('\n')).digest('hex');
   }
 
-  /** What the drawing calls an image or font. `from` is the sheet that names it. Undefined if it is not there. */
+  /**
+   * Returns the drawing's URL for an image or font, or undefined if it is not saved. `from` is the sheet that refers to
+   * it.
+   */
   addressOf(written: string, from?: string): string | undefined {
     if (isDataUrl(written)) return written;
     const name = this.find(written, from);
@@ -71,12 +74,15 @@ export class SavedAssets {
     return index === undefined ? undefined : `${ASSET_SCHEME}${index}${/#.*/.exec(written)?.[0] ?? ''}`;
   }
 
-  /** A `style` attribute, or a sheet without imports. */
+  /** Rewrites the URLs in a `style` attribute, or in a sheet without imports. */
   declarations(css: string, references = referencesIn(css), from?: string): string {
     return replaced(css, references, ({ address }) => urlToken(this.addressOf(address, from)));
   }
 
-  /** A sheet and those that it imports, in the order of the cascade. `importers` ends with the sheet's own name. */
+  /**
+   * Returns a sheet and its imports, in cascade order. `importers` is the chain of file names that ends with this
+   * sheet.
+   */
   sheets(css: string, conditions: readonly string[], importers: readonly string[] = []): string[] {
     const references = referencesIn(css);
     const imports = references.filter(({ rule }) => rule);
@@ -88,7 +94,7 @@ export class SavedAssets {
       .map((each): Reference => ({ ...each, start: each.start - bodyStart, end: each.end - bodyStart }));
     return [
       ...imports.flatMap(({ address, rule }, at) => {
-        // Only the order of layers can be stated between imports.
+        // Between imports, only `@layer` statements have an effect.
         const before = css.slice(imports[at - 1]?.rule!.end ?? 0, rule!.start);
         const imported = this.linked(address, [...conditions, ...rule!.conditions], importers);
         return [...(/@layer/i.test(before) ? wrapped(before) : []), ...imported];
@@ -108,7 +114,8 @@ export class SavedAssets {
     if (this.isEmpty) return undefined;
     const path = unescape(written.split(/[?#]/, 1)[0]!).replaceAll('\\', '/').normalize();
     if (from !== undefined) return this.listed(posix.join(posix.dirname(from), path));
-    // The folder may have been renamed with the page, which still has the old name in it.
+    // Accept any assets folder name, because the folder may have been renamed while the page still refers to the old
+    // name.
     const [folder, ...inner] = posix.normalize(path).split('/');
     const saved = assetsEndingOf(folder!) ? this.listed(inner.join('/')) : undefined;
     return this.downloaded.get(stemFor(written)) ?? saved;
@@ -128,7 +135,10 @@ export class SavedAssets {
   }
 }
 
-/** A browser tells every format by its bytes, but for SVG. It saves a file under its address's name, which may have no ending. */
+/**
+ * Returns the MIME type for SVG, and '' for other formats, which a browser detects from their bytes. The content is
+ * checked too, because a saved file may have no extension.
+ */
 function typeOf(name: string, bytes: Buffer): string {
   const isSvg = /^\s*(?:<[?!][^]*)?<svg[\s>]/.test(bytes.toString('latin1', 0, 1000));
   return isSvg || lookup(name) === 'image/svg+xml' ? 'image/svg+xml' : '';

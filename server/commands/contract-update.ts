@@ -1,4 +1,4 @@
-// The contract that clicks or pasted values add to, and all that such an edit writes.
+// Finds the contract that clicked or pasted values are added to, and prepares all the changes that such an edit needs.
 import { basename, dirname, join } from 'node:path';
 import type { Analysis } from '../../core/analyse';
 import { type Contract, defaultContract, reparse } from '../../core/contract/contract';
@@ -21,21 +21,24 @@ import { type PlannedChanges, starterFor } from './plans';
 
 export type PlannedUpdate = PlannedChanges & ContractUpdate;
 
-/** A page under the contract that is to be edited. */
+/** A page, and the contract that will be edited for it. */
 export interface Subject {
   page: WorkspacePage;
   contract: Contract;
-  /** The contract is a starter, which is on no disk yet. */
+  /** True if the contract is a starter that has not been written to disk yet. */
   isNew: boolean;
 }
 
-/** It requires nothing, as each of its pages has a title and words of its own. */
+/** The contract for followed pages. It requires no text, because each page has its own title and wording. */
 const DETAIL_CONTRACT = '# Reads each page that the list links to. Its fields tell the page.\nversion: 1\n';
 
-/** By the page's analysis, as each click asks again. */
+/** Caches the starter contract by the page's analysis, because every click sends a new request. */
 const starters = new WeakMap<Analysis, ContractFile>();
 
-/** A page without a contract is read under the starter that it would get, so that what is shown is what is written. */
+/**
+ * A page without a contract is analysed with the starter contract that it would get, so that the preview matches what
+ * is written.
+ */
 export function subjectOf(workspace: Workspace, params: PageParams & { folder?: string }): Subject {
   const page = workspace.pages.chosen(params);
   if (!page?.analysis.page) throw new UserError('The page cannot be read.');
@@ -51,7 +54,7 @@ export function subjectOf(workspace: Workspace, params: PageParams & { folder?: 
   return { page: workspace.pages.under(starter, page.uri)!, contract, isNew: true };
 }
 
-/** `followed` are the file names of the new contracts that the edits name. */
+/** Prepares the edit and its files. `followed` lists the file names of the new contracts that the edits refer to. */
 export function planUpdate(
   workspace: Workspace,
   { page, contract, isNew }: Subject,
@@ -73,7 +76,7 @@ export function planUpdate(
   return { ...update, changes: [...planWrite(text.file!.path, source), ...details, ...copy], show: text.uri };
 }
 
-/** Tells the user beforehand what applying the update does. */
+/** Returns a sentence that tells the user what Apply will do. */
 export function effectOf({ page, isNew }: Subject, { changes, renewal }: PlannedUpdate): string {
   const own = basename(keyOfUri(page.contract!.uri));
   const others = changes.map(({ path }) => basename(path)).filter((name) => name !== own);
@@ -87,7 +90,7 @@ export function effectOf({ page, isNew }: Subject, { changes, renewal }: Planned
   return `Apply ${new Intl.ListFormat('en').format(steps.filter((step): step is string => Boolean(step)))}:`;
 }
 
-/** Undefined if there is nothing to record, and no passing test to renew. */
+/** Returns what to record and update after the edit, or undefined if there is no new link and no passing test. */
 function renewalOf(
   workspace: Workspace,
   page: WorkspacePage,

@@ -10,7 +10,7 @@ const MAX_NOTES = 20;
 
 type Answer = PlannedUpdate & Pick<ResultOf<'htmlContract/learn'>, 'notes' | 'offersRest'>;
 
-/** Nothing is planned for values that cannot be learned, not even a page's first contract. */
+/** Learns fields from pasted values. If that fails, no file is prepared, not even a page's first contract. */
 export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn'>): Answer {
   const subject = subjectOf(workspace, params);
   const { contract, given } = subject.page;
@@ -22,7 +22,8 @@ export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn
     tried.push(learnFields(file, [{ name: fileName, input: bytes, given, values }], workspace.task.report, true));
     if (isWhole(tried.at(-1)!) && tried.at(-1)!.warnings.length === 0) break;
   }
-  // A reading that needs no guess, such as that one row is a whole list, comes first.
+  // Prefer an interpretation of the pasted text that needs no guess. An example of a guess is that one row is a whole
+  // list.
   const [{ source, problems, warnings, edits, updates }] = tried.toSorted(
     (a, b) =>
       Number(!a.source) - Number(!b.source) ||

@@ -1,4 +1,4 @@
-// Plans the files of new contracts, fixtures and exports. Nothing here writes.
+// Prepares the file changes for new contracts, fixtures and exports. Nothing in this file writes to disk.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { browserEdits } from '../../assist/propose/browser-fix';
@@ -56,20 +56,20 @@ import { keyOfUri, pathOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
 
-/** A page that is on no disk, and where it is to go. */
+/** A page that is not on disk yet, and the contract to add it to. */
 export interface PageToAdd {
   page: NewFixture;
   params: Destination;
 }
 
-/** A plan with its files' contents, which stay in the server. */
+/** Prepared files with their contents. The contents stay in the server. */
 export interface PlannedChanges extends Omit<FilePlan, 'id' | 'files'> {
   changes: FileChange[];
-  /** Set if the plan may wait long enough to be made again. */
+  /** Set if the user may apply the changes much later, so that they can be prepared again first. */
   source?: PageToAdd;
 }
 
-/** A saved page becomes the contract's first fixture where it is. */
+/** Prepares a starter contract. A page that is on disk becomes its first fixture without being copied. */
 export function planContract(
   workspace: Workspace,
   { uri, folder }: ParamsOf<'htmlContract/planContract'>,
@@ -89,7 +89,7 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
   );
 }
 
-/** The names that a download under the contract needs values for. */
+/** Returns the `${NAME}` variables that need a value before the contract's pages can be downloaded. */
 export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
   const file = loadContractFile(keyOfUri(contract));
   const texts = [file, ...allLinked(file.contract)].flatMap(({ contract }) =>
@@ -146,7 +146,7 @@ export async function planDownload(
   if (isShell && params.browser === undefined && !contract.config.request.browser)
     return { changes: [], summary: '', isShell: true };
   const planned = planFixtureFiles(file, page, params, 'fixture');
-  // The plan may have changed the contract further, to claim the page.
+  // If the contract was already changed to add a `fixtures` glob, that change includes the browser setting.
   if (file && drawnSource && !planned.changes.some(({ path }) => path === file.path))
     planned.changes.unshift(...planWrite(file.path, drawnSource));
   const read = params.sanitize ? undefined : analysis.page;
@@ -165,7 +165,7 @@ function withBrowser(contract: Contract): string {
   return applyEdits(contract.source, browserEdits(contract));
 }
 
-/** The styles and images of a page that is saved already. */
+/** Downloads the styles and images of a page that is already saved. */
 export async function planAssets(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/planAssets'>,
@@ -177,12 +177,12 @@ export async function planAssets(
   return { changes, summary: summary || 'The page names no styles or images that can be downloaded.' };
 }
 
-/** The contract may have changed since the page was first planned. */
+/** Prepares a fixture's files again, because the contract may have changed since the first time. */
 export function planAgain(_: Workspace, { page, params }: PageToAdd): PlannedChanges {
   return planFixtureFiles(savedContract(params), page, params, 'fixture');
 }
 
-/** A fixture is only replaced by a page from its own address. */
+/** Returns a file name for a download. It reuses an existing fixture's name only if that fixture has the same URL. */
 export function downloadName(
   file: ContractFile | undefined,
   stem: string,
@@ -203,7 +203,7 @@ export function planFixtureFiles(
   { folder, runner, sanitize, browser, jobUrl }: Destination & { browser?: boolean },
   show: 'test' | 'fixture' = 'test',
 ): PlannedChanges {
-  // Sanitizing makes a copy, and leaves the user's own page alone.
+  // Sanitizing makes a copy, and never changes a page outside the contract's fixtures.
   const staysInPlace = !sanitize && page.path !== undefined;
   const { file, changes } = existing
     ? withRoomFor(existing, page)
@@ -258,7 +258,7 @@ function savedContract({ contract }: Destination): ContractFile | undefined {
   return contract === undefined ? undefined : loadContractFile(keyOfUri(contract));
 }
 
-/** With one more glob, if none of the contract's own would match the page. */
+/** Adds a glob to the contract's `fixtures` if no existing glob would match the page. */
 function withRoomFor(
   file: ContractFile,
   { path, fileName }: NewFixture,
@@ -269,7 +269,7 @@ function withRoomFor(
   return { file: loadContractFile(file.path, widened), changes: planWrite(file.path, widened) };
 }
 
-/** The path of a new contract: `stem` with a number, if a contract of that name exists or is `taken`. */
+/** Returns a path for a new contract. A number is appended to `stem` if that name exists or is in `taken`. */
 export function freeContractPath(folder: string, stem: string, taken: readonly string[] = []): string {
   let name = stem;
   const isTaken = (): boolean =>
@@ -279,7 +279,7 @@ export function freeContractPath(folder: string, stem: string, taken: readonly s
   return join(folder, name + CONTRACT_SUFFIX);
 }
 
-/** Named after the page, and never after a contract that exists. */
+/** Prepares a starter contract that is named after the page. It never replaces an existing contract. */
 export function starterFor(
   page: NewFixture,
   folder: string,
@@ -294,13 +294,15 @@ export function starterFor(
     fixtures,
     forFields,
   );
-  // A job asks for the address that was given, which may redirect elsewhere tomorrow.
+  // The job requests the URL that the user entered rather than the final URL, because a redirect may change.
   const placed = jobUrl ? applyEdits(starter, setValue(starter, ['url'], withSecretsAsVariables(jobUrl))) : starter;
   const source = browser ? withBrowser(parseContract(placed)) : placed;
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
 }
 
-/** Each secret of an address becomes a `${NAME}`, so that the job can send it and no file holds it. */
+/**
+ * Replaces each secret in a URL with a `${NAME}` variable, so that the job can send it without any file containing it.
+ */
 function withSecretsAsVariables(url: string): string {
   let count = 0;
   return withoutSecrets(url).replaceAll(REDACTED, () => `\${URL_SECRET${++count > 1 ? `_${count}` : ''}}`);

@@ -1,4 +1,5 @@
-// What has to follow when pages, contracts or their folders have been renamed or deleted, so that no test or job is cut off.
+// Works out the follow-up changes after pages, contracts or folders are renamed or deleted, so that tests and jobs keep
+// working.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -25,36 +26,39 @@ import type { Workspace } from '../workspace/workspace';
 
 type Move = [from: string, to: string];
 
-/** A contract after the renames, and the paths of the contracts that it names. */
+/** A contract after the renames, with the paths of the contracts that it refers to. */
 interface Linking {
   owner: FixtureOwner;
   formerName: string;
   targets: string[];
 }
 
-/** Moves the jobs' state at once, as no editor has those files open. The client carries out the rest. */
+/**
+ * Moves the jobs' state immediately, because no editor has those files open. Returns the other changes for the client
+ * to apply.
+ */
 export function followRenames(workspace: Workspace, { files, deleted = [], jobFolders = [] }: FileEvents): FollowUp {
-  // The Jobs view reports a state folder that it refuses.
+  // An invalid state folder is skipped here, because the Jobs view reports it.
   const states = jobFolders.flatMap((folder) => attempt(() => new StateFolder(folder)) ?? []);
   const moves = files.flatMap(({ oldUri, newUri }): Move[] => {
     const [from, to] = [pathOfUri(oldUri), pathOfUri(newUri)];
     return from && to ? [[from, to]] : [];
   });
   const undone = moves.map(([from, to]): Move => [to, from]);
-  // The list of contracts may be from before the rename, or from after it.
+  // The list of contracts may or may not have been updated for this rename yet.
   const known = [...workspace.documents.state.contractPaths.map((path) => moved(path, moves)), ...moves.flat()];
   const followUp: FollowUp = { rewrites: [], moves: [], warnings: [], movedStates: [], leftBehind: [] };
   const links = new Map<string, Linking>();
   const paths = new Set(
     known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)),
   );
-  // A set is also walked over what is added to it: the bases, whatever they are called.
+  // The loop also visits the paths that it adds to the set: the bases, which may have any name.
   for (const path of paths) {
     const contract = workspace.contracts.at(uriOf(path));
     const before = { ...contract.owner()!, ...placeOfContract(moved(path, undone)) };
     const fixtures = isContractPath(path) ? globsAfter(before, contract.owner()!, moves) : undefined;
     const { source } = contract;
-    // The contract need not be valid, as a file that it names may be what was renamed.
+    // Check only the YAML syntax. The contract may be invalid just because a file that it refers to was renamed.
     const isWellFormed = contract.yaml().errors.length === 0;
     const named = namedFiles(contract, before, moves);
     for (const { target } of named) if (isYamlPath(target) && isFile(target)) paths.add(target);
@@ -80,7 +84,7 @@ export function followRenames(workspace: Workspace, { files, deleted = [], jobFo
     if (exported[0]) followUp.leftBehind.push({ contract: basename(before.path), isDeleted: false, files: exported });
   }
   followRecordings(links, followUp);
-  // A contract that is renamed to something else is gone as well.
+  // A contract that is renamed to a name without `.extract.yaml` counts as deleted.
   const disabled = moves.filter(([from, to]) => isContractPath(from) && !isContractPath(to)).map(([from]) => from);
   followUp.leftBehind.push(...leftByDeleted([...deleted.flatMap((uri) => pathOfUri(uri) ?? []), ...disabled], states));
   for (const [from, to] of moves) {
@@ -91,9 +95,9 @@ export function followRenames(workspace: Workspace, { files, deleted = [], jobFo
 }
 
 function moveAlong([from, to]: Move, followUp: FollowUp): void {
-  // Several contracts may share a page, and so its recording.
+  // Several contracts may share a page and its recording, so the move may already be listed.
   if (from === to || !existsSync(from) || followUp.moves.some(({ oldUri }) => oldUri === uriOf(from))) return;
-  // On Windows, a file whose name changes only in case finds itself there.
+  // On Windows, `to` seems to exist already if the new name differs only in letter case.
   if (existsSync(to) && !isSamePath(from, to))
     followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
   else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
@@ -104,7 +108,7 @@ function moved(path: string, moves: readonly Move[]): string {
   return to + path.slice(from.length);
 }
 
-/** The globs that find the same pages as before. Undefined if the written ones do. */
+/** Returns globs that match the same pages as before the renames, or undefined if the existing globs still do. */
 function globsAfter(before: FixtureOwner, now: ContractPlace, moves: readonly Move[]): string[] | undefined {
   const { fixtures } = before.contract.config;
   const globs = [fixtures ?? before.name].flat();
@@ -112,7 +116,7 @@ function globsAfter(before: FixtureOwner, now: ContractPlace, moves: readonly Mo
     const sign = glob.startsWith('!') ? '!' : '';
     const written = glob.slice(sign.length).replaceAll('\\', '/');
     const target = moved(resolve(before.folder, written), moves);
-    // The folder for new fixtures goes by the contract's name until it exists.
+    // If the default folder for fixtures does not exist yet, it follows the contract's new name.
     if (fixtures === undefined && !existsSync(target)) return now.name;
     if (glob === homeGlobOf(before) && !existsSync(dirname(target))) return homeGlobOf(now);
     return target === resolve(now.folder, written) ? glob : sign + (portablePath(now.folder, target) || '.');
@@ -125,7 +129,7 @@ function withGlobs(owner: FixtureOwner, fixtures: string[]): FixtureOwner {
   return { ...owner, contract: { ...contract, config: { ...contract.config, fixtures } } as typeof contract };
 }
 
-/** The other contracts that one names, each with where it is now. */
+/** Returns the files that a contract refers to, each with its path after the renames. */
 function namedFiles(
   contract: ContractText,
   before: ContractPlace,
@@ -146,7 +150,7 @@ function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: read
   const undone = moves.map(([from, to]): Move => [to, from]);
   for (const page of fixturesOf(now)) {
     const old = expectationPath({ ...now, name: before.name }, moved(page, undone));
-    // One in a renamed folder has moved with it.
+    // An expectation or recording inside a renamed folder has already moved with that folder.
     const companions: Move[] = [
       [moved(old, moves), expectationPath(now, page)],
       [moved(recordingFolderOf(moved(page, undone)), moves), recordingFolderOf(page)],
@@ -161,7 +165,10 @@ function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: read
   }
 }
 
-/** A generated test names its contract. It stays in its folder, beside the runtime that it may need. */
+/**
+ * Updates the contract's path in its generated tests. A test stays in its folder, beside the runtime that it may
+ * import.
+ */
 function followTests(before: ContractPlace, now: ContractPlace, followUp: FollowUp): void {
   for (const { path, content } of testsOf(before)) {
     const text = content.replaceAll(inString(basename(before.path)), () =>
@@ -189,7 +196,7 @@ function followState(
   }
 }
 
-/** A recording says by name which contract reads each of its pages. */
+/** Updates the recordings, which store the name of the contract for each recorded page. */
 function followRecordings(links: ReadonlyMap<string, Linking>, followUp: FollowUp): void {
   for (const { owner, targets } of links.values()) {
     const reached = new Set(targets);
@@ -209,7 +216,10 @@ function followRecordings(links: ReadonlyMap<string, Linking>, followUp: FollowU
   }
 }
 
-/** `deleted` holds files and folders. The contracts of a deleted folder are known by their baselines. */
+/**
+ * Finds the files that deleted contracts left behind. `deleted` may include folders, whose contracts are found through
+ * their baselines.
+ */
 function leftByDeleted(deleted: readonly string[], states: readonly StateFolder[]): FollowUp['leftBehind'] {
   const inFolders = (deleted[0] ? states : [])
     .flatMap(({ path }) => baselinesIn(path))

@@ -1,4 +1,5 @@
-// After new fields or links are saved: records the run again, and renews the tests that passed before.
+// After new fields or links are saved, records the run again and updates the expectations of the tests that passed
+// before.
 import { basename, extname } from 'node:path';
 import { summaryOf } from '../../assist/sanitize/find';
 import { analyse } from '../../core/analyse';
@@ -41,7 +42,8 @@ export async function planRenewal(
     .filter((uri) => !toRecord || !isSameUri(uri, toRecord))
     .map((uri) => planFixture(file, saved(uri)));
   const plans = [...(recorded ? [recorded.plan] : []), ...replayed];
-  // A test must not come to expect a failure that the edit has brought.
+  // Do not update an expectation if its status would change. Otherwise a test would expect a failure that the edit
+  // caused.
   const failed = plans.filter(({ fixturePath, result: { status } }) => {
     const expected = readExpectation(expectationPath(file, fixturePath))?.outcome.status;
     return expected ? status !== expected : !passes(status);
@@ -80,7 +82,7 @@ interface RecordedRun {
   page: SavedPage;
 }
 
-/** The first page that was recorded for the new contract, with its styles and images. */
+/** Returns the first page that was recorded for the new contract, and downloads its styles and images. */
 async function pageToShow(
   workspace: Workspace,
   file: ContractFile,
@@ -97,7 +99,10 @@ async function pageToShow(
   return { path, assets: changes };
 }
 
-/** The saved page stays, unless it has changed on the site and fails together with today's other pages. */
+/**
+ * Downloads the run again. The saved first page is kept, unless it has changed on the site and fails with the new
+ * pages.
+ */
 async function recordAgain(
   workspace: Workspace,
   file: ContractFile,
@@ -107,7 +112,7 @@ async function recordAgain(
   const known = knownGivenOf(saved, expectationOf(file, saved));
   const contract = withFixtureChoice(file.contract, known);
   const { url: own } = contract.config;
-  // A saved address lacks what the contract fills in or sends.
+  // The saved URL can be reused only if the contract does not build the URL or prepare the request.
   const isPlain = typeof own !== 'object' && !own?.includes('{') && !hasPreparation(contract.config);
   const address = isPlain && !known.url?.includes(REDACTED) ? known.url : undefined;
   const reader = new PageReader({ env, onProgress: workspace.task.report });

@@ -29,7 +29,7 @@ const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
   ['harmless', 'Harmless: the output is the same', 'good'],
 ];
 
-/** `baseline` has the fields of the job's last good run, for a page that a job has kept. */
+/** For a page that a job has saved, `baseline` contains the fields of the job's last good run. */
 export function explainReport(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/explain'> & { baseline?: Fields },
@@ -162,7 +162,9 @@ export function shrinkReport(
   return { ...planFixtureFiles(file, page, params, 'fixture'), source: { page, params }, report };
 }
 
-/** Report items about a contract as it stands in the editor, so that a fix can be applied to it. */
+/**
+ * Builds report items from the contract's current text in the editor, so that their fixes can be applied to that text.
+ */
 class ReportBuilder {
   readonly contract: ContractText;
   readonly file: ContractFile;

@@ -1,4 +1,4 @@
-// The Testing view's side of `html-contract test`. Like the command, it reads only what is saved.
+// Lists, runs and accepts tests for the Testing view. Like `html-contract test`, it reads only saved files.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { passes } from '../../core/status';

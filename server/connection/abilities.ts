@@ -1,4 +1,5 @@
-// Features answer as if the client could show everything. This takes out what it has not said that it can.
+// Adapts responses to the client's capabilities. Features assume a client that supports everything, and this removes
+// the rest.
 import {
   type ClientCapabilities,
   type CodeAction,
@@ -34,7 +35,7 @@ export class Abilities {
 
   completion({ documentation, kind, ...rest }: CompletionItem): CompletionItem {
     const { completionItem, completionItemKind } = this.client?.completion ?? {};
-    // Without a list, a client knows the kinds of the protocol's first version.
+    // A client that sends no `valueSet` knows only the kinds in the first version of the protocol.
     const isKnown = completionItemKind?.valueSet !== undefined || kind! <= CompletionItemKind.Reference;
     return {
       ...rest,

@@ -10,7 +10,7 @@ import type { Lanes } from './lanes';
 
 /** Keeps the list of the workspace's contracts current. */
 export class ContractIndex {
-  /** Settles once every change so far is in the list. */
+  /** Resolves when all changes so far have been applied to the list. */
   ready: Promise<void> = Promise.resolve();
 
   constructor(
@@ -18,7 +18,7 @@ export class ContractIndex {
     private readonly lanes: Lanes,
   ) {}
 
-  /** Forgets the contracts in `removed` and looks for those in `added`. Both hold files and folders. */
+  /** Drops the contracts in `removed`, and searches `added` for contracts. Both lists may contain files and folders. */
   change(added: string[], removed: string[]): void {
     const { state } = this.editor;
     this.ready = this.ready.then(async () => {
@@ -29,18 +29,18 @@ export class ContractIndex {
     });
   }
 
-  /** Takes in a file watcher's events, and gives the URIs of those that may change an answer. */
+  /** Applies a file watcher's events, and returns the URIs of the files that may affect a result. */
   absorb(events: FileEvent[]): string[] {
     const [added, removed, relevant]: [string[], string[], string[]] = [[], [], []];
     for (const { uri, type } of events) {
       const path = pathOfUri(uri);
       if (!path || path.split(sep).some((part) => part === 'node_modules' || part === '.git')) continue;
-      // The disk decides, as one batch can hold both a deletion and a creation.
+      // Check the disk instead of the event type, because one batch can contain both a deletion and a creation.
       const kind = kindOf(path);
       const isNew = isContractPath(path) ? kind === 'file' : kind === 'folder' && type === FileChangeType.Created;
       if (!kind) removed.push(path);
       else if (isNew) added.push(path);
-      // An expectation is JSON, as a page may be.
+      // `formatOfFileName` also matches expectations, because they are JSON files.
       if (!kind || isNew || isYamlPath(path) || formatOfFileName(path) || isAsset(path)) relevant.push(uri);
     }
     this.change(added, removed);

@@ -13,9 +13,11 @@ import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
 
-/** Delivers diagnostics: on request to a client that pulls them, and unasked to one that does not. */
+/**
+ * Delivers diagnostics. A client that supports pulling gets them on request, and they are pushed to any other client.
+ */
 export class Diagnostics {
-  /** The documents being analysed for a push, and whether each has changed again since. */
+  /** Maps each document that is being analysed for a push to whether it has changed again in the meantime. */
   private readonly isStale = new Map<string, boolean>();
 
   constructor(
@@ -38,7 +40,9 @@ export class Diagnostics {
     return !this.abilities.client?.diagnostic;
   }
 
-  /** Edits that arrive during an analysis share the next one, so typing never builds up a queue. */
+  /**
+   * Pushes a document's diagnostics. Edits during an analysis lead to just one more, so typing never builds up a queue.
+   */
   async push(uri: string): Promise<void> {
     if (!this.pushes) return;
     const isRunning = this.isStale.has(uri);
@@ -63,7 +67,7 @@ export class Diagnostics {
       return items.map((item) => this.abilities.diagnostic(item));
     } catch (error) {
       if (token?.isCancellationRequested) throw error;
-      // No diagnostics would look like a pass.
+      // Report the error as a diagnostic, because an empty list would look like a pass.
       return [diagnostic(TOP, DiagnosticSeverity.Error, 'unchecked', `This file is unchecked. ${messageOf(error)}`)];
     }
   }

@@ -20,7 +20,7 @@ export class Editor {
     this.documents.listen(connection);
   }
 
-  /** What a worker lacks, given the revisions that it has. `known` is brought up to date. */
+  /** Returns the changes that a worker has not seen yet. `known` has the worker's revisions, and is updated. */
   updateFor(known: Map<string, number>): Update {
     const closed = [...known.keys()].filter((uri) => !this.marks.has(uri));
     for (const uri of closed) known.delete(uri);

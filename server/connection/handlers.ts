@@ -8,11 +8,11 @@ import type { PendingPlans } from './plans';
 export type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
 export type Handlers<Method extends keyof Requests> = { [Each in Method]: Handler<ParamsOf<Each>, ResultOf<Each>> };
 
-/** What handlers are built from. */
+/** The helpers that request handlers are built from. */
 export interface Routing {
-  /** Runs a task on a shared lane. */
+  /** Returns a handler that runs a task on a shared worker thread. */
   on<Name extends TaskName>(this: void, task: Name, lane: Lane): Handler<TaskParams<Name>, TaskResult<Name>>;
-  /** Runs a long task in a thread of its own, with progress. */
+  /** Returns a handler that runs a long task on its own thread, and reports progress. */
   alone<Name extends TaskName>(this: void, task: Name): Handler<TaskParams<Name>, TaskResult<Name>>;
   plans: PendingPlans;
   lanes: Lanes;

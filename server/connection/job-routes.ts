@@ -1,4 +1,4 @@
-// Which task answers each request of the Jobs view.
+// Maps each request of the Jobs view to the task that handles it.
 import { setNetworkSettings } from '../../job/download/network-settings';
 import type { JobRequests } from '../protocol';
 import type { Handlers, Routing } from './handlers';

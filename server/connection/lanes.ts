@@ -1,4 +1,4 @@
-// The worker threads, in which all analysis runs.
+// The worker threads in which all analysis runs. A "lane" is one worker thread with its queue of tasks.
 import { Worker } from 'node:worker_threads';
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { TaskProgress } from '../protocol';
@@ -8,13 +8,13 @@ import type { Editor } from './editor';
 
 const HUGE_PAGE_LENGTH = 4_000_000;
 
-/** Keeps slow work out of the way of what the user waits for. A lane's thread starts on first use. */
+/** Separates slow work from work that the user is waiting for. A lane's thread starts on first use. */
 export class Lanes {
-  /** Diagnostics and the preview, while typing in a page. */
+  /** Runs diagnostics and the preview, which update while the user types in a page. */
   private readonly typing: Lane;
-  /** Completion, hover and code actions, which look at some of a contract's fixtures. */
+  /** Runs completion, hover and code actions, which read some of a contract's fixtures. */
   readonly assist: Lane;
-  /** Whatever goes through all of a contract's fixtures, and huge pages. */
+  /** Runs the tasks that read all of a contract's fixtures, and any task on a huge page. */
   readonly bulk: Lane;
 
   constructor(
@@ -28,7 +28,7 @@ export class Lanes {
     return (this.editor.documents.get(uri)?.getText().length ?? 0) > HUGE_PAGE_LENGTH ? this.bulk : usual;
   }
 
-  /** Runs a long task on a thread of its own, which cancelling ends at once. */
+  /** Runs a long task on its own thread. Cancelling terminates that thread immediately. */
   async runAlone<Name extends TaskName>(
     task: Name,
     params: TaskParams<Name>,
@@ -73,7 +73,7 @@ export class Lane {
     options: TaskOptions = {},
   ): Promise<TaskResult<Name>> {
     const result = this.queue.then(() => this.start(task, params, options));
-    // Not the result itself, which the queue would keep alive.
+    // Discard the result here, so that the queue does not keep it in memory.
     this.queue = result.then(
       () => {},
       () => {},
@@ -81,7 +81,7 @@ export class Lane {
     return result as Promise<TaskResult<Name>>;
   }
 
-  /** Stops the running task at once, wherever it is. */
+  /** Terminates the worker, which stops the running task immediately. */
   stop(): void {
     void this.worker?.terminate();
   }
@@ -119,7 +119,8 @@ export class Lane {
   }
 
   private spawn(): Worker {
-    // A tree lives for one edit. With room to die young, it is never copied to the old generation.
+    // A parsed tree lives only until the next edit. With a large young generation, it is collected before V8 has to
+    // promote it.
     const resourceLimits = { maxYoungGenerationSizeMb: 96 };
     return new Worker(__filename, { workerData: this.cancelled, resourceLimits })
       .on('error', (error) => this.log(error.stack ?? error.message))

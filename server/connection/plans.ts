@@ -9,7 +9,10 @@ import { uriOf } from '../uris';
 const MAX_WAITING = 8;
 const GONE = 'These files are written already, or were planned too long ago. Run the command again.';
 
-/** Holds planned files while the client asks the user, so that their bytes never travel. */
+/**
+ * Holds prepared files while the client asks the user for confirmation, so that their bytes need not be sent to the
+ * client.
+ */
 export class PendingPlans {
   private readonly waiting = new Map<number, Pick<PlannedChanges, 'changes' | 'source'>>();
   private lastId = 0;
@@ -30,7 +33,7 @@ export class PendingPlans {
     return this.waiting.get(id)?.source ?? refuse(GONE);
   }
 
-  /** Gives the URIs that it wrote. */
+  /** Writes the files with this id, and returns their URIs. */
   apply(id: number): string[] {
     const { changes } = this.waiting.get(id) ?? refuse(GONE);
     this.waiting.delete(id);

@@ -1,4 +1,4 @@
-// Which task answers which request, and on which lane.
+// Maps each request to the task that handles it, and to the worker thread that runs the task.
 import { type CancellationToken, type Connection, ProgressType } from 'vscode-languageserver';
 import type { ProgressParams, Requests, TaskProgress } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';

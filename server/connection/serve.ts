@@ -1,4 +1,4 @@
-// The connection's life: what the server offers, and what makes its answers stale.
+// Sets up the LSP connection: the server's capabilities, and the events that make earlier responses stale.
 import {
   type ClientCapabilities,
   CodeActionKind,
@@ -49,7 +49,7 @@ export function serve(): void {
     for (const uri of editor.documents.keys()) void diagnostics.push(uri);
     if (!diagnostics.pushes && client?.diagnostics?.refreshSupport) ask(DiagnosticRefreshRequest.method);
     if (client?.codeLens?.refreshSupport) ask(CodeLensRefreshRequest.method);
-    // Another client would log it as unknown.
+    // Send this only to our own client. Another client would log it as an unknown notification.
     if (editor.state.hasCommands) void connection.sendNotification(CHANGED, { files } satisfies Changed);
   };
   const onDiskChange = (events: FileEvent[]): void => {
@@ -82,7 +82,7 @@ export function serve(): void {
   });
   connection.onInitialized(() => {
     if (client?.didChangeWatchedFiles?.dynamicRegistration) {
-      // Everything, since a renamed folder is reported without the files in it.
+      // Watch everything, because a renamed folder is reported without the files in it.
       void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
     }
     if (client?.didChangeConfiguration?.dynamicRegistration) {
@@ -111,7 +111,7 @@ export function serve(): void {
   documents.onDidClose(({ document }) => {
     if (isContractDocument(document)) refresh();
   });
-  // A page's bytes now count again, and not every client watches files.
+  // After a save, the page is analysed from its bytes again. Not every client reports that through a file watcher.
   documents.onDidSave(() => refresh());
 
   const onWritten = (uris: string[]): void => onDiskChange(uris.map((uri) => ({ uri, type: FileChangeType.Created })));

@@ -1,4 +1,4 @@
-// Completion in a contract: what is being typed, and what may stand there.
+// Completion in a contract: finds what is being typed, and lists what is valid there.
 import {
   type CompletionItem,
   CompletionItemKind,
@@ -26,20 +26,20 @@ import {
 } from './suggestions';
 
 const MAX_LENGTH = 1_000_000;
-/** Stands at the cursor, so that there is always a scalar to find. */
+/** This character is inserted at the cursor, so that the parsed YAML always has a scalar there. */
 const MARK = '\uE000';
 
-/** What is being typed. */
+/** The key or value at the cursor. */
 interface Cursor {
-  /** A key of `entry.parent` is being typed, or else the value of `entry`. */
+  /** True if a key of `entry.parent` is being typed. False if the value of `entry` is being typed. */
   isKey: boolean;
   entry: Entry;
-  /** The entries beside it. */
+  /** The other entries with the same parent. */
   siblings: Entry[];
-  /** The key or value so far, without its quotes. */
+  /** The range of the key or value so far, without its quotes. */
   range: Range;
   isQuoted: boolean;
-  /** The text that `entry` is of: the contract's, with the line finished. */
+  /** The text that `entry` was parsed from: the contract, with the current line completed to valid YAML. */
   draft: string;
 }
 
@@ -57,7 +57,7 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
   if (entry.path[0] === 'fixtures') return whole(globSuggestions(contract, contract.source.slice(range.start, offset)));
   const holds = holdsAt(entry.path);
   const ldBase = ldBaseOf(entry);
-  // In a record of JSON-LD, the short form is a path.
+  // Inside a JSON-LD record, a field's short form is a path and not a selector.
   switch (holds === 'selector' && ldBase !== undefined ? 'ld' : holds) {
     case 'selector': {
       const typed = contract.source.slice(range.start, offset);
@@ -102,7 +102,7 @@ function keyItems({ text, source }: ContractText, { entry, siblings, range }: Cu
     }));
 }
 
-/** Puts the suggestion in place of `part` of the value, and quotes the value if YAML would now misread it. */
+/** Returns an item that replaces `part` of the value, and quotes the value if YAML would otherwise misread it. */
 function valueItem(
   { source, text }: ContractText,
   { range, isQuoted }: Cursor,
@@ -132,7 +132,7 @@ function childNamed(entry: Entry | undefined, name: string): Entry | undefined {
   return entry?.children.find(({ path }) => path.at(-1) === name);
 }
 
-/** The nearest entry above that has this key. */
+/** Returns the nearest ancestor entry that has this key. */
 function ownerOf(entry: Entry, key: string): Entry | undefined {
   let owner = entry.parent;
   while (owner && !childNamed(owner, key)) owner = owner.parent;
@@ -144,7 +144,7 @@ function tableOf(entry: Entry): string {
   return (table && stringOf(table)) ?? 'table';
 }
 
-/** The path of the JSON-LD nodes whose fields the entry lies in. */
+/** If the entry is inside the `fields` of an `ld` field, returns that field's full JSON-LD path. */
 function ldBaseOf(entry: Entry): string | undefined {
   const paths: string[] = [];
   for (let inner = entry; inner.parent; inner = inner.parent) {
@@ -158,7 +158,10 @@ function namesOf(owner: Entry | undefined): string[] {
   return childNamed(owner, 'fields')?.children.map(({ path }) => String(path.at(-1))) ?? [];
 }
 
-/** `key` and `order.by` name the list's own fields, `follow` a link beside its field, and `count` a field at the top. */
+/**
+ * Returns the field names that are valid as the entry's value: the list's own fields for `key` and `order.by`, sibling
+ * link fields for `follow`, and top-level fields for `count`.
+ */
 function fieldNamesFor(entry: Entry): string[] {
   const key = entry.path.findLast((part) => typeof part === 'string');
   if (key === 'key' || key === 'by') return namesOf(ownerOf(entry, 'fields'));
@@ -172,7 +175,7 @@ function fieldNamesFor(entry: Entry): string[] {
   return others.filter((name) => name !== entry.path[1]);
 }
 
-/** Half-typed YAML rarely parses as meant, so this finishes the line first. */
+/** Finds what is being typed. Half-typed YAML rarely parses as intended, so the current line is completed first. */
 function cursorAt(source: string, offset: number): Cursor | undefined {
   const [head, tail] = [source.slice(0, offset), source.slice(offset)];
   const line = head.slice(Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r')) + 1);
@@ -181,7 +184,7 @@ function cursorAt(source: string, offset: number): Cursor | undefined {
   const openQuote = ["'", '"'].find(
     (quote) => new RegExp(`(^|[\\s[{,])${quote}[^${quote}]*$`).test(line) && !rest.includes(quote),
   );
-  // Unquoted, a selector that starts with # would be a comment. Its stand-in has the same length.
+  // An unquoted selector that starts with `#` would be a comment, so replace the `#` with a dot.
   const before = head.slice(0, offset - line.length) + line.replace(/(?<=[:\-[,][^#]*)#(?=[\w-]*$)/, '.');
   const asWritten = before + MARK + (openQuote ?? '') + tail;
   const asKey = `${before + MARK + word}: ${tail.slice(word.length)}`;
@@ -201,7 +204,7 @@ function cursorIn(marked: string, offset: number): Cursor | undefined {
     const isBlock =
       isScalar(entry.node) &&
       [Scalar.BLOCK_FOLDED, Scalar.BLOCK_LITERAL].some((type) => type === (entry.node as Scalar).type);
-    // A plain scalar can run on into the lines below.
+    // A plain scalar can continue on the following lines, so limit the range to this line.
     const lineEnd = offset + /^.*/.exec(marked.slice(offset))![0].length;
     const end = Math.min(found.end - Number(isQuoted), lineEnd) - MARK.length;
     return {

@@ -30,7 +30,7 @@ import { tracesAt } from './field-traces';
 
 const UNKNOWN_COLUMN = 'unknown-column';
 const MISSING_FIXTURE = 'missing-fixture';
-/** The problems of a valid contract that are errors, as its tests fail. */
+/** The problems of a valid contract that are errors rather than warnings, because they make its tests fail. */
 const ERRORS = [UNKNOWN_COLUMN, MISSING_FIXTURE];
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
@@ -40,7 +40,7 @@ export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string
   return uniqueBy(all.toReversed(), ({ range, message }) => JSON.stringify([range, message])).toReversed();
 }
 
-/** The problems in a base, which only show once a contract has merged it. Each leads to that contract. */
+/** Returns the problems in a base that appear only when another contract extends it. Each links to that contract. */
 function foundByHeirs({ contracts }: Workspace, base: ContractText): Diagnostic[] {
   return contracts.heirsOf(base).flatMap((heir) =>
     heir.problems.flatMap(({ code, range, inBase }) => {
@@ -54,7 +54,7 @@ function foundByHeirs({ contracts }: Workspace, base: ContractText): Diagnostic[
   );
 }
 
-/** The fixes of the problems on the selected lines. */
+/** Returns the quick fixes for the problems on the selected lines. */
 export function contractActions(workspace: Workspace, { textDocument, range }: CodeActionParams): CodeAction[] {
   const contract = workspace.contracts.at(textDocument.uri);
   return problemsOf(workspace, contract).flatMap((problem) => {
@@ -68,7 +68,7 @@ export function contractActions(workspace: Workspace, { textDocument, range }: C
 function problemsOf(workspace: Workspace, contract: ContractText): Problem[] {
   if (contract.contract) return lint(workspace, contract);
   if (!workspace.contracts.isOnlyBase(contract)) return contract.problems;
-  // What a base lacks by itself, the contracts that extend it may supply.
+  // A base may be incomplete, so report only the problems that remain in the contracts that extend it.
   const confirmed = foundByHeirs(workspace, contract).map(({ message }) => message);
   return contract.problems.filter(({ message }) => confirmed.includes(message));
 }
@@ -82,7 +82,7 @@ function diagnosticOf(contract: ContractText, problem: Problem): Diagnostic {
   };
 }
 
-/** What is valid in a contract, but probably not what was meant. */
+/** Finds things that are valid in a contract, but are probably mistakes. */
 function lint(workspace: Workspace, contract: ContractText): Problem[] {
   const entries = allEntries(entryTree(contract.yaml()));
   const strings = entries.filter((entry) => stringOf(entry) !== undefined);
@@ -111,7 +111,7 @@ function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[
       try {
         return selectAll(document, stringOf(entry)!, formatPath(entry.path)).length === 0;
       } catch (error) {
-        // The page itself reports a runaway selector.
+        // A selector that times out is reported in the page's own diagnostics.
         if (error instanceof Refusal) return false;
         throw error;
       }
@@ -125,7 +125,7 @@ function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[
   }));
 }
 
-/** A header that no fixture has, in tables that they do have. Such a contract holds on none of its pages. */
+/** Finds required columns that no fixture's table has. A contract with such a column fails on all its pages. */
 function unknownColumns(workspace: Workspace, contract: ContractText): Problem[] {
   const { fields } = contract.contract!.config;
   const named = allFields(fields).filter(({ columns, isOptional }) => columns.length > 0 && !isOptional);
@@ -161,7 +161,7 @@ function unknownColumns(workspace: Workspace, contract: ContractText): Problem[]
 
 function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {
   const owner = contract.owner();
-  // Beside another glob, the contract's own folder is only where new fixtures will go.
+  // If there are other globs, the glob for the contract's own folder may be empty: it is there for future fixtures.
   const isAwaited = (glob: string): boolean => globs.length > 1 && glob === homeGlobOf(owner!);
   return globs.flatMap((entry) => {
     const glob = stringOf(entry)!;
@@ -171,7 +171,7 @@ function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {
   });
 }
 
-/** The pages that are gone while their expectations remain. */
+/** Finds the pages that no longer exist but still have an expectation. */
 function missingFixtures(contract: ContractText): Problem[] {
   const owner = contract.owner();
   if (!owner) return [];

@@ -1,4 +1,4 @@
-// Expressions in a contract: the names that they can see, where each is defined, and what they give on the fixtures.
+// Completion, go to definition and hover for the expressions in a contract.
 import {
   type CompletionItem,
   CompletionItemKind,
@@ -43,23 +43,26 @@ const MAX_VALUE_LENGTH = 200;
 const NAME_START = /[\p{ID_Continue}$]*$/u;
 const NAME_END = /^[\p{ID_Continue}$]*/u;
 
-/** The expression under the cursor, and the valid contract that it is a part of. */
+/** The expression under the cursor, and the valid contract that contains it. */
 interface Found extends RuleExpression {
   reader: ContractText;
   contract: Contract;
   entry: Entry;
-  /** The name under the cursor, and its place in the file. */
+  /** The name under the cursor, if any. `range` is its range in the file, or else the expression's range. */
   use?: NameUse;
   range: Range;
 }
 
-/** Whether the cursor is in an expression, given the scalar's text before it. */
+/** True if the cursor is in an expression. `before` is the scalar's text before the cursor. */
 export function isInExpression({ path }: Entry, before: string): boolean {
   const holds = holdsAt(path);
   return holds === 'expression' || (holds === 'interpolation' && before.lastIndexOf('{{') > before.lastIndexOf('}}'));
 }
 
-/** `draft` is the contract's text with the half-typed line finished, and `entry` is of that text. */
+/**
+ * Returns the names to complete. `draft` is the contract with the current line completed, and `entry` was parsed from
+ * it.
+ */
 export function nameItems(
   workspace: Workspace,
   file: ContractText,
@@ -91,7 +94,7 @@ export function nameItems(
   const owner = /([\p{ID_Continue}$]*)\??(?<!\.)\.$/u.exec(lead.slice(0, lead.length - typed.length))?.[1];
   if (owner !== undefined) {
     if (owner !== 'top' || !contract || !names.includes('top')) return [];
-    // Outside the fields, all of them have been read.
+    // An expression outside `fields` runs after all fields have been read, so it can use all of them.
     const topNames =
       fieldExpressions(contract.config).find(isOwn)?.topNames ?? contract.config.fields.map(({ name }) => name);
     return itemsOf(topNames.filter(isIdentifier), CompletionItemKind.Field, () => 'A top-level field.');
@@ -111,7 +114,10 @@ function isIdentifier(name: string): boolean {
   return /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
 }
 
-/** What an expression can see does not depend on its text, so a stand-in takes the place of each. */
+/**
+ * Parses the contract with each expression replaced by a valid placeholder. The names in scope do not depend on the
+ * expressions' text.
+ */
 function withValidExpressions({ contracts }: Workspace, file: ContractText, draft: string): Contract | undefined {
   const edits = allEntries(entryTree(parseYaml(draft))).flatMap((entry) => {
     const [holds, written] = [holdsAt(entry.path), stringOf(entry)];
@@ -119,7 +125,7 @@ function withValidExpressions({ contracts }: Workspace, file: ContractText, draf
       holds === 'expression' ? '"now"' : holds === 'interpolation' && written?.includes('{{') && '"{{ typeof page }}"';
     if (written === undefined || !standIn) return [];
     const range = rangeOfNode(entry.node)!;
-    // A block scalar's range takes in its last line end.
+    // A block scalar's range includes its final line break, which must be kept.
     return { range, text: standIn + /\s*$/.exec(draft.slice(range.start, range.end))![0] };
   });
   const source = applyEdits(draft, edits);
@@ -160,7 +166,7 @@ function expressionAt({ contracts }: Workspace, file: ContractText, entry: Entry
     const { contract } = reader;
     for (const found of contract ? expressionsOf(contract.config) : []) {
       const { expression, rule } = found;
-      // A contract that extends this file may have an expression of its own there.
+      // A contract that extends this file may override the expression, so check that this is the one under the cursor.
       const isWrittenHere =
         rule === formatPath(entry.path) && written!.startsWith(expression.code, expression.range.start);
       const range = isWrittenHere && placeOf(expression.range);
@@ -176,7 +182,7 @@ function expressionAt({ contracts }: Workspace, file: ContractText, entry: Entry
   return undefined;
 }
 
-/** Undefined unless the cursor is on a name that the contract defines. */
+/** Returns where the name under the cursor is defined, or undefined if the contract does not define it. */
 export function nameDefinition(
   workspace: Workspace,
   file: ContractText,
@@ -201,7 +207,7 @@ export function nameDefinition(
   return locations[0] && locations;
 }
 
-/** Where a field of this name may be written, from the nearest place on. */
+/** Returns the paths at which a field with this name could be defined, the nearest scope first. */
 function fieldPathsFor({ path }: Entry, { name, property }: NameUse): RulePath[] {
   const owner = path.slice(0, -1);
   const holders = [[...owner, path.at(-1) === 'where' ? 'fields' : 'parts']];
@@ -214,7 +220,7 @@ function fieldPathsFor({ path }: Entry, { name, property }: NameUse): RulePath[]
   return [...(path[0] === 'fields' ? holders : []).map((holder) => [...holder, name]), ...inTop];
 }
 
-/** What the name under the cursor is, and the expression's inputs and result. */
+/** Describes the name under the cursor, and shows the expression's inputs and result. */
 export function expressionHover(
   workspace: Workspace,
   file: ContractText,
@@ -246,7 +252,7 @@ function lineOf(subject: string, inputs: Fields, outcome: string): string {
   return `- ${subject}${given.join(', ')}${given[0] ? ' ' : ''}→ ${outcome}`;
 }
 
-/** As the check itself evaluated it. Failures come first. */
+/** Returns hover lines with the inputs and results from the page's actual check. Failures come first. */
 function tracedLines(found: Found, page: WorkspacePage): string[] {
   const traces = tracesAt(fieldPathOf(found.entry) ?? [], page.analysis.trace);
   const fails = (trace: Trace): number => Number(trace.message !== undefined);
@@ -290,7 +296,10 @@ function inputsOf({ names }: Expression, known: Fields): Fields {
   return Object.fromEntries(inputs);
 }
 
-/** A `{{ … }}` for each of the first jobs, or for the first fixtures if it reads what only a page or a run gives. */
+/**
+ * Evaluates a `{{ … }}` for the first few jobs. If it needs values from a page, evaluates it for the first few
+ * fixtures.
+ */
 function filledLines({ expression, rule, names, contract }: Found, pages: readonly WorkspacePage[]): string[] {
   const visible = [...names, ...variableNames(contract)];
   const jobs = Object.keys(contract.config.jobs ?? {});
@@ -317,7 +326,7 @@ function filledLines({ expression, rule, names, contract }: Found, pages: readon
       add('value' in evaluation ? shownValue(evaluation.value) : failing(`The expression ${evaluation.problem}.`));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      // Past the time limit once, it would keep the user waiting for each other case too.
+      // Stop after a timeout, because the remaining cases would time out too and keep the user waiting.
       add(failing(error.message));
       break;
     }

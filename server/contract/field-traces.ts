@@ -1,4 +1,4 @@
-// From an entry of a contract to its field, and to what that field gave.
+// Maps a YAML entry of a contract to its field, and to that field's traces in an analysis.
 import { allTraces } from '../../assist/pages';
 import type { Entry } from '../../core/contract/locate';
 import { formatPath, type RulePath } from '../../core/contract/rule-path';
@@ -6,14 +6,14 @@ import type { Trace } from '../../core/fields/trace';
 
 const HOLDERS = new Set(['fields', 'parts', 'either']);
 
-/** The place of the innermost field, part or definition that an entry is, or is a key of. */
+/** Returns the path of the innermost field, part or `either` alternative that is or contains the entry. */
 export function fieldPathOf({ path }: Entry): RulePath | undefined {
   let length = 0;
   while (HOLDERS.has(String(path[length])) && length + 1 < path.length) length += 2;
   return path[0] === 'fields' && length > 0 ? path.slice(0, length) : undefined;
 }
 
-/** A field's traces in every record. Those of a choice are its definitions'. */
+/** Returns a field's traces in all records. For a field with `either`, returns the traces of its alternatives. */
 export function tracesAt(path: RulePath, traces: Trace[] | undefined): Trace[] {
   const rule = formatPath(path);
   const isOwn = (other: string): boolean =>

@@ -13,10 +13,13 @@ import { fieldPathOf, tracesAt } from './field-traces';
 import { matchesOf, type RuleMatch } from './matches';
 
 const MAX_EXAMPLES = 3;
-/** Enough to see what a step did to the middle of a line. */
+/** This is long enough to show what a step changed in the middle of a line. */
 const MAX_TEXT = 300;
 
-/** A key says what it means. A value, and a field's name, say what they find in each fixture, and by which steps. */
+/**
+ * On a key, shows its documentation. On a value or a field's name, shows the matches in each fixture and the processing
+ * steps.
+ */
 export function contractHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
   const contract = workspace.contracts.at(textDocument.uri);
   const offset = contract.text.offsetAt(position);
@@ -60,7 +63,10 @@ interface TracedValue {
   item: TraceItem | undefined;
 }
 
-/** Markdown for the entry's field: a value that fails, or else the one that most steps change. */
+/**
+ * Returns Markdown that follows one value through the field's steps: a failing value, or else the one that changes
+ * most.
+ */
 function stepByStep(entry: Entry, pages: readonly WorkspacePage[]): string | undefined {
   const path = fieldPathOf(entry);
   const examples = pages.flatMap((page) =>
@@ -102,7 +108,7 @@ function textBefore({ text, steps }: TraceItem, index: number): string | null {
 }
 
 function interestOf({ page, trace, item }: TracedValue): number {
-  // On an error page everything fails, and says nothing about the field.
+  // On an error page every field fails, which says nothing about this field.
   if (page.analysis.result.status === 'error-page') return -1;
   const changes = item?.steps.filter(({ text }, index) => text !== textBefore(item, index)).length ?? 0;
   return changes + (trace.message === undefined ? 0 : (item?.value ?? null) === null ? 2000 : 1000);

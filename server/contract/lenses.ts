@@ -5,7 +5,7 @@ import { testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { TOP } from '../lsp';
 import type { Workspace } from '../workspace/workspace';
 
-/** How many fixtures pass under the contract as it stands in the editor. */
+/** Returns the code lenses, which say how many fixtures pass with the contract's current text in the editor. */
 export function codeLenses(workspace: Workspace, { textDocument: { uri } }: CodeLensParams): CodeLens[] {
   const contract = workspace.contracts.at(uri);
   const { hasCommands } = workspace.documents.state;

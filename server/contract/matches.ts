@@ -1,4 +1,4 @@
-// What a rule finds in a page. Behind the hover, go to definition, and the highlights.
+// Finds what a rule matches in a page, for the hover, go to definition and the highlights.
 import { type DefinitionParams, Location } from 'vscode-languageserver';
 import { keysWithRole } from '../../core/contract/field-keys';
 import { type Entry, entryAt, stringOf } from '../../core/contract/locate';
@@ -26,17 +26,20 @@ import { fieldPathOf, tracesAt } from './field-traces';
 import { pathDefinition } from './paths';
 
 const MAX_LOCATIONS = 1000;
-/** Keys of a field that say which elements or texts make its values or records. */
+/** The keys of a field that determine which elements or texts its values or records come from. */
 const SOURCE_KEYS = new Set<string>([...keysWithRole('place', 'source', 'step', 'records'), 'where', 'either']);
 
 export interface RuleMatch {
   range: Range;
-  /** For a value that is built: where its parts or inputs are. */
+  /** For a template or a computed value, returns the ranges of its parts or inputs. */
   sources?(): Range[];
   text(): string;
 }
 
-/** Undefined if the entry is not a rule that finds things. A string says why the search was stopped. */
+/**
+ * Returns the entry's matches, or an error message if the search was stopped, or undefined if the entry matches nothing
+ * by nature.
+ */
 export function matchesOf(
   entry: Entry,
   { analysis: { page, trace } }: WorkspacePage,
@@ -62,7 +65,7 @@ export function definition(workspace: Workspace, { textDocument, position }: Def
   );
 }
 
-/** The matches in those of `pages` that the contract claims. */
+/** Returns the matches of the rule at `position`, in those of `pages` that are checked with this contract. */
 export function matches(workspace: Workspace, { uri, position, pages }: ParamsOf<'htmlContract/matches'>): Location[] {
   const contract = workspace.contracts.at(uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
@@ -81,7 +84,7 @@ function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {
   for (const page of pages) {
     const found = matchesOf(entry, page);
     if (!Array.isArray(found)) continue;
-    // Many records may share one heading.
+    // Remove duplicates, because many records may share one source, such as a heading.
     const ranges = found.slice(0, MAX_LOCATIONS).flatMap((match) => match.sources?.() ?? match.range);
     const distinct = new Map(ranges.map((range) => [`${range.start} ${range.end}`, range]));
     for (const range of distinct.values()) locations.push(Location.create(page.uri, rangeIn(page.text, range)));
@@ -89,7 +92,10 @@ function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {
   return locations;
 }
 
-/** A field's selectors are relative to its records, so only its trace knows what they found. */
+/**
+ * Returns a field's matches from its traces. Its selectors are relative to its record, so they cannot be run on their
+ * own.
+ */
 function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefined {
   const { path } = entry;
   const own = fieldPathOf(entry);
@@ -97,7 +103,7 @@ function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefin
   if (!traces.some(({ name }) => name === path[1])) return undefined;
   const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
   const found = tracesAt(own, traces).flatMap((trace): RuleMatch[] => {
-    // On request, as every record may read the same long list.
+    // This is lazy, because every record may read the same long list.
     const ranges = lazy(() =>
       inputSourcesOf(trace)
         .slice(0, MAX_LOCATIONS)
@@ -111,11 +117,12 @@ function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefin
       }));
     }
     const sources = trace.parts && ranges;
-    // A template that failed for one part still leads to the others.
+    // If one part of a template failed, still show the other parts.
     if (!trace.items[0] && sources?.()[0]) return [{ range: sources()[0]!, sources, text: () => '' }];
     return trace.items.map((item) => ({ range: item.range, sources, text: () => shownValue(item) }));
   });
-  // A lone selector that gave no value may still match elements, such as empty ones.
+  // A top-level selector without a value may still match elements, such as empty ones, so let the caller run it
+  // directly.
   return found.length === 0 && own.length === 2 && holdsAt(path) === 'selector' ? undefined : found;
 }
 

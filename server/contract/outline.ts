@@ -10,7 +10,7 @@ export function outline(workspace: Workspace, { textDocument }: DocumentSymbolPa
   return entryTree(contract.yaml()).map((entry) => symbolOf(contract, entry, false));
 }
 
-/** A field shows its own fields and not its options; a rule is named by its first line. */
+/** A field's children are its nested fields, not its options. A rule is named after its first line. */
 function symbolOf(contract: ContractText, entry: Entry, isField: boolean): DocumentSymbol {
   const { key, node, path, children } = entry;
   const isRule = !key && children.length > 0;

@@ -1,4 +1,4 @@
-// The paths in `extends`, `before`, `contract` and `fixtures`: their completion, and where they lead.
+// Completion and go to definition for the paths in `extends`, `before`, `contract` and `fixtures`.
 import { readdirSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { type CompletionItem, CompletionItemKind, Location, TextEdit } from 'vscode-languageserver';
@@ -13,7 +13,9 @@ import { isYamlPath, keyOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import type { Suggestion } from './suggestions';
 
-/** The folders and YAML files in the folder that is typed from `start` to `offset`. They replace up to `end`. */
+/**
+ * Completes folders and YAML files. The path is typed from `start` to `offset`, and an item replaces text up to `end`.
+ */
 export function pathItems(contract: ContractText, start: number, offset: number, end: number): CompletionItem[] {
   const { typed, folder, folders, files } = listingOf(contract, contract.source.slice(start, offset));
   const range = rangeIn(contract.text, { start: start + typed.length, end });
@@ -25,7 +27,9 @@ export function pathItems(contract: ContractText, start: number, offset: number,
   }));
 }
 
-/** For `fixtures`: a glob for each kind of page in the folder that is typed, then its folders and its pages. */
+/**
+ * Suggestions for `fixtures`: a glob for each file extension in the typed folder, then its subfolders and its pages.
+ */
 export function globSuggestions(contract: ContractText, written: string): Suggestion[] {
   const sign = written.startsWith('!') ? '!' : '';
   const { typed, folder, folders, files } = listingOf(contract, written.slice(sign.length));
@@ -34,7 +38,7 @@ export function globSuggestions(contract: ContractText, written: string): Sugges
     label: `*${ending}`,
     detail: plural(pages.filter((name) => name.endsWith(ending)).length, 'page'),
   }));
-  // Recordings and saved styles hold no fixtures.
+  // Recordings and assets folders contain no fixtures.
   const inner = folders.filter((name) => !isOwnFile(join(folder, name, 'page.html')));
   return [
     ...globs,
@@ -44,15 +48,15 @@ export function globSuggestions(contract: ContractText, written: string): Sugges
 }
 
 interface Listing {
-  /** The part of the path that names the folder, up to its last slash. */
+  /** The typed path up to and including its last slash. */
   typed: string;
   folder: string;
-  /** Each with a slash at its end. */
+  /** The names of the subfolders, each with a trailing slash. */
   folders: string[];
   files: string[];
 }
 
-/** What is in the folder of a path that is being typed. Nothing for a contract that is not on disk. */
+/** Lists the folder of a path that is being typed. The listing is empty if the contract is not on disk. */
 function listingOf(contract: ContractText, written: string): Listing {
   const typed = /^(?:.*[\\/])?/.exec(written)![0];
   const folder = contract.resolve(typed);

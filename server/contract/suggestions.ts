@@ -1,4 +1,4 @@
-// The names that a contract's fixtures use, for completion.
+// Collects completion suggestions from a contract's fixtures: selectors, attributes, columns, labels and JSON-LD paths.
 import { SelectorType, stringify } from 'css-what';
 import { tagSelectorOf } from '../../assist/infer/element-selectors';
 import { sectionsOf } from '../../assist/infer/similar';
@@ -25,7 +25,7 @@ export interface Suggestion {
   detail: string;
 }
 
-/** Tags, classes and ids; or, by how `typed` starts, only classes, ids or attributes. */
+/** Suggests tags, classes and ids. If `typed` starts with `.`, `#` or `[`, suggests only classes, ids or attributes. */
 export function selectorSuggestions(
   workspace: Workspace,
   contract: ContractText,
@@ -59,14 +59,14 @@ export function labelSuggestions(workspace: Workspace, contract: ContractText): 
   return tally(workspace, contract, 'label', labelsIn);
 }
 
-/** Paths from a type, or else from the nodes of the list whose path is `base`. */
+/** Suggests JSON-LD paths. They start with a type, or are relative to `base` if that is given. */
 export function ldSuggestions(workspace: Workspace, contract: ContractText, base: string | undefined): Suggestion[] {
   const fromBase = (path: string): string[] =>
     base === undefined ? [path] : path.startsWith(`${base}.`) ? [path.slice(base.length + 1)] : [];
   return tally(workspace, contract, 'path', ({ document }) => ldPathsIn(document).flatMap(fromBase));
 }
 
-/** What more fixtures share comes first. */
+/** Counts the labels in the fixtures. Labels that occur in more fixtures come first. */
 function tally(
   workspace: Workspace,
   contract: ContractText,
@@ -95,8 +95,8 @@ function identifier(name: string): string {
 }
 
 /**
- * For a selector, the elements that it is tried on. For `attr`, those that it reads.
- * Found from the YAML, as a contract is rarely valid while it is typed.
+ * Returns the elements that a selector is matched against, or that `attr` reads. This works from the YAML, because a
+ * contract is rarely valid while it is being typed.
  */
 function elementsInScope(entry: Entry, page: PageText): readonly Element[] {
   const key = entry.path.findLast((part) => typeof part === 'string')!;
@@ -123,7 +123,7 @@ function elementsInScope(entry: Entry, page: PageText): readonly Element[] {
   return key === 'attr' && matches ? matches : inside();
 }
 
-/** From the top down. The last is the entry's own field, or the entry itself if it is a short form. */
+/** Returns the fields around an entry, outermost first. For a field in the short form, the last is the entry itself. */
 function fieldsAround(entry: Entry): Entry[] {
   const lineage: Entry[] = [];
   for (let outer: Entry | undefined = entry; outer; outer = outer.parent) lineage.unshift(outer);

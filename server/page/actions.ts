@@ -20,7 +20,7 @@ import { pathOfUri } from '../uris';
 import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 
-/** In a longer page, proposals are made when asked for, and not at every move of the cursor. */
+/** In a longer page, actions are computed only on request, and not on every cursor move. */
 const MAX_AUTOMATIC_LENGTH = 500_000;
 const MAX_FIXED_FINDINGS = 5;
 
@@ -47,7 +47,10 @@ export function pageActions(workspace: Workspace, params: CodeActionParams): Cod
   });
 }
 
-/** The same additions for the preview, whose selection may be in the extracted text. */
+/**
+ * Returns the actions that add a rule, for the preview. Its selection may be in the extracted text instead of the
+ * source.
+ */
 export function proposals(workspace: Workspace, params: ParamsOf<'htmlContract/proposals'>): CodeAction[] {
   const page = workspace.pages.chosen(params);
   const pageText = page?.analysis.page;
@@ -81,7 +84,7 @@ function additions(
   );
 }
 
-/** For the findings on the selected lines. */
+/** Returns the quick fixes for the findings on the selected lines. */
 function quickFixes(
   workspace: Workspace,
   page: WorkspacePage,
@@ -102,11 +105,12 @@ function quickFixes(
   );
   const commands: [title: string, command: string][] = [];
   if (findings.some(({ severity }) => severity === 'error')) {
-    // Too slow to look for at every move of the cursor.
+    // Searching for a repair is too slow to do on every cursor move.
     if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairs(workspace, page));
   }
   const isOnTop = (finding: Finding): boolean => range.start.line === 0 && page.run().placeOf(finding) !== undefined;
-  // A doubt about the run as a whole, such as links that were not followed, is on no page that a fix could be tried on.
+  // A doubt about the whole run, such as links that were not followed, has no page to try a fix on, so only `allow` is
+  // offered.
   for (const doubt of range.start.line === 0 ? page.run().result.findings.filter(isDoubt) : []) {
     if (!(doubt.code in CRAWL_FINDINGS) || doubt.contract !== undefined) continue;
     const { title, changes } = allowances(contract.config, doubt).at(-1)!;

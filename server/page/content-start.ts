@@ -1,23 +1,23 @@
-// Where a page's content starts, below its menus. The Page tab opens there when no field has a match.
+// Finds where a page's content starts, below its menus. The Page tab opens there if no field has a match.
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
 
 const LANDMARKS = new Set(['nav', 'aside', 'footer', 'dialog', 'select', 'button']);
 const LANDMARK_ROLES = /^(?:navigation|banner|complementary|contentinfo|dialog|menu|menubar|search)$/;
-/** A character of a link or a menu counts this much against a stretch, where one of other text counts 1 for it. */
+/** Each character of ordinary text scores 1, and each character in a link or a menu subtracts this much. */
 const LINK_COST = 0.5;
-/** A long text counts as no more, so that one notice does not outweigh a table. */
+/** The score of a single text is capped, so that one long notice does not outweigh a table. */
 const MAX_TEXT_WEIGHT = 200;
-/** How many texts from the content's start its title may stand. */
+/** How many text nodes before or after the content's start are searched for its title. */
 const TITLE_REACH = 40;
 const MAX_STARTS = 10;
 
-/** The best first. The others are for when the page's styles hide it. */
+/** Returns the elements at which the content may start, the best first. The others are fallbacks if CSS hides it. */
 export function contentStartsOf(page: PageText): Element[] {
   const texts = textsOf(page);
   const inMain = texts.filter(({ isMain }) => isMain);
   const candidates = inMain.some(({ weight }) => weight > 0) ? inMain : texts;
-  // The stretch with the highest sum.
+  // Find the run of texts with the highest total score (Kadane's algorithm).
   let [sum, start] = [0, 0];
   let best = { sum: 0, start: 0, end: 0 };
   candidates.forEach(({ weight }, at) => {
@@ -44,7 +44,7 @@ export function contentStartsOf(page: PageText): Element[] {
 interface Setting {
   isMenu: boolean;
   isMain: boolean;
-  /** The name of the heading that it is in. */
+  /** The tag name of the enclosing heading, if any. */
   heading?: string;
 }
 

@@ -9,7 +9,7 @@ import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { findingsOf, type SkippedRegion, skippedRegions } from './findings';
 
-/** VS Code decorates no more than this in one file. */
+/** VS Code decorates at most this many diagnostics in one file. */
 const MAX_HINTS = 500;
 
 const SEVERITIES = {

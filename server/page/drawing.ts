@@ -1,4 +1,5 @@
-// The core's tree as data to draw. Only tags and attributes that say how a thing looks get through.
+// Converts a parsed page to a `Drawing`, the plain data that the Page tab renders. Only presentational tags and
+// attributes are kept.
 import { html } from 'parse5';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { formatOf } from '../../core/parse/input-formats';
@@ -30,7 +31,7 @@ const ATTRIBUTES =
   names(`id class style dir lang role hidden align valign bgcolor color face size text width height border
   cellpadding cellspacing colspan rowspan span nowrap start reversed type open slot part size cols rows value max placeholder
   checked selected disabled multiple readonly alt rel target for clear noshade hspace vspace popover`);
-/** Shapes and their paint. Nothing that animates, leads anywhere or holds HTML. */
+/** SVG shapes and paint servers. Elements that animate, link or contain HTML are excluded. */
 const SVG_TAGS =
   names(`svg g defs symbol use image path rect circle ellipse line polyline polygon text tspan clipPath mask
   pattern marker linearGradient radialGradient stop`);
@@ -41,16 +42,16 @@ const SVG_ATTRIBUTES =
   gradientUnits gradientTransform patternUnits maskUnits clipPathUnits font-size font-family font-weight font-style
   text-anchor dominant-baseline alignment-baseline textLength marker-start marker-mid marker-end markerWidth markerHeight
   refX refY orient vector-effect`);
-/** Real in the page's own styles. Plain styles show what they hold. */
+/** These are rendered as real controls with the page's own styles. With plain styles, their text is shown instead. */
 const CONTROLS = names('select optgroup option textarea');
 const INPUT_TYPES = /^(?:text|search|email|url|tel|number|date|checkbox|radio|range|submit|reset|button)$/i;
-/** Style sheets select by these too. `data-drawn-` is what the client marks elements with. */
+/** These attributes are kept because style sheets select by them. `data-drawn-` is reserved for our own marks. */
 const DATA_ATTRIBUTE = /^(?:aria-|data-(?!drawn-))[a-z\d-]+$/;
 const UNSEEN = names('head link meta base source track param area frame');
 const BOXES = names('img iframe video audio canvas object embed input');
 const CUSTOM_TAG = /^[a-z][a-z\d]*-[a-z\d-]*$/;
 const MAX_NODES = 200_000;
-/** A browser lays out no deeper tree. */
+/** A browser cannot lay out a deeper tree. */
 const MAX_DEPTH = 400;
 const MAX_LABEL = 60;
 const MAX_DATA = 100;
@@ -62,10 +63,10 @@ export function drawingOf(page: PageText, text: TextDocument, assets: SavedAsset
   const { document } = page;
   const ids = new Map<unknown, number>(document.elements.map((element, id) => [element, id]));
   const shadowPlaceOf = shadowPlacesOf(page);
-  /** For each drawn element: where its children go, and how deep that is. */
+  /** For each rendered element, the id and depth of the element that its children are appended to. */
   const homes = new Map<unknown, { id: number; depth: number }>([[document, { id: -1, depth: 0 }]]);
   const nodes: Drawing['nodes'] = [];
-  // Sheets come first, as the limit on bytes should cost pictures before it costs the layout.
+  // Load the style sheets first, so that the byte limit drops images rather than the layout.
   const styles = formatOf(document).isWebPage ? stylesOf(page, assets, ids, shadowPlaceOf) : undefined;
   let node: Node | null = document.first;
   while (node && nodes.length < MAX_NODES) {
@@ -107,7 +108,7 @@ function stylesOf(
   ids: ReadonlyMap<unknown, number>,
   shadowPlaceOf: ReturnType<typeof shadowPlacesOf>,
 ): Drawing['styles'] {
-  /** The host of the shadow root that each element is in. */
+  /** Maps each element inside a shadow root to that root's host. */
   const hosts = new Map<unknown, Element | undefined>();
   return document.elements.flatMap((element) => {
     const place = shadowPlaceOf(element);
@@ -131,7 +132,7 @@ function lookOf(element: Element, page: PageText, assets: SavedAssets): Look {
   const attributes = attributesOf(element, assets);
   const [href, background] = [element.attribute('href'), pictureOf(element, assets)];
   if (name === 'a' && href !== undefined) attributes.push(['data-drawn-href', href.slice(0, MAX_DATA)]);
-  // On other elements, a name would become a property of the document.
+  // Keep `name` only on slots. On other elements it could become a property of the document.
   if (name === 'slot') attributes.push(['name', element.attribute('name') ?? '']);
   if (background) attributes.push(['background', background]);
   if (name === 'body' && page.document.isPlain) attributes.push(['data-drawn-as', 'pre']);
@@ -157,7 +158,7 @@ function pictureOf(element: Element, assets: SavedAssets): string | undefined {
   return undefined;
 }
 
-/** A saved image and a simple input are themselves. The rest is a box with a label. */
+/** A saved image or a simple input is rendered as itself. Any other embedded element becomes a labelled box. */
 function boxLookOf(element: Element, assets: SavedAssets): Look {
   const { name } = element;
   const type = element.attribute('type') ?? 'text';
@@ -169,7 +170,7 @@ function boxLookOf(element: Element, assets: SavedAssets): Look {
   return { tag: 'span', label, attributes };
 }
 
-/** Its text is read, so it is drawn as text. */
+/** True inside an SVG that `text.keep` includes. Its text is extracted, so it is rendered as text. */
 function isInKeptSvg(element: Element, { rules }: PageText): boolean {
   return [element, ...ancestorsOf(element)].some((each) => each.name === 'svg' && rules.isKept(each));
 }
@@ -183,7 +184,10 @@ function svgLookOf(element: Element, assets: SavedAssets): Look {
   return { tag, isSvg: true, attributes: href ? [...attributes, ['href', href]] : attributes };
 }
 
-/** An outline: each element under its name and attributes, which the client shows as no part of its text. */
+/**
+ * XML is rendered as an outline. Each element has a caption with its name and attributes, which is not part of its
+ * text.
+ */
 function xmlLookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes'> {
   const written = element.tag.attrs
     .filter(({ name }) => !/^xmlns(?::|$)/.test(name))

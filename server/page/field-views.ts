@@ -1,4 +1,4 @@
-// The data of the Fields tab for one page: each value with its place in the source, and the reason why it fails.
+// Builds the Fields tab's data for one page: each value with its source range, and the reason if it fails.
 import type { TrialAnalysis } from '../../assist/edits/trial';
 import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
 import type { Input, Trace, TraceItem } from '../../core/fields/trace';
@@ -10,23 +10,23 @@ import { plural } from '../../core/wording';
 import { type Positions, rangeIn } from '../lsp';
 import type { FieldView, RecordView, ValueView } from '../protocol';
 
-/** Of a list's records or a field's values, the tab shows this many from the start, and as many later ones that fail. */
+/** The tab shows this many records or values from the start, plus up to this many later ones that fail. */
 export const MAX_SHOWN = 500;
 const MAX_INPUT_LENGTH = 80;
 
-/** What a run over several pages adds to the view of one of them. */
+/** The extra information for a page that is part of a run over several pages. */
 interface RunContext {
-  /** Set for any page but the previewed one. */
+  /** Set unless the page is the previewed page. */
   uri?: string;
   /** The run's errors about this page, such as a key that an earlier page has too. */
   errors?: readonly Finding[];
-  /** The view of a field that follows a link. Undefined for any other field. */
+  /** Returns the view of a field that follows a link, or undefined for any other field. */
   followedView?: (field: Trace) => FieldView | undefined;
   /** Whether any page of the run has failed. */
   hasFailed?: boolean;
 }
 
-/** A value as the user sees it: the result, or else the text that could not be read. */
+/** Returns a value as the user sees it: the result, or the original text if it could not be parsed. */
 export function shownValue({ value, text }: TraceItem): string {
   return value === null ? text : shownResult(value);
 }
@@ -43,9 +43,9 @@ export function fieldViews(
 ): FieldView[] {
   const errors = [...runErrors, ...errorsOf({ findings: expandRepeats(findings) })];
   const problemAt = problemsByPlace(errors, plans);
-  // A page that passes has no failing item to look for beyond the first ones.
+  // If nothing failed, there is no need to search the later items for failures.
   const candidates = <T>(items: T[]): T[] => (hasFailed || errors[0] ? items : items.slice(0, MAX_SHOWN));
-  /** Kept short, as every record may read the same long list. A variable has no place in the page. */
+  /** An input is only summarized, because every record may read the same long list. A variable has no source range. */
   const inputViewOf = ({ name, value, trace: own }: Input): FieldView => {
     const place = own && (own.kind === 'value' ? own.items : own.records)[0]?.range;
     const range = place ?? own?.range;
@@ -102,7 +102,7 @@ function firstAndFailing<T>(items: readonly T[], fails: (item: T) => boolean): T
   return [...items.slice(0, MAX_SHOWN), ...items.slice(MAX_SHOWN).filter(fails).slice(0, MAX_SHOWN)];
 }
 
-/** Whether the tab marks the field, or anything inside it. */
+/** True if the field, or anything inside it, is marked as failing. */
 export function isFailing({ state, values, group = [], list }: FieldView): boolean {
   return (
     state === 'failed' ||
@@ -117,7 +117,10 @@ function isFailingRecord({ problem, fields }: RecordView): boolean {
   return problem !== undefined || fields.some(isFailing);
 }
 
-/** Finds the error about a value or record that was read well in itself: a doubt, or a breach of `key` or `order`. */
+/**
+ * Returns a lookup for errors about a value or record that was itself parsed correctly: a doubt, or a `key` or `order`
+ * violation.
+ */
 function problemsByPlace(
   errors: readonly Finding[],
   plans: FieldPlan[],
@@ -132,7 +135,7 @@ function problemsByPlace(
   return (rule, { start }) => (messages.size > 0 ? messages.get(`${rule} ${start}`) : undefined);
 }
 
-/** The rules of the fields in which an error's range may be a value, or of the list in which it may be a record. */
+/** Returns the rules of the fields or the list whose value or record may be at the error's range. */
 function rulesMarkedBy(error: Finding, plans: FieldPlan[]): string[] {
   const field = error.rule === undefined ? undefined : fieldAt(plans, error.rule);
   if (field?.kind !== 'list') return field ? [field.rule] : [];
@@ -142,7 +145,7 @@ function rulesMarkedBy(error: Finding, plans: FieldPlan[]): string[] {
       .flatMap(definitionsOf)
       .map(({ rule }) => rule);
   if (error.code === 'wrong-order') return rulesOf(field.order?.by);
-  // A record without its key has no value to mark.
+  // Include the list itself, because a record without a key has no value to mark.
   if (error.code === 'duplicate-key') return [...rulesOf(field.key[0]), field.rule];
   return error.code === 'list-moved' || isDoubt(error) ? [field.rule] : [];
 }

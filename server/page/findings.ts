@@ -1,4 +1,4 @@
-// What the diagnostics and the preview both say about a page: its verdict, its findings and its skipped regions.
+// A page's verdict, findings and skipped regions, as both the diagnostics and the preview report them.
 import type { Range } from 'vscode-languageserver';
 import { type Element, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
 import type { Range as Offsets } from '../../core/range';
@@ -78,10 +78,10 @@ function misread({ encoding, text }: WorkspacePage): PreviewFinding {
   return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
 }
 
-/** How the page differs from its expectation. A difference in the text is placed at its line. */
+/** Returns the warning that the page differs from its expectation. A difference in the text is shown at its line. */
 function difference({ analysis: { page }, text }: WorkspacePage, expected: Outcome, actual: Outcome): PreviewFinding {
   const { what, line } = firstDifference(expected, actual);
-  // A line past the end of this page's text belongs to a later page, and has no place here.
+  // A line beyond the end of this page's text belongs to a later page, so it has no range here.
   const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));
   const range = span && rangeIn(text, page!.sourceRange(span));
   return warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);
@@ -93,7 +93,7 @@ export interface SkippedRegion {
   range: Offsets;
 }
 
-/** The regions that a skip rule or `text.root` leaves out of the text, in the page's order. */
+/** Returns the regions that a skip rule or `text.root` excludes from the text, in document order. */
 export function skippedRegions(page: PageText): SkippedRegion[] {
   if (page.isRootMissing) return [];
   return [

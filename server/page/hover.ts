@@ -12,7 +12,7 @@ interface FieldSource {
   description: string;
 }
 
-/** Says which fields the element under the pointer feeds. */
+/** Shows which fields read the element under the pointer. */
 export function pageHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
   const sources = workspace.pages.all(textDocument.uri).flatMap(({ analysis: { trace = [] }, text, contract }) =>
     [sourcesAt, computedFrom]
@@ -30,10 +30,10 @@ export function pageHover(workspace: Workspace, { textDocument, position }: Hove
     : null;
 }
 
-/** The computed fields that have the place among their inputs, directly or through other fields. */
+/** Returns the computed fields that depend on the text at `offset`, directly or through other fields. */
 function computedFrom(traces: readonly Trace[], offset: number): FieldSource[] {
   const ranges = new Map<Trace, Range | undefined>();
-  // Each trace is searched once, as every record may read the same long list.
+  // Cache the result for each trace, because every record may read the same long list.
   const rangeAmong = (input: Trace): Range | undefined => {
     if (!ranges.has(input)) {
       const inner = input.computed?.inputs.flatMap(({ trace }) => trace ?? []) ?? innerTraces(input);
@@ -63,7 +63,8 @@ function sourcesAt(traces: readonly Trace[], offset: number): FieldSource[] {
     }
     if (trace.computed) return sourcesAt(trace.computed.parts, offset);
     return trace.records.flatMap((record, index) => {
-      // A cell that spans rows lies outside most of the records that it feeds.
+      // Search the fields even if the record does not contain the offset, because a cell with `rowspan` is outside most
+      // of its records.
       const inner = sourcesAt(record.fields, offset);
       if (inner.length > 0 || trace.kind === 'group' || !holds(record)) return inner;
       return { range: record.range, description: `the record ${literal(`${trace.path}[${index}]`)}` };

@@ -42,7 +42,7 @@ export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
   return workspace.pages.all(uri).map(verdictOf);
 }
 
-/** A contract that the preview only tries on the page is left out. */
+/** Returns the contracts that have the page as a fixture, excluding a contract that the preview only tries on it. */
 export function claimingContracts(workspace: Workspace, { uri }: { uri: string }): ContractLink[] {
   return workspace.contracts.claiming(uri).map(({ link }) => link);
 }
@@ -104,7 +104,10 @@ function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): 
   return { lines, lineCount };
 }
 
-/** Maps a source offset to its node's position in the page's order (`orderOf`). The two differ where streamed parts were moved. */
+/**
+ * Returns a function that maps a source offset to a position in document order (`orderOf`). The two differ where
+ * streamed content was moved.
+ */
 function placesIn(document: Document): (offset: number) => number {
   if (!document.isRearranged) return (offset) => offset;
   const nodes = document.elements.flatMap(childNodesOf).toSorted((a, b) => a.start - b.start);
@@ -145,7 +148,7 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   for (const trace of valuesAmong(analysis.trace ?? [])) {
     const name = trace.path.replace(/\[\d+\]/g, '');
     if (!values.has(name)) values.set(name, new Set());
-    // A set, as many records may share one input.
+    // This is a set, because many records may share one input.
     const sources = values.get(name)!;
     if (sources.size < MAX_MARKS) for (const source of inputSourcesOf(trace)) sources.add(source);
   }
@@ -165,7 +168,10 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   };
 }
 
-/** The traces of all values. The parts of a template or an expression are left out, as they are marked under its name. */
+/**
+ * Returns the traces of all values. The parts of a template or an expression are omitted, because they are marked under
+ * their field's name.
+ */
 function valuesAmong(traces: readonly Trace[]): Trace[] {
   return traces.flatMap((trace) =>
     trace.kind === 'value' || trace.computed ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),

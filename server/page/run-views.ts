@@ -1,4 +1,5 @@
-// The data of the Fields tab for a whole run: the lists of its pages joined, and each followed page in its place.
+// Builds the Fields tab's data for a whole run. The lists of all pages are joined, and followed pages are nested in
+// their fields.
 import type { Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { joinsPages } from '../../core/contract/pages';
@@ -14,7 +15,7 @@ import type { FieldView, RecordView } from '../protocol';
 import type { LinkedPage, ReplayedRun } from '../workspace/replays';
 import { fieldViews, isFailing, MAX_SHOWN, shownRecords, shownResult } from './field-views';
 
-/** The previewed page has no `uri`. */
+/** A page of the run. `uri` is undefined for the previewed page. */
 type RunPage = Omit<LinkedPage, 'uri'> & { uri?: string };
 
 export function runViews(first: RunPage, contract: Contract, run: ReplayedRun): FieldView[] {
@@ -24,7 +25,9 @@ export function runViews(first: RunPage, contract: Contract, run: ReplayedRun): 
 
 class RunViews {
   private readonly errorsByPage = new Map<Analysis | undefined, Finding[]>();
-  /** The run has ended at an error under the first contract. `page` is absent if the recording lacks the page. */
+  /**
+   * Set if an error of the run's first contract stopped the run. `page` is undefined if the recording lacks that page.
+   */
   private readonly stop: { page?: RunPage } | undefined;
 
   constructor(
@@ -38,7 +41,7 @@ class RunViews {
     }
   }
 
-  /** The fields of `start`, with the records of the pages that come after it. */
+  /** Returns the fields of `start`, with the records of the following pages appended. */
   joined(start: RunPage, contract: Contract): FieldView[] {
     const pages = new Set([start]);
     for (const page of pages) pages.add(this.pageAfter(page, contract, start) ?? start);
@@ -59,7 +62,10 @@ class RunViews {
     return this.errorsByPage.get(page?.analysis) ?? [];
   }
 
-  /** The run knows only the successors that passed, so a page that failed is found by its link or its error. */
+  /**
+   * Returns the next page. The run knows only the next pages that passed, so a failed page is found by its link or its
+   * error.
+   */
   private pageAfter({ analysis }: RunPage, contract: Contract, start: RunPage): RunPage | undefined {
     const { next } = analysis.links;
     const known = this.run.pageAfter(analysis) ?? (next && this.run.pageAt(next, contract));
@@ -72,7 +78,7 @@ class RunViews {
     const isUnrecorded = this.run.result.findings.some(
       ({ code, rule }) => code === 'not-followed' && (rule === 'next' || rule === 'url'),
     );
-    // Without a link to go by, any page may have a successor.
+    // If pagination does not use a link, the page at which the run stopped may have had a next page.
     return isUnrecorded || (this.stop !== undefined && !config.next?.link);
   }
 
@@ -99,7 +105,7 @@ class RunViews {
     return fieldViews(analysis, contract.config.fields, text, context);
   }
 
-  /** The page behind a link. One that was not read has the place of its link. */
+  /** Returns the view of a followed page. If the page was not read, the view has the range of the link. */
   private followed(
     link: FollowedLink,
     from: RunPage,
@@ -109,15 +115,16 @@ class RunViews {
     const page = linked && this.run.pageAt(link, linked);
     if (!page) return { state: 'unread', uri: from.uri, range: rangeIn(from.text, link.range) };
     const group = this.joined(page, linked);
-    // An error that no field shows, such as a missing heading, marks the page as a whole.
+    // An error that belongs to no field, such as a missing heading, marks the whole page as failed.
     const message = group.some(isFailing) ? undefined : this.errorsOn(page)[0]?.message;
     return { state: message ? 'failed' : 'ok', message, group, uri: page.uri, range: TOP };
   }
 }
 
 /**
- * The records that an earlier page has too: the paths of those that `unique` drops, and an error for each that repeats
- * a key. The run itself reports only the first such key, and stops. Adds this page's records to `seen`.
+ * Finds the records that also occur on an earlier page, and adds this page's records to `seen`. Returns the paths of
+ * the records that `unique` drops, and an error for each duplicate key. The run itself stops at the first duplicate
+ * key.
  */
 function repeatsOn(
   { analysis }: RunPage,
@@ -140,7 +147,7 @@ function repeatsOn(
   return { dropped, duplicateKeys };
 }
 
-/** The lists that lie in no record. Only these go on from page to page. */
+/** Returns the lists that are not nested in a record. Only these lists continue from page to page. */
 function topListViews(views: readonly FieldView[]): NonNullable<FieldView['list']>[] {
   return views.flatMap(({ list, group = [] }) => list ?? topListViews(group));
 }
@@ -169,7 +176,7 @@ function appendRecords(
   });
 }
 
-/** Fills in the fields that are computed from the whole run, of which no page has a trace. */
+/** Fills in the fields that are computed from the whole run, and so have no trace on any page. */
 function withRunResults(views: readonly FieldView[], plans: readonly FieldPlan[], values: Fields): FieldView[] {
   return views.map((view) => {
     const plan = plans.find(({ name }) => name === view.name);

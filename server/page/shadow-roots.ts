@@ -1,4 +1,4 @@
-// Which nodes lay in a shadow root. The core's tree has them flattened, and their styles need the roots back.
+// Finds which nodes were in a shadow root. The parsed tree flattens shadow roots, but scoped styles need them restored.
 import { parse } from '../../core/parse/parse';
 import { childNodesOf, childrenOf, type Element, type Node } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
@@ -6,25 +6,25 @@ import { parsesWithScripting } from '../../core/text/rules';
 
 export interface ShadowPlace {
   host: Element;
-  /** Else it is the host's own child, which a slot shows. */
+  /** True for a child of the shadow root. False for a child of the host, which is shown through a slot. */
   isInRoot: boolean;
 }
 
-/** Gives the place of each child of a host or of its root. The page is parsed again, as it is written. */
+/** Returns a lookup for the children of shadow hosts and roots. The page is parsed again without flattening. */
 export function shadowPlacesOf({ document, config }: PageText): (node: Node) => ShadowPlace | undefined {
   if (!document.isRearranged) return () => undefined;
   const keyOf = (node: Node): string => `${node.start} ${node.kind === 'element' ? node.name : node.kind}`;
   const assembled = new Map(document.elements.map((element) => [keyOf(element), element]));
   const places = new Map<string, ShadowPlace>();
   const nodes = childNodesOf(parse(document.source, { parser: 'auto', scripting: parsesWithScripting(config) }));
-  // The list grows as it is walked, also by what templates hold.
+  // The list grows during the loop, so that all descendants are visited, including the content of templates.
   for (const node of nodes) {
     if (node.kind !== 'element') continue;
     const children = childNodesOf(node);
     for (const child of children) nodes.push(child);
     const host = assembled.get(keyOf(node));
     const root = childrenOf(node).find((each) => each.name === 'template' && each.attribute('shadowrootmode'));
-    // A template that is still in the tree was not taken for a root.
+    // If the template is still in the flattened tree, it was not treated as a shadow root.
     if (!host || !root || assembled.has(keyOf(root))) continue;
     for (const child of children) places.set(keyOf(child), { host, isInRoot: false });
     for (const child of childNodesOf(root)) places.set(keyOf(child), { host, isInRoot: true });

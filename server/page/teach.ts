@@ -1,4 +1,4 @@
-// Teaching by clicks in the Page tab. The client keeps the clicks, so each request stands alone.
+// Turns clicks in the Page tab into fields. The client stores the clicks, so these requests are stateless.
 import { basename } from 'node:path';
 import type { Trial, TrialAnalysis } from '../../assist/edits/trial';
 import { type Fixture, indexOfPage } from '../../assist/pages';
@@ -42,7 +42,7 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
   return lessonOf(workspace, params).taught;
 }
 
-/** What `teach` shows, as files and an edit. */
+/** Prepares the contract edit and the files that `teach` previews. */
 export function planLesson(workspace: Workspace, params: ParamsOf<'htmlContract/planLesson'>): PlannedUpdate {
   return lessonOf(workspace, params).update;
 }

@@ -1,4 +1,4 @@
-// What several features of the protocol share.
+// Types and constants that several parts of the protocol share.
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
 
 export const LANGUAGE = 'html-contract';
@@ -6,13 +6,13 @@ export const LANGUAGE = 'html-contract';
 export const SECTION = 'htmlContract';
 
 export interface InitializationOptions {
-  /** The client has the `htmlContract.*` commands, so lenses and actions may name them. */
+  /** True if the client implements the `htmlContract.*` commands, so lenses and actions may refer to them. */
   hasCommands?: boolean;
 }
 
 export interface PageParams {
   uri: string;
-  /** Which contract to use, where several claim the page. By default, the first. */
+  /** The URI of the contract to use if the page has several. Defaults to the first. */
   contract?: string;
 }
 
@@ -23,7 +23,7 @@ export interface ContractLink {
   name: string;
 }
 
-/** The file's text that an edit applies to. */
+/** A file's text at the time when an edit was computed. The edit is valid only for this text. */
 export interface Basis {
   uri: string;
   source: string;
@@ -39,7 +39,7 @@ export interface ContractEdit {
   edit: WorkspaceEdit;
 }
 
-/** Places in the page that share a name and a colour. */
+/** Ranges in the page that are marked with the same name and colour. */
 export interface Mark {
   name: string;
   ranges: Range[];
@@ -55,7 +55,9 @@ export interface ProgressParams {
   progressToken?: string;
 }
 
-/** From the server: a contract, setting or file has changed, so answers about any page may be stale. */
+/**
+ * A notification from the server: a contract, setting or file has changed, so responses about any page may be stale.
+ */
 export const CHANGED = 'htmlContract/changed';
 
 export interface Changed {

@@ -1,65 +1,71 @@
-// The Page tab: a page as plain data.
+// The types for the Page tab.
 import type { Range } from 'vscode-languageserver';
 import type { Mark } from './common';
 
 export interface PageView {
-  /** Changes with the page's tree. */
+  /** Identifies the drawing. It changes when the page or its assets change. */
   key: string;
-  /** Left out if the client has drawn this `key` already. */
+  /** Omitted if the client already has the drawing with this `key`. */
   drawing?: Drawing;
   fields: Mark[];
   records: Range[];
   skipped: Range[];
-  /** Where the content starts, below the menus. The later ones are for when it is hidden. */
+  /** Where the content starts, below the menus. Later entries are fallbacks if the first is hidden. */
   starts: Range[];
 }
 
-/** In a drawing, `asset:3` is the address of the fourth of its `files`. */
+/** In a drawing, the URL `asset:3` refers to `files[3]`. */
 export const ASSET_SCHEME = 'asset:';
 
-/** A page as plain data, with nothing in it that runs, loads or leads anywhere. */
+/** A page as plain data for rendering, without scripts, links or external URLs. */
 export interface Drawing {
-  /** In the page's order, each after its parent. */
+  /** The nodes in document order. A parent always comes before its children. */
   nodes: (DrawnElement | (DrawnNode & { text: string }))[];
-  /** With the `host` of each that is in a shadow root. Absent for XML and CSV, which are drawn in the editor's colours. */
+  /**
+   * The style sheets. `host` is set for a sheet in a shadow root. Undefined for XML and CSV, which use the editor's
+   * colours.
+   */
   styles?: { css: string; host?: number }[];
   files: DrawnFile[];
-  /** The page has a folder of assets. */
+  /** True if the page has a folder of saved assets. */
   hasAssets: boolean;
-  /** It names a style sheet that is not saved. */
+  /** True if the page refers to a style sheet that is not saved. */
   lacksSheets: boolean;
-  /** Set if it has none but names some: the host of its own address, from which they can be downloaded. */
+  /**
+   * The host name of the page's URL. Set only if the page refers to assets and none are saved, so a download is
+   * offered.
+   */
   downloadFrom?: string;
-  /** The page has more than is drawn. */
+  /** True if the page is too large and only its start is included. */
   isCut: boolean;
 }
 
 /** An image or a font. */
 export interface DrawnFile {
-  /** Empty where its bytes tell. */
+  /** The MIME type, or '' if the browser can detect it from the bytes. */
   type: string;
   base64: string;
 }
 
 export interface DrawnNode {
   parent: number;
-  /** For a child of a shadow root, or of its host, whose `parent` is then a slot. */
+  /** Set for a child of a shadow root, and for a child of a shadow host. In the second case, `parent` is a slot. */
   shadow?: { host: number; isInRoot: boolean };
 }
 
 export interface DrawnElement extends DrawnNode {
-  /** Its index among the page's elements. */
+  /** The element's index among the page's elements. */
   id: number;
-  /** What the page calls it. */
+  /** The tag name in the page's source. */
   name: string;
-  /** What to draw. Absent for a script and the like. */
+  /** The tag to render. Undefined for an element that is not rendered, such as a script. */
   tag?: string;
-  /** What plain styles draw in its place. */
+  /** The tag to render instead when plain styles are on. */
   plainTag?: string;
   isSvg?: boolean;
   attributes?: [name: string, value: string][];
-  /** For an image or a control, which as a `span` is drawn as a box. */
+  /** Describes an image or a control. If the element is rendered as a `span`, this text is shown in a box. */
   label?: string;
-  /** A `Range` in short, as a page has thousands. */
+  /** The source range as a tuple, which is smaller than a `Range`. A page has thousands of elements. */
   range: [line: number, character: number, endLine: number, endCharacter: number];
 }

@@ -1,4 +1,4 @@
-// The Jobs view.
+// The requests and types for the Jobs view.
 import type { Location } from 'vscode-languageserver';
 import type { NetworkSettings } from '../../job/download/network-settings';
 import type { PageAndContract, ProgressParams } from './common';
@@ -13,25 +13,28 @@ export interface JobFolder {
 
 export interface JobId extends JobFolder {
   contract: string;
-  /** The name under the contract's `jobs`. */
+  /** The job's name, if the contract has `jobs`. */
   job?: string;
 }
 
 export interface JobFailure {
   status: string;
-  /** Never empty. `location` is the rule's, or else the top of the contract. */
+  /** At least one error. `location` points at the rule, or else at the top of the contract. */
   errors: { code: string; message: string; page?: string; location: Location }[];
-  /** The page that failed, if it is on this machine. */
+  /** The URI of the saved page that failed, if it is on this machine. */
   kept?: string;
-  /** Only the comparison with the baseline has failed. */
+  /** True if only the comparison with the baseline failed, so the user can accept the new result. */
   canAccept: boolean;
 }
 
-/** How a job stands, by the state folder or by a check in the editor. */
+/** A job's current state, from the state folder or from a check in the editor. */
 export interface JobOutcome {
-  /** `new`: it has not run yet. `accepted`: it has failed on a loss that the next run will accept. */
+  /**
+   * `new`: the job has not run yet. `accepted`: the job failed because data was lost, and the next run will accept that
+   * loss.
+   */
   state: 'new' | 'passing' | 'changed' | 'failing' | 'accepted';
-  /** When it began to fail, or else when it last changed. */
+  /** When the job began to fail, or else when its data last changed. */
   since: string | null;
   lastRun: string | null;
   failure?: JobFailure;
@@ -43,15 +46,15 @@ export interface ListedJob extends JobOutcome {
 }
 
 export interface JobCheck extends JobOutcome {
-  /** Unless it fails: its changes and warnings. */
+  /** The job's changes and warnings. Undefined if the job fails. */
   report?: Report;
 }
 
-/** What stands in the way of pinning a kept page. */
+/** What might prevent pinning a page that a job has saved, which means adding it as a fixture. */
 export interface KeptPageState {
-  /** The page's own first error under the contract as it is now. */
+  /** The page's first error with the current contract. */
   error?: string;
-  /** The page leads to other pages, which were not kept with it. */
+  /** True if the page leads to other pages, which were not saved with it. */
   hasLinks: boolean;
 }
 
@@ -61,15 +64,18 @@ export interface JobRequests {
   'htmlContract/setNetwork'(params: NetworkSettings): null;
   'htmlContract/listJobs'(params: JobFolder): ListedJob[];
   'htmlContract/checkJob'(
-    /** `accept` holds the errors that the user has seen and accepts. Nothing is accepted if the job has others by now. */
+    /**
+     * `accept` lists the errors that the user has seen and accepts. If the job now has other errors, nothing is
+     * accepted.
+     */
     params: { id: JobId; env?: Record<string, string>; accept?: JobFailure['errors'] } & ProgressParams,
   ): JobCheck;
   'htmlContract/explainJob'(params: { id: JobId; failure: JobFailure } & ProgressParams): Report & { canPin: boolean };
-  /** Null for a page that no job has kept. */
+  /** Returns null if no job saved this page. */
   'htmlContract/keptPage'(params: PageAndContract): KeptPageState | null;
   'htmlContract/planPin'(
     params: PageAndContract & Destination & { env?: Record<string, string> } & ProgressParams,
   ): FilePlan;
-  /** `times` holds the five fields of a cron expression. */
+  /** `times` is a cron expression with five fields. */
   'htmlContract/planSchedule'(params: JobFolder & { scheduler: Scheduler; times: string }): FilePlan;
 }

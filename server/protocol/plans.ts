@@ -1,37 +1,45 @@
-// Commands that write files.
+// The requests and types for commands that write files.
 import type { PageAndContract, PageParams, ProgressParams } from './common';
 
 export interface PlannedFile {
   uri: string;
   replaces: boolean;
-  /** The new content of a text file that is replaced, to show the difference. */
+  /** The new content of a text file that will be replaced, so that the client can show a diff. */
   text?: string;
 }
 
-/** Files that the server is ready to write, once the client has asked the user what it has to. */
+/**
+ * Files that the server has prepared. It writes them when the client sends `id` back, after any confirmation by the
+ * user.
+ */
 export interface FilePlan {
   id: number;
   files: PlannedFile[];
-  /** The file to show afterwards. */
+  /** The URI of the file to open after writing. */
   show?: string;
-  /** What to tell the user afterwards. */
+  /** The message to show after writing. */
   summary: string;
-  /** It replaces only expectations and recordings that the user has asked to renew, so nothing is asked. */
+  /**
+   * True if only expectations and recordings that the user asked to update are replaced, so no confirmation is needed.
+   */
   isRenewal?: boolean;
-  /** The downloaded page needs a browser. */
+  /** True if the downloaded page needs a browser to render its content. */
   isShell?: boolean;
-  /** Set if the plan adds a fixture that holds private data. */
+  /** Set if a new fixture may contain private data. */
   privacy?: PageAndContract & { warning: string };
 }
 
 /** Where a new fixture goes, and how it is tested. */
 export interface Destination {
-  /** Without one, a starter contract is made in `folder`. */
+  /** The contract's URI. If it is undefined, a starter contract is created in `folder`. */
   contract?: string;
   folder?: string;
   runner: 'node' | 'vitest' | 'jest';
   sanitize?: boolean;
-  /** The starter is for a job at this address, and leaves it to the fields that follow to tell the page. */
+  /**
+   * If set, the starter contract gets this `url` and requires no phrase, because the fields added next identify the
+   * page.
+   */
   jobUrl?: string;
 }
 
@@ -41,12 +49,15 @@ export interface PlanRequests {
   'htmlContract/planContract'(params: { uri: string; folder: string }): FilePlan;
   'htmlContract/planTest'(params: { uri: string } & Destination): FilePlan;
   'htmlContract/variables'(params: { contract: string }): string[];
-  /** Its `url`, if that is one address. */
+  /** Returns the contract's `url`, or null unless that is a single URL. */
   'htmlContract/address'(params: { contract: string }): string | null;
   'htmlContract/jobs'(params: { contract: string }): string[];
-  /** Without `url`, the contract's own. */
+  /** Downloads a page and prepares its files. `url` defaults to the contract's `url`. */
   'htmlContract/planDownload'(
-    /** Without `browser`, an application shell gives an empty plan with `isShell`, so that the user can choose. */
+    /**
+     * If `browser` is undefined and the page needs one, the response has `isShell` and no files, so the user can
+     * choose.
+     */
     params: { url?: string; job?: string; env?: Record<string, string>; browser?: boolean } & Destination &
       ProgressParams,
   ): FilePlan;

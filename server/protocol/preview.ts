@@ -1,12 +1,12 @@
-// The preview: a page's verdict, findings, text and fields.
+// The requests and types for the preview: a page's verdict, findings, text and fields.
 import type { CodeAction, Location, Position, Range } from 'vscode-languageserver';
 import type { ContractLink, PageParams } from './common';
 import type { PageView } from './drawing';
 
 export interface Verdict {
-  /** Absent under the defaults. */
+  /** Undefined if the page has no contract and is checked with the defaults. */
   contract?: ContractLink;
-  /** A result's status, or `unchecked` under an invalid contract. */
+  /** The result's status, or `unchecked` if the contract is invalid. */
   status: string;
   passes: boolean;
   expectation: 'none' | 'met' | 'differs';
@@ -39,34 +39,34 @@ export interface FieldView {
   message?: string;
   range?: Range;
   values: ValueView[];
-  /** Also counts the values that are not shown. */
+  /** The number of values, including the values that are not shown. */
   valueCount?: number;
   /** A template's parts, or an expression's inputs. */
   parts?: FieldView[];
-  /** Only for a group that is there. */
+  /** Set only for a group that was found on the page. */
   group?: FieldView[];
-  /** Only for a list. `total` also counts the records that are not shown. */
+  /** Set only for a list. `total` includes the records that are not shown. */
   list?: { columns: string[]; records: RecordView[]; total: number; hasUnreadPages?: boolean };
 }
 
 export interface ValueView {
-  /** Its position among all the field's values. By default, the one after the previous value's. */
+  /** The index among all the field's values. Defaults to the previous value's index plus one. */
   index?: number;
   text: string;
-  /** A `default` has no range. */
+  /** Undefined for a `default` value. */
   range?: Range;
   /** Why this value fails its field or its list. */
   problem?: string;
 }
 
 export interface RecordView {
-  /** Its position in the whole list. */
+  /** The index in the whole list. */
   index: number;
   uri?: string;
   range: Range;
   /** Why the record fails as a whole. */
   problem?: string;
-  /** The record stands for a followed page that the run has not read, and has no fields. */
+  /** True if the record represents a followed page that the run has not read. It then has no fields. */
   isUnread?: boolean;
   fields: FieldView[];
 }
@@ -76,35 +76,35 @@ export interface Preview {
   /** The verdicts of the other contracts that claim the page. */
   otherVerdicts: Verdict[];
   isClaimed: boolean;
-  /** The contracts that claim the page, or else all that could be tried on it. */
+  /** The contracts that have the page as a fixture. If there are none, all contracts in the workspace. */
   contracts: ContractLink[];
   parser?: { name: string; reason: string };
   encoding?: string;
   findings: PreviewFinding[];
   lines: PreviewLine[];
-  /** Also counts the lines that are not shown. */
+  /** The number of lines, including the lines that are not shown. */
   lineCount: number;
   fields: FieldView[];
-  /** Only if the request asked for it, and the page could be parsed. */
+  /** Set only if the request asked for it and the page could be parsed. */
   page?: PageView;
 }
 
-/** A place in the extracted text. Lines count from 1, as the preview shows them. */
+/** A position in the extracted text. Line numbers start at 1, as in the preview. */
 export interface TextPosition {
   number: number;
   offset: number;
 }
 
 /**
- * From the client, with `PageParams` or `{}`: the page in the preview. If no contract claims it, it is analysed under the
- * one that is named, or else the defaults.
+ * A notification from the client that names the previewed page, with `PageParams`, or `{}` for none. If the page is not
+ * a fixture, it is analysed with the given contract, or else with the defaults.
  */
 export const PREVIEWING = 'htmlContract/previewing';
 
 export interface PreviewRequests {
   'htmlContract/verdicts'(params: PageParams): Verdict[];
   'htmlContract/claims'(params: { uri: string }): ContractLink[];
-  /** Whether a contract names this file, as its base or in another way. */
+  /** Returns true if a contract refers to this file, as its base or in another way. */
   'htmlContract/isNamed'(params: { uri: string }): boolean;
   'htmlContract/preview'(params: PageParams & { showSkipped?: boolean; page?: { drawn?: string } }): Preview | null;
   'htmlContract/fieldsJson'(params: PageParams): string;

@@ -7,11 +7,11 @@ export interface ReportItem {
   tone: Note['tone'];
   title: string;
   detail?: string;
-  /** Shown in a fixed-width font; a diff's lines are coloured. */
+  /** Text to show in a monospace font. If it is a diff, its lines are coloured. */
   code?: string;
   location?: Location;
   fix?: { title: string; edit: WorkspaceEdit };
-  /** What the fix would read, to show in the Page tab. */
+  /** The elements that the contract would read after the fix, to mark in the Page tab. */
   spotlight?: Spotlight;
 }
 
@@ -26,7 +26,7 @@ export interface Report {
   summary: string;
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
   basis?: Basis;
-  /** The page that its spotlights are in. */
+  /** The page that the items' spotlights refer to. */
   page?: PageAndContract;
 }
 

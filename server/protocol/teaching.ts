@@ -1,4 +1,4 @@
-// Fields from clicks and from pasted values.
+// The requests and types for adding fields from clicks or from pasted values.
 import type { FieldPick, Lesson } from '../../assist/teach/lesson';
 import type { ContractEdit, Note, PageParams, ProgressParams } from './common';
 import type { FilePlan } from './plans';
@@ -6,61 +6,64 @@ import type { FieldView } from './preview';
 
 export type { FieldPick, Lesson };
 
-/** What the clicks of a lesson stand for. */
+/** For each pick (the clicks for one field), the similar elements that the field would match. */
 export interface Alike {
   picks: { name: string; matches: number[]; wider: number; attr: string; attributes: string[] }[];
   list?: { name: string; isNew: boolean };
   /** If true, relative links were picked, and only the user knows the page's address. */
   needsUrl: boolean;
-  /** The link to the list's next page, if the contract and the lesson have no "next" yet. */
+  /** The element id of the link to the list's next page, unless the contract or the lesson already has a `next`. */
   nextLink?: number;
 }
 
-/** The types that a pick could have. */
+/** The types that a picked field could have. */
 export interface PickType {
-  /** The text that the results are of. */
+  /** The sample text that each `result` was parsed from. */
   sample: string;
   readings: { id: string; type: string; result: string; isRival: boolean }[];
   chosen: string;
 }
 
-/** What has to follow an edit of a contract, once it is saved. */
+/** The tests and recordings to update after an edited contract is saved. */
 export interface Renewal {
-  /** The contract whose tests cover the edited one: itself, or the one that follows it. */
+  /** The contract whose tests cover the edit: the edited contract itself, or the contract that follows links to it. */
   contract: string;
   /** The fixtures whose tests passed before the edit. */
   tests: string[];
-  /** The page whose run has to be downloaded again, as it now leads to other pages. */
+  /** The page whose run must be downloaded again, because it now leads to other pages. */
   toRecord?: string;
-  /** The name of a new contract, a page of which is to be shown. */
+  /** The name of a new contract for followed pages. One of those pages is opened afterwards. */
   detail?: string;
 }
 
-/** How new fields get into a contract. A contract that does not exist yet is among the planned files. */
+/** The edit that adds new fields. If the contract does not exist yet, it is one of the prepared files instead. */
 export interface ContractUpdate {
   change?: ContractEdit;
   renewal?: Renewal;
 }
 
-/** What a lesson would add to the contract, and how that does on the page and the other fixtures. */
+/** What a lesson would add to the contract, and the result on the page and the other fixtures. */
 export interface Taught extends Pick<ContractUpdate, 'change'> {
-  /** The lines that the contract gains. */
+  /** The lines that would be added to the contract. */
   rule: string;
-  /** A sentence on what applying it does. */
+  /** A sentence that says what Apply will do. */
   effect: string;
   fields: FieldView[];
   types: (PickType | undefined)[];
   notes: Note[];
 }
 
-/** `folder` is where a page without a contract gets one. */
+/** If the page has no contract, a new one is created in `folder`. */
 type TeachingParams = PageParams & { folder?: string };
 
 export interface TeachingRequests {
   'htmlContract/alike'(params: PageParams & { lesson: Lesson }): Alike;
   'htmlContract/teach'(params: TeachingParams & { lesson: Lesson }): Taught;
   'htmlContract/planLesson'(params: TeachingParams & { lesson: Lesson }): FilePlan & ContractUpdate;
-  /** With `isPartial`, the fields that cannot be learned are left out. `offersRest` says that this would work. */
+  /**
+   * If `isPartial` is true, fields that cannot be learned are omitted. `offersRest` says that such a request would
+   * succeed.
+   */
   'htmlContract/learn'(
     params: TeachingParams & { values: string; isPartial?: boolean } & ProgressParams,
   ): FilePlan & ContractUpdate & { notes: Note[]; offersRest?: boolean };

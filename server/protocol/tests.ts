@@ -1,4 +1,4 @@
-// The Testing view, and what follows a rename.
+// The requests and types for the Testing view, and for the follow-up changes after a rename.
 import type { FileRename } from 'vscode-languageserver';
 import type { Basis, ContractLink, PageAndContract } from './common';
 import type { JobFolder } from './jobs';
@@ -7,16 +7,19 @@ export interface ContractTests extends ContractLink {
   /** Why the contract is invalid. */
   problem?: string;
   fixtures: FixtureTest[];
-  /** It has no fixtures, and needs none: it is tested through a contract that extends it or leads to it. */
+  /**
+   * True if the contract has no fixtures and needs none, because it is tested through a contract that extends or links
+   * to it.
+   */
   isReplayed?: boolean;
 }
 
 export interface FixtureTest {
   uri: string;
   name: string;
-  /** Changes with the contracts, the pages and the expectation. */
+  /** A value that changes whenever the contracts, the pages or the expectation change. */
   stamp: string;
-  /** The expectation, if the page is gone. */
+  /** The URI of the expectation, if the page no longer exists. */
   leftBehind?: string;
 }
 
@@ -24,18 +27,18 @@ export interface FileEvents {
   files: FileRename[];
   /** The URIs of deleted files and folders. */
   deleted?: string[];
-  /** Where the jobs' state is. */
+  /** The folders that contain the jobs' state. */
   jobFolders?: JobFolder[];
 }
 
-/** What has to follow a rename or a deletion. The rewrites come first. */
+/** The changes that the client must make after a rename or a deletion. Apply `rewrites` before `moves`. */
 export interface FollowUp {
   rewrites: (Basis & { text: string })[];
   moves: FileRename[];
   warnings: string[];
   /** The names of the contracts whose state the server has moved already. */
   movedStates: string[];
-  /** For each contract that is gone from its place, the URIs of the files that were made for it there. */
+  /** For each moved or deleted contract, the URIs of its generated files that remain at the old location. */
   leftBehind: { contract: string; isDeleted: boolean; files: string[] }[];
 }
 
@@ -47,9 +50,9 @@ export interface TestResult {
 }
 
 export interface Accepted {
-  /** The file that was written. */
+  /** The URI of the expectation that was written. */
   expectation: string;
-  /** False if it records a failure. */
+  /** False if the new expectation records a failure. */
   passes: boolean;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { pathOfUri } from '../uris';
 
-/** Keeps the most recently used values up to a total weight, and always the last one. */
+/** An LRU cache that is limited by the total weight of its values. The latest value is kept even if it is too heavy. */
 export class Cache<Value> {
   private readonly entries = new Map<string, { stamp: string; value: Value; weight: number }>();
   private weight = 0;
@@ -11,10 +11,10 @@ export class Cache<Value> {
     private readonly weigh: (value: Value) => number = () => 1,
   ) {}
 
-  /** `stamp` stands for everything that the value is computed from. */
+  /** Returns the cached value, or computes it if `stamp` differs. `stamp` must cover every input of the computation. */
   get(key: string, stamp: string, compute: () => Value): Value {
     let entry = this.entries.get(key);
-    // Before computing, so that a huge stale value and its successor are never both alive.
+    // Delete before computing, so that a huge stale value and its replacement are never in memory together.
     this.delete(key);
     if (entry?.stamp !== stamp) {
       entry = undefined;
@@ -41,7 +41,10 @@ export class Cache<Value> {
   }
 }
 
-/** Changes whenever the file does. Asking the disk each time keeps answers right in editors that watch no files. */
+/**
+ * Returns a value that changes whenever the file does. Checking the disk each time also works in editors without file
+ * watchers.
+ */
 export function stampOf(path: string): string {
   try {
     const { ino, size, mtimeMs, ctimeMs } = statSync(path);
@@ -51,7 +54,7 @@ export function stampOf(path: string): string {
   }
 }
 
-/** Whether a URI names a file that does not exist. An editor may still hold a deleted file's text. */
+/** True if the URI names a file that does not exist. An editor may still have a deleted file's text open. */
 export function isGone(uri: string): boolean {
   const path = pathOfUri(uri);
   return path !== undefined && !existsSync(path);

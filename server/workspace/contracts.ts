@@ -32,21 +32,23 @@ import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, isGone, stampOf } from './cache';
 import type { Documents, OpenDocument } from './documents';
 
-/** In characters. Every contract is asked whether it claims a page, so thousands have to fit. */
+/** The capacity in characters. Every contract's globs are checked for each page, so thousands of contracts must fit. */
 const CACHE_CAPACITY = 8_000_000;
 const ENTRY_WEIGHT = 1000;
 const MAX_LENGTH = 1_000_000;
-/** Far more top-level keys than a contract has. */
+/** A limit that is far above the number of top-level keys in any real contract. */
 const MAX_SECTIONS = 100;
 
-/** A contract as it stands in its editor, or else on disk. It may be invalid. */
+/** A contract's text from the editor, or from disk if it is not open. The contract may be invalid. */
 export class ContractText {
   readonly contract: Contract | undefined;
   readonly problems: Problem[] = [];
   readonly text: TextDocument;
   readonly yaml = lazy(() => parseYaml(this.source.length > MAX_LENGTH ? '' : this.source));
   readonly source: string = '';
-  /** The other files that loading it has read, as far as it came: its bases and the contracts that it leads to. */
+  /**
+   * The text of each base and linked contract that was read while loading, by path. Loading stops at the first error.
+   */
   readonly named = new Map<string, string>();
   private readonly layers = lazy(() =>
     layersOf({ source: this.source.length > MAX_LENGTH ? '' : this.source, bases: this.bases() }),
@@ -69,19 +71,22 @@ export class ContractText {
     this.text = TextDocument.create(uri, LANGUAGE, 0, this.source);
   }
 
-  /** The contract as it would be if a file had this text: its own, or one that it names. */
+  /**
+   * Returns the contract as it would be if the file `uri` had this text. That file may be the contract or a file that
+   * it refers to.
+   */
   withSourceOf(uri: string, source: string): ContractText {
     const readOther = (path: string): string => (isSameUri(uriOf(path), uri) ? source : this.readOther(path));
     return new ContractText(this.uri, () => (isSameUri(this.uri, uri) ? source : this.source), readOther);
   }
 
-  /** The file that a path in this contract stands for. */
+  /** Resolves a path that is written in this contract. */
   resolve(written: unknown): string | undefined {
     const own = pathOfUri(this.uri);
     return own && typeof written === 'string' ? resolve(dirname(own), written.replaceAll('\\', '/')) : undefined;
   }
 
-  /** From the nearest on. An invalid contract has those that could be read. */
+  /** The contract's bases, nearest first. For an invalid contract, the bases that could be read. */
   readonly bases = lazy((): readonly Base[] => {
     if (this.contract || this.named.size === 0) return this.contract?.bases ?? [];
     const bases: Base[] = [];
@@ -100,13 +105,13 @@ export class ContractText {
     return { uri: this.uri, name: placeOfContract(keyOfUri(this.uri)).name };
   }
 
-  /** Undefined if it is invalid or not on disk. */
+  /** Undefined if the contract is invalid or not on disk. */
   get file(): ContractFile | undefined {
     const owner = this.owner();
     return owner && this.contract && { ...owner, contract: this.contract };
   }
 
-  /** Throws a `UserError` that says why there is no `file`. */
+  /** Returns `file`, or throws a `UserError` that says why there is none. */
   requireFile(): ContractFile {
     const { file, problems, link } = this;
     if (file) return file;
@@ -115,7 +120,10 @@ export class ContractText {
     );
   }
 
-  /** An invalid contract still claims its pages, so that they can say that they are unchecked. */
+  /**
+   * The contract's location and globs. An invalid contract has these too, so that its pages can be reported as
+   * unchecked.
+   */
   readonly owner = lazy((): FixtureOwner | undefined => {
     const path = pathOfUri(this.uri);
     if (!path) return undefined;
@@ -125,13 +133,16 @@ export class ContractText {
     };
   });
 
-  /** Where a rule is written, here or in a base. Undefined for one that is a default. */
+  /**
+   * Returns where a rule is written, in this file or in a base. Returns undefined for a default that is not written
+   * anywhere.
+   */
   locationOf(rule: string): Location | undefined {
     const found = attempt(() => locateInLayers(this.layers(), parsePath(rule)));
     return found?.isExact ? this.locationIn(found.layer.base?.path, found.range) : undefined;
   }
 
-  /** Where a problem has to be corrected, which may be in a base. */
+  /** Returns where a problem must be fixed, which may be in a base. */
   locationOfProblem({ range, inBase }: Problem): Location {
     return this.locationIn(inBase?.path, inBase?.range ?? range);
   }
@@ -153,7 +164,7 @@ export class ContractText {
   }
 
   private writtenInput(): { format: InputFormat } | undefined {
-    // Merging throws for broken aliases.
+    // Merging the layers throws if an alias is broken.
     const { node } = attempt(() => locateInLayers(this.layers(), ['input', 'format'])) ?? {};
     const isFormat = ({ path }: Entry): boolean => path[1] === 'format';
     const written: unknown = isScalar(node)
@@ -166,17 +177,18 @@ export class ContractText {
   private writtenGlobs(): string[] | undefined {
     const section = this.sectionNamed('fixtures');
     const globs = [section ?? [], section?.children ?? []].flat().flatMap((entry) => {
-      // Without quotes, `*.html` is an alias.
+      // YAML parses an unquoted `*.html` as an alias.
       const glob = isAlias(entry.node) ? `*${entry.node.source}` : stringOf(entry);
       return glob?.trim() || [];
     });
     return globs.length > 0 ? globs : undefined;
   }
 
-  /** A top-level entry of an invalid contract. Its key may be misspelt. */
+  /** Finds a top-level entry in an invalid contract, even if its key is misspelt. */
   private sectionNamed(key: string): Entry | undefined {
     const yaml = this.yaml();
-    // An open quote or bracket swallows the keys below it, so each top-level key is then parsed by itself.
+    // An unclosed quote or bracket swallows the keys below it, so after a syntax error each top-level key is parsed
+    // separately.
     const sections = yaml.errors[0] ? this.source.split(/^(?=['"]?\w+['"]? *:)/m, MAX_SECTIONS).map(parseYaml) : [];
     const entries = [...sections, yaml].flatMap(entryTree);
     const nameOf = ({ path }: Entry): string => String(path[0]);
@@ -185,7 +197,9 @@ export class ContractText {
   }
 }
 
-/** With the stamp of each file that it names, as it was read. */
+/**
+ * A cached contract. `followed` has the stamp of each file that the contract refers to, from when that file was read.
+ */
 interface Loaded {
   text: ContractText;
   followed: Map<string, string>;
@@ -218,7 +232,7 @@ export class Contracts {
     );
   }
 
-  /** The contracts that extend a file, or lead to it. */
+  /** Returns the contracts that extend a file or link to it. */
   naming(uri: string): ContractText[] {
     const path = pathOfUri(uri);
     return path
@@ -226,30 +240,36 @@ export class Contracts {
       : [];
   }
 
-  /** The pages that were recorded for a contract, wherever in the workspace the contracts that lead to it are. */
+  /** Returns the pages that were recorded for a contract by any contract in the workspace that links to it. */
   recordedPagesOf({ file, uri }: ContractText): string[] {
     const followers = this.naming(uri).map((follower) => keyOfUri(follower.uri));
     return file ? recordedPagesOf(file, followers) : [];
   }
 
-  /** The contracts that extend a file, directly or through others. They may be invalid. */
+  /** Returns the contracts that extend a file, directly or indirectly. They may be invalid. */
   heirsOf({ uri }: ContractText): ContractText[] {
     return this.naming(uri).filter((heir) => heir.bases().some(({ path }) => isSamePath(path, keyOfUri(uri))));
   }
 
-  /** A base that is not named like a contract, or has no fixtures, need not be valid by itself. */
+  /** True for a base that is not named like a contract, or has no fixtures. Such a base need not be valid by itself. */
   isOnlyBase(contract: ContractText): boolean {
     if (this.heirsOf(contract).length === 0) return false;
     return !isContractPath(keyOfUri(contract.uri)) || fixturesOf(contract.owner()!).length === 0;
   }
 
-  /** The contracts through which a file's rules take effect: itself, and for a mere base those that extend it. */
+  /**
+   * Returns the contracts in which a file's rules take effect: the file itself, or if it is only a base, the contracts
+   * that extend it.
+   */
   inForce(contract: ContractText): ContractText[] {
     if (!this.isOnlyBase(contract)) return [contract];
     return this.heirsOf(contract).filter((heir) => !this.isOnlyBase(heir));
   }
 
-  /** The workspace's contracts, and those beside and above a file, which may be outside it or unreported by the client. */
+  /**
+   * Returns the workspace's contracts, the open contracts, and the contracts in the file's folder and its parent. The
+   * file may be outside the workspace, or the client may not report new files.
+   */
   private around(file: string): ContractText[] {
     const nearby = [dirname(file), dirname(dirname(file))].flatMap(contractsIn);
     const open = this.documents.contracts().flatMap(({ path }) => path ?? []);
@@ -258,7 +278,7 @@ export class Contracts {
     return uris.filter((uri) => !isGone(uri)).map((uri) => this.at(uri));
   }
 
-  /** The globs of an invalid contract may be unreadable. Its saved text and its expectations also say which pages are its own. */
+  /** The globs of an invalid contract may be unreadable, so its saved text and its expectations are checked too. */
   private isClaimedBy(contract: ContractText, page: string): boolean {
     const owner = contract.owner()!;
     if (claims(owner, page)) return true;
@@ -267,7 +287,10 @@ export class Contracts {
     return isTested || claims(this.saved(contract.uri).owner()!, page);
   }
 
-  /** The contract that reads a recorded page. None if the recording is damaged, which its first page says. */
+  /**
+   * Returns the contract for a recorded page, or none if the recording is damaged. The run's first page reports the
+   * damage.
+   */
   private readerOf(page: string, root: ContractText): ContractText | [] {
     try {
       return root.file ? this.at(uriOf(contractOfPage(root.file, page).path)) : root;

@@ -1,4 +1,4 @@
-// What is open in the editor: as the main thread sends it, and as a worker keeps it.
+// The editor's open documents, as the main thread sends them and as a worker stores them.
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PageParams } from '../protocol';
 import { isContractDocument, isSameUri, keyOfUri, pathOfUri } from '../uris';
@@ -12,9 +12,9 @@ interface OpenText {
   languageId: string;
   version: number;
   text: string;
-  /** Changed since it was opened or saved. */
+  /** True if the document has changed since it was opened or saved. */
   isEdited: boolean;
-  /** Grows with every change to any document, so it also tells a reopened document from its former self. */
+  /** A counter that is shared by all documents. Unlike `version`, it does not restart when a document is reopened. */
   revision: number;
 }
 
@@ -25,7 +25,7 @@ export interface EditorState {
   hasCommands: boolean;
 }
 
-/** Brings a worker's copy of the editor up to date. */
+/** The changes that bring a worker's copy of the editor's state up to date. */
 export interface Update {
   changed: OpenText[];
   closed: string[];

@@ -1,4 +1,5 @@
-// The job reads a page's bytes, and the editor shows text that it decoded itself. This decides which of them to analyse.
+// Decides whether to analyse a page's bytes, as a job does, or the editor's text. The editor may have decoded the bytes
+// differently.
 import { basename } from 'node:path';
 import type { Input } from '../../core/analyse';
 import { lazy } from '../../core/memo';
@@ -17,12 +18,12 @@ const NON_ASCII = /[^\0-\x7f]+/g;
 const MAX_SAMPLES = 20;
 
 export class SavedBytes {
-  /** Undefined if the job would refuse the bytes. */
+  /** The bytes as a job would decode them, or undefined if a job would reject them. */
   readonly decoded = lazy(() => {
     try {
       const declared = encodingOf(this.bytes, this.config, checkContentType(this.contentType, this.config));
       const { source, encoding } = decode(this.bytes, declared, this.config);
-      // Editors give all lines the same ending.
+      // Editors normalize line endings.
       const text = normalizeNewlines(source);
       const nonAscii = new Set<string>();
       for (const [sample] of text.matchAll(NON_ASCII)) if (nonAscii.add(sample).size >= MAX_SAMPLES) break;
@@ -42,30 +43,34 @@ export class SavedBytes {
 
 export interface ChosenInput {
   input: Input;
-  /** The encoding that the job reads the saved page in. */
+  /** The encoding that a job would use for the saved page. */
   encoding?: string;
-  /** The editor has decoded the same bytes in another. */
+  /** True if the editor has decoded the same bytes with a different encoding. */
   isMisread?: boolean;
 }
 
-/** The bytes, unless the editor has changed the page. */
+/** Chooses the saved bytes, unless the user has edited the page. */
 export function chooseInput(open: OpenDocument, saved: SavedBytes): ChosenInput {
   const text = open.text.getText();
   const decoded = saved.decoded();
   if (!decoded) return { input: open.isEdited && !text.includes('\uFFFD') ? text : saved.bytes };
   const { encoding, nonAscii } = decoded;
   if (normalizeNewlines(text) === decoded.text) return { input: saved.bytes, encoding };
-  // Another decoding changes every stretch of non-ASCII characters; so can an edit, where there are only one or two.
+  // A different encoding changes every run of non-ASCII characters. If there are only one or two runs, an edit can do
+  // that too.
   const isAllChanged =
     nonAscii.length > 0 && !nonAscii.some((sample) => text.includes(sample)) && text.search(NON_ASCII) >= 0;
   const isMisread = isAllChanged && (!open.isEdited || nonAscii.length > 2 || text.includes('\uFFFD'));
-  // Loading a changed file looks like an edit too.
+  // `isEdited` is also true after the editor has reloaded a changed file, so compare the text as well.
   const isAsSaved = (): boolean =>
     !open.isEdited || normalizeNewlines(text) === normalizeNewlines(utf8TextOf(saved.bytes));
   return { input: isMisread && isAsSaved() ? saved.bytes : text, encoding, isMisread };
 }
 
-/** The bytes that the job would see: the saved file's, or for a page without one, those that saving it would give. */
+/**
+ * Returns the bytes that a job would see: the saved file's bytes, or for an untitled page, the bytes that saving it
+ * would write.
+ */
 export function pageAsSaved(documents: Documents, uri: string, { maxBytes }: InputConfig): NewFixture {
   const path = pathOfUri(uri);
   if (path) {
@@ -78,7 +83,7 @@ export function pageAsSaved(documents: Documents, uri: string, { maxBytes }: Inp
   const text = documents.at(uri)?.text.getText();
   if (text === undefined) throw new UserError('The page has been closed.');
   const [ending] = INPUT_FORMATS[guessFormat(text)].endings;
-  // A byte order mark overrules whatever encoding the text declares.
+  // A byte order mark overrides any encoding that the text declares.
   const bytes = Buffer.from(/[^\0-\x7f]/.test(text) ? `\uFEFF${text}` : text);
   return { bytes, fileName: `page.${ending}`, given: {} };
 }

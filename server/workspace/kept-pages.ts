@@ -1,4 +1,5 @@
-// Which contract reads a page that a job has kept. No contract claims such a page, as it is no fixture.
+// Finds the contract for a page that a job has saved ("kept"). Such a page is not a fixture, so no contract's globs
+// match it.
 import { dirname } from 'node:path';
 import { attempt } from '../../core/errors';
 import { isFailedFolderOf } from '../../job/state-folder';
@@ -7,7 +8,7 @@ import { contractOfPage } from '../../project/replay';
 import { pathOfUri, uriOf } from '../uris';
 import type { Contracts, ContractText } from './contracts';
 
-/** Empty for any other page. `contractPaths` are the workspace's. */
+/** Returns no contracts if no job kept the page. `contractPaths` lists the workspace's contracts. */
 export function readersOfKeptPage(contracts: Contracts, contractPaths: string[], uri: string): ContractText[] {
   const page = pathOfUri(uri);
   const kept = page && attempt(() => readKeptPage(page));

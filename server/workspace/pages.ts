@@ -1,4 +1,4 @@
-// Pages under contracts: the editor's text where one is open, and else the saved bytes.
+// Analyses pages with their contracts, and caches the results. It sees unsaved edits of open pages.
 import { basename } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { type CheckedPage, defaultContractFor, type Fixture, formatOfPage } from '../../assist/pages';
@@ -25,31 +25,31 @@ import { type ReplayedRun, Replays } from './replays';
 
 /** How many fixtures a feature reads while the user waits. */
 export const MAX_FIXTURES_SHOWN = 20;
-/** In characters of pages. A tree takes about ten times its source. */
+/** The capacity in characters of source. A parsed tree takes about ten times as much memory as its source. */
 const CACHE_CAPACITY = 8_000_000;
 const ENTRY_WEIGHT = 40_000;
 
-/** One page under one contract. */
+/** One page, analysed with one contract. */
 export interface WorkspacePage extends CheckedPage, Omit<ChosenInput, 'input'> {
   uri: string;
-  /** Absent under the defaults. */
+  /** Undefined if the page has no contract and is analysed with the defaults. */
   contract?: ContractText;
-  /** The contract is invalid, so `analysis` is under the defaults, and is no verdict. */
+  /** True if the contract is invalid. `analysis` then uses the defaults, and says nothing about passing or failing. */
   isUnchecked: boolean;
-  /** Of this page alone. */
+  /** The analysis of this page alone, without the pages that it leads to. */
   analysis: Analysis;
-  /** With the pages that it leads to. Its result is the verdict. */
+  /** Replays the page with the pages that it leads to. This result decides whether the page passes. */
   run(this: void): ReplayedRun;
-  /** What the analysis's offsets count in. */
+  /** The text that the analysis's offsets refer to. */
   text: TextDocument;
   expectation?: Expectation;
   /** Why the expectation cannot be read. */
   damage?: string;
-  /** The file has been deleted and only its editor still holds the page, so its test fails. */
+  /** True if the file has been deleted and is only still open in the editor, so its test fails. */
   isLost: boolean;
 }
 
-/** What a page is expected to give, and the clock and address that it is checked with. */
+/** A page's expectation, and the context (URL, time and so on) to check the page with. */
 type Expected = Pick<WorkspacePage, 'expectation' | 'damage'> & { given?: Partial<Given> };
 
 export class Pages {
@@ -72,30 +72,39 @@ export class Pages {
     this.replays = new Replays(documents, contracts, stopIfCancelled);
   }
 
-  /** The page under each contract that claims it; else under the defaults if it is in the preview; else nothing. */
+  /**
+   * Analyses the page with each of its contracts. Without a contract, uses the defaults, but only if the page is
+   * previewed.
+   */
   all(uri: string): WorkspacePage[] {
     const contracts = this.contractsOf(uri);
     const wanted = contracts.length === 0 && this.documents.isPreviewed(uri) ? [undefined] : contracts;
     return wanted.flatMap((contract) => this.under(contract, uri) ?? []);
   }
 
-  /** The page under the chosen one of the contracts that claim it, or else the defaults. */
+  /** Analyses the page with the requested contract, or else with its first contract, or else with the defaults. */
   chosen({ uri, contract }: PageParams): WorkspacePage | undefined {
     const contracts = this.contractsOf(uri);
     return this.under(contracts.find((other) => contract && isSameUri(other.uri, contract)) ?? contracts[0], uri);
   }
 
-  /** The contracts that claim the page; else that of the job which kept it; else the one that the preview tries on it. */
+  /**
+   * Returns the contracts that have the page as a fixture. The fallbacks are the contract of the job that saved the
+   * page, and then the contract chosen in the preview.
+   */
   contractsOf(uri: string): ContractText[] {
     const { contracts, documents } = this;
     const claiming = contracts.claiming(uri);
     const readers = claiming.length > 0 ? claiming : readersOfKeptPage(contracts, documents.state.contractPaths, uri);
     const tried = documents.isPreviewed(uri) && documents.state.previewed!.contract;
-    // The preview remembers its choice, also after that contract has been deleted.
+    // The preview remembers its choice even after that contract has been deleted.
     return readers.length === 0 && tried && !isGone(tried) ? [contracts.at(tried)] : readers;
   }
 
-  /** A contract's readable fixtures and some of the pages that were recorded for it, analysed one by one as they are asked for. A base has those of its heirs. */
+  /**
+   * Lazily analyses a contract's readable fixtures and some of its recorded pages. For a base, uses the fixtures of the
+   * contracts that extend it.
+   */
   *fixtures(contract: ContractText, limit = Infinity): Generator<WorkspacePage> {
     let left = limit;
     for (const reader of this.contracts.inForce(contract)) {
@@ -116,7 +125,7 @@ export class Pages {
     }
   }
 
-  /** The other fixtures of the page's contract, which an edit of it must not break. */
+  /** Returns the other fixtures of the page's contract, which an edit of the contract must not break. */
   fixturesBeside({ contract, uri }: WorkspacePage): Fixture[] {
     return [...this.fixtures(contract!)]
       .filter((other) => !isSameUri(other.uri, uri))
@@ -129,7 +138,7 @@ export class Pages {
       }));
   }
 
-  /** Undefined if the page is neither open nor readable. */
+  /** Analyses the page with one contract. Returns undefined if the page is neither open nor readable. */
   under(contract: ContractText | undefined, uri: string): WorkspacePage | undefined {
     const [path, open] = [pathOfUri(uri), this.documents.at(uri)];
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);

@@ -1,4 +1,4 @@
-// A page's whole run, replayed from its recording under the contracts as they stand in the editor.
+// Replays a page's whole run from its recording, with the contracts' current text in the editor.
 import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, hasLinks } from '../../core/contract/contract';
 import type { Link } from '../../core/fields/links';
@@ -21,10 +21,10 @@ import { Cache, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
 
-/** In characters of text. The pages' trees and sources are not kept, so a thousand pages fit. */
+/** The capacity in characters of extracted text. Most trees and sources are not cached, so a thousand pages fit. */
 const CACHE_CAPACITY = 16_000_000;
 const ENTRY_WEIGHT = 2000;
-/** For each character of a page whose tree is kept. */
+/** The extra weight per source character for a page whose tree is cached. */
 const TREE_WEIGHT = 5;
 
 /** A recorded page that the run has read. */
@@ -36,11 +36,14 @@ export interface LinkedPage {
 
 export interface ReplayedRun {
   result: Result;
-  /** Undefined if the run has not come that far. */
+  /** Returns the page behind a link, or undefined if the run did not reach it. */
   pageAt(link: Link, contract: Contract): LinkedPage | undefined;
-  /** The page whose records are joined to this one's next. */
+  /** Returns the next page of the list that this page belongs to. */
   pageAfter(analysis: Analysis): LinkedPage | undefined;
-  /** Where a finding is, unless it is on the first page. `page` is absent if the recording lacks it. */
+  /**
+   * Returns a finding's page and contract, or undefined for the first page. `page` is undefined if the recording lacks
+   * it.
+   */
   placeOf(finding: Finding): { page?: LinkedPage; contract?: ContractText } | undefined;
   /** Why the recording cannot be read. */
   damage?: string;
@@ -67,7 +70,7 @@ export class Replays {
       pageAfter: () => undefined,
       placeOf: () => undefined,
     };
-    // A recorded page is shown by itself. Its links are its first page's business.
+    // A page inside a recording is shown alone. Its links are followed only in the run of the recording's first page.
     if (!hasLinks(contract) || (path && firstPageOf(path))) return alone;
     try {
       const recording = path
@@ -75,7 +78,7 @@ export class Replays {
         : undefined;
       const byLink = new Map<string, LinkedPage>();
       const byAnalysis = new Map<Analysis, LinkedPage>();
-      /** By the place of a contract's fields in the result, the page that was read last for it. */
+      /** Maps each path in the result to the last page that was read for it. */
       const latest = new Map<string, Analysis>();
       const successors = new Map<Analysis, LinkedPage | undefined>();
       const run = replay(contract, first, recording, {
@@ -126,9 +129,9 @@ export class Replays {
         page,
         source = '',
       } = analyse(edited?.text.getText() ?? read(), contract, given);
-      // A copy, as a slice of a string keeps its whole page alive.
+      // Clone the data, because in V8 a substring keeps the whole page's source in memory.
       const kept = structuredClone({ result, findings, trace, links });
-      // The crawl looks for a form or a pager in the page's tree.
+      // The crawl needs the page's tree to find a form or a pager.
       const needsTree = hasForm || (contract.config.next?.submit ?? contract.config.next?.header) !== undefined;
       return { uri, analysis: needsTree ? { ...kept, page, source } : kept, text: positionsIn(source) };
     });
@@ -143,7 +146,7 @@ function positionsIn(source: string): Positions {
   return positionsBy(starts);
 }
 
-/** Apart, so that it does not hold on to the source. */
+/** This is a separate function so that its closure does not keep the source in memory. */
 function positionsBy(starts: ArrayLike<number>): Positions {
   return {
     positionAt(offset) {

@@ -4,11 +4,14 @@ import { Pages } from './pages';
 
 interface TaskControl {
   report(this: void, done: number, total: number): void;
-  /** Throws if nobody waits for the running task any more. */
+  /** Throws if the running task has been cancelled. */
   stopIfCancelled(this: void): void;
 }
 
-/** All that a feature can see: the open documents, laid over the disk. It knows nothing of the connection. */
+/**
+ * Everything that a feature can read: the files on disk, overlaid with the open documents. It is independent of the
+ * connection.
+ */
 export class Workspace {
   readonly documents = new Documents();
   readonly contracts = new Contracts(this.documents);

@@ -1,4 +1,4 @@
-// The drawing's images and fonts, as addresses that lead to memory.
+// Turns the images and fonts of a drawing into `blob:` URLs.
 import { ASSET_SCHEME, type DrawnFile } from '../../../server/protocol';
 
 const WHOLE = new RegExp(`^${ASSET_SCHEME}(\\d+)`);
@@ -8,7 +8,7 @@ export class Files {
   private files: readonly DrawnFile[] = [];
   private addresses: string[] = [];
 
-  /** Frees those of the last drawing. */
+  /** Creates URLs for these files, and revokes the URLs of the previous drawing. */
   use(files: readonly DrawnFile[]): void {
     if (files === this.files) return;
     for (const address of this.addresses) URL.revokeObjectURL(address);

@@ -1,4 +1,4 @@
-// Finds text in the drawn page, across its elements and shadow roots.
+// The Page tab's find bar. It finds text across element boundaries and inside shadow roots.
 import { button, element, fill } from '../dom';
 import type { Frame } from './frame';
 import { unfold } from './marks';
@@ -39,7 +39,7 @@ export class FindBar {
     this.search(false);
   }
 
-  /** From the top of the view on. Letter case and the kind of whitespace do not count. */
+  /** Searches, starting at the top of the viewport. Letter case and the kind of whitespace are ignored. */
   search(scrolls: boolean): void {
     const words = this.root.hidden ? '' : this.input.value.trim();
     this.found = words ? rangesOf(this.frame.texts, words) : [];
@@ -73,17 +73,20 @@ export class FindBar {
     const holder = range.startContainer.parentElement;
     unfold(holder);
     holder?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-    // Its element may be taller than the window, and a header may be pinned over the top.
+    // Centre the match itself, because its element may be taller than the window, or a fixed header may cover the top.
     page.scrollBy(0, range.getBoundingClientRect().top - page.innerHeight / 2);
   }
 }
 
-/** Without what the page hides. */
+/** Returns the ranges that match `words`, except in hidden text. */
 function rangesOf(texts: readonly Text[], words: string): Range[] {
   const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'), 'giu');
   const ranges: Range[] = [];
   let [index, start] = [0, 0];
-  /** The text that holds a character, and the offset in it. The characters are asked for in order. */
+  /**
+   * Returns the text node that contains a character, and the offset in that node. Must be called with ascending
+   * offsets.
+   */
   const placeOf = (offset: number): [Text, number] => {
     while (start + texts[index]!.length <= offset) start += texts[index++]!.length;
     return [texts[index]!, offset - start];
@@ -96,7 +99,7 @@ function rangesOf(texts: readonly Text[], words: string): Range[] {
     const [last, to] = placeOf(match.index + match[0].length - 1);
     const range = first.ownerDocument.createRange();
     range.setStart(first, from);
-    // A range cannot leave a shadow root.
+    // A range cannot cross the boundary of a shadow root.
     if (first.getRootNode() === last.getRootNode()) range.setEnd(last, to + 1);
     else range.setEnd(first, first.length);
     const holder = first.parentElement;

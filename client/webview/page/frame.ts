@@ -1,6 +1,6 @@
-// The saved page, drawn in a frame of its own. Three things each keep it harmless: the server sends only tags and
-// attributes that say how a thing looks, the sandbox allows no script, form or navigation, and the policy loads only
-// the bytes that came with the drawing.
+// Renders the saved page in an iframe. Three independent measures keep the page harmless: the server sends only
+// presentational tags and attributes, the sandbox allows no script, form or navigation, and the Content Security Policy
+// loads only the files that came with the drawing.
 import type { Drawing, DrawnElement, DrawnNode, Range } from '../../../server/protocol';
 import { element } from '../dom';
 import { comparePositions } from '../messages';
@@ -11,25 +11,25 @@ const SHELL = `<!doctype html><meta http-equiv="Content-Security-Policy" content
 const SVG = 'http://www.w3.org/2000/svg';
 const DESKTOP_WIDTH = 1280;
 
-/** One of the page's elements. */
+/** An element of the saved page, with the DOM node that renders it. */
 export interface Drawn {
   id: number;
   name: string;
   range: Range;
   parent?: Drawn;
-  /** Absent for a script and the like. */
+  /** Undefined for an element that is not rendered, such as a script. */
   node?: HTMLElement;
 }
 
 export class Frame {
   readonly root = element('iframe');
-  /** Settles with the frame's document once it can be drawn in. */
+  /** Resolves with the frame's document when the frame has loaded. */
   readonly ready: Promise<Document>;
-  /** The elements that have words of their own or are a box, in the page's order. */
+  /** The elements that have their own text or are rendered as a labelled box, in document order. */
   values: Drawn[] = [];
-  /** In the page's order. */
+  /** All text nodes, in document order. */
   texts: Text[] = [];
-  /** By how much the page is zoomed. */
+  /** The page's zoom factor. */
   scale = 1;
   private readonly files = new Files();
   private byId = new Map<number, Drawn>();
@@ -37,7 +37,7 @@ export class Frame {
   private bySource: Drawn[] = [];
 
   constructor() {
-    // The same origin lets us reach in. Without scripts, nothing reaches out.
+    // `allow-same-origin` lets us access the frame's DOM. The frame cannot access ours, because it runs no scripts.
     this.root.sandbox.add('allow-same-origin');
     Object.assign(this.root, { srcdoc: SHELL, tabIndex: -1, title: 'The saved page' });
     this.ready = new Promise((resolve) =>
@@ -53,7 +53,9 @@ export class Frame {
     return this.byId.size;
   }
 
-  /** Lays the page out at the width of its place, or at a desktop's. */
+  /**
+   * Lays the page out at the available width. If `isWide` is true, lays it out at desktop width and zooms it to fit.
+   */
   fit(width: number, isWide: boolean): void {
     this.scale = isWide && width > 0 ? Math.min(1, width / DESKTOP_WIDTH) : 1;
     this.root.style.setProperty('--scale', `${this.scale}`);
@@ -110,7 +112,7 @@ export class Frame {
 
   private create({ tag, plainTag, isSvg }: DrawnElement, isPlain: boolean): HTMLElement | undefined {
     if (tag === undefined || (isSvg && isPlain)) return undefined;
-    // What is asked of a drawn element, an SVG element has as well.
+    // The cast is safe, because SVG elements have all the members that we use.
     if (isSvg) return this.document.createElementNS(SVG, tag) as Element as HTMLElement;
     return this.document.createElement(isPlain ? (plainTag ?? tag) : tag);
   }
@@ -120,7 +122,7 @@ export class Frame {
     for (const [name, value] of attributes) {
       if (isPlain && !STRUCTURAL.test(name)) continue;
       if (name === 'id' && FORM_MEMBER.test(node.localName) && value in HTMLFormElement.prototype) continue;
-      // The policy refuses a style attribute, but not the same through the object model.
+      // The Content Security Policy blocks a `style` attribute, but allows setting `cssText`.
       if (name === 'style') node.style.cssText = this.files.inCss(value);
       else node.setAttribute(name, ADDRESS.test(name) ? this.files.addressOf(value) : value);
     }
@@ -131,7 +133,7 @@ export class Frame {
     return this.byId.get(id);
   }
 
-  /** What the pointer is on, through any empty element that lies over it. Undefined for the page's background. */
+  /** Returns the element under the pointer, ignoring empty overlays. Returns undefined for the page's background. */
   at(event: MouseEvent): Drawn | undefined {
     const target = event.composedPath()[0] as HTMLElement;
     const isCover = (node: Element): boolean =>
@@ -140,12 +142,15 @@ export class Frame {
       this.document.elementsFromPoint(event.clientX, event.clientY).find((node) => !isCover(node));
     const under = target.nodeType === Node.ELEMENT_NODE && isCover(target) ? below() : undefined;
     const node = under && !under.contains(target) ? under : target;
-    // An icon is one thing, whichever of its shapes is hit.
+    // A click on any shape of an SVG selects the whole SVG.
     const drawn = this.byNode.get(node.closest?.('svg') ?? node);
     return drawn && !isWholePage(drawn) ? drawn : undefined;
   }
 
-  /** What stands for a range of the source: the elements that fill it, or else the smallest that holds it. */
+  /**
+   * Returns the elements for a source range: the elements inside the range, or else the smallest element that contains
+   * it.
+   */
   covering(range: Range): Drawn[] {
     const next = this.countBefore({ ...range.start, character: range.start.character + 1 });
     let holder = this.bySource[next - 1];
@@ -157,7 +162,7 @@ export class Frame {
     return (inside[0] ? inside : [holder]).filter((each) => each.node && !isWholePage(each));
   }
 
-  /** How many elements start before a place. */
+  /** Returns how many elements start before a source position. */
   private countBefore(position: Range['start']): number {
     let [low, high] = [0, this.bySource.length];
     while (low < high) {
@@ -174,20 +179,20 @@ function isWholePage({ node }: Drawn): boolean {
 }
 
 const STRUCTURAL = /^(?:colspan|rowspan|span|start|reversed|dir|lang|open|data-drawn-(?:as|name))$/;
-/** Its `id` becomes a property of its form, and would hide a method of that name. */
+/** The `id` of these elements becomes a property of their form, and would shadow a form method with the same name. */
 const FORM_MEMBER = /^(?:button|fieldset|img|input|output|select|textarea)$/;
 const ADDRESS = /^(?:src|href|background)$/;
 
-/** Only some names can have a shadow root. The others show its content as their own. */
+/** Attaches a shadow root if the element's tag allows one. */
 function attachRoot(host: HTMLElement, keep: (root: ShadowRoot) => void): void {
   try {
     keep(host.attachShadow({ mode: 'open' }));
   } catch {
-    // Its children go into the element itself.
+    // The shadow root's content is then appended to the element itself.
   }
 }
 
-/** As the core's tree has it, and so also across shadow roots. An element holds itself. */
+/** True if `outer` is `inner` or an ancestor of it in the parsed tree, which also crosses shadow roots. */
 export function holds(outer: Drawn | undefined, inner: Drawn | undefined): boolean {
   while (inner && inner !== outer) inner = inner.parent;
   return inner !== undefined;

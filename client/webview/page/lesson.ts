@@ -1,4 +1,5 @@
-// Teaching by clicks: the picks so far, and the panel that shows what they would add to the contract.
+// The panel for adding fields by clicking. A "pick" is the clicks for one field, and a "lesson" is all picks so far.
+// The panel shows what the lesson would add to the contract.
 import type { Alike, FieldPick, Lesson, Range, Taught } from '../../../server/protocol';
 import { button, element, fill, refill } from '../dom';
 import { fieldsView } from '../fields';
@@ -9,13 +10,16 @@ import { PickRow } from './pick-row';
 interface LessonActions {
   post: Post;
   reveal(this: void, range: Range): void;
-  /** The matches have changed. */
+  /** Called when the matches have changed. */
   changed(): void;
-  /** Gives the keyboard back to the page. */
+  /** Returns the keyboard focus to the page. */
   leave(): void;
 }
 
-/** `current` is the pick that clicks go to. One past the last, the next click starts a field. */
+/**
+ * `current` is the index of the pick that receives clicks. If it equals `picks.length`, the next click starts a new
+ * field.
+ */
 type LessonState = Lesson & { current: number };
 
 const EMPTY: LessonState = { picks: [], current: 0 };
@@ -25,7 +29,7 @@ export class LessonPanel {
   alike: Alike | undefined;
   private state = EMPTY;
   private readonly history: LessonState[] = [];
-  /** Counts the questions, so that the answer to an earlier one is dropped. */
+  /** Numbers the requests, so that the response to an earlier request is ignored. */
   private serial = 0;
   private isApplying = false;
   private taught: Taught | undefined;
@@ -95,12 +99,12 @@ export class LessonPanel {
     );
   }
 
-  /** The matches of the pick that clicks go to. */
+  /** The element ids that the current pick matches. */
   get matches(): number[] {
     return this.alike?.picks[this.state.current]?.matches ?? [];
   }
 
-  /** `match` is the match that the clicked element lies in, if it lies in one. */
+  /** Handles a click on element `id`. `match` is the existing match that contains that element, if any. */
   click(id: number, match: number | undefined, isInMatch: (example: number) => boolean): void {
     const { picks, current } = this.state;
     const pick = picks[current];
@@ -110,7 +114,7 @@ export class LessonPanel {
     const [first, ...others] = pick.examples.filter((example) => !isInMatch(example));
     const example = first ?? this.matches.find((other) => other !== match);
     if (example === undefined) return this.remove(current);
-    // Another match stands in for the only example, and is already as wide as that was made.
+    // If the only example was removed, another match replaces it. That match is already widened, so `wider` is reset.
     this.change({
       examples: [example, ...others],
       removed: [...pick.removed, match],
@@ -143,13 +147,13 @@ export class LessonPanel {
     if (this.state.picks[0]) this.go(EMPTY);
   }
 
-  /** For when the elements are no longer those that were clicked. */
+  /** Discards all picks and their history. Call this when the page's element ids have changed. */
   reset(): void {
     this.history.length = 0;
     this.ask(EMPTY);
   }
 
-  /** The page or the contract may have changed. */
+  /** Repeats the request, because the page or the contract may have changed. */
   askAgain(): void {
     if (this.state.picks[0] && !this.isApplying) this.ask(this.state);
   }
@@ -158,7 +162,7 @@ export class LessonPanel {
     if (!this.state.picks[0] || this.isApplying) return;
     this.isApplying = true;
     this.show();
-    // Under the names that the user has seen.
+    // Send the names that the user has seen, so that the server does not choose others.
     const named = (pick: FieldPick, at: number): FieldPick => ({
       ...pick,
       name: pick.name?.trim() || this.alike?.picks[at]?.name,
@@ -195,7 +199,7 @@ export class LessonPanel {
     this.show();
   }
 
-  /** `first` is the index of the first pick's colour. */
+  /** Colours the rows. `first` is the colour index of the first pick. */
   colour(first: number): void {
     this.rows.forEach((row, at) => row.colour(first + at));
   }
@@ -217,7 +221,10 @@ export class LessonPanel {
     this.go({ ...this.state, picks, current: picks.length });
   }
 
-  /** A link's text stays a field, beside the link that is followed. Only one link leads to the next page. */
+  /**
+   * Sets what a picked link is for. Following a link adds a new pick, so that the link's text remains a field. Only one
+   * pick can be the link to the next page.
+   */
   private use(at: number, use: FieldPick['use']): void {
     const { picks } = this.state;
     const pick = picks[at]!;
@@ -248,7 +255,7 @@ export class LessonPanel {
     this.actions.changed();
   }
 
-  /** The rows stay, so that an answer never takes the keyboard out of a name. */
+  /** Updates the panel. Rows are reused, so that a response never takes the focus out of a name input. */
   private show(): void {
     const { picks, current, listName = '', url = '' } = this.state;
     this.root.hidden = picks.length === 0;

@@ -1,4 +1,5 @@
-// What is drawn on the page: outlines in it, and names in a layer above it that its styles cannot reach.
+// Marks fields and findings in the rendered page. Outlines are in the page itself, and name tags are in an overlay that
+// the page's styles cannot affect.
 import { button, element, fill, refill } from '../dom';
 import { type Drawn, type Frame, holds } from './frame';
 import { COLOURS } from './styles';
@@ -7,7 +8,7 @@ import { COLOURS } from './styles';
 export interface MarkedSet {
   name: string;
   members: Drawn[];
-  /** Also counts the values that are not drawn, such as those of JSON-LD. */
+  /** The number of values, including values that are not rendered, such as JSON-LD. */
   count: number;
 }
 
@@ -22,25 +23,25 @@ interface Marking {
   records: Drawn[];
   skipped: Drawn[];
   findings: MarkedFinding[];
-  /** Those of the cursor in the contract or the source. */
+  /** The elements that are highlighted for the cursor in the contract or the source. */
   lit: Drawn[];
 }
 
 const MAX_FINDING_TAGS = 10;
-/** How many of a set's matches are tried for a free spot. */
+/** How many matches of a set are tried when searching for a free spot for its name tag. */
 const MAX_TRIED = 20;
 const TAG_HEIGHT = 15;
-/** Between a name and what it names. */
+/** The distance in pixels between a name tag and its element. */
 const GAP = 3;
 
 export class Marks {
   private readonly tags = element('div', 'tags');
   private readonly box = element('div', 'hovered');
   readonly overlay = element('div', 'overlay', this.tags, this.box);
-  /** Says what the hovered element is, below the page, where it covers nothing. */
+  /** Describes the hovered element. It is shown below the page, where it covers nothing. */
   readonly caption = element('div', 'pointer');
   readonly legend = element('div', 'bar legend');
-  /** The element under the pointer, or that the keyboard is on. */
+  /** The element under the pointer, or the element selected with the keyboard. */
   hovered: Drawn | undefined;
   private marking: Marking = { sets: [], records: [], skipped: [], findings: [], lit: [] };
   private marked: [node: HTMLElement, attribute: string][] = [];
@@ -64,13 +65,16 @@ export class Marks {
     mark(marking.skipped, 'skipped');
     mark(marking.lit, 'lit');
     marking.sets.forEach(({ members }, at) => mark(members, 'colour', `${at % COLOURS.length}`));
-    // Errors come first, and win.
+    // Errors come first in the list. Mark them last, so that they override warnings.
     for (const { members, severity } of marking.findings.toReversed()) mark(members, 'finding', severity);
     refill(this.legend, ...marking.sets.map(chipOf));
     this.place();
   }
 
-  /** Names one match in view of each set, and the findings in view, where there is room beside them. */
+  /**
+   * Positions a name tag beside one visible match of each set, and a sign beside each visible finding, where there is
+   * room.
+   */
   place(): void {
     const { sets, findings } = this.marking;
     const wanted = [
@@ -127,7 +131,7 @@ export class Marks {
     fill(caption, words.join(' · '));
   }
 
-  /** Above, after, before and below an element, and after its last word. */
+  /** Returns the possible positions for a tag: above, after, before and below the element, and after its last word. */
   private spotsBeside(node: HTMLElement, width: number): DOMRect[] {
     const { left, top, right, bottom } = this.scaled(node.getBoundingClientRect());
     const last = this.inkOf(node).at(-1);
@@ -142,7 +146,7 @@ export class Marks {
     return corners.map(([x, y]) => new DOMRect(x, y, width, TAG_HEIGHT));
   }
 
-  /** Where an element's own words are, or its picture. */
+  /** Returns the rectangles that an element's own text or image occupies. */
   private inkOf(node: HTMLElement): DOMRect[] {
     if (node.matches('[data-drawn-label], textarea')) return [this.scaled(node.getBoundingClientRect())];
     const range = node.ownerDocument.createRange();
@@ -168,7 +172,7 @@ export function colourOf(index: number): string {
   return COLOURS[index % COLOURS.length]!;
 }
 
-/** The element itself, or the nearest that has a box: a slot has none. */
+/** Returns the element's node, or for a `<slot>`, which has no layout box, the nearest ancestor that has one. */
 function boxOf({ node, parent }: Drawn): HTMLElement | undefined {
   return node?.localName === 'slot' && parent ? boxOf(parent) : node;
 }
@@ -183,14 +187,14 @@ export function isInView(drawn: Drawn): boolean {
   return height > 0 && bottom > 0 && top < node!.ownerDocument.defaultView!.innerHeight;
 }
 
-/** Opens the `<details>` that an element is folded away in. */
+/** Opens every `<details>` that hides the element. */
 export function unfold(node: Element | null | undefined): void {
   for (let inner = node; inner?.parentElement; inner = inner.parentElement)
     if (inner.parentElement.localName === 'details' && inner.localName !== 'summary')
       inner.parentElement.setAttribute('open', '');
 }
 
-/** Measures no more than it must, as it runs at each scroll. */
+/** Returns the first `count` visible members. It stops measuring early, because it runs on every scroll. */
 function firstInView(members: readonly Drawn[], count: number): Drawn[] {
   const found: Drawn[] = [];
   for (const member of members) {
@@ -200,7 +204,7 @@ function firstInView(members: readonly Drawn[], count: number): Drawn[] {
   return found;
 }
 
-/** Each click leads to the set's next match. */
+/** Creates the legend's button for a set. Each click scrolls to the set's next match. */
 function chipOf({ name, members, count }: MarkedSet, index: number): HTMLElement {
   let next = 0;
   const visit = (): void => {

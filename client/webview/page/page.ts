@@ -1,4 +1,4 @@
-// The Page tab: the saved page with the contract's marks, to point at with the mouse or the keyboard.
+// The Page tab: the rendered page with the contract's matches marked. The user picks elements by mouse or keyboard.
 import type { Drawing, Mark, PageView, PreviewFinding, Range, Spotlight } from '../../../server/protocol';
 import { button, element, fill } from '../dom';
 import type { Post } from '../messages';
@@ -24,10 +24,10 @@ interface PageContent {
   view: PageView;
   findings: PreviewFinding[];
   isPlain: boolean;
-  /** Laid out at a desktop's width. */
+  /** If true, the page is laid out at desktop width. */
   isWide: boolean;
   isTrusted: boolean;
-  /** Where the user last was in this page. */
+  /** The user's last scroll position in this page. */
   place: PagePlace | undefined;
 }
 
@@ -53,7 +53,7 @@ export class PageTab {
   private spotlight: Spotlight | undefined;
   /** The ranges that the cursor in the contract or the source highlights. */
   private lit: Range[] = [];
-  /** The ranges to scroll into view, as soon as the page is drawn and its tab is in front. */
+  /** The ranges to scroll into view as soon as the page is rendered and its tab is active. */
   private toReveal: Range[] = [];
   /** The scroll offset at which the page opened. As long as the offset stays the same, the user has not scrolled. */
   private openedAt: number | undefined;
@@ -102,7 +102,7 @@ export class PageTab {
     });
   }
 
-  /** The server sends each drawing only once, so it is stored even while another tab is in front. */
+  /** Stores a drawing even while another tab is active, because the server sends each drawing only once. */
   keep(drawing: Drawing | undefined): void {
     this.drawing = drawing ?? this.drawing;
   }
@@ -151,7 +151,8 @@ export class PageTab {
       this.drawn = { uri, drawing, look, isWide };
       this.marks.hovered = undefined;
       this.openedAt = undefined;
-      // The picks and the scroll position refer to elements by number, so they last only while the count stays the same.
+      // Picks and scroll positions refer to elements by index, so they become invalid when the number of elements
+      // changes.
       if (isSamePage && frame.size !== size) {
         this.lesson.reset();
         scroller.scrollTop = top;
@@ -183,7 +184,9 @@ export class PageTab {
     this.openedAt = scroller.scrollTop;
   }
 
-  /** Puts an element `top` pixels below the top. `scrollIntoView` also moves the scrolling containers around the element. */
+  /**
+   * Scrolls an element to `top` pixels below the top. `scrollIntoView` is needed to scroll the containers around it.
+   */
   private scrollTo(drawn: Drawn | undefined, top: number): void {
     const scroller = this.frame.document.documentElement;
     drawn?.node!.scrollIntoView({ block: 'center' });
@@ -270,12 +273,12 @@ export class PageTab {
     });
     // Within a shadow root, `mouseover` does not reach the document.
     page.addEventListener('mousemove', (event) => this.hover(this.frame.at(event)));
-    // Images and fonts shift the layout as they load.
+    // Images and fonts shift the layout as they load, so scroll to the start again unless the user has scrolled.
     const settle = (): void => {
       if (this.content && this.openedAt === page.documentElement.scrollTop) this.scrollToStart(this.content.view);
       this.marks.place();
     };
-    // A part of the page may scroll while the window stays where it opened.
+    // The user may scroll an inner container without changing the window's scroll offset.
     page.addEventListener('wheel', () => (this.openedAt = undefined), { passive: true });
     new ResizeObserver(settle).observe(page.documentElement);
     page.fonts.addEventListener('loadingdone', settle);
@@ -352,13 +355,19 @@ export class PageTab {
   }
 }
 
-/** Text for screen readers is shrunk to a dot, or moved off the page. The page must be scrolled to its top. */
+/**
+ * False for text for screen readers, which is shrunk to a dot or moved off the page. The page must be scrolled to the
+ * top.
+ */
 function isOnPage({ node }: Drawn): boolean {
   const { width, height, right, bottom } = node!.getBoundingClientRect();
   return width > 1 && height > 1 && right > 0 && bottom > 0;
 }
 
-/** A fixed or sticky element is always in view, so it does not tell how far the user has scrolled. */
+/**
+ * True inside a fixed or sticky element. Such an element is always visible, so it says nothing about the scroll
+ * position.
+ */
 function isPinned(drawn: Drawn | undefined): boolean {
   return (
     drawn?.node !== undefined &&

@@ -1,4 +1,4 @@
-// The controls of one pick in the panel of new fields.
+// One row of the "New fields" panel: the controls for a single picked field.
 import type { Alike, FieldPick, PickType } from '../../../server/protocol';
 import { button, element, fill, refill } from '../dom';
 import { colourOf } from './marks';
@@ -73,7 +73,7 @@ export class PickRow {
     fill(this.root, main, this.question, this.tools);
   }
 
-  /** Without `found` or `type`, that answer is still to come. */
+  /** Updates the row. `found` and `type` are undefined until the server has responded. */
   show(
     pick: FieldPick,
     found: Alike['picks'][number] | undefined,
@@ -106,7 +106,7 @@ export class PickRow {
     if (becomesCurrent) this.root.scrollIntoView({ block: 'nearest' });
   }
 
-  /** Asks about a value that could be two dates or two numbers, until the user has chosen. */
+  /** Shows the possible types. If a value could be two different dates or numbers, asks the user until they choose. */
   private showType({ reading }: FieldPick, type: PickType | undefined): void {
     const { readings = [], chosen, sample = '' } = type ?? {};
     const options = readings.map(

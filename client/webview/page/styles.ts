@@ -1,15 +1,19 @@
-// How the drawn page looks: its own styles made usable without its scripts, or plain ones, and our marks.
+// The styles of the rendered page: our marks, the plain styles, and fixes that make the page's own styles work without
+// scripts.
 import type { Drawing } from '../../../server/protocol';
 
-/** They stand out on white and on black. */
+/** Colours that stand out on both white and black. */
 export const COLOURS = ['#2f81f7', '#1fa34a', '#c45bdb', '#d9822b', '#0fa3a3', '#e2558b', '#8a7cf0', '#9a9a16'];
 
 const THEME = ['editor-background', 'editor-foreground', 'textLink-foreground', 'font-family'];
 const MIN_CONTRAST = 2.5;
-/** Where down the middle of the window a dialog or a banner is looked for. */
+/** The heights, as fractions of the window, at which the window's centre line is probed for a dialog or a banner. */
 const PROBED_HEIGHTS = [0.5, 0.75, 0.9, 0.97];
 
-/** The first layer's important rules win over all of the page's, and its other rules lose to them. */
+/**
+ * These rules are in the first cascade layer. There, `!important` rules beat all of the page's rules, and normal rules
+ * lose.
+ */
 const BASE = `@layer drawn {
   html, body { visibility: visible !important; opacity: 1 !important; position: static !important; }
   html { display: block !important; overflow: auto !important; scroll-padding: 0 !important; }
@@ -50,7 +54,10 @@ const BASE = `@layer drawn {
   [data-drawn-lit] { box-shadow: inset 0 0 0 100vmax #ffc80055, 0 0 0 3px #ffc800 !important; }
 }`;
 
-/** For a page whose sheets are missing: an icon without a size would fill the window, and cells would run together. */
+/**
+ * Fallbacks for a page whose style sheets are missing. Otherwise an icon would fill the window, and cells would run
+ * together.
+ */
 export const WITHOUT_SHEETS = `@layer drawn {
   html { font-family: var(--font-family); }
   svg:not([width], [height], svg *) { width: 1em; height: 1em; }
@@ -69,13 +76,16 @@ const PLAIN = `@layer drawn {
   span + span, span + a, a + a, a + span { margin-inline-start: 0.2em; }
 }`;
 
-/** Gives the sheets of the page, or of the shadow root of a host. Without `own`, the plain styles. */
+/**
+ * Returns a function that returns the style sheets for the document or for a host's shadow root. If `own` is undefined,
+ * it returns the plain styles.
+ */
 export function sheetsFor(frame: Document, own: Drawing['styles']): (host: number | undefined) => CSSStyleSheet[] {
   const theme = getComputedStyle(document.documentElement);
   const variables = THEME.map((name) => `--${name}: ${theme.getPropertyValue(`--vscode-${name}`)};`).join('');
-  // Each instance of a component brings the same sheet.
+  // Each instance of a web component has the same style sheet, so parse each text only once.
   const parsed = new Map<string, CSSStyleSheet>();
-  // A constructed sheet ignores `@import`, and belongs to the window that made it.
+  // A constructed style sheet ignores `@import`, and can be used only in the window that created it.
   const sheetOf = (text: string): CSSStyleSheet => {
     if (!parsed.has(text)) parsed.set(text, new frame.defaultView!.CSSStyleSheet()).get(text)!.replaceSync(text);
     return parsed.get(text)!;
@@ -89,7 +99,10 @@ export function sheetsFor(frame: Document, own: Drawing['styles']): (host: numbe
   return (host) => byHost.get(host) ?? [base];
 }
 
-/** No script will ever show a hidden body, or close a dialog or a banner that is pinned over the page. Headers and sidebars stay. */
+/**
+ * Shows a hidden body, and moves away dialogs and banners that cover the page, as no script will do so. Headers and
+ * sidebars stay.
+ */
 export function uncover(page: Document): void {
   const { body, documentElement } = page;
   if (getComputedStyle(body).display === 'none') body.style.setProperty('display', 'block', 'important');
@@ -104,13 +117,16 @@ export function uncover(page: Document): void {
   const half = pinned.size > 0 ? body.textContent.length / 2 : 0;
   for (const node of pinned) {
     const { length } = node.textContent.trim();
-    // One that holds most of the page is the page, and one that holds no text is a backdrop.
+    // A fixed element without text is a backdrop. A fixed element with most of the text is the page itself.
     if (length === 0) node.style.setProperty('display', 'none', 'important');
     else if (length < half) node.style.setProperty('position', 'static', 'important');
   }
 }
 
-/** With a sheet missing, what is pinned may have lost its background, or the room that was left for it. */
+/**
+ * Moves all fixed and sticky elements into the flow. If a style sheet is missing, they may be transparent or cover
+ * content.
+ */
 export function unpinAll(page: Document): void {
   const pinned = [...page.querySelectorAll<HTMLElement>('body *')].filter((node) =>
     /^(?:fixed|sticky)$/.test(getComputedStyle(node).position),
@@ -118,7 +134,7 @@ export function unpinAll(page: Document): void {
   for (const node of pinned) node.style.setProperty('position', 'static', 'important');
 }
 
-/** Text that was meant to stand on a picture, or on a colour from a missing style sheet, gets a colour that shows. */
+/** Recolours text with too little contrast, such as text that was meant for a background image that is missing. */
 export function makeLegible(holders: readonly HTMLElement[]): void {
   const grounds = new Map<Element, number | undefined>();
   const groundOf = (node: Element | null): number | undefined => {
@@ -130,7 +146,7 @@ export function makeLegible(holders: readonly HTMLElement[]): void {
     }
     return grounds.get(node);
   };
-  // All reads come before the writes, or each would lay the page out again.
+  // Read all styles before writing any. Otherwise each write would force a new layout.
   const faint = holders.filter((node) => {
     const [ground, ink] = [groundOf(node), luminanceOf(getComputedStyle(node).color)];
     if (ground === undefined || ink === undefined) return false;
@@ -143,7 +159,7 @@ function outerOf(node: Element): Element | null {
   return node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
 
-/** Undefined for a colour that is mostly transparent, or not in sRGB. */
+/** Returns a colour's luminance, or undefined if the colour is mostly transparent or not in sRGB. */
 function luminanceOf(colour: string): number | undefined {
   const [red, green, blue, alpha = 1] = /^rgba?\((.*)\)$/.exec(colour)?.[1]!.split(',').map(Number) ?? [];
   const linear = (channel = 0): number => (channel / 255) ** 2.2;
