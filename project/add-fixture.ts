@@ -59,7 +59,7 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const runWrites =
     recording && isWorthKeeping(recording, contract.config)
       ? [...pageWrites, ...planRecording(fixturePath, { ...recording, given })]
-      : // Another page's recording would be replayed for this one.
+      : // Delete the old recording, which belongs to a different page.
         pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));
   const expectationWrites = expectationChanges(path, { outcome: outcomeOf(result), given }, previous);
   return { fixturePath, result, changes: [...runWrites, ...expectationWrites] };

@@ -1,4 +1,4 @@
-// Writing a field's new definition into a contract, in place of the old one or beside it.
+// Writes a field's new definition into a contract, replacing the old definition or combining the two.
 import { isDeepStrictEqual } from 'node:util';
 import { layersOf, mergedData } from '../../core/contract/bases';
 import type { Contract } from '../../core/contract/contract';
@@ -9,7 +9,7 @@ import { parsedExpression } from '../../core/expressions/syntax';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { type Change, removing, setting } from './trial';
 
-/** As the contract and its bases have them, before they are compiled. */
+/** Returns the fields as the contract and its bases write them, before they are compiled. */
 export function writtenFieldsOf(contract: Contract): FieldMap {
   return (writtenAt(contract, ['fields']) ?? {}) as FieldMap;
 }
@@ -18,12 +18,12 @@ export function writtenAt(contract: Contract, path: RulePath): YamlValue | undef
   return dataAt(mergedData(layersOf(contract)), path);
 }
 
-/** The key that a top-level field's short form stands for. */
+/** Returns the key that a top-level field's short form means: `title: h1` is short for `title: { select: h1 }`. */
 export function shortKeyOf({ config }: Contract): 'json' | 'select' {
   return INPUT_FORMATS[config.input.format].rootScope === 'json' ? 'json' : 'select';
 }
 
-/** As it is written in a contract: without unset keys, and in the short form where that says it all. */
+/** Converts a field to the YAML value to write: without undefined keys, and in the short form where possible. */
 export function asWritten(field: Field | string, shortKey: keyof Field = 'select'): YamlValue {
   if (typeof field === 'string') return field;
   const inner = field.fields && (['json', 'ld'] as const).find((key) => field[key] !== undefined);
@@ -43,8 +43,8 @@ export function isComputed(field: Field | string | undefined): boolean {
 }
 
 /**
- * A field that can be read by itself. If an expression inside it reads `top`, that is the field without its expressions,
- * and without the rules that may name them.
+ * Returns a version of the field that can be extracted without the other fields. If an expression in it reads `top`,
+ * the computed fields are removed, and so are the list rules that may refer to them.
  */
 export function withoutTop(field: Field): Field {
   const readsTop = (each: Field | string): boolean => {
@@ -72,7 +72,7 @@ export function withoutTop(field: Field): Field {
   return readsTop(field) ? stripped(field) : field;
 }
 
-/** Only what differs is touched, so that the comments on the rest stay. */
+/** Returns the smallest changes that turn `old` into `now`, so that the comments on unchanged keys are kept. */
 export function changesToWrite(path: RulePath, old: YamlValue | undefined, now: YamlValue): Change[] {
   if (isDeepStrictEqual(old, now)) return [];
   const [before, after] = [old, now].map((each) =>
@@ -87,14 +87,14 @@ export function changesToWrite(path: RulePath, old: YamlValue | undefined, now: 
   ];
 }
 
-/** Definitions that may hold on the pages of both, the simplest first. */
+/** Returns definitions that may pass on both the old and the new pages, the simplest first. */
 export function combinations(old: Field, now: Field, isStrict: boolean): Field[] {
   return [...inPlaceForms(old, now, isStrict), ...eitherForms(old, now)];
 }
 
 /**
- * The new definition alone and, if one key differs, with both of its values.
- * Under `strict`, a later alternative is an error.
+ * Returns the new definition alone and, if exactly one key differs, definitions with both values of that key. Under
+ * `strict`, falling back to a later alternative is an error, so selectors are joined with a comma instead.
  */
 export function inPlaceForms(old: Field, now: Field, isStrict = false): Field[] {
   if (old.either) return [];
@@ -111,7 +111,7 @@ export function inPlaceForms(old: Field, now: Field, isStrict = false): Field[] 
   return [now];
 }
 
-/** A choice between the two, with the new definition first and with it last. */
+/** Returns two `either` definitions: one with the new definition first, and one with it last. */
 export function eitherForms(old: Field, now: Field): Field[] {
   const [keys, olds] = old.either ? [old, old.either] : [{}, [old]];
   return [

@@ -1,4 +1,4 @@
-// Adding a field: the list that it joins, and its type and options, which come from a loose reading of the fixtures.
+// Helpers for adding a field: they find the list that it belongs to, and infer its type and options from the fixtures.
 import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
@@ -21,7 +21,10 @@ import { isAddressAttribute, typeKeys } from '../infer/value-type';
 import { allTraces } from '../pages';
 import { type Change, type TrialContext, goodFixturesOf, removing, setting } from './trial';
 
-/** For each page, the page first, one field's trace in each record. */
+/**
+ * One field's traces, indexed by page and then by record. The first page is the current page, and the others are
+ * fixtures.
+ */
 export type TracesByPage = ValueTrace[][];
 
 export interface EnclosingList {
@@ -30,15 +33,17 @@ export interface EnclosingList {
   record: RecordTrace;
 }
 
-/** So many different values show that the next will be of their type too, whatever that is. */
+/** This many distinct values of one type are enough evidence that future values will have that type too. */
 const MANY_VALUES = 12;
 
-/** A form that cannot fail for having no value or several, so that it shows what there is. */
+/** Returns a version of the field that accepts any number of values, so that extracting it shows what is there. */
 export function loosened(field: Field): Field {
   return { ...field, many: true, optional: true };
 }
 
-/** Gives the traces of each value among `fields`, by its name. */
+/**
+ * Extracts `fields` from the page and the passing fixtures. Returns a function that looks up a value's traces by name.
+ */
 export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: string) => TracesByPage {
   const { contract, page } = context;
   const config = { ...contract.config, empty: [], fields };
@@ -61,7 +66,7 @@ export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: s
   return (name) => pages.map((values) => values.filter((value) => value.name === name));
 }
 
-/** `fields` as the only ones of `list`, and that as the only one of its parents. */
+/** Wraps `fields` in a copy of `list` and of its parents, without any of their other fields. */
 export function nestedIn(context: TrialContext, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
   if (!list) return fields;
   const own = fields.map((field) => ({ ...field, parent: list.rule }));
@@ -77,14 +82,17 @@ export function textsOfTraces(traces: readonly ValueTrace[]): string[] {
   return traces.flatMap(({ items }) => items.map(({ value, text }) => (typeof value === 'string' ? value : text)));
 }
 
-/** The different texts of a field's traces. A dash among numbers is a blank, as is a link that leads nowhere. */
+/** Splits a field's distinct texts into real values and blanks, such as a dash, "n/a" or a link to `#`. */
 export function textsToType(field: Field, traces: readonly ValueTrace[]): { filled: string[]; blanks: string[] } {
   const texts = [...new Set(textsOfTraces(traces))];
   const blank = isAddressAttribute(field.attr) ? /^(?:#!?|javascript:.{0,20})$/i : /^(?:[-–—?]|n\/a|tb[ad])$/i;
   return { filled: texts.filter((text) => !blank.test(text)), blanks: texts.filter((text) => blank.test(text)) };
 }
 
-/** The strictest form of `field` that its traces are evidence for. `chosen` are the keys of a type that the user wants. */
+/**
+ * Returns the strictest version of `field` that its traces support. `chosen` has the keys of a type that the user
+ * chose.
+ */
 export function tightened(
   page: PageText,
   field: Field,
@@ -95,7 +103,8 @@ export function tightened(
   const traces = tracesByPage.flat();
   const { filled, blanks } = textsToType(field, traces);
   const fitted = typeKeys(page, field, filled, hint);
-  // A few bare numbers among records may be followed by "1/2", and pounds by ounces. A currency or a header says more.
+  // A few records are weak evidence: bare numbers may be followed by "1/2", and pounds by ounces. A currency or a
+  // column header is stronger.
   const isBare =
     /integer|number/.test(fitted.type ?? '') &&
     field.column === undefined &&
@@ -110,7 +119,10 @@ export function tightened(
   return { ...field, map, ...((map || !blanks[0]) && keys), many: many || undefined, optional: optional || undefined };
 }
 
-/** The contract's own `empty` belongs to its only list, so a second list moves it there, and may need it too. */
+/**
+ * Returns alternative changes that add a list. A top-level `empty` applies to the contract's only list, so adding a
+ * second list moves it into the first. The second alternative copies it to the new list too.
+ */
 export function waysToAddList({ contract }: TrialContext, name: string, list: YamlValue): Change[][] {
   const { fields, empty } = contract.config;
   const first = empty.length > 0 ? listsAmong(fields)[0] : undefined;
@@ -123,9 +135,9 @@ export function waysToAddList({ contract }: TrialContext, name: string, list: Ya
   return [list, { ...keys, empty, fields: inner }].map((each) => [...moves, setting(['fields', name], each)]);
 }
 
-/** The innermost list with a record that holds the element. */
+/** Returns the innermost list that has a record containing the element. */
 export function enclosingList({ contract, page }: TrialContext, element: Element): EnclosingList | undefined {
-  // What was streamed into a record is written outside it, but one of its ancestors is not.
+  // Streamed content is outside its record in the source, but one of its ancestors is inside.
   const ranges = (page.analysis.page?.document.isRearranged ? lineageOf(element) : [element]).map(rangeOf);
   const search = (fields: FieldPlan[], traces: readonly Trace[]): EnclosingList | undefined => {
     for (const list of traces) {

@@ -3,8 +3,8 @@ import type { Edit } from '../../core/contract/contract-error';
 /** A change to the contract that has been checked against its fixtures. */
 export interface Repair {
   title: string;
-  /** Of the contract's source. */
+  /** Edits of the contract's source text. */
   edits: Edit[];
-  /** Fixtures that record a failure which this changes, so that their expectations must be updated. */
+  /** The fixtures whose recorded failure this repair changes. Their expectations must be updated. */
   updates: string[];
 }

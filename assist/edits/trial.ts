@@ -1,4 +1,5 @@
-// Trying a change to the contract before it is offered: what it does to the page, and to every fixture.
+// Tries a change to the contract before it is offered. A "trial" is the changed contract and its results on the page
+// and the fixtures.
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type Analysis, type Given, documentOf } from '../../core/analyse';
 import { type Contract, reparse } from '../../core/contract/contract';
@@ -28,11 +29,11 @@ import type { CheckedPage, Fixture } from '../pages';
 export interface ProposedEdit {
   kind: 'require' | 'skip' | 'root' | 'reject' | 'empty' | 'field' | 'records' | 'table' | 'fix';
   title: string;
-  /** Of the contract's source. */
+  /** Edits of the contract's source text. */
   edits: Edit[];
 }
 
-/** The title says so if a fixture that stands for a failure would pass. */
+/** Turns a trial into a proposal. If a fixture that should fail would pass, the title says so. */
 export function proposalOf(trial: Trial, kind: ProposedEdit['kind'], title: string): ProposedEdit {
   const names = trial.effects().flatMap((effect) => (effect.kind === 'lets-pass' ? effect.fixture.name : []));
   return {
@@ -42,10 +43,10 @@ export function proposalOf(trial: Trial, kind: ProposedEdit['kind'], title: stri
   };
 }
 
-/** What a trial needs of an analysis. */
+/** The parts of an `Analysis` that a trial needs. */
 export interface TrialAnalysis {
   result: { status: Status; findings: Finding[] };
-  /** With their data, and as severe as they are without `strict`. */
+  /** The findings with their data, and with the severity that they have without `strict`. */
   findings: Finding[];
   page?: PageText;
   trace?: Trace[];
@@ -53,8 +54,8 @@ export interface TrialAnalysis {
 }
 
 /**
- * The verdict on a page under `changed`, reusing its tree and text where they stay the same.
- * The page stays as it was decoded, so of `input` only the format is looked at.
+ * Analyses a page with the `changed` contract, reusing its tree and text where possible. The page is not decoded again,
+ * so `format` is the only `input` key that has an effect.
  */
 function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
   const { config } = withChoice(changed, given);
@@ -70,7 +71,8 @@ function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Con
     const isSameText = isSameJson([config.text, config.url], [old.config.text, old.config.url]);
     const page = isSameText ? analysis.page : pageTextUnder(analysis.page, config, given);
     const kept = page.text && !hasReplacements ? untouchedTraces(analysis, old.config, config) : [];
-    // Without any field, the page would be judged as one that is read for its text.
+    // Always extract at least one field again. Without fields, the page would be judged by the rules for text-only
+    // contracts.
     if (kept.length === config.fields.length) kept.pop();
     const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
     const gathered: Gathered = { findings, trace: [] };
@@ -96,7 +98,10 @@ function pageTextUnder(old: PageText, config: Config, given: Given): PageText {
   return new PageText(document, config.text, url && withoutSecrets(url));
 }
 
-/** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
+/**
+ * Returns the traces of fields that had no finding and that the change cannot affect. Reusing them saves most of the
+ * work.
+ */
 function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
   const reach = ({ text: { skip, keep, blocks, inline }, empty, url, allow }: Config): unknown => [
     skip,
@@ -108,7 +113,8 @@ function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed:
     allow,
   ];
   if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
-  // An expression or a list's `count` reads other fields, and a list's `min` depends on `next`.
+  // Reuse nothing if fields depend on each other: expressions and `count` read other fields, and `min` depends on
+  // `next`.
   if (changed.next || fieldExpressions(changed)[0] || topLists(changed.fields).some(({ total }) => total)) return [];
   return trace.filter(({ name, state }, index) => {
     const field = old.fields[index]!;
@@ -123,7 +129,7 @@ function isSameJson(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
-/** One change, as edits of whatever the contract's source is by then. */
+/** One change to a contract. It is a function of the source, because earlier changes shift the offsets. */
 export type Change = (source: string) => Edit[];
 
 export function setting(path: RulePath, value: YamlValue): Change {
@@ -138,15 +144,15 @@ export function removing(path: RulePath): Change {
   return (source) => removeValue(source, path);
 }
 
-/** A fix that has yet to be tried. */
+/** A possible fix that has not been tried yet. */
 export interface Remedy {
   title: string;
   changes: Change[];
-  /** Whether the page then gives what the title says, where removing the finding does not show that. */
+  /** An extra check that the result is what the title promises, for when removing the finding does not prove that. */
   isRight?: (after: TrialAnalysis) => boolean;
 }
 
-/** A contract as it is, the page that is worked on, and the contract's other fixtures. */
+/** The unchanged contract, the current page, and the contract's other fixtures. */
 export interface TrialContext {
   contract: Contract;
   page: CheckedPage;
@@ -160,21 +166,21 @@ export function goodFixturesOf({ fixtures }: TrialContext): Fixture[] {
 export interface Effect {
   fixture: Fixture;
   kind:
-    | /** It should pass, and gains an error. */ 'breaks'
-    | /** It passes, with other text or fields. */ 'changes-output'
-    | /** It should pass, and does again. */ 'mends'
-    | /** It stands for a failure, and passes. */ 'lets-pass'
-    | /** It fails with another status, other codes or other partial output. */ 'fails-otherwise';
+    | /** The fixture should pass, and gets a new error. */ 'breaks'
+    | /** The fixture still passes, but with different text or fields. */ 'changes-output'
+    | /** The fixture should pass, failed before, and now passes. */ 'mends'
+    | /** The fixture should fail, but now passes. */ 'lets-pass'
+    | /** The fixture still fails, but with a different status, codes or partial output. */ 'fails-otherwise';
 }
 
-/** The names of the fixtures whose expectations would have to be updated. */
+/** Returns the names of the fixtures whose expectations would have to be updated. */
 export function outdatedBy(effects: readonly Effect[]): string[] {
   return effects
     .filter(({ fixture, kind }) => fixture.isRecorded && kind !== 'mends')
     .map(({ fixture }) => fixture.name);
 }
 
-/** A changed contract that is valid. A page is only analysed when it is asked about. */
+/** A changed contract that is valid. Each page is analysed with it on first use. */
 export class Trial {
   private readonly analyses = new Map<CheckedPage, TrialAnalysis>();
 
@@ -205,9 +211,9 @@ export class Trial {
     return this.on(page).findings.every(({ code, rule }) => code !== found.code || rule !== found.rule);
   }
 
-  /** The errors that the change brings to a page. */
+  /** Returns the errors that the change adds to a page. */
   newErrors(page: CheckedPage = this.context.page): Finding[] {
-    // Without indexes, since removing one rule renumbers the next.
+    // Compare rules without their indexes, because removing one rule renumbers the following ones.
     const keyOf = ({ code, rule }: Finding): string => `${code} ${rule?.replace(/\[\d+\]/g, '')}`;
     const unmatched = new Map<string, number>();
     const add = (key: string, count: number): number => unmatched.set(key, (unmatched.get(key) ?? 0) + count).get(key)!;
@@ -215,7 +221,7 @@ export class Trial {
     return errorsOf(this.on(page).result).filter((found) => add(keyOf(found), -(found.count ?? 1)) < 0);
   }
 
-  /** What the change does to each fixture, failing ones included. One that stays the same is left out. */
+  /** Returns the change's effect on each fixture, including failing fixtures. Unaffected fixtures are omitted. */
   effects(): Effect[] {
     return this.context.fixtures.flatMap((fixture) => {
       const kind = this.effectOn(fixture);
@@ -242,7 +248,7 @@ export class Trial {
   }
 }
 
-/** What an expectation would record, or depend on. */
+/** Returns the parts of an analysis that an expectation records or depends on. */
 function expectationOf({ result, page, trace = [], links }: TrialAnalysis): unknown {
   return [
     result.status,

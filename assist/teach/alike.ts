@@ -1,4 +1,4 @@
-// All the values of a page that are like the ones that were clicked, and unlike those that were removed.
+// Finds the elements of a page that resemble the clicked examples and do not resemble the removed ones.
 import { isDeepStrictEqual } from 'node:util';
 import { cellsUnder, type Column, columnsNamed } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
@@ -12,14 +12,14 @@ import { itemPartsOf } from '../infer/parts';
 import { isSubheading, type Item, repeatsAround } from '../infer/similar';
 import { columnHolding, isRecordRow, tableAround, tablesLike } from '../infer/tables';
 
-/** The records that an earlier field's matches stand in. */
+/** The records that contain an earlier field's matches. */
 export interface EarlierRecords {
   tops: readonly Element[];
-  /** If true, the user has chosen them, and no match outside them is meant. */
+  /** True if the user has corrected these records, so matches outside them are not wanted. */
   isCorrected: boolean;
 }
 
-/** In the page's order. */
+/** Returns the similar elements in document order. */
 export function alikeIn(
   index: PageIndex,
   examples: readonly Element[],
@@ -36,7 +36,7 @@ export function alikeIn(
     for (const other of isInRecord ? followingRecords(records!, example, alike) : alike) found.add(other);
   }
   let kept = [...found].toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
-  // Of two that lie inside each other, the outer would repeat the inner.
+  // If one match contains another, drop the outer match, which would repeat the inner match's text.
   kept = kept.filter((element, at) => !order.holds(element, kept[at + 1]) || examples.includes(element));
   const wanted = kept.filter((element) => examples.some((example) => isSame(element, example)));
   for (const each of removed) {
@@ -46,7 +46,7 @@ export function alikeIn(
   return kept;
 }
 
-/** A page may hold a list twice, for wide screens and for narrow ones. The half with the example is meant. */
+/** A page may contain a list twice, for wide and for narrow screens. Keeps only the copy that contains the example. */
 function withoutCopy(index: PageIndex, all: Element[], example: Element): Element[] {
   const halves = [all.slice(0, all.length / 2), all.slice(all.length / 2)];
   const [first, second] = halves.map((half) => half.map((element) => index.lettersIn(element))) as [string[], string[]];
@@ -54,7 +54,7 @@ function withoutCopy(index: PageIndex, all: Element[], example: Element): Elemen
   return (isCopy && halves.find((half) => half.includes(example))) || all;
 }
 
-/** `alike`, and the example's part in each record that has none of them. */
+/** Returns `alike`, plus the element that corresponds to the example in each record that has no match yet. */
 function followingRecords({ tops, isCorrected }: EarlierRecords, example: Element, alike: Element[]): Element[] {
   const records = new Set(tops);
   const recordOf = (element: Element): Element | undefined => lineageOf(element).find((outer) => records.has(outer));
@@ -64,7 +64,7 @@ function followingRecords({ tops, isCorrected }: EarlierRecords, example: Elemen
   return [...(isCorrected ? alike.filter(recordOf) : alike), ...missed];
 }
 
-/** The column that an element stands in, if its table has headers, with that column's cells. */
+/** Returns the table column that contains an element, and that column's cells. The table must have headers. */
 export function columnOf(index: PageIndex, element: Element): { column: Column; cells: Element[] } | undefined {
   const lineage = lineageOf(element);
   const table = tableAround(index, element);
@@ -79,7 +79,9 @@ export function columnOf(index: PageIndex, element: Element): { column: Column; 
   return { column, cells: [...new Set(cells)] };
 }
 
-/** Those that play the element's part in the nearest list where others do. */
+/**
+ * Finds the nearest list in which other items have an element corresponding to this one, and returns those elements.
+ */
 function nearestAlike(index: PageIndex, element: Element): Element[] {
   const inColumn = partIn(columnOf(index, element)?.cells.map((cell) => [cell]) ?? [], element);
   if (inColumn[0]) return inColumn;
@@ -89,7 +91,7 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
     const part = partIn(items, element);
     if (part.length < 2 || part.every((each) => slots?.includes(each) && each.parent === element.parent)) continue;
     if (nearest) {
-      // A wrapper of the same record may have a name that more of the records share.
+      // A wrapper around the same record may have a class that more records share, so try outer levels too.
       const members = new Set(part);
       const isRecord =
         kind === 'each' && part.length <= items.length && index.sizeOfAll(items.flat()) > index.sizeOfAll(part);
@@ -102,7 +104,9 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
   return slots ?? [element];
 }
 
-/** The elements that play this one's part in the items. An item's only link does so, whatever its class. */
+/**
+ * Returns the elements in the items that correspond to `element`. An item's only link corresponds whatever its class.
+ */
 function partIn(items: readonly Item[], element: Element): Element[] {
   const parts = itemPartsOf(items);
   const part = parts.find(({ elements }) => elements.includes(element));
@@ -113,7 +117,10 @@ function partIn(items: readonly Item[], element: Element): Element[] {
   return part.byItem.flatMap((own, at) => (isAlwaysAlone && linksIn(at).length === 1 ? linksIn(at) : own));
 }
 
-/** Unnamed boxes, the same few in each record, hold different things: a date, then a place. */
+/**
+ * True if each record has the same small number of unnamed boxes. These hold different fields, such as a date and a
+ * place.
+ */
 function areSlots(part: readonly Element[]): boolean {
   const [first, ...others] = partition(part, ({ parent }) => parent) as [Element[], ...Element[][]];
   return (
@@ -126,14 +133,14 @@ function areSlots(part: readonly Element[]): boolean {
   );
 }
 
-/** Without a wrong one, and without all that differ from the wanted ones in the same way. */
+/** Removes a wrong match, and all matches that differ from the wanted matches in the same way. */
 function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const withWord = (word: string): Element[] => all.filter((element) => wordsIn(index, element).includes(word));
   const [worded] = wordsTelling(index, wanted, [wrong])
     .map(withWord)
     .filter(({ length }) => length >= WEIGHTS.minRepeats && length > wanted.length)
     .toSorted((a, b) => b.length - a.length);
-  // Links that say "Agenda" over and over are told apart by that, whatever their markup.
+  // If many links have the same text, such as "Agenda", distinguish them by that text rather than by markup.
   const repeats = all.filter((element) => index.lettersIn(element) === index.lettersIn(wanted[0]!));
   if (worded && repeats.length >= WEIGHTS.minRepeats && !repeats.includes(wrong)) return worded;
   const fullRow = rowOf(wanted[0]!);
@@ -143,7 +150,7 @@ function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted
   };
   if (isInSubheading(wrong)) return all.filter((element) => !isInSubheading(element));
   const placed = withoutTraitOf(wrong, all, wanted) ?? withoutPlaceOf(index, wrong, all, wanted);
-  // No rule could leave out just the one.
+  // No selector could exclude just one element, so prefer a distinguishing word if that keeps most of the matches.
   return worded && placed.length === all.length - 1 && worded.length > all.length / 2 ? worded : placed;
 }
 
@@ -151,7 +158,7 @@ function rowOf(element: Element): Element | undefined {
   return ancestorsOf(element).find(({ name }) => name === 'tr');
 }
 
-/** The words that all of the wanted elements have in their text, and none of the wrong ones. */
+/** Returns the words that occur in all the wanted elements and in none of the wrong ones. */
 export function wordsTelling(index: PageIndex, wanted: readonly Element[], wrong: readonly Element[]): string[] {
   const isIn = (word: string) => (element: Element) => wordsIn(index, element).includes(word);
   return wordsIn(index, wanted[0]!).filter((word) => wanted.every(isIn(word)) && !wrong.some(isIn(word)));
@@ -161,7 +168,9 @@ function wordsIn(index: PageIndex, element: Element): string[] {
   return index.sizeOf(element) > WEIGHTS.maxLabel ? [] : (index.textOf(element).match(/\p{L}{3,}/gu) ?? []);
 }
 
-/** Undefined if no tag or name tells the wrong one from the wanted ones. */
+/**
+ * Filters by a tag or name that distinguishes the wrong match from the wanted ones. Returns undefined if there is none.
+ */
 function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element[]): Element[] | undefined {
   const traitsAround = (element: Element): string[] => [...traitsOf(element, 'around').keys()];
   const has = (element: Element, trait: string): boolean => traitsOf(element, 'around').has(trait);
@@ -169,7 +178,8 @@ function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element
     .filter((trait) => !wanted.some((element) => has(element, trait)))
     .map((trait) => all.filter((element) => !has(element, trait)))
     .toSorted((a, b) => a.length - b.length);
-  // What the wanted ones have may be their own, as the lead story has `lead`, so it drops as few as it can.
+  // A trait of the wanted elements may be accidental, such as the class `lead`, so use the trait that drops the fewest
+  // matches.
   const [most] = traitsAround(wanted[0]!)
     .filter((trait) => !has(wrong, trait) && wanted.every((element) => has(element, trait)))
     .map((trait) => all.filter((element) => has(element, trait)))
@@ -178,7 +188,7 @@ function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element
   return fewest ?? most;
 }
 
-/** Where no name tells them apart: without the wrong one's region, or just itself. */
+/** The fallback if no name distinguishes the wrong match: removes its whole region, or else only the match itself. */
 function withoutPlaceOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const order = index.extraction.order();
   const region = lineageOf(wrong).findLast((outer) => !wanted.some((element) => order.holds(outer, element)))!;

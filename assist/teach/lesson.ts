@@ -1,31 +1,34 @@
-// What a user has clicked in a page. Plain data. An element is its index among the document's elements.
+// The user's clicks in a page, as plain data. An element is identified by its index in `document.elements`.
 
-/** The clicks that stand for one field. */
+/** A "pick": the clicks and options that define one field. */
 export interface FieldPick {
-  /** Without one, it is named after the page. */
+  /** The field's name. By default it is derived from the page. */
   name?: string;
   examples: [number, ...number[]];
-  /** Those that were taken to be alike, and are not. */
+  /** The matches that the user has removed as wrong. */
   removed: number[];
-  /** How many levels the value lies outside of what was clicked. */
+  /** How many levels above the clicked element the value is. */
   wider: number;
-  /** Just the first example, whatever is like it. */
+  /** If true, only the first example is matched, and no similar elements. */
   isAlone?: boolean;
-  /** A page or record may lack it. */
+  /** If true, the value may be missing from a page or record. */
   isOptional?: boolean;
-  /** The attribute to read, or '' for the text. Without it, what the element is there for. */
+  /** The attribute to read, or '' for the text. The default depends on the element, such as `src` for an image. */
   attr?: string;
-  /** The id of the reading that the user has chosen. It is ignored once it no longer reads every match. */
+  /** The id of the `Reading` (the type) that the user chose. It is ignored if it can no longer parse every match. */
   reading?: string;
-  /** The link leads to the list's next page and is no field, or leads to a page whose fields join the record. */
+  /**
+   * `next`: the link leads to the list's next page, and is not a field. `follow`: the linked page's fields are added to
+   * the record.
+   */
   use?: 'next' | 'follow';
-  /** For `next`: how many pages there may be, and whether the run then stops without failing. */
+  /** For `next`: the maximum number of pages, and whether the run stops there instead of failing. */
   pages?: { max: number; stop?: true };
 }
 
 export interface Lesson {
   picks: FieldPick[];
   listName?: string;
-  /** The page's address, for relative links where neither the contract nor the page gives one. */
+  /** The page's URL, to resolve relative links if neither the contract nor the page has one. */
   url?: string;
 }

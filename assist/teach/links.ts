@@ -1,4 +1,4 @@
-// Picks that lead to other pages: the next page of a list, and a page for each record.
+// Turns picked links into contract changes: `next` for a list's next page, and `follow` for each record's own page.
 import type { RulePath } from '../../core/contract/rule-path';
 import { UserError } from '../../core/errors';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
@@ -16,17 +16,19 @@ import type { FieldPick } from './lesson';
 import { holderOf, type PickedValue } from './values';
 
 const MAX_SELECTORS = 40;
-/** In characters. A longer text is a title, which the next page's link will not have. */
+/** In characters. A longer link text is probably a title, which will differ on the next page. */
 const MAX_LABEL = 30;
-/** How far around a link its item and its pager are looked for. */
+/** How many ancestors of a link are searched for its list item and its pager. */
 const PAGER_LEVELS = 3;
 
-/** The link that seems to lead to the list's next page. */
+/** Returns the link that most likely leads to the list's next page. */
 export function likelyNextLink(page: PageText): Element | undefined {
   return furtherLinks(page, 1).find(({ name }) => name === 'a');
 }
 
-/** Sets `next` to a rule that gives the picked link. `page` has the address that `changes` may add. */
+/**
+ * Returns the changes that set `next` to a rule for the picked link. `page` already has any `url` that `changes` adds.
+ */
 export function nextChanges(
   context: TrialContext,
   changes: readonly Change[],
@@ -53,7 +55,9 @@ export function nextChanges(
   return [rule, ...originChanges(context, page, [address])];
 }
 
-/** Adds the field `name` beside a picked link, which gives the linked page's fields. */
+/**
+ * Returns the changes that add a field at `path`, which follows the picked link and extracts the linked page's fields.
+ */
 export function followChanges(
   context: TrialContext,
   page: PageText,
@@ -74,13 +78,13 @@ function nextRule(
   return pages || keys.pick ? { ...keys, ...pages } : keys.select;
 }
 
-/** Undefined unless the link leads to another web page. */
+/** Returns the link's absolute URL, or undefined unless it leads to another web page. */
 function addressOf(link: Element, page: PageText): string | undefined {
   const address = resolveUrl(link.attribute('href')!, page.baseUrl())?.split('#', 1)[0];
   return address?.startsWith('http') && address !== page.url ? address : undefined;
 }
 
-/** A run goes to no site that the contract does not name. */
+/** Adds the links' sites to `origins`, because a run never visits a site that the contract does not name. */
 function originChanges({ contract }: TrialContext, page: PageText, addresses: readonly string[]): Change[] {
   const originsOf = (urls: readonly string[]): string[] => urls.map((url) => new URL(url).origin);
   const known = originsOf([page.url!, ...[contract.config.origins ?? []].flat()]);
@@ -88,17 +92,20 @@ function originChanges({ contract }: TrialContext, page: PageText, addresses: re
   return others.map((origin) => appending(['origins'], origin));
 }
 
-/** The best first. `found` are those of the link that the page marks as its next one, which may be another. */
+/**
+ * Returns selectors for the picked link, the best first. `found` has the selectors of the detected "next" link, which
+ * may be a different link.
+ */
 function selectorsOfNext(picked: Element, page: PageText, found: readonly string[]): string[] {
   const isSameLink = (other: Element): boolean => other.attribute('href') === picked.attribute('href');
   const isNumber = (other: Element): boolean => /^\d+$/.test(page.lineOf(other));
-  // A page's number is another link on each page, so a link beside it that says "Next" is better.
+  // The number of the next page differs on every page, so prefer a "Next" link with the same URL.
   const link = isNumber(picked)
     ? furtherLinks(page, undefined).find((each) => each.name === 'a' && isSameLink(each))
     : picked;
   if (!link) return [...found, ...afterCurrentNumber(picked, page)];
   const own = byName(link, page, isSameLink);
-  // Without its pager around it, a word would also find a record's title.
+  // Scope the selector to the pager. Otherwise the word could also match a record's title.
   const pagers = ancestorsOf(link).slice(0, PAGER_LEVELS);
   const scopes = pagers.flatMap((outer) => byName(outer, page, () => true, false).slice(0, 1));
   const scoped = scopes.flatMap((scope) => own.slice(0, 1).map((select) => `${scope} ${select}`));
@@ -106,7 +113,10 @@ function selectorsOfNext(picked: Element, page: PageText, found: readonly string
   return [...(isMarked ? found : []), ...scoped, ...found, ...own];
 }
 
-/** Selectors that know an element by its words or a name, in that order. Its place would fit another on the next page. */
+/**
+ * Returns selectors that identify an element by its words, then by a name. A position would match another link on the
+ * next page.
+ */
 function byName(element: Element, page: PageText, tolerates: (other: Element) => boolean, mayQuote = true): string[] {
   const label = page.lineOf(element);
   const word = mayQuote && label.length < MAX_LABEL ? /\p{L}{2,}|[^\s\d"\\]+/u.exec(label)?.[0] : undefined;
@@ -121,7 +131,7 @@ function saysPlace(name: unknown): boolean {
   return typeof name === 'string' && /(?:^|[-_])(?:first|last|odd|even)$/i.test(name);
 }
 
-/** In a pager of numbers, the next page is the one after the number that is marked as shown. */
+/** For a numbered pager, returns selectors for the link after the current page's number. */
 function afterCurrentNumber(link: Element, page: PageText): string[] {
   const shown = String(Number(page.lineOf(link)) - 1);
   const isShown = (element: Element): boolean => page.lineOf(element) === shown;

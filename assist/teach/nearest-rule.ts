@@ -1,4 +1,4 @@
-// The marked matches are a guess, and no selector may give just those. This finds the rule that comes nearest.
+// Finds the rule that comes closest to the marked matches, for when no selector matches exactly those elements.
 import { html } from 'parse5';
 import type { Field } from '../../core/contract/field-schema';
 import { descendantsOf, type Element } from '../../core/parse/tree';
@@ -11,7 +11,7 @@ import { holderOf, type PickedValue } from './values';
 
 const MAX_SELECTORS = 40;
 
-/** A list whose records include the clicked ones, and none from which the user has removed a match. */
+/** Returns a list whose records include the clicked ones, and exclude those from which the user has removed a match. */
 export function nearestList(
   index: PageIndex,
   tops: readonly Element[],
@@ -33,7 +33,10 @@ export function nearestList(
     : undefined;
 }
 
-/** A value that includes the clicked matches, and no removed one. With `records`, it is read in each of those. */
+/**
+ * Returns a field that matches the clicked elements and no removed ones. With `records`, its selector is relative to
+ * each record.
+ */
 export function nearestValue(index: PageIndex, value: PickedValue, records?: readonly Element[]): Field | undefined {
   const order = index.extraction.order();
   const { attr, cells = [value.matches] } = value;
@@ -49,7 +52,10 @@ export function nearestValue(index: PageIndex, value: PickedValue, records?: rea
   return select === undefined ? undefined : { select, pick: many ? undefined : 'first', attr, many };
 }
 
-/** Of the selectors for all `wanted` elements, or else for the `required` ones, that which differs least from `wanted`. */
+/**
+ * Tries selectors for all `wanted` elements and for only the `required` ones. Returns the one whose matches are closest
+ * to `wanted`.
+ */
 function nearestSelector(
   { page: { document } }: PageIndex,
   wanted: readonly Element[],

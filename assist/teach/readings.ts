@@ -1,4 +1,5 @@
-// The types that a picked value could have, each named by what it makes of the page's text.
+// Lists the types that a picked value could have. Each is a "reading": a type's keys, and the result of parsing with
+// them.
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { escapePattern, PATTERN_FLAGS } from '../../core/pattern';
@@ -10,22 +11,22 @@ import { dateKeys, ordersThatFit } from '../infer/date-type';
 import { isAddressAttribute, localeOf, unitsOf } from '../infer/value-type';
 
 export interface Reading {
-  /** What a pick names it by. */
+  /** The id that `FieldPick.reading` refers to. */
   id: string;
   keys: Field;
-  /** Of the text on which the readings differ most. */
+  /** The result of parsing `Readings.sample`. */
   result: string;
 }
 
 export interface Readings {
-  /** The text that the results are of. */
+  /** The text on which the readings differ most. */
   sample: string;
   all: Reading[];
-  /** Dates or numbers that differ, where the page does not show which is meant. */
+  /** Readings that yield different dates or numbers, if the page does not show which is right. */
   rivals: Reading[];
 }
 
-/** A language with a decimal point, and one each with a decimal comma and with spaces between thousands. */
+/** One locale for each number style: a decimal point, a decimal comma, and spaces between thousands. */
 const NUMBER_LOCALES = ['en', 'de', 'fr'];
 const LABEL = /^[^\d\n]{2,40} (?=\S*\d)/;
 
@@ -37,7 +38,7 @@ export function keysOfReading(id: string): Field {
   return JSON.parse(id) as Field;
 }
 
-/** Those that read every text, one for each type and result. `usual` are the keys that were inferred. */
+/** Returns the readings that can parse every text, one for each type and result. `usual` has the inferred keys. */
 export function readingsOf(page: PageText, field: Field, texts: readonly string[], usual: Field): Readings {
   const valuesOf = (keys: Field): Value[] | undefined => readAll(page, field, keys, texts);
   const label = field.pattern === undefined ? LABEL.exec(texts[0] ?? '')?.[0] : undefined;
@@ -58,12 +59,14 @@ export function readingsOf(page: PageText, field: Field, texts: readonly string[
     const values = valuesOf(keys);
     return values ? { keys, results: values.map((value) => shown(value, keys)) } : [];
   });
-  // A whole number is the same as an integer and as a number, but a user may know that fractions will come.
+  // `integer` and `number` both stay although their results are equal, because the user may know that fractions will
+  // occur.
   const distinct = uniqueBy(read, ({ keys, results }) => JSON.stringify([keys.type, results]));
   const variety = texts.map((_, at) => new Set(distinct.map(({ results }) => results[at])).size);
   const at = variety.indexOf(variety.reduce((most, each) => Math.max(most, each), 0));
   const all = distinct.map(({ keys, results }) => ({ id: readingIdOf(keys), keys, result: results[at] ?? '' }));
-  // A date is typed only on evidence, and a number by the page's language.
+  // No question is needed for an inferred date, which needs evidence, or for a number on a page that declares its
+  // language.
   const hasLanguage = localeOf(page) !== undefined || htmlElementOf(page.document).attribute('lang') !== undefined;
   const isSettled = usual.type === 'date' || (usual.type !== undefined && hasLanguage);
   return { sample: texts[at] ?? '', all, rivals: isSettled ? [] : rivalsAmong(all) };
@@ -97,7 +100,10 @@ function typingsFor(
   return [...dates.filter((keys) => keys !== undefined), ...numbers, ...others];
 }
 
-/** Undefined unless every text is read without a doubt. The field's own pattern has cut the texts already. */
+/**
+ * Parses all texts, or returns undefined if any fails or raises a doubt. The field's own pattern has already been
+ * applied.
+ */
 function readAll(page: PageText, own: Field, keys: Field, texts: readonly string[]): Value[] | undefined {
   const field = { ...own, ...keys };
   if (!field.type) return [...texts];
@@ -115,7 +121,9 @@ function readAll(page: PageText, own: Field, keys: Field, texts: readonly string
   return values;
 }
 
-/** A day has its month in words, as digits are what is in doubt. */
+/**
+ * Formats a value for the user. A date has its month in words, because the order of the digits is what is uncertain.
+ */
 function shown(value: Value, { type }: Field): string {
   if (typeof value === 'object') return `${value.amount} ${value.currency}`;
   if (type !== 'date') return String(value);

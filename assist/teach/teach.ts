@@ -1,4 +1,4 @@
-// From picked values to an edit of the contract. The engine finds each rule, and the page's texts decide its type.
+// Turns picked values into an edit of the contract. `learnField` finds each rule, and the page's texts decide its type.
 import { compileFields } from '../../core/contract/compile';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import { type FieldPlan, type ListPlan, selectorsOf } from '../../core/contract/plan';
@@ -27,38 +27,38 @@ import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './v
 
 interface TaughtFields {
   trial: Trial;
-  /** The top-level fields that it adds or adds to. */
+  /** The names of the top-level fields that the edit adds or extends. */
   names: string[];
-  /** For each pick, the types that it could have, and the id of the one that it has. None for a link that is used. */
+  /** For each pick, its possible types and the id of the chosen type. Undefined for a `next` or `follow` link. */
   types: ((Readings & { chosen: string }) | undefined)[];
-  /** The contracts that the new fields follow, as they are written there. They do not exist yet. */
+  /** The file names of the contracts that the new fields follow links to. These files do not exist yet. */
   followed: string[];
   warnings: string[];
 }
 
 interface TeachingOptions {
-  /** It may throw, to cancel. */
+  /** Called regularly during the search. It may throw to cancel. */
   onTick?: () => void;
-  /** The file name for the contract of one more followed page. */
+  /** Returns an unused file name for the contract of a followed page. */
   nameContract?: (taken: readonly string[]) => string;
 }
 
-/** One new field, and the definitions that give its values, the best first. */
+/** One new field, with the definitions that extract its values, the best first. */
 interface Addition {
   path: RulePath;
   definitions: Field[];
-  /** Of it, in the page or each of its records. */
+  /** The field's wanted value in the page, or in each record. */
   examples: Example[];
-  /** If false, the definitions only come near the marked matches. */
+  /** If false, the definitions only approximate the marked matches. */
   isExact: boolean;
-  /** What no rule gives, if none does: "these 5 records". */
+  /** Describes the marked matches in a message, such as "the 5 marked records". */
   marked: string;
 }
 
 const MAX_DEFINITIONS = 3;
 const ADVICE = 'Click one that is missed or wrong, or widen the pick.';
 
-/** Throws a `UserError` that says what to do if no rule gives the values. */
+/** Computes the edit for a lesson. If no rule extracts the values, throws a `UserError` that says what to do. */
 export function teach(context: TrialContext, lesson: Lesson, options: TeachingOptions = {}): TaughtFields {
   const { values: picked, list } = pickedValuesOf(context, lesson);
   checkValues(context, picked, list);
@@ -84,7 +84,8 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
       const ways = field.fields ? waysToAddList(context, name, asWritten(field)) : [[setting(path, asWritten(field))]];
       return ways.map((way) => ({ field, ...settleKeepingValues(context, [...changes, ...way]) }));
     });
-    // One that fails on another fixture is still offered, with that failure.
+    // Prefer a definition that breaks nothing. One that fails on another fixture is still offered, and the failure is
+    // shown.
     const harmless = tried.filter((each) => each.trial?.isHarmless());
     const best = harmless.find(({ notes }) => !notes[0]) ?? harmless[0] ?? tried.find((each) => each.trial);
     if (!best)
@@ -129,7 +130,7 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
   };
 }
 
-/** Whether the user is to be asked for the page's address, as its links cannot be resolved or downloaded without. */
+/** True if the user must be asked for the page's URL, because its links cannot be resolved or downloaded otherwise. */
 export function needsUrl(context: TrialContext, values: readonly PickedValue[]): boolean {
   const { page } = indexOfPage(context.page, context.contract);
   return lacksUrl(page, values) && !ownUrlOf(page);
@@ -153,7 +154,7 @@ function urlToAdd(context: TrialContext, values: readonly PickedValue[], lesson:
   return url && withoutSecrets(url);
 }
 
-/** An item with hardly any of the values is more likely a subheading than a record. */
+/** Warns about records that have only one of the values. Such an item is more likely a subheading than a record. */
 function gapsIn(members: readonly PickedValue[]): string[] {
   const rows = members[0]?.cells!.map((_, row) => members.filter(({ cells }) => cells![row]![0])) ?? [];
   const sparse = rows.filter(({ length }) => length === 1 && members.length > 2);
@@ -184,9 +185,9 @@ function checkValues({ contract }: TrialContext, values: readonly PickedValue[],
 
 class Teacher {
   private readonly index: PageIndex;
-  /** With the base for its links, if the lesson adds one. */
+  /** The page, with the base URL for its links if the lesson adds one. */
   readonly page: PageText;
-  /** Of each value that has been typed. */
+  /** The possible types of each value that `typed` has handled. */
   readonly readings = new Map<PickedValue, Readings>();
 
   constructor(
@@ -213,7 +214,7 @@ class Teacher {
       MAX_DEFINITIONS,
       this.onTick,
     );
-    // A lone value that another fixture lacks is a failure there, which the user should see.
+    // A single value is not made optional just because another fixture lacks it. The user should see that failure.
     const definitions = exactOr(drafts, () => nearestValue(index, value)).map((field) => ({
       ...this.typed(field, value, compileFields),
       optional: value.pick.isOptional || field.optional,
@@ -269,7 +270,10 @@ class Teacher {
     return pointed.some(({ length }) => length > 1) ? pointed : pointed.map(([only]) => only ?? null);
   }
 
-  /** With the type that its texts have on the page and the fixtures. `planOf` puts a field in its place. */
+  /**
+   * Adds the type that fits the field's texts on the page and the fixtures. `planOf` compiles the field inside its
+   * list, if any.
+   */
   private typed(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
     const tracesByPage = readDrafts(this.context, planOf({ draft: loosened(field) }))('draft');
     const hint = `${hintOf(value.element)} ${value.name}`;

@@ -1,4 +1,5 @@
-// From clicks to values: what each pick stands for, and which of them make up the records of a list.
+// Turns clicks into values: finds the elements that each pick matches, and groups the matches into the records of a
+// list.
 import { type ListPlan, selectorsOf } from '../../core/contract/plan';
 import { recordsIn } from '../../core/fields/list';
 import type { Scope } from '../../core/fields/scope';
@@ -24,21 +25,21 @@ import { keysOfReading } from './readings';
 
 interface MatchedPick {
   pick: FieldPick;
-  /** The first example, widened. */
+  /** The first example, after widening. */
   element: Element;
   examples: Element[];
   removed: Element[];
-  /** As far as the page allowed. */
+  /** How many levels the pick was actually widened. This may be fewer than requested. */
   wider: number;
   attr: string | undefined;
   matches: Element[];
-  /** What the matches all say, and those that were removed do not. */
+  /** A word that all matches contain and no removed element does. */
   word?: string;
 }
 
 export interface PickedValue extends MatchedPick {
   name: string;
-  /** If it belongs to the list: its matches in each record. */
+  /** The matches in each record. Set only if the value belongs to the list. */
   cells?: Element[][];
 }
 
@@ -46,11 +47,13 @@ export interface PickedList {
   name: string;
   /** The first element of each record. */
   tops: Element[];
-  /** Set if the contract has it already. */
+  /** Set if the contract already has this list. */
   existing?: { plan: ListPlan; scopes: Scope[] };
 }
 
-/** Gives the matches of a value in each record, or undefined if it lies outside the list. */
+/**
+ * A list's records. `cellsOf` returns a value's matches in each record, or undefined if the value is outside the list.
+ */
 interface Records {
   cellsOf(value: MatchedPick): Element[][] | undefined;
   tops: Element[];
@@ -60,14 +63,14 @@ interface Records {
 const NOT_A_VALUE = /^(?:class|style|on\w+)$/;
 const MAX_REACH = 3;
 
-/** One value for each pick, in their order. */
+/** Returns one value for each pick, in the same order, and the list that they form, if any. */
 export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
   const index = indexOfPage(context.page, context.contract);
   const found: MatchedPick[] = [];
   for (const pick of lesson.picks.filter(({ use }) => use !== 'next'))
     found.push(matchedPickOf(index, pick, recordsOfEarlier(index, found)));
   const records = existingRecords(context, index, found) ?? newRecords(index, found);
-  // A pick may have found its value in only some of the records that a later pick has brought in.
+  // A later pick may have added records in which an earlier pick has no match yet, so match the earlier pick again.
   for (const [at, value] of found.entries())
     if (records?.cellsOf(value)?.some((cell) => !cell[0]) && value.pick.removed.length === 0)
       found[at] = matchedPickOf(index, value.pick, { tops: records.tops, isCorrected: false });
@@ -93,19 +96,19 @@ export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values:
   });
   const nextLinkOf = (pick: FieldPick): PickedValue => {
     const matched = matchedPickOf(index, { ...pick, isAlone: true }, undefined);
-    // What wraps the clicked link may hold another, such as an arrow back.
+    // Use the clicked link itself, because its wrapper may contain another link, such as one to the previous page.
     const link = holderOf(index.page.document.elements[pick.examples[0]]!, 'href');
     return { ...matched, ...(link && { element: link, matches: [link] }), name: 'next page' };
   };
   return { values: lesson.picks.map((pick) => (pick.use === 'next' ? nextLinkOf(pick) : values.shift()!)), list };
 }
 
-/** The element that has the attribute: the match itself, one inside it, or one just around it. */
+/** Returns the element that has the attribute: the match itself, a descendant, or a close ancestor. */
 export function holderOf(element: Element, attr: string | undefined): Element | undefined {
   return attr ? nearby(element).find((each) => each.attribute(attr)?.trim()) : element;
 }
 
-/** What could be read in place of the text. */
+/** Returns the attributes that could be extracted instead of the text. */
 export function attributesOf(element: Element): string[] {
   const names = nearby(element).flatMap((each) =>
     each === element
@@ -139,7 +142,9 @@ function matchedPickOf(index: PageIndex, pick: FieldPick, records: EarlierRecord
   return { pick, element, examples, removed, wider, attr, matches, word };
 }
 
-/** Those of the first field from which the user has removed matches, or else of the first that repeats. */
+/**
+ * Returns the records of the first pick that the user has corrected, or else of the first pick with several matches.
+ */
 function recordsOfEarlier(index: PageIndex, picks: readonly MatchedPick[]): EarlierRecords | undefined {
   const repeated = picks.filter(({ matches }) => matches.length > 1);
   const corrected = repeated.find(({ pick }) => pick.removed.length > 0);
@@ -147,10 +152,10 @@ function recordsOfEarlier(index: PageIndex, picks: readonly MatchedPick[]): Earl
   return anchor && { tops: ownAncestors(index, anchor.matches), isCorrected: corrected !== undefined };
 }
 
-/** What a click means, and then each ancestor that holds more. */
+/** Returns the element that a click refers to, followed by each ancestor that contains more text. */
 function wideningsOf(index: PageIndex, clicked: Element): Element[] {
   const wrappers = index.wrappersOf(clicked);
-  // Bold type or a link around a whole value may be missing from the next one.
+  // Skip inline wrappers such as bold type or a link, because the next value may not have them.
   const isValue = (each: Element): boolean =>
     index.page.rules.isBlock(each) || Boolean(valueAttribute(each) ?? ownNameOf(each));
   const widenings = [wrappers.find(isValue) ?? wrappers.at(-1)!];
@@ -173,8 +178,8 @@ function existingRecords(context: TrialContext, index: PageIndex, found: readonl
 }
 
 /**
- * Each repeated value could be the one that a record is built around.
- * The best gives most fields one value a record.
+ * Finds the records of a new list. Each repeated value is tried as the anchor that records are built around. The best
+ * anchor gives the most fields exactly one value per record.
  */
 function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
   const options = found
@@ -197,18 +202,19 @@ function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | 
   const isSibling = (top: Element): boolean => parents.has(top.parent) && top.name === model.name;
   const siblings = rivals.filter(({ records }) => records.tops.every(isSibling));
   if (!siblings.includes(best)) return best.records;
-  // A pick that only some items have, such as a badge, must not drop the others, nor may any pick add subheadings.
+  // Use a pick that yields more records, so that a badge on only some items does not drop the others. It must not add
+  // subheadings.
   const fuller = siblings
     .filter(({ records }) => records.tops.length > earliest.records.tops.length)
     .filter(({ records }) => !records.tops.some((top) => isSubheading(index, top, model)))
     .toSorted((a, b) => b.records.tops.length - a.records.tops.length)[0];
-  // Items that the user has removed stay out.
+  // If the user has removed items from the first pick, do not add them back.
   return ((earliest.anchor.pick.removed.length === 0 && fuller) || earliest).records;
 }
 
 /**
- * A record's own single value says most for these records, and one that they share least.
- * Matches left over say against.
+ * Scores how well a value fits the records. One value per record scores highest, and a value that records share scores
+ * lowest. Matches outside the records reduce the score.
  */
 function worthOf(cells: readonly Element[][], { matches }: MatchedPick): number {
   const all = cells.flat();
@@ -226,20 +232,26 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
     const at = lastBefore(tops, element);
     return tops[at] && order.holds(tops[at], element) ? at : undefined;
   };
-  /** As the paragraphs of a section follow its heading. A sibling like the heading is another record. */
+  /**
+   * Finds the record that precedes an element, as a heading precedes its paragraphs. A sibling like the heading is
+   * another record.
+   */
   const following = (element: Element): number | undefined => {
     const at = lastBefore(tops, element);
     const sibling = lineageOf(element).find((outer) => tops[at] && parentOf(outer) === parentOf(tops[at]));
     return sibling && (sibling === tops[at] || signatureOf(sibling) !== signatureOf(tops[at]!)) ? at : undefined;
   };
-  /** As a date stands above the records of its day. Undefined unless each record has one. */
+  /**
+   * Assigns each record the heading above it, such as a date above that day's records. Undefined unless every record
+   * has one.
+   */
   const above = (headings: Element[]): Element[][] | undefined => {
     const groups = ownAncestors(index, headings);
     const isBare = (group: Element): boolean =>
       [0, 1].every((next) => !order.holds(group, anchors[lastBefore(anchors, group) + next]));
     const cells = anchors.map((anchor) => {
       const at = lastBefore(headings, anchor);
-      // What holds the records is no heading of theirs.
+      // An element that contains the record is not its heading.
       if (!groups[at] || order.holds(headings[at]!, anchor)) return [];
       return order.holds(groups[at], anchor) || isBare(groups[at]) ? [headings[at]!] : [];
     });
@@ -247,7 +259,7 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   };
   const cellsOf = ({ element, matches }: MatchedPick): Element[][] | undefined => {
     const first = lastBefore(anchors, element) + 1;
-    // What holds several records is no value of one.
+    // An element that contains several records cannot be a value of one record.
     if (order.holds(element, anchors[first]) && order.holds(element, anchors[first + 1])) return undefined;
     if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
     const headed = above(matches);
@@ -259,7 +271,7 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   return { cellsOf, tops };
 }
 
-/** For each element, the largest around it that holds none of the others. */
+/** For each element, returns its largest ancestor that contains none of the other elements. */
 function ownAncestors(index: PageIndex, elements: readonly Element[]): Element[] {
   const order = index.extraction.order();
   return elements.map((element, at) => {
@@ -269,14 +281,14 @@ function ownAncestors(index: PageIndex, elements: readonly Element[]): Element[]
   });
 }
 
-/** A cell that spans rows is a value of each. */
+/** Copies the value of a cell with `rowspan` to each row that it spans. */
 function withRowSpans(page: PageText, cells: Element[][], tops: readonly Element[]): Element[][] {
   if (cells.every(([first]) => first)) return cells;
   const valuesByCell = new Map(
     cells.map((own, at) => [own[0] && lineageOf(own[0]).find(({ parent }) => parent === tops[at]), own]),
   );
   const tables = new Set(tops.flatMap((top) => (top.name === 'tr' && ancestorsOf(top).find(isTable)) || []));
-  // Without header rows, as any row may have been picked.
+  // Treat no row as a header, because the user may have picked any row.
   const rows = [...tables].flatMap((table) => tableModelOf(page, table, 0)?.rows ?? []);
   const slotsByRow = new Map(rows.map(({ element, slots }) => [element, slots]));
   return cells.map((own, at) => {

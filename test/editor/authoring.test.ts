@@ -52,7 +52,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.open('a.html');
     await w.page.locator('.squiggly-inline-unnecessary').first().waitFor();
     await w.goTo(33, 14);
-    // VS Code drops a request for actions when its own automatic one overtakes it.
+    // Wait for the light bulb, because VS Code drops a request for actions if its own automatic request overtakes it.
     await w.page.locator('.codicon-gutter-lightbulb, .lightBulbWidget').first().waitFor();
     await w.command('Refactor...');
     await w.page.locator('.action-widget .monaco-list-row', { hasText: 'Extract all 6 items' }).waitFor();
@@ -151,7 +151,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Keep the words of del' }).waitFor();
     await w.page.keyboard.press('Enter');
     await w.page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
-    // An edited file gets its tab a moment later, and is saved only then.
+    // An edited file gets its tab a moment later, and Save All ignores it until then.
     await w.tab('shop.extract.yaml').waitFor();
     await w.command('File: Save All Files');
     await expect.poll(() => w.folder.read('shop.extract.yaml')).toMatch(/keep:[\s-[]*del/);

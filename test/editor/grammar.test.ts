@@ -7,7 +7,7 @@ import textmate from 'vscode-textmate';
 import { PROJECT } from '../support/command';
 
 await oniguruma.loadWASM(readFileSync(createRequire(__filename).resolve('vscode-oniguruma/release/onig.wasm')).buffer);
-/** Stands in for the editor's JavaScript grammar, with rules that run on until they are closed, as its own do. */
+/** A substitute for VS Code's JavaScript grammar. As in the real grammar, its rules continue until they are closed. */
 const JAVASCRIPT = {
   scopeName: 'source.js',
   patterns: [],
@@ -30,7 +30,7 @@ const registry = new textmate.Registry({
 });
 const grammar = (await registry.loadGrammar('source.html-contract'))!;
 
-/** The innermost scope of the text marked with «». */
+/** Returns the innermost scope of the text marked with «». */
 function scopeOf(marked: string) {
   let state = textmate.INITIAL;
   for (const line of marked.split('\n')) {

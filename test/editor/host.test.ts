@@ -13,7 +13,7 @@ import { SLOW } from './support/window';
 const SUITE = join(PROJECT, '.vscode-test/suite.cjs');
 const desktop = hasBrowserEditor ? undefined : await downloadVsCode();
 
-/** The extension under development takes the place of the installed one. */
+/** Runs the suite in code-server, with the extension under development instead of the installed extension. */
 async function inBrowser(folder: string) {
   const editor = inject('editor');
   const browser = await launchBrowser(editor);
@@ -59,6 +59,6 @@ test.runIf(
       })
     : await inBrowser(folder.root);
   expect(code).toBe(0);
-  // The last check wrote this, so the suite ran to its end.
+  // The suite's last check writes this file, which shows that the suite ran to its end.
   expect(folder.read('page.test.mjs')).toContain('vitest');
 });

@@ -10,7 +10,7 @@ import { SLOW, useEditor } from './support/window';
 const pictureOf = (name: string) => ({ path: join(PROJECT, 'test-results', `${name}.png`) });
 
 describe.runIf(isAvailable(hasBrowserEditor, 'Whole jobs in the editor', BROWSER_EDITOR))('whole jobs', SLOW, () => {
-  // Expressions can reach nothing, so they need no trust.
+  // Expressions are sandboxed, so they must work in an untrusted workspace.
   const openWindow = useEditor({
     settings: { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' },
   });

@@ -16,7 +16,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Page tab in the editor', BROWS
   async function showing(files: Parameters<typeof openWindow>[0], page: string) {
     const w = await openWindow(files);
     await w.open(page);
-    // The key is bound once the extension is known, as its button then is.
+    // The key binding works only after the extension has loaded, and the button appears at the same time.
     await w.page.getByRole('button', { name: 'Open Extraction Preview to the Side' }).waitFor();
     await w.page.keyboard.press('Control+k');
     await w.page.keyboard.press('v');
@@ -185,7 +185,7 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     await keys('Control+Enter');
     await expect.poll(w.legend).toEqual(['items.title 4', 'items.cost 4']);
     await w.tab('shop.extract.yaml').waitFor();
-    // Its heading may be one of tomorrow's values.
+    // The contract must not require the page's heading, which may be a value that changes.
     expect(w.folder.read('shop.extract.yaml')).not.toContain('tea shop');
   });
 

@@ -125,7 +125,7 @@ fields:
 
     await w.open('a.html');
     await expect.poll(w.lines).toEqual(['Latest news', 'First', 'Second']);
-    // Only the servers in the process group of the editor that this run started.
+    // Kill only the servers in the process group of the editor that this run started.
     const servers = execFileSync('pgrep', ['-g', `${w.editor.pid}`, '-f', 'dist/server.cjs'], { encoding: 'utf8' });
     for (const pid of servers.trim().split('\n')) process.kill(Number(pid), 'SIGKILL');
     await w.goTo(2, 16);
@@ -308,7 +308,7 @@ fields:
     await w.preview.getByRole('button', { name: 'two: contract-failed' }).click();
     await expect.poll(w.verdict).toBe('contract-failed');
 
-    // The busy state may be short, so the webview itself notes what it shows then.
+    // The busy state may be too short to observe from outside, so the webview records what it shows at that moment.
     await w.preview.getByRole('button', { name: 'Text', exact: true }).click();
     const whileBusy = w.preview.locator('body').evaluate(
       (body) =>

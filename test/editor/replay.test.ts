@@ -36,7 +36,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Recordings in the editor', BROWSER
     await w.source().getByText('4 April 2026').waitFor();
     expect(await w.tab('Extraction:').innerText()).toContain('Extraction: good.html');
 
-    // Working in that page takes the preview there, under the followed contract.
+    // A click in that page switches the preview to it, with the followed contract.
     await w.source().getByText('Presiding member').click();
     await w.tab('Extraction: case-5.html').waitFor();
     await w.preview.getByRole('button', { name: 'case', exact: true }).waitFor();

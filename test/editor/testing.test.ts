@@ -9,7 +9,7 @@ import { SLOW, useEditor } from './support/window';
 describe.runIf(isAvailable(hasBrowserEditor, 'The Testing view', BROWSER_EDITOR))('Testing view', SLOW, () => {
   const openWindow = useEditor({ settings: { 'explorer.confirmDelete': false, 'files.enableTrash': false } });
 
-  /** With an expectation for each page, and the contract's fixtures in view. */
+  /** Opens a window in which each page has an expectation, and the Testing view shows the contract's fixtures. */
   async function recorded(files: Record<string, string>) {
     const w = await openWindow({ 'news.extract.yaml': 'version: 1\n', ...files });
     await htmlContract(w.folder.root, ['test', '--update']);
@@ -43,7 +43,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Testing view', BROWSER_EDITOR)
     await expect.poll(() => JSON.parse(w.folder.read('news/a.news.expected.json')).text).toEqual(['Two']);
     await expect.poll(w.tests).toEqual(['news passed', 'news/a.html passed']);
 
-    // Last, as each run that a change starts closes the difference that is shown.
+    // Test continuous runs last, because each run that a change starts closes the visible diff.
     await w.page.getByRole('button', { name: 'Start Continuous Run' }).first().click();
     w.folder.write('news/a.html', '<p>Three</p>');
     await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);

@@ -1,4 +1,4 @@
-// The whole life of a job in a real editor, in which no YAML is typed. It leaves pictures in test-results/.
+// Creates, schedules and repairs a job in a real editor, without typing any YAML. It leaves pictures in test-results/.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -15,7 +15,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'A whole job in the editor', BROWSE
   test('from an empty folder and an address to a paged job with details, which fails and is repaired', async () => {
     const watched = await watchedSite();
     const address = /^url: (\S+)/m.exec(watched.files['cases.extract.yaml']!)![1]!;
-    // A window counts as open once its Explorer has a row.
+    // `openWindow` waits for a row in the Explorer, so the folder cannot start empty.
     const w = await openWindow({ placeholder: '' });
     rmSync(w.folder.path('placeholder'));
     const picture = (name: string) =>

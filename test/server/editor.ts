@@ -8,7 +8,7 @@ import { Workspace } from '../../server/workspace/workspace';
 import { type Files, workspace as temporaryFolder } from '../support/workspace';
 import { textsIn, unmarked } from '../support/texts';
 
-/** A real folder and the server's `Workspace` on it, in this process, to call a feature with. */
+/** Creates a real folder and a `Workspace` for it, so that a test can call the server's features in process. */
 export function editorOn(files: Files) {
   const folder = temporaryFolder(files);
   const workspace = new Workspace({ report() {}, stopIfCancelled() {} });
@@ -48,12 +48,12 @@ export function editorOn(files: Files) {
     problems: (name: string) => texts.linesOf(name, diagnostics(name)),
     document: (name: string) => documents.get(name)!,
     open: (name: string, text = folder.read(name), language?: string) => setText(name, text, false, language),
-    /** Opens a marked text, and gives the parameters of a request at its marks. */
+    /** Opens a text with position marks, and returns the request parameters for those marks. */
     openAt(name: string, marked: string) {
       setText(name, unmarked(marked).text, false);
       return texts.at(name, marked);
     },
-    /** Replaces the first `before` in an open document. */
+    /** Replaces the first occurrence of `before` in an open document. */
     edit(name: string, before: string, after: string) {
       const text = documents.get(name)!.getText();
       if (!text.includes(before)) throw new Error(`${name} does not hold ${before}`);

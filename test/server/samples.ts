@@ -11,13 +11,16 @@ export const STORIES = 'version: 1\nfields:\n  stories:\n    each: .story\n    f
 export const storiesPage = (className: string, count = 3) =>
   `<main><h1>Latest news</h1>${Array.from({ length: count }, (_, n) => `<p class=${className}><b>Story ${n}</b></p>`).join('')}</main>`;
 
-/** A second page has another class on its stories. */
+/** Two fixtures, of which the second uses a different class for its stories. */
 export const REDESIGNED = { [CONTRACT]: STORIES, [PAGE]: storiesPage('story'), 'news/b.html': storiesPage('entry') };
 
-/** With the package installed, a new test needs no copy of the runtime, which only the built server has. */
+/**
+ * Pretends that the package is installed. A new test then needs no copy of the runtime, which only the built server
+ * has.
+ */
 export const INSTALLED = { 'node_modules/html-contract/package.json': '{}' };
 
-/** Rules of each kind and a list, with two fixtures. */
+/** A contract with rules of each kind and a list, and two fixtures. */
 export const RULES = {
   [CONTRACT]: `version: 1
 text:
@@ -36,7 +39,7 @@ fields:
   'news/b.html': '<h1>Old news</h1><li><b>`[v3](command:x)`</b> <i>30</i></li>',
 };
 
-/** Steps, a template, a group and a choice. */
+/** A contract with processing steps, a template, a group and an `either`. */
 export const BUILT_VALUES = {
   [CONTRACT]: `version: 1
 fields:
@@ -57,7 +60,7 @@ fields:
 <script type="application/ld+json">{"@type":"Event","name":"A","location":{"name":"Hall"}}</script>`,
 };
 
-/** The sample `cases`: recorded runs of a list on several pages, whose records lead to a page each. */
+/** The sample `cases`: recorded runs of a paginated list, in which each record links to its own page. */
 export const CASES = Object.fromEntries(Object.entries(SAMPLES).filter(([name]) => name.startsWith('case')));
 export const [LIST, DETAIL, GOOD] = ['cases.extract.yaml', 'case.extract.yaml', 'cases/good.html'];
 

@@ -10,7 +10,7 @@ const codesOf = (uri: vscode.Uri) =>
     .filter(({ source }) => source === 'html-contract')
     .map(({ code }) => code);
 
-/** Waits for an event after which `holds` is true. */
+/** Waits for an event after which `holds()` returns true. */
 function until(event: vscode.Event<unknown>, holds: () => boolean) {
   return new Promise<void>((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`Timed out: ${holds.toString()}`)), 45_000);

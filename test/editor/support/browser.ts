@@ -20,7 +20,7 @@ const SETTINGS = {
   'editor.minimap.enabled': false,
   'git.enabled': false,
   'security.workspace.trust.enabled': false,
-  // Without a GPU, each frame of an animation is drawn by the cores that run the test.
+  // Turn off animations. Without a GPU, they are rendered by the CPU cores that run the test.
   'editor.cursorBlinking': 'solid',
   'workbench.reduceMotion': 'on',
 };
@@ -36,7 +36,7 @@ export async function startEditor() {
   const home = mkdtempSync(join(tmpdir(), 'html-contract-editor-'));
   const vsix = join(home, 'extension.vsix');
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix], { cwd: PROJECT });
-  // Each window starts an extension host, which then need not be compiled again.
+  // Each window starts an extension host, and the compile cache makes that faster.
   const env = { ...QUICK_START, NODE_COMPILE_CACHE: join(home, 'compiled') };
   const server = await startCodeServer(codeServer!, { home, vsix, env, asksForTrust: true });
   const stop = () => {
@@ -44,12 +44,12 @@ export async function startEditor() {
     server.stop();
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   };
-  // It has a process group of its own, so it would outlive an interrupted run.
+  // code-server has its own process group, so it would outlive an interrupted run.
   process.on('exit', stop);
   return { ...server, home, stop };
 }
 
-/** A browser for the running editor. Its profile outlasts it, as the cached and compiled scripts speed up each window. */
+/** Launches a browser for the running editor. The profile is kept, because its cached scripts speed up each window. */
 export async function launchBrowser({ url, home }: Editor) {
   const context = await chromium.launchPersistentContext(join(home, 'browser'), {
     executablePath: executablePath!,
@@ -63,7 +63,7 @@ export async function launchBrowser({ url, home }: Editor) {
   });
   context.setDefaultTimeout(45_000);
   return {
-    /** With none of the state or settings that an earlier window left. */
+    /** Opens a page without the state and settings that an earlier window left. */
     async newPage(settings: object = {}) {
       writeSettings(home, { ...SETTINGS, ...settings });
       const page = await context.newPage();

@@ -1,11 +1,11 @@
 import type { Page } from 'playwright-core';
 
-/** What a user does in the Jobs view and in a job's report. */
+/** Returns helpers for the user's actions in the Jobs view and in a job's report. */
 export function jobsView(page: Page) {
   const icon = page.locator('.activitybar .action-item:has(.codicon-pulse)');
   const rows = page.locator('.sidebar .customview-tree .monaco-list-row');
   const row = (text: string | RegExp) => rows.filter({ hasText: text }).first();
-  /** The report that is in view, whichever other panels are open. */
+  /** Returns the visible report, even if other panels are open. */
   const report = async () => {
     for (;;) {
       for (const frame of page.frames())

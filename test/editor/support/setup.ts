@@ -1,4 +1,4 @@
-// One editor for all the tests that open a window.
+// Starts one editor for all the tests that open a window.
 import type { TestProject } from 'vitest/node';
 import { type Editor, hasBrowserEditor, startEditor } from './browser';
 

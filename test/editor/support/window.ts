@@ -9,7 +9,9 @@ import { openWorkbench } from './workbench';
 
 export const SLOW = { timeout: 300_000 };
 
-/** The editor starts to watch a folder some time after it shows it, and misses the changes before. */
+/**
+ * Waits until the editor watches a folder. It starts some time after showing the folder, and misses earlier changes.
+ */
 async function untilWatched(page: Page, folder: string) {
   // The name sorts last, so no row of the Explorer moves.
   const probe = (number: number) => join(folder, `zz-probe-${number}`);
@@ -24,7 +26,7 @@ async function untilWatched(page: Page, folder: string) {
   await expect.poll(isSeen, { interval: 150 }).toBe(true);
 }
 
-/** Gives a suite the way to open a window on a new folder, in the editor that setup.ts has started. */
+/** Returns a function that opens a window on a new folder, in the editor that setup.ts has started. */
 export function useEditor({ settings }: { settings?: object } = {}) {
   const editor = inject('editor');
   let browser: Awaited<ReturnType<typeof launchBrowser>>;

@@ -1,6 +1,9 @@
 import type { Page } from 'playwright-core';
 
-/** VS Code for the web can miss the folders of a workspace file that it reads while starting. It reads a saved one again. */
+/**
+ * VS Code for the web can miss the folders of a workspace file while it starts. Saving the file makes it read them
+ * again.
+ */
 async function saveWorkspaceFile(page: Page) {
   const title = 'Open Workspace Configuration File';
   await page.locator('.command-center-center').click();
@@ -10,7 +13,7 @@ async function saveWorkspaceFile(page: Page) {
   await page.keyboard.press('Control+s');
 }
 
-/** What a user does in the editor, by its visible names. */
+/** Opens a folder, and returns helpers for the user's actions, which find controls by their visible names. */
 export async function openWorkbench(page: Page, url: string, folder: string) {
   const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await page.goto(`${url}?${kind}=${encodeURIComponent(folder)}`);
@@ -23,10 +26,12 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     await page.locator('.command-center-center').click();
     await quickInput.locator('input').fill(text);
   };
-  /** The rows from before the typing stay for a moment, and then hold other entries. They have no highlight. */
+  /**
+   * Clicks a row with a highlighted match. The rows from before the typing remain for a moment, but have no highlight.
+   */
   const pickMatch = (label: string) =>
     quickInput.locator('.monaco-list-row:has(.highlight)', { hasText: label }).first().click();
-  /** A menu ignores a click in its first moments. */
+  /** Clicks a menu item. A menu ignores clicks just after it opens. */
   const menu = async (name: string) => {
     await page.getByRole('menuitem', { name }).hover();
     await page.keyboard.press('Enter');
@@ -41,7 +46,7 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     preview: webview,
     /** The saved page in the Page tab. */
     drawn: webview.frameLocator('.stage iframe'),
-    /** Where both panels are open: the nth that was opened. */
+    /** The nth panel that was opened, for when both the preview and a report are open. */
     panel: (nth: number) => page.locator('iframe.webview.ready').nth(nth).contentFrame().frameLocator('#active-frame'),
     async command(title: string) {
       await type(`>${title}`);
@@ -60,11 +65,11 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
       await focusedEditor.waitFor();
     },
     press: (label: string) => page.getByRole('button', { name: label, exact: true }).last().click(),
-    /** The text of the lines in view in the first editor group. */
+    /** The visible lines in the first editor group. */
     source: () => page.locator('.editor-group-container').first().locator('.view-lines').last(),
     selected: () => page.locator('.statusbar-item', { hasText: /Ln \d+/ }).innerText(),
     problems: () => page.locator('.markers-panel .marker-message-line').allInnerTexts(),
-    /** Each row of the Testing view as its name and state. */
+    /** Returns the name and state of each row in the Testing view. */
     tests: () =>
       page.locator('.test-explorer .monaco-list-row').evaluateAll((rows) =>
         rows.map((row) => {
@@ -73,7 +78,7 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
         }),
       ),
     menu,
-    /** In the Explorer, where the file has to be in view. */
+    /** Renames a file in the Explorer. The file must be visible there. */
     async rename(name: string, to: string) {
       await page.getByRole('treeitem', { name, exact: true }).click({ button: 'right' });
       await menu('Rename...');

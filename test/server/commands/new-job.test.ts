@@ -1,4 +1,4 @@
-// From an address to a paged job with details, in process.
+// Builds a job with pagination and detail pages from a URL, by calling the server's features in process.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
@@ -24,7 +24,7 @@ async function newJob(url: string) {
   return { e, uri: plan.show! };
 }
 
-/** Each pick is a text to click, and its options. */
+/** Builds a lesson. Each pick is the text to click and the pick's options. */
 function lessonOn(e: Editor, uri: string, picks: [string, object?][]) {
   const { elements } = e.workspace.pages.chosen({ uri })!.analysis.page!.document;
   const idOf = (text: string) => elements.findLastIndex((each) => rawTextOf(each).startsWith(text));
@@ -34,7 +34,7 @@ function lessonOn(e: Editor, uri: string, picks: [string, object?][]) {
   };
 }
 
-/** What the client does on Apply. */
+/** Does what the client does when the user presses Apply. */
 async function apply(e: Editor, uri: string, picks: [string, object?][]) {
   const { changes, change, renewal } = planLesson(e.workspace, lessonOn(e, uri, picks));
   applyFileChanges(changes);

@@ -6,7 +6,7 @@ import { editorOn } from '../editor';
 import { CASES, DETAIL, GOOD } from '../samples';
 import { CONTRACT } from '../../support/session';
 
-/** What has to follow when `from` becomes `to`, beside the page news/a.html with its expectation. */
+/** Returns the follow-up changes for renaming `from` to `to`, in a folder that has news/a.html and its expectation. */
 function after(from: string, to: string, fixtures = '') {
   const e = editorOn({
     [CONTRACT]: `version: 1\n${fixtures}`,

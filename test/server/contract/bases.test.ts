@@ -1,4 +1,4 @@
-// `extends` and `before` in the features.
+// How the editor's features handle `extends` and `before`.
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { learn } from '../../../server/commands/learn';
@@ -16,7 +16,7 @@ import { editorOn } from '../editor';
 const [BASE, LAMP, PAGE, LOGIN] = ['shop.yaml', 'shop/lamp.extract.yaml', 'shop/lamp/a.html', 'login.yaml'];
 const product = (price: string) => `<h1>Lamp</h1><p>Price: ${price}</p><i>In stock</i>`;
 const FILES = {
-  // By itself it is invalid, as it has no `limit`.
+  // The base is invalid by itself, because it does not define `limit`.
   [BASE]: `version: 1
 request: { before: login.yaml }
 fields:

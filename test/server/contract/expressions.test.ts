@@ -11,7 +11,7 @@ const [CONTRACT, PAGE] = Object.keys(HALLS) as [string, string];
 const SOURCE: string = HALLS[CONTRACT];
 const PROVIDED = ['now', 'today', 'addDays', 'formatDate'];
 
-/** The labels before JavaScript's own, once `before` is typed over with `marked`. */
+/** Replaces `before` with `marked`, and returns the completion labels that precede JavaScript's built-in names. */
 function offered(before: string, marked: string, files = {}) {
   const e = editorOn({ ...HALLS, ...files });
   const labels = completion(e.workspace, e.openAt(CONTRACT, SOURCE.replace(before, marked))).map(({ label }) => label);

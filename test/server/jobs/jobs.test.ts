@@ -20,7 +20,7 @@ const ERROR = { code: 'no-match', severity: 'error', message: 'No price.', rule:
 function jobsOn(files: Record<string, string>) {
   const e = editorOn(files);
   const list = (stateFolder = 'state') => listJobs(e.workspace, { folder: e.uri('.'), stateFolder });
-  /** The files of a failed night, with whatever paths and findings they name. */
+  /** Writes the state files of a failed run, with the given paths and findings. */
   const fail = (stem: string, { contract = `${stem}.extract.yaml`, kept = '', findings = [ERROR] as any[] } = {}) => {
     const failure = failureOf({ status: 'contract-failed', retryable: false, findings: [ERROR as any] });
     const outage = continued(undefined, { contract: e.folder.path(contract), since: NIGHT }, failure, 1);

@@ -15,7 +15,7 @@ type Editor = ReturnType<typeof editorOn>;
 
 const viewOf = (e: Editor, page = 'a.html') => preview(e.workspace, { uri: e.uri(page), page: {} }).page;
 
-/** The sheets and the images' addresses, each with the content of the file that it leads to. */
+/** Returns the drawing's style sheets and image URLs, with each asset URL resolved to its file's content. */
 function drawn(e: Editor, page?: string) {
   const { styles, files, nodes } = viewOf(e, page).drawing;
   const shown = (text: string) => text.replace(/asset:(\d+)/g, (_, at) => `<${atob(files[at].base64)}>`);
@@ -23,7 +23,7 @@ function drawn(e: Editor, page?: string) {
   return { sheets: styles.map(({ css }) => shown(css)), images: images.map((src) => src && shown(src)) };
 }
 
-/** Serves each path with the type that its ending stands for. */
+/** Serves each path with the content type for its file extension. */
 function serving(files: Record<string, string | RequestListener>): RequestListener {
   const types = { css: 'text/css', png: 'image/png', woff2: 'font/woff2' };
   return (request, response) => {

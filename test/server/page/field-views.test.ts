@@ -13,7 +13,7 @@ const items = (count: number, item: (at: number) => string) =>
 const listOf = (fields: string, keys = '') =>
   `version: 1\nfields:\n  items: { each: li, ${keys} fields: { ${fields} } }`;
 
-/** Each marked cell as its record's number, its column and its text or state. */
+/** Returns each marked cell as its record's number, its column, and its text or state. */
 function marks({ list }) {
   return list.records.flatMap(({ index, fields }) =>
     fields

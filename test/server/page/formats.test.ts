@@ -1,4 +1,4 @@
-// XML and CSV pages in the features.
+// How the editor's features handle XML and CSV pages.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { planContract } from '../../../server/commands/plans';

@@ -8,7 +8,7 @@ import { CONTRACT, PAGE } from '../../support/session';
 const HUGE = '<li><b>Huge</b> <i>Gold</i></li>';
 const PLANS = `<h1>Plans</h1><ul><li><b>Small</b> <i>Tin</i></li><li><b>Large</b> <i>Iron</i></li>${HUGE}</ul>`;
 
-/** One click on the first `<b>`, and for a second field one on the first `<i>`. */
+/** Simulates a click on the first `<b>`, and for a second field a click on the first `<i>`. */
 function clicked(files: Files) {
   const e = editorOn({ [PAGE]: PLANS, ...files });
   const uri = e.uri(PAGE);

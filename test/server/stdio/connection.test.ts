@@ -1,4 +1,4 @@
-// What only the real process shows: capabilities, document sync, watched files, threads and writing.
+// Tests that need the real server process: capabilities, document sync, watched files, threads and writing.
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc';

@@ -1,4 +1,4 @@
-// Each route of the Jobs view, on the state that the real command leaves.
+// Tests each request of the Jobs view, with the state files that the real command writes.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
@@ -17,7 +17,7 @@ import { DETAIL, LIST } from '../samples';
 const SLOW = { timeout: 120_000 };
 const NEWER_NODE = process.env.HTML_CONTRACT_OTHER_NODES?.split(':')[0];
 
-/** After one night that passed. */
+/** Returns a job that has had one passing run. */
 async function watchedJob() {
   const watched = await watchedSite();
   const s = await session(watched.files);

@@ -1,4 +1,4 @@
-// Which contracts read a page, when a contract is invalid or a file is gone.
+// Tests which contracts a page is checked with when a contract is invalid or a file has been deleted.
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { acceptTest, tests } from '../../../server/commands/tests';

@@ -1,4 +1,4 @@
-// Which bytes or text of a page are analysed.
+// Tests whether a page's saved bytes or its text in the editor are analysed.
 import { expect, test } from 'vitest';
 import { editorOn } from '../editor';
 import { CONTRACT, PAGE } from '../../support/session';

@@ -1,4 +1,4 @@
-// A recorded run in the features.
+// How the editor's features handle a recorded run.
 import { expect, test } from 'vitest';
 import { tests } from '../../../server/commands/tests';
 import { completion } from '../../../server/contract/completion';
