@@ -53,12 +53,12 @@ export class PlanWriter {
   constructor(private readonly server: Server) {}
 
   /** Returns false if the user declined, in which case nothing was written. */
-  async carryOut(plan: FilePlan): Promise<boolean> {
-    const replaced = plan.isRenewal ? [] : plan.files.filter(({ replaces }) => replaces);
-    if (replaced.length > 0 && !(await this.confirm(plan.id, replaced))) return false;
-    await this.server.ask('htmlContract/applyPlan', { id: plan.id });
-    if (plan.show) await showFile(plan.show);
-    if (plan.summary) void window.showInformationMessage(escapeMarkup(plan.summary));
+  async carryOut(prepared: FilePlan): Promise<boolean> {
+    const replaced = prepared.isRenewal ? [] : prepared.files.filter(({ replaces }) => replaces);
+    if (replaced.length > 0 && !(await this.confirm(prepared.id, replaced))) return false;
+    await this.server.ask('htmlContract/applyPlan', { id: prepared.id });
+    if (prepared.show) await showFile(prepared.show);
+    if (prepared.summary) void window.showInformationMessage(escapeMarkup(prepared.summary));
     return true;
   }
 

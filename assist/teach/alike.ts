@@ -41,7 +41,7 @@ export function alikeIn(
   const wanted = kept.filter((element) => examples.some((example) => isSame(element, example)));
   for (const each of removed) {
     const wrong = kept.find((element) => isSame(element, each) && !wanted.includes(element));
-    if (wrong) kept = withoutLikesOf(index, wrong, kept, wanted);
+    if (wrong) kept = withoutSimilarTo(index, wrong, kept, wanted);
   }
   return kept;
 }
@@ -134,9 +134,9 @@ function areSlots(part: readonly Element[]): boolean {
 }
 
 /** Removes a wrong match, and all matches that differ from the wanted matches in the same way. */
-function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
+function withoutSimilarTo(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const withWord = (word: string): Element[] => all.filter((element) => wordsIn(index, element).includes(word));
-  const [worded] = wordsTelling(index, wanted, [wrong])
+  const [worded] = distinguishingWords(index, wanted, [wrong])
     .map(withWord)
     .filter(({ length }) => length >= WEIGHTS.minRepeats && length > wanted.length)
     .toSorted((a, b) => b.length - a.length);
@@ -159,7 +159,7 @@ function rowOf(element: Element): Element | undefined {
 }
 
 /** Returns the words that occur in all the wanted elements and in none of the wrong ones. */
-export function wordsTelling(index: PageIndex, wanted: readonly Element[], wrong: readonly Element[]): string[] {
+export function distinguishingWords(index: PageIndex, wanted: readonly Element[], wrong: readonly Element[]): string[] {
   const isIn = (word: string) => (element: Element) => wordsIn(index, element).includes(word);
   return wordsIn(index, wanted[0]!).filter((word) => wanted.every(isIn(word)) && !wrong.some(isIn(word)));
 }

@@ -121,13 +121,15 @@ function byName(element: Element, page: PageText, tolerates: (other: Element) =>
   const label = page.lineOf(element);
   const word = mayQuote && label.length < MAX_LABEL ? /\p{L}{2,}|[^\s\d"\\]+/u.exec(label)?.[0] : undefined;
   return take(selectorsFor(page.document, [element], { tolerates, word }), MAX_SELECTORS)
-    .filter((draft) => !uses(draft, 'position') && !draft.tokens.some((token) => Object.values(token).some(saysPlace)))
+    .filter(
+      (draft) => !uses(draft, 'position') && !draft.tokens.some((token) => Object.values(token).some(namesPosition)),
+    )
     .filter(({ tokens }) => subjectOf(tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)))
     .toSorted((a, b) => Number(uses(b, 'words')) - Number(uses(a, 'words')))
     .map(({ text }) => text);
 }
 
-function saysPlace(name: unknown): boolean {
+function namesPosition(name: unknown): boolean {
   return typeof name === 'string' && /(?:^|[-_])(?:first|last|odd|even)$/i.test(name);
 }
 

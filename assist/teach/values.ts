@@ -19,7 +19,7 @@ import { SAMPLE_SIZE } from '../infer/parts';
 import { isSubheading } from '../infer/similar';
 import { typeKeys } from '../infer/value-type';
 import { indexOfPage } from '../pages';
-import { alikeIn, columnOf, type EarlierRecords, wordsTelling } from './alike';
+import { alikeIn, columnOf, type EarlierRecords, distinguishingWords } from './alike';
 import type { FieldPick, Lesson } from './lesson';
 import { keysOfReading } from './readings';
 
@@ -138,7 +138,7 @@ function matchedPickOf(index: PageIndex, pick: FieldPick, records: EarlierRecord
   const removed = pick.removed.map(elementAt);
   const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed, records);
   const matches = alike.filter(hasValue);
-  const [word] = removed[0] && matches[1] ? wordsTelling(index, matches, removed) : [];
+  const [word] = removed[0] && matches[1] ? distinguishingWords(index, matches, removed) : [];
   return { pick, element, examples, removed, wider, attr, matches, word };
 }
 

@@ -15,7 +15,7 @@ export async function acceptOutput(context: CommandContext, ...given: unknown[])
     ? (runs.fixturesOf(given) ?? [(await targets.claimedPage(given[0] as Target, given[1])) ?? []].flat())
     : await targets.fixturesInFront();
   if (!fixtures[0] || !(await ensureSaved(...fixtures.flatMap(({ uri, contract }) => [uri, contract])))) return;
-  const wanted = isNamed ? fixtures : await agreedAmong(context, fixtures);
+  const wanted = isNamed ? fixtures : await confirmFixtures(context, fixtures);
   const refusals = new Set<string>();
   const failing: string[] = [];
   for (const fixture of wanted) {
@@ -34,7 +34,7 @@ export async function acceptOutput(context: CommandContext, ...given: unknown[])
 }
 
 /** Lists the differences and asks for confirmation, because the command palette does not show what would change. */
-async function agreedAmong(
+async function confirmFixtures(
   { server }: CommandContext,
   fixtures: readonly PageAndContract[],
 ): Promise<PageAndContract[]> {

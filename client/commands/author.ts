@@ -36,8 +36,8 @@ export async function generateTest(
   if (!destination || !(await ensureSaved(uri, destination.contract))) return;
   if (!sanitize && destination.contract && (await handleKeptPage(context, { uri, contract: destination.contract })))
     return;
-  const plan = await server.ask('htmlContract/planTest', { uri, ...destination, sanitize });
-  if (await addFixture(context, plan)) tickWalkthrough('test');
+  const prepared = await server.ask('htmlContract/planTest', { uri, ...destination, sanitize });
+  if (await addFixture(context, prepared)) tickWalkthrough('test');
 }
 
 /**
@@ -46,13 +46,15 @@ export async function generateTest(
 export async function newJob(context: CommandContext): Promise<void> {
   const folder = await folderFor(undefined);
   const url = folder && (await askForAddress('The address of the page that the job is to read'));
-  const plan = url && (await download(context, { url, jobUrl: url, folder, runner: runnerFor(folder) }));
-  if (!plan) return;
-  const contract = plan.files.map(({ uri }) => fileNameOf(uri)).find((name) => name.endsWith('.extract.yaml'));
-  if (!(await addFixture(context, { ...plan, summary: `Created the job ${contract}, and its test.` }))) return;
+  const prepared = url && (await download(context, { url, jobUrl: url, folder, runner: runnerFor(folder) }));
+  if (!prepared) return;
+  const contract = prepared.files.map(({ uri }) => fileNameOf(uri)).find((name) => name.endsWith('.extract.yaml'));
+  if (!(await addFixture(context, { ...prepared, summary: `Created the job ${contract}, and its test.` }))) return;
   tickWalkthrough('address');
-  const { document } = editorOf(plan.show!) ?? {};
-  context.preview.open(Uri.parse(plan.show!), undefined, { type: document && isPage(document) ? 'point' : 'learn' });
+  const { document } = editorOf(prepared.show!) ?? {};
+  context.preview.open(Uri.parse(prepared.show!), undefined, {
+    type: document && isPage(document) ? 'point' : 'learn',
+  });
 }
 
 export async function saveUrl(context: CommandContext): Promise<void> {
@@ -71,8 +73,8 @@ export async function saveUrl(context: CommandContext): Promise<void> {
   if (jobs.length > 0 && job === undefined) return;
   const env = contract ? await askForVariables(server, contract) : {};
   const url = (address !== own && address) || undefined;
-  const plan = env && (await download(context, { url, job, env, ...destination }));
-  if (plan && (await addFixture(context, plan))) tickWalkthrough('test');
+  const prepared = env && (await download(context, { url, job, env, ...destination }));
+  if (prepared && (await addFixture(context, prepared))) tickWalkthrough('test');
 }
 
 async function askForAddress(prompt: string, value?: string, mayBeEmpty = false): Promise<string | undefined> {
@@ -94,10 +96,10 @@ async function download(
   { server }: CommandContext,
   params: ParamsOf<'htmlContract/planDownload'>,
 ): Promise<FilePlan | undefined> {
-  const ask = (title: string, browser?: boolean): Promise<FilePlan | undefined> =>
+  const request = (title: string, browser?: boolean): Promise<FilePlan | undefined> =>
     server.askWithProgress(title, 'htmlContract/planDownload', { ...params, browser });
-  const plan = await ask('Downloading the page');
-  if (!plan?.isShell) return plan;
+  const prepared = await request('Downloading the page');
+  if (!prepared?.isShell) return prepared;
   const ways = [
     {
       label: 'Draw It in a Browser',
@@ -108,7 +110,7 @@ async function download(
   ];
   const placeHolder = 'Scripts would add the content of this page.';
   const way = await window.showQuickPick(ways, { placeHolder, ignoreFocusOut: true });
-  return way && ask(way.browser ? 'Drawing the page' : 'Downloading the page', way.browser);
+  return way && request(way.browser ? 'Drawing the page' : 'Downloading the page', way.browser);
 }
 
 export async function downloadAssets(
@@ -120,28 +122,28 @@ export async function downloadAssets(
   const uri = await targets.page(target);
   if (!uri) return;
   const params = { uri, contract: typeof contract === 'string' ? contract : undefined };
-  const plan = await server.askWithProgress('Downloading styles and images', 'htmlContract/planAssets', params);
-  if (plan) await plans.carryOut(plan);
+  const prepared = await server.askWithProgress('Downloading styles and images', 'htmlContract/planAssets', params);
+  if (prepared) await plans.carryOut(prepared);
 }
 
 export async function exportFiles(context: CommandContext, target: Target, kind: ExportTarget): Promise<void> {
   const { server, targets, plans } = context;
   const contract = await targets.contract(target);
   if (!contract || !(await ensureSaved(contract))) return;
-  const plan = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async () => {
+  const prepared = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async () => {
     // Offer a text-only export only if that would succeed. Otherwise this request throws the real error.
     const textOnly = await server.ask('htmlContract/planExport', { contract, target: kind, textOnly: true });
     const warning = 'The Python module checks text only, and this contract has fields.';
     return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
   });
-  if (plan) await plans.carryOut(plan);
+  if (prepared) await plans.carryOut(prepared);
 }
 
 /** Writes a fixture's files, and warns about private data. Returns false if the user declines. */
-async function addFixture(context: CommandContext, plan: FilePlan): Promise<boolean> {
-  if (!(await context.plans.carryOut(plan))) return false;
-  if (!plan.privacy) return true;
-  const { warning, uri, contract } = plan.privacy;
+async function addFixture(context: CommandContext, prepared: FilePlan): Promise<boolean> {
+  if (!(await context.plans.carryOut(prepared))) return false;
+  if (!prepared.privacy) return true;
+  const { warning, uri, contract } = prepared.privacy;
   // Not awaited: the command is done whether or not the user answers.
   void window
     .showWarningMessage(escapeMarkup(warning), 'Sanitize Fixture')

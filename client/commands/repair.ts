@@ -26,11 +26,14 @@ export async function shrink(context: CommandContext, target: Target, contract?:
   const page = await targets.claimedPage(target, contract);
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
-  const plan = await server.askWithProgress('Shrinking the page', 'htmlContract/shrink', { ...destination!, ...page });
+  const prepared = await server.askWithProgress('Shrinking the page', 'htmlContract/shrink', {
+    ...destination!,
+    ...page,
+  });
   // Prepare the files again, because the user may repair the contract while the report is open.
   const add = async (id: number): Promise<unknown> =>
     (await ensureSaved(page.contract)) && plans.carryOut(await server.ask('htmlContract/planAgain', { id }));
-  if (plan) context.report.show(plan.report, { actions: { 'Add as Fixture': () => add(plan.id) } });
+  if (prepared) context.report.show(prepared.report, { actions: { 'Add as Fixture': () => add(prepared.id) } });
 }
 
 /** Shows a report. After one fix is applied, the report is created again, because its other fixes are outdated. */

@@ -96,12 +96,15 @@ export class Authoring {
     const env = toRecord ? await askForVariables(this.server, contract) : {};
     if (!env) return;
     const title = toRecord ? 'Recording the run' : 'Renewing the tests';
-    const plan = await this.server
+    const prepared = await this.server
       .askWithProgress(title, 'htmlContract/planRenewal', { ...renewal, env })
       .catch((error: Error) => (toRecord ? unrecorded(error.message) : Promise.reject(error)));
-    if (!plan || !(await new PlanWriter(this.server).carryOut(plan.hasFailed ? { ...plan, summary: '' } : plan)))
+    if (
+      !prepared ||
+      !(await new PlanWriter(this.server).carryOut(prepared.hasFailed ? { ...prepared, summary: '' } : prepared))
+    )
       return;
-    if (plan.hasFailed) void window.showWarningMessage(escapeMarkup(plan.summary));
+    if (prepared.hasFailed) void window.showWarningMessage(escapeMarkup(prepared.summary));
   }
 }
 

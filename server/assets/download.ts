@@ -115,11 +115,11 @@ class AssetDownloads {
   /**
    * The downloads, keyed by stem. `content` is lazy, because a sheet needs the names of the files that it refers to.
    */
-  private readonly got = new Map<string, { ending: string; content(): Uint8Array | string }>();
+  private readonly downloaded = new Map<string, { extension: string; content(): Uint8Array | string }>();
   private readonly origins = new Origins();
   private readonly redactor = new Redactor();
   private readonly signal = AbortSignal.timeout(MAX_SECONDS * 1000);
-  private asked = 0;
+  private requested = 0;
   private bytesLeft = MAX_TOTAL_BYTES;
 
   constructor(private readonly access: Access) {}
@@ -143,7 +143,7 @@ class AssetDownloads {
     for (const queue of Object.values(this.waiting)) {
       const work = async (): Promise<void> => {
         for (let next; !this.isAtLimit && (next = queue.shift());) {
-          report(this.asked++, Math.min(this.count, MAX_FILES));
+          report(this.requested++, Math.min(this.count, MAX_FILES));
           await this.get(next);
         }
       };
@@ -151,11 +151,11 @@ class AssetDownloads {
     }
     if (this.isAtLimit)
       this.firstProblem = `The limits are ${MAX_FILES} files, ${MAX_TOTAL_BYTES / 1e6} MB and ${MAX_SECONDS} seconds.`;
-    return new Map(Array.from(this.got, ([stem, each]) => [`${stem}.${each.ending}`, each.content()]));
+    return new Map(Array.from(this.downloaded, ([stem, each]) => [`${stem}.${each.extension}`, each.content()]));
   }
 
   private get isAtLimit(): boolean {
-    return this.asked >= MAX_FILES || this.bytesLeft < 0 || this.signal.aborted;
+    return this.requested >= MAX_FILES || this.bytesLeft < 0 || this.signal.aborted;
   }
 
   private async get({ kind, url, stem }: Wanted): Promise<void> {
@@ -172,11 +172,11 @@ class AssetDownloads {
     };
     try {
       const asker = { signal: this.signal, delay: 0 };
-      const answer = await download(fetchOverHttp, { request, input, publicHeaders }, EACH, this.origins, asker);
-      const ending = endingOf(kind, answer);
-      if (!ending) return fail('another kind of file');
-      if ((this.bytesLeft -= answer.bytes.length) >= 0)
-        this.got.set(stem, { ending, content: this.contentOf(answer, ending) });
+      const response = await download(fetchOverHttp, { request, input, publicHeaders }, EACH, this.origins, asker);
+      const extension = extensionOf(kind, response);
+      if (!extension) return fail('another kind of file');
+      if ((this.bytesLeft -= response.bytes.length) >= 0)
+        this.downloaded.set(stem, { extension, content: this.contentOf(response, extension) });
     } catch (error) {
       if (!(error instanceof Refusal) && !this.signal.aborted) throw error;
       fail(reasonOf(error));
@@ -187,10 +187,10 @@ class AssetDownloads {
    * Returns a function for the file's content. In a style sheet, URLs become local file names, as when a browser saves
    * it.
    */
-  private contentOf({ bytes, url, contentType }: Download, ending: string): () => Uint8Array | string {
+  private contentOf({ bytes, url, contentType }: Download, extension: string): () => Uint8Array | string {
     const redacted = (text: string): string => this.redactor.text(text, this.access.secrets);
-    if (ending === 'svg') return () => Buffer.from(redacted(Buffer.from(bytes).toString('latin1')), 'latin1');
-    if (ending !== 'css') return () => bytes;
+    if (extension === 'svg') return () => Buffer.from(redacted(Buffer.from(bytes).toString('latin1')), 'latin1');
+    if (extension !== 'css') return () => bytes;
     const css = decodeSheet(bytes, contentType);
     const references = referencesIn(css)
       .filter(({ address }) => address && !isDataUrl(address))
@@ -199,8 +199,8 @@ class AssetDownloads {
     for (const { kind, target } of references) if (kind !== 'spare') this.want(kind, target, stemOf(target));
     return () => {
       const local = replaced(css, references, ({ target }) => {
-        const file = this.got.get(stemOf(target));
-        return urlToken(file && `${stemOf(target)}.${file.ending}${new URL(target).hash}`);
+        const file = this.downloaded.get(stemOf(target));
+        return urlToken(file && `${stemOf(target)}.${file.extension}${new URL(target).hash}`);
       });
       // The file is written as UTF-8, and a byte order mark overrides the `@charset` rule.
       return (css.startsWith('@charset') ? '\uFEFF' : '') + redacted(local);
@@ -217,7 +217,7 @@ function reasonOf(error: unknown): string {
 }
 
 /** Returns the file extension for a response, or undefined if the response is not the requested kind of file. */
-function endingOf(kind: Wanted['kind'], { url, contentType = '' }: Download): string | undefined {
+function extensionOf(kind: Wanted['kind'], { url, contentType = '' }: Download): string | undefined {
   if (PAGE_TYPE.test(contentType)) return undefined;
   const type = contentType.split(';', 1)[0]!.trim().toLowerCase();
   const written = extname(new URL(url).pathname).slice(1).toLowerCase();

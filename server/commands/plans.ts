@@ -145,17 +145,17 @@ export async function planDownload(
   const isShell = file ? analysis.result.status === 'needs-browser' : analysis.page && shellSign(analysis.page);
   if (isShell && params.browser === undefined && !contract.config.request.browser)
     return { changes: [], summary: '', isShell: true };
-  const planned = planFixtureFiles(file, page, params, 'fixture');
+  const prepared = planFixtureFiles(file, page, params, 'fixture');
   // If the contract was already changed to add a `fixtures` glob, that change includes the browser setting.
-  if (file && drawnSource && !planned.changes.some(({ path }) => path === file.path))
-    planned.changes.unshift(...planWrite(file.path, drawnSource));
+  if (file && drawnSource && !prepared.changes.some(({ path }) => path === file.path))
+    prepared.changes.unshift(...planWrite(file.path, drawnSource));
   const read = params.sanitize ? undefined : analysis.page;
   const access = accessOf(contract, params.env, url === contract.config.url ? undefined : url);
-  const assets = await downloadAssets(keyOfUri(planned.show!), read, access, workspace.task.report);
+  const assets = await downloadAssets(keyOfUri(prepared.show!), read, access, workspace.task.report);
   return {
-    ...planned,
-    changes: [...planned.changes, ...assets.changes],
-    summary: [planned.summary, ...warnings.map(({ message }) => message), assets.summary, advice]
+    ...prepared,
+    changes: [...prepared.changes, ...assets.changes],
+    summary: [prepared.summary, ...warnings.map(({ message }) => message), assets.summary, advice]
       .filter(Boolean)
       .join(' '),
   };
@@ -206,42 +206,42 @@ export function planFixtureFiles(
   // Sanitizing makes a copy, and never changes a page outside the contract's fixtures.
   const staysInPlace = !sanitize && page.path !== undefined;
   const { file, changes } = existing
-    ? withRoomFor(existing, page)
+    ? withGlobFor(existing, page)
     : starterFor(page, keyOfUri(folder!), staysInPlace, { browser, jobUrl, forFields: jobUrl !== undefined });
   const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
-  const plan = planTestedFixture(
+  const fixture = planTestedFixture(
     file,
     sanitized ? { ...page, bytes: Buffer.from(sanitized.input), recording: sanitized.recording } : page,
     runner,
   );
   const found = sanitized ? [] : privateDataIn(file, original);
-  const name = portablePath(file.folder, plan.fixturePath);
-  const { status } = plan.result;
+  const name = portablePath(file.folder, fixture.fixturePath);
+  const { status } = fixture.result;
   const failure = passes(status)
     ? ''
-    : ` Its expectation records a failure, ${status}: ${errorsOf(plan.result)[0]!.message}`;
+    : ` Its expectation records a failure, ${status}: ${errorsOf(fixture.result)[0]!.message}`;
   const unrecorded = fixturesOf(file).filter(
-    (path) => path !== plan.fixturePath && !existsSync(expectationPath(file, path)),
+    (path) => path !== fixture.fixturePath && !existsSync(expectationPath(file, path)),
   );
   const others = unrecorded[0]
     ? ` The test fails until ${plural(unrecorded.length, 'other fixture has its', 'other fixtures have their')} output accepted.`
     : '';
-  const all = [...changes, ...plan.changes, ...(sanitized ? planIgnoringAssets(plan.fixturePath) : [])];
+  const all = [...changes, ...fixture.changes, ...(sanitized ? planIgnoringAssets(fixture.fixturePath) : [])];
   const written = withRecordingsAsOne(all)
     .map(({ path }) => portablePath(file.folder, path))
     .join(', ');
   return {
     changes: all,
-    show: uriOf(show === 'test' ? plan.testPath : plan.fixturePath),
+    show: uriOf(show === 'test' ? fixture.testPath : fixture.fixturePath),
     summary:
       all.length === 0
         ? `${name} is already tested, and its expectation is current.`
-        : `${name} is now tested by ${basename(plan.testPath)}. Wrote ${written}.${sanitized ? sanitizingSummary(sanitized) : ''}${failure}${others}`,
+        : `${name} is now tested by ${basename(fixture.testPath)}. Wrote ${written}.${sanitized ? sanitizingSummary(sanitized) : ''}${failure}${others}`,
     privacy:
       found.length > 0
         ? {
-            uri: uriOf(plan.fixturePath),
+            uri: uriOf(fixture.fixturePath),
             contract: uriOf(file.path),
             warning: `${name} may hold private data: ${summaryOf(found)}.`,
           }
@@ -259,7 +259,7 @@ function savedContract({ contract }: Destination): ContractFile | undefined {
 }
 
 /** Adds a glob to the contract's `fixtures` if no existing glob would match the page. */
-function withRoomFor(
+function withGlobFor(
   file: ContractFile,
   { path, fileName }: NewFixture,
 ): { file: ContractFile; changes: FileChange[] } {

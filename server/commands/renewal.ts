@@ -41,17 +41,17 @@ export async function planRenewal(
   const replayed = tests
     .filter((uri) => !toRecord || !isSameUri(uri, toRecord))
     .map((uri) => planFixture(file, saved(uri)));
-  const plans = [...(recorded ? [recorded.plan] : []), ...replayed];
+  const fixtures = [...(recorded ? [recorded.fixture] : []), ...replayed];
   // Do not update an expectation if its status would change. Otherwise a test would expect a failure that the edit
   // caused.
-  const failed = plans.filter(({ fixturePath, result: { status } }) => {
+  const failed = fixtures.filter(({ fixturePath, result: { status } }) => {
     const expected = readExpectation(expectationPath(file, fixturePath))?.outcome.status;
     return expected ? status !== expected : !passes(status);
   });
-  const held = failed.map(({ fixturePath }) => expectationPath(file, fixturePath));
-  const changes = plans.flatMap((plan) => plan.changes).filter(({ path }) => !held.includes(path));
-  const renewed = plans.length - failed.length;
-  const replacesPage = changes.some(({ path, replaces }) => replaces && path === recorded?.plan.fixturePath);
+  const unchanged = failed.map(({ fixturePath }) => expectationPath(file, fixturePath));
+  const changes = fixtures.flatMap((fixture) => fixture.changes).filter(({ path }) => !unchanged.includes(path));
+  const renewed = fixtures.length - failed.length;
+  const replacesPage = changes.some(({ path, replaces }) => replaces && path === recorded?.fixture.fixturePath);
   const shown = recorded && detail ? await pageToShow(workspace, file, recorded, params) : undefined;
   const found = recorded ? privateDataIn(file, recorded.page) : [];
   return {
@@ -78,7 +78,7 @@ function outcomeOf(result: Result): string {
 }
 
 interface RecordedRun {
-  plan: FixturePlan;
+  fixture: FixturePlan;
   page: SavedPage;
 }
 
@@ -86,13 +86,15 @@ interface RecordedRun {
 async function pageToShow(
   workspace: Workspace,
   file: ContractFile,
-  { plan, page: { recording } }: RecordedRun,
+  { fixture, page: { recording } }: RecordedRun,
   { detail, env }: Params,
 ): Promise<{ path: string; assets: FileChange[] } | undefined> {
   const page = recording?.pages.find(({ contract, isGone }) => contract === detail && !isGone);
   if (!page) return undefined;
   const bytes = Buffer.from(page.read());
-  const path = plan.changes.find(({ path, content }) => firstPageOf(path) && bytes.equals(Buffer.from(content)))?.path;
+  const path = fixture.changes.find(
+    ({ path, content }) => firstPageOf(path) && bytes.equals(Buffer.from(content)),
+  )?.path;
   if (!path) return undefined;
   const { page: text } = analyse(bytes, defaultContract(), { ...recording!.given, ...page.given });
   const { changes } = await downloadAssets(path, text, accessOf(file.contract, env), workspace.task.report);
@@ -120,14 +122,14 @@ async function recordAgain(
   const { bytes, given, recording } = await recordPage(reader, address, contract, { now, goesOn: true }).finally(() =>
     reader.forget(),
   );
-  const planOf = (page: NewFixture): RecordedRun => ({
-    plan: planFixture(file, page),
+  const runOf = (page: NewFixture): RecordedRun => ({
+    fixture: planFixture(file, page),
     page: { input: page.bytes, given: page.given, recording },
   });
-  const kept = planOf({ ...saved, given: { ...known, url: known.url ?? given.url }, recording });
-  if (passes(kept.plan.result.status) || Buffer.compare(bytes, saved.bytes) === 0) return kept;
+  const kept = runOf({ ...saved, given: { ...known, url: known.url ?? given.url }, recording });
+  if (passes(kept.fixture.result.status) || Buffer.compare(bytes, saved.bytes) === 0) return kept;
   const ending = extname(saved.fileName);
   const fileName = downloadName(file, basename(saved.fileName, ending), ending.slice(1), given.url);
   const path = known.url === given.url ? saved.path : undefined;
-  return planOf({ bytes, fileName, path, given: { ...known, ...given, now }, recording });
+  return runOf({ bytes, fileName, path, given: { ...known, ...given, now }, recording });
 }

@@ -14,7 +14,7 @@ export interface Routing {
   on<Name extends TaskName>(this: void, task: Name, lane: Lane): Handler<TaskParams<Name>, TaskResult<Name>>;
   /** Returns a handler that runs a long task on its own thread, and reports progress. */
   alone<Name extends TaskName>(this: void, task: Name): Handler<TaskParams<Name>, TaskResult<Name>>;
-  plans: PendingPlans;
+  pendingWrites: PendingPlans;
   lanes: Lanes;
   onWritten(this: void, uris: string[]): void;
 }

@@ -3,7 +3,7 @@ import { setNetworkSettings } from '../../job/download/network-settings';
 import type { JobRequests } from '../protocol';
 import type { Handlers, Routing } from './handlers';
 
-export function jobRoutes({ on, alone, plans, lanes }: Routing): Handlers<keyof JobRequests> {
+export function jobRoutes({ on, alone, pendingWrites, lanes }: Routing): Handlers<keyof JobRequests> {
   return {
     // Each download runs in a new thread, which starts with these settings.
     'htmlContract/setNetwork': async (settings) => {
@@ -14,7 +14,7 @@ export function jobRoutes({ on, alone, plans, lanes }: Routing): Handlers<keyof 
     'htmlContract/checkJob': alone('checkJob'),
     'htmlContract/explainJob': alone('explainJob'),
     'htmlContract/keptPage': on('keptPageState', lanes.bulk),
-    'htmlContract/planPin': async (...request) => plans.hold(await alone('planPin')(...request)),
-    'htmlContract/planSchedule': async (...request) => plans.hold(await alone('planSchedule')(...request)),
+    'htmlContract/planPin': async (...request) => pendingWrites.hold(await alone('planPin')(...request)),
+    'htmlContract/planSchedule': async (...request) => pendingWrites.hold(await alone('planSchedule')(...request)),
   };
 }

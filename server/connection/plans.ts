@@ -7,7 +7,7 @@ import type { FilePlan } from '../protocol';
 import { uriOf } from '../uris';
 
 const MAX_WAITING = 8;
-const GONE = 'These files are written already, or were planned too long ago. Run the command again.';
+const GONE = 'These files are written already, or were prepared too long ago. Run the command again.';
 
 /**
  * Holds prepared files while the client asks the user for confirmation, so that their bytes need not be sent to the

@@ -22,7 +22,7 @@ interface ServerParts {
 type InDocument = { textDocument: { uri: string } };
 
 export function route(connection: Connection, { abilities, editor, lanes, index, onWritten }: ServerParts): void {
-  const plans = new PendingPlans();
+  const pendingWrites = new PendingPlans();
   const { assist, bulk } = lanes;
 
   const on =
@@ -72,7 +72,7 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
   connection.onCodeLens(byKind(on('codeLenses', bulk)));
 
   const custom: Handlers<keyof Requests> = {
-    ...jobRoutes({ on, alone, plans, lanes, onWritten }),
+    ...jobRoutes({ on, alone, pendingWrites, lanes, onWritten }),
     'htmlContract/verdicts': on('verdicts', pageLane),
     'htmlContract/claims': on('claimingContracts', pageLane),
     'htmlContract/isNamed': on('isNamed', bulk),
@@ -81,27 +81,28 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
     'htmlContract/proposals': on('proposals', assistLane),
     'htmlContract/alike': on('alike', assistLane),
     'htmlContract/teach': on('teach', assistLane),
-    'htmlContract/planLesson': async (...request) => plans.hold(await on('planLesson', assistLane)(...request)),
-    'htmlContract/learn': async (...request) => plans.hold(await alone('learn')(...request)),
-    'htmlContract/planRenewal': async (...request) => plans.hold(await alone('planRenewal')(...request)),
+    'htmlContract/planLesson': async (...request) => pendingWrites.hold(await on('planLesson', assistLane)(...request)),
+    'htmlContract/learn': async (...request) => pendingWrites.hold(await alone('learn')(...request)),
+    'htmlContract/planRenewal': async (...request) => pendingWrites.hold(await alone('planRenewal')(...request)),
     'htmlContract/address': on('address', bulk),
     'htmlContract/matches': on('matches', assist),
     'htmlContract/tests': on('tests', bulk),
     'htmlContract/runFixture': on('runTest', bulk),
     'htmlContract/explain': alone('explainReport'),
     'htmlContract/audit': alone('auditReport'),
-    'htmlContract/planContract': async (...request) => plans.hold(await alone('planContract')(...request)),
-    'htmlContract/planTest': async (...request) => plans.hold(await alone('planTest')(...request)),
+    'htmlContract/planContract': async (...request) => pendingWrites.hold(await alone('planContract')(...request)),
+    'htmlContract/planTest': async (...request) => pendingWrites.hold(await alone('planTest')(...request)),
     'htmlContract/variables': on('variables', bulk),
     'htmlContract/jobs': on('jobs', bulk),
-    'htmlContract/planDownload': async (...request) => plans.hold(await alone('planDownload')(...request)),
-    'htmlContract/planAssets': async (...request) => plans.hold(await alone('planAssets')(...request)),
-    'htmlContract/planExport': async (...request) => plans.hold(await alone('planExport')(...request)),
-    'htmlContract/shrink': async (...request) => plans.hold(await alone('shrinkReport')(...request)),
-    'htmlContract/planAgain': async ({ id }, token) => plans.hold(await alone('planAgain')(plans.sourceOf(id), token)),
+    'htmlContract/planDownload': async (...request) => pendingWrites.hold(await alone('planDownload')(...request)),
+    'htmlContract/planAssets': async (...request) => pendingWrites.hold(await alone('planAssets')(...request)),
+    'htmlContract/planExport': async (...request) => pendingWrites.hold(await alone('planExport')(...request)),
+    'htmlContract/shrink': async (...request) => pendingWrites.hold(await alone('shrinkReport')(...request)),
+    'htmlContract/planAgain': async ({ id }, token) =>
+      pendingWrites.hold(await alone('planAgain')(pendingWrites.sourceOf(id), token)),
     'htmlContract/followRenames': on('followRenames', bulk),
     'htmlContract/applyPlan': async ({ id }) => {
-      onWritten(plans.apply(id));
+      onWritten(pendingWrites.apply(id));
       return null;
     },
     'htmlContract/acceptFixture': async (...request) => {

@@ -44,7 +44,7 @@ const NAME_START = /[\p{ID_Continue}$]*$/u;
 const NAME_END = /^[\p{ID_Continue}$]*/u;
 
 /** The expression under the cursor, and the valid contract that contains it. */
-interface Found extends RuleExpression {
+interface FoundExpression extends RuleExpression {
   reader: ContractText;
   contract: Contract;
   entry: Entry;
@@ -156,7 +156,12 @@ function shownValue(value: FieldValue): string {
   return literal(JSON.stringify(value), MAX_VALUE_LENGTH);
 }
 
-function expressionAt({ contracts }: Workspace, file: ContractText, entry: Entry, offset: number): Found | undefined {
+function expressionAt(
+  { contracts }: Workspace,
+  file: ContractText,
+  entry: Entry,
+  offset: number,
+): FoundExpression | undefined {
   const placeOf = (range: Range): Range | undefined => {
     const place = rangeInScalar(file.source, entry.node, range);
     return place && place.start <= offset && offset <= place.end ? place : undefined;
@@ -238,7 +243,7 @@ export function expressionHover(
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(file.text, found.range)) : undefined;
 }
 
-function meaningOf({ use, names, contract, entry }: Found): string {
+function meaningOf({ use, names, contract, entry }: FoundExpression): string {
   if (!use) return '';
   if (names.includes(use.name)) return entry.path[0] === 'next' ? ownDocOf(entry, use.name) : '';
   if (variableNames(contract).includes(use.name)) return variableDocOf(contract, use.name);
@@ -253,7 +258,7 @@ function lineOf(subject: string, inputs: Fields, outcome: string): string {
 }
 
 /** Returns hover lines with the inputs and results from the page's actual check. Failures come first. */
-function tracedLines(found: Found, page: WorkspacePage): string[] {
+function tracedLines(found: FoundExpression, page: WorkspacePage): string[] {
   const traces = tracesAt(fieldPathOf(found.entry) ?? [], page.analysis.trace);
   const fails = (trace: Trace): number => Number(trace.message !== undefined);
   return traces
@@ -272,7 +277,7 @@ function tracedLines(found: Found, page: WorkspacePage): string[] {
 }
 
 function filterSummary(
-  { expression, contract }: Found,
+  { expression, contract }: FoundExpression,
   { records, unfiltered }: RecordsTrace,
   { analysis, given }: WorkspacePage,
 ): string {
@@ -300,7 +305,10 @@ function inputsOf({ names }: Expression, known: Fields): Fields {
  * Evaluates a `{{ … }}` for the first few jobs. If it needs values from a page, evaluates it for the first few
  * fixtures.
  */
-function filledLines({ expression, rule, names, contract }: Found, pages: readonly WorkspacePage[]): string[] {
+function filledLines(
+  { expression, rule, names, contract }: FoundExpression,
+  pages: readonly WorkspacePage[],
+): string[] {
   const visible = [...names, ...variableNames(contract)];
   const jobs = Object.keys(contract.config.jobs ?? {});
   const byJob = (jobs[0] ? jobs : [undefined]).map((job) => ({

@@ -1,4 +1,4 @@
-// Creates, schedules and repairs a job in a real editor, without typing any YAML. It leaves pictures in test-results/.
+// Creates and repairs a job in a real editor, without typing any YAML. It leaves pictures in test-results/.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';

@@ -87,7 +87,7 @@ export class Frame {
       }
       const own = each.tag === 'html' ? document.documentElement : each.tag === 'body' ? body : undefined;
       const node = own ?? this.create(each, isPlain);
-      if (node) this.dress(node, each, isPlain);
+      if (node) this.setAttributes(node, each, isPlain);
       const [line, character, endLine, endCharacter] = each.range;
       const range = { start: { line, character }, end: { line: endLine, character: endCharacter } };
       const drawn = { id: each.id, name: each.name, range, parent, node };
@@ -117,7 +117,7 @@ export class Frame {
     return this.document.createElement(isPlain ? (plainTag ?? tag) : tag);
   }
 
-  private dress(node: HTMLElement, { attributes = [], label }: DrawnElement, isPlain: boolean): void {
+  private setAttributes(node: HTMLElement, { attributes = [], label }: DrawnElement, isPlain: boolean): void {
     if (label !== undefined) node.dataset.drawnLabel = label;
     for (const [name, value] of attributes) {
       if (isPlain && !STRUCTURAL.test(name)) continue;

@@ -53,9 +53,9 @@ export class LessonPanel {
     Object.assign(this.root, { ariaLabel: 'New fields', hidden: true });
     this.hint.ariaLive = 'polite';
     this.listName.ariaLabel = 'List name';
-    this.listName.addEventListener('input', () => this.ask({ ...this.state, listName: this.listName.value }));
+    this.listName.addEventListener('input', () => this.update({ ...this.state, listName: this.listName.value }));
     Object.assign(this.url, { ariaLabel: 'Page address', title: 'Where the page was saved from', spellcheck: false });
-    this.url.addEventListener('input', () => this.ask({ ...this.state, url: this.url.value }));
+    this.url.addEventListener('input', () => this.update({ ...this.state, url: this.url.value }));
     this.root.addEventListener('keydown', (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.apply();
       else if (event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
@@ -132,7 +132,7 @@ export class LessonPanel {
   }
 
   addField(): void {
-    if (this.state.picks[this.state.current]) this.go({ ...this.state, current: this.state.picks.length });
+    if (this.state.picks[this.state.current]) this.updateWithUndo({ ...this.state, current: this.state.picks.length });
   }
 
   rename(): void {
@@ -140,22 +140,22 @@ export class LessonPanel {
   }
 
   undo(): void {
-    this.ask(this.history.pop() ?? this.state);
+    this.update(this.history.pop() ?? this.state);
   }
 
   cancel(): void {
-    if (this.state.picks[0]) this.go(EMPTY);
+    if (this.state.picks[0]) this.updateWithUndo(EMPTY);
   }
 
   /** Discards all picks and their history. Call this when the page's element ids have changed. */
   reset(): void {
     this.history.length = 0;
-    this.ask(EMPTY);
+    this.update(EMPTY);
   }
 
   /** Repeats the request, because the page or the contract may have changed. */
   askAgain(): void {
-    if (this.state.picks[0] && !this.isApplying) this.ask(this.state);
+    if (this.state.picks[0] && !this.isApplying) this.update(this.state);
   }
 
   apply(): void {
@@ -206,11 +206,12 @@ export class LessonPanel {
 
   private change(change: Partial<FieldPick>, at = this.state.current): void {
     const pick = this.state.picks[at];
-    if (pick) this.go({ ...this.state, current: at, picks: this.state.picks.with(at, { ...pick, ...change }) });
+    if (pick)
+      this.updateWithUndo({ ...this.state, current: at, picks: this.state.picks.with(at, { ...pick, ...change }) });
   }
 
   private add(pick: FieldPick): void {
-    this.go({ ...this.state, picks: [...this.state.picks, pick], current: this.state.picks.length });
+    this.updateWithUndo({ ...this.state, picks: [...this.state.picks, pick], current: this.state.picks.length });
   }
 
   private pickNextLink(): void {
@@ -218,7 +219,7 @@ export class LessonPanel {
       ...this.state.picks,
       { examples: [this.alike!.nextLink!], removed: [], wider: 0, use: 'next' } satisfies FieldPick,
     ];
-    this.go({ ...this.state, picks, current: picks.length });
+    this.updateWithUndo({ ...this.state, picks, current: picks.length });
   }
 
   /**
@@ -231,20 +232,20 @@ export class LessonPanel {
     if (use === 'follow' && !pick.use && this.alike?.picks[at]?.attr !== 'href')
       return this.add({ ...pick, name: undefined, reading: undefined, attr: 'href', use });
     const others = picks.map((other) => (use === 'next' && other.use === use ? { ...other, use: undefined } : other));
-    this.go({ ...this.state, current: at, picks: others.with(at, { ...pick, use }) });
+    this.updateWithUndo({ ...this.state, current: at, picks: others.with(at, { ...pick, use }) });
   }
 
   private remove(at: number): void {
     const picks = this.state.picks.toSpliced(at, 1);
-    this.go({ ...this.state, picks, current: Math.max(0, picks.length - 1) });
+    this.updateWithUndo({ ...this.state, picks, current: Math.max(0, picks.length - 1) });
   }
 
-  private go(state: LessonState): void {
+  private updateWithUndo(state: LessonState): void {
     this.history.push(this.state);
-    this.ask(state);
+    this.update(state);
   }
 
-  private ask(state: LessonState): void {
+  private update(state: LessonState): void {
     if (state.picks.length < this.state.picks.length) this.alike = this.taught = undefined;
     this.state = state;
     this.serial++;
@@ -282,11 +283,11 @@ export class LessonPanel {
   }
 
   private rowFor(at: number): PickRow {
-    const choose = (): void => this.ask({ ...this.state, current: at });
+    const choose = (): void => this.update({ ...this.state, current: at });
     return new PickRow({
       choose,
       rename: (name) =>
-        this.ask({ ...this.state, picks: this.state.picks.with(at, { ...this.state.picks[at]!, name }) }),
+        this.update({ ...this.state, picks: this.state.picks.with(at, { ...this.state.picks[at]!, name }) }),
       change: (change) => this.change(change, at),
       widen: (levels) => {
         choose();

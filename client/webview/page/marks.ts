@@ -93,7 +93,9 @@ export class Marks {
       }),
     ].filter(({ members }) => members[0]);
     fill(this.tags, ...wanted.map(({ tag }) => tag));
-    const taken = wanted[0] ? this.frame.values.filter(isInView).flatMap((value) => this.inkOf(value.node!)) : [];
+    const taken = wanted[0]
+      ? this.frame.values.filter(isInView).flatMap((value) => this.contentRectsOf(value.node!))
+      : [];
     const { clientWidth, clientHeight } = this.overlay;
     const isFree = (spot: DOMRect): boolean =>
       spot.left >= 0 &&
@@ -134,7 +136,7 @@ export class Marks {
   /** Returns the possible positions for a tag: above, after, before and below the element, and after its last word. */
   private spotsBeside(node: HTMLElement, width: number): DOMRect[] {
     const { left, top, right, bottom } = this.scaled(node.getBoundingClientRect());
-    const last = this.inkOf(node).at(-1);
+    const last = this.contentRectsOf(node).at(-1);
     const corners = [
       [left, top - TAG_HEIGHT],
       ...(last ? [[last.right + GAP, last.top]] : []),
@@ -147,7 +149,7 @@ export class Marks {
   }
 
   /** Returns the rectangles that an element's own text or image occupies. */
-  private inkOf(node: HTMLElement): DOMRect[] {
+  private contentRectsOf(node: HTMLElement): DOMRect[] {
     if (node.matches('[data-drawn-label], textarea')) return [this.scaled(node.getBoundingClientRect())];
     const range = node.ownerDocument.createRange();
     const children = [...(node.shadowRoot ?? node).childNodes, ...((node as HTMLSlotElement).assignedNodes?.() ?? [])];

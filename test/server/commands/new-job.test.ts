@@ -19,9 +19,9 @@ type Editor = ReturnType<typeof editorOn>;
 
 async function newJob(url: string) {
   const e = editorOn({ 'node_modules/html-contract/package.json': '{}' });
-  const plan = await planDownload(e.workspace, { url, jobUrl: url, folder: e.uri('.'), runner: 'node' });
-  applyFileChanges(plan.changes);
-  return { e, uri: plan.show! };
+  const prepared = await planDownload(e.workspace, { url, jobUrl: url, folder: e.uri('.'), runner: 'node' });
+  applyFileChanges(prepared.changes);
+  return { e, uri: prepared.show! };
 }
 
 /** Builds a lesson. Each pick is the text to click and the pick's options. */
@@ -39,9 +39,9 @@ async function apply(e: Editor, uri: string, picks: [string, object?][]) {
   const { changes, change, renewal } = planLesson(e.workspace, lessonOn(e, uri, picks));
   applyFileChanges(changes);
   if (change) e.folder.write(basename(keyOfUri(change.basis.uri)), e.applied(change.edit));
-  const plan = await planRenewal(e.workspace, renewal!);
-  applyFileChanges(plan.changes);
-  return plan;
+  const prepared = await planRenewal(e.workspace, renewal!);
+  applyFileChanges(prepared.changes);
+  return prepared;
 }
 
 const tested = (e: Editor, page = 'cases/cases.html') =>
@@ -130,7 +130,7 @@ test('without a contract, the panel shows the whole file that Apply writes', () 
   expect(changes.map(({ content }) => String(content).trim())).toEqual([teach(e.workspace, params).rule]);
 });
 
-test('pasted values plan no file unless they are learned, and the rest of them is offered', () => {
+test('pasted values prepare no file unless they are learned, and the rest of them is offered', () => {
   const e = editorOn({ 'a.html': listPage(casesUpTo(3)) });
   const paste = (values: object, isPartial = false) =>
     learn(e.workspace, { uri: e.uri('a.html'), folder: e.uri('.'), values: JSON.stringify(values), isPartial });

@@ -30,15 +30,17 @@ test('a download records every page, with the values that the user gives', async
   });
   const contract = e.uri(LIST);
   expect(variables(e.workspace, { contract })).toEqual(['KEY']);
-  const plan = await planDownload(e.workspace, {
+  const prepared = await planDownload(e.workspace, {
     url: `${url}/cases`,
     contract,
     env: { KEY: 'k' },
     runner: 'node',
   });
-  expect(plan.summary).toContain('Wrote cases/cases.html, cases/cases.html.pages, cases/cases.cases.expected.json,');
-  applyFileChanges(plan.changes);
-  expect(runTest(e.workspace, { contract, uri: plan.show })).toEqual({
+  expect(prepared.summary).toContain(
+    'Wrote cases/cases.html, cases/cases.html.pages, cases/cases.cases.expected.json,',
+  );
+  applyFileChanges(prepared.changes);
+  expect(runTest(e.workspace, { contract, uri: prepared.show })).toEqual({
     state: 'passed',
     message: 'ok',
   });

@@ -124,9 +124,9 @@ describe('saved by a browser', () => {
 
 describe('downloaded', () => {
   const save = async (e: Editor, url: string, env = {}) => {
-    const plan = await planDownload(e.workspace, { url, env, contract: e.uri(CONTRACT), runner: 'node' });
-    applyFileChanges(plan.changes);
-    return plan;
+    const prepared = await planDownload(e.workspace, { url, env, contract: e.uri(CONTRACT), runner: 'node' });
+    applyFileChanges(prepared.changes);
+    return prepared;
   };
 
   test("they are saved beside the unchanged page, and the contract's headers stay with its origin", async () => {

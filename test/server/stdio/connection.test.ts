@@ -134,7 +134,7 @@ test('a page whose worker dies is unchecked, and the next worker has the open do
   expect(await s.problems(PAGE)).toEqual([MISSING_NEWS]);
 });
 
-test('a plan writes nothing until it is applied, and never a file that has appeared since', async () => {
+test('prepared files are not written until they are applied, and never over a file that has appeared since', async () => {
   const s = await session({ 'my [1] page.html': storiesPage('story') });
   const params = { uri: s.uri('my [1] page.html'), folder: s.uri('.') };
   const [first, second] = [

@@ -59,9 +59,9 @@ test.for([
   j.folder.write(contract, j.applied(fix.edit));
 
   expect((await j.ask('explainJob', { id, failure })).canPin).toBe(true);
-  const plan = await j.ask('planPin', page);
-  await j.ask('applyPlan', plan);
-  const expectation = plan.files.map(({ uri }) => j.nameOf(uri)).find((file) => file.endsWith('.expected.json'));
+  const prepared = await j.ask('planPin', page);
+  await j.ask('applyPlan', prepared);
+  const expectation = prepared.files.map(({ uri }) => j.nameOf(uri)).find((file) => file.endsWith('.expected.json'));
   expect(JSON.parse(j.folder.read(expectation)).status).toBe('ok');
   expect((await htmlContract(j.folder.root, ['test'])).code).toBe(0);
   expect((await j.ask('checkJob', { id })).state).toBe('passing');
@@ -122,9 +122,9 @@ test('a schedule comes with the runtime, and replaces no file unasked', SLOW, as
   expect(await runsTests()).toBe(true);
   j.folder.write('untested.extract.yaml', 'version: 1\n');
   expect(await runsTests()).toBe(false);
-  const plan = await j.schedule('cron');
-  expect(filesOf(plan)).toEqual([['html-contract.crontab', false], ...runtime]);
-  await j.ask('applyPlan', plan);
+  const prepared = await j.schedule('cron');
+  expect(filesOf(prepared)).toEqual([['html-contract.crontab', false], ...runtime]);
+  await j.ask('applyPlan', prepared);
   j.register.cases = casesUpTo(6);
   const command = /^0 3 \* \* \* (.*)/m.exec(j.folder.read('html-contract.crontab'))![1]!;
   expect((await run('sh', ['-c', command], j.folder.path('state'))).stdout).toContain('1 record added');

@@ -71,17 +71,17 @@ test('the reports, and a shrunk page that is added later', async () => {
 
 test('a sanitized fixture and each export', async () => {
   const s = await session({ [CONTRACT]: 'version: 1\n', 'saved.html': '<p>Write to ann@mail.com</p>' });
-  const planned = async (method: string, params: object) => {
+  const prepared = async (method: string, params: object) => {
     const { files } = await s.request(`htmlContract/${method}`, { contract: s.uri(CONTRACT), ...params });
     return files.map(({ uri }) => s.nameOf(uri));
   };
-  expect(await planned('planTest', { uri: s.uri('saved.html'), runner: 'node', sanitize: true })).toEqual([
+  expect(await prepared('planTest', { uri: s.uri('saved.html'), runner: 'node', sanitize: true })).toEqual([
     'news/saved.html',
     'news/saved.news.expected.json',
     'html-contract.cjs',
     'news.test.mjs',
   ]);
-  const exported = ['runtime', 'python', 'types', 'wrapper'].map((target) => planned('planExport', { target }));
+  const exported = ['runtime', 'python', 'types', 'wrapper'].map((target) => prepared('planExport', { target }));
   expect((await Promise.all(exported)).map(([first]) => first)).toEqual([
     'html-contract.cjs',
     'news_contract.py',
