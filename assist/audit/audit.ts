@@ -1,4 +1,5 @@
-// Damages the passing fixtures, and reports the damage that the contract lets through.
+// Mutation testing for contracts: damages the passing fixtures, and reports the damage that the contract does not
+// catch.
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
@@ -25,25 +26,27 @@ export interface Mutant {
   /** Where the damage starts in the fixture. */
   range: Range;
   outcome: MutantOutcome;
-  /** What caught it, or what is wrong with the output. */
+  /** The finding that caught the mutant, or a description of what is wrong with the output. */
   detail: string;
-  /** For a silent one, if a rule was found. Mutants that one rule catches have the same. */
+  /**
+   * For a silent mutant, a rule that catches it, if one was found. Mutants that one rule catches share the same fix.
+   */
   fix?: Repair;
 }
 
 export interface Audit {
   counts: Record<MutantOutcome, number>;
   mutants: Mutant[];
-  /** All the fixes in one. Each fix's edits are of the present source, so they cannot be applied one after another. */
+  /** All fixes combined. The individual fixes cannot be applied in sequence, because each edits the current source. */
   fixAll?: Repair;
 }
 
 type Content = ReturnType<typeof contentOf>;
 
-/** Whether a passing result would fail against the baseline of an earlier one. */
+/** Returns true if a passing result would fail when it is compared with a baseline made from the earlier result. */
 type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
 
-/** Damages each passing fixture in the ways that sites change, and sees what the contract makes of it. */
+/** Damages each passing fixture in the ways that sites change, and checks each damaged page against the contract. */
 export function audit(
   contract: Contract,
   fixtures: readonly Fixture[],
@@ -52,7 +55,7 @@ export function audit(
 ): Audit {
   const passing = fixtures.filter(({ analysis }) => passes(analysis.result.status));
   if (!passing[0]) throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
-  // Of a list's later pages only the lists are used, so damage to their other fields would pass for silent.
+  // Prefer first pages. Only the lists of later pages are used, so damage to their other fields would seem silent.
   const firstPages = passing.filter(({ given }) => (given.pageNumber ?? 1) === 1);
   const cases = (firstPages[0] ? firstPages : passing).flatMap((fixture, index) => {
     const { analysis } = fixture;
@@ -63,7 +66,7 @@ export function audit(
       config,
       transient: transientPartsOf(analysis, config),
     };
-    // The pages that stand in for a fixture are the same for all.
+    // The replacement pages are the same for every fixture, so they are tried only once.
     const mutations = [...(index === 0 ? standIns(original) : []), ...mutationsOf(original)];
     return mutations.map((mutation) => ({ fixture, original, mutation }));
   });
@@ -102,14 +105,19 @@ export function audit(
   return { counts, mutants, ...(fixAll && { fixAll }) };
 }
 
-/** The remedies that have been offered for silent mutants, and what each does to the fixtures, both by title. */
+/**
+ * Tracks the remedies that have been offered for silent mutants, and each remedy's effect on the fixtures, by title.
+ */
 class Fixes {
   private readonly offered = new Map<string, Remedy>();
   private readonly checked = new Map<string, Repair | undefined>();
 
   constructor(private readonly context: TrialContext) {}
 
-  /** One that fails the damaged page. The first that outdates no expectation is best, and those on offer come first. */
+  /**
+   * Returns a fix that makes the damaged page fail. Fixes that were already offered are tried first, and a fix that
+   * needs no update of an expectation is preferred.
+   */
   find(damaged: string, given: Given, remedies: Iterable<Remedy>): Repair | undefined {
     let best: { remedy: Remedy; repair: Repair } | undefined;
     for (const remedy of this.offeredAnd(remedies)) {
@@ -140,7 +148,10 @@ class Fixes {
   }
 }
 
-/** A failing fixture may come to fail one more rule, but no fixture may change its status, nor a passing one at all. */
+/**
+ * Returns the trial as a repair if it is harmless. A failing fixture may fail one more rule, but no fixture may change
+ * its status, and a passing fixture may not change at all.
+ */
 function repairOf(title: string, trial: Trial): Repair | undefined {
   const effects = trial.effects();
   const isHarmless = ({ fixture, kind }: Effect): boolean =>
@@ -148,7 +159,10 @@ function repairOf(title: string, trial: Trial): Repair | undefined {
   return effects.every(isHarmless) ? { title, edits: trial.edits, updates: outdatedBy(effects) } : undefined;
 }
 
-/** A page without its consent dialog, its advertisements or its pager is still the page. */
+/**
+ * True if the damage removed only parts such as a consent dialog, advertisements or a pager, which a valid page may
+ * lack.
+ */
 function losesOnlyTransient({ analysis, transient }: Original, damaged: Result): boolean {
   const [before, after] = [analysis.result, damaged].map(contentOf) as [Content, Content];
   const steadyLinesOf = ({ text }: Content): string[] => text.split('\n').filter((line) => !transient.lines.has(line));
@@ -164,7 +178,7 @@ function catcherOf(result: Result): string {
   return `${result.status}: ${code}${rule ? ` at ${rule}` : ''}`;
 }
 
-/** The first thing that is wrong with a damaged page's output, in a sentence. Undefined if nothing is. */
+/** Describes the first thing that is wrong with a damaged page's output. Returns undefined if nothing is wrong. */
 function damageOf(original: Result, damaged: Result, { changesText }: Mutation): string | undefined {
   const [before, after] = [contentOf(original), contentOf(damaged)];
   if (original.status !== damaged.status) return `The status is ${damaged.status} instead of ${original.status}.`;

@@ -1,4 +1,4 @@
-// The ways to damage a page: as a whole, and in its records and values.
+// Generates the mutations that damage a page: as a whole, and in its records and values.
 import type { Analysis } from '../../core/analyse';
 import type { Edit } from '../../core/contract/contract-error';
 import { computeOf } from '../../core/contract/field-expressions';
@@ -47,13 +47,18 @@ export type MutantKind =
 export interface Mutation {
   kind: MutantKind;
   description: string;
-  /** Of the page's source. */
+  /** The edits to the page's source. */
   edits: Edit[];
-  /** The page says other things now, so its text is right to differ, and only the fields can be wrong. */
+  /**
+   * True if the mutation changes the page's content, so a different text is correct and only the fields can be wrong.
+   */
   changesText?: boolean;
-  /** The damaged page could be a true one; only an earlier run tells it apart. */
+  /**
+   * True if the damaged page could be a valid page, so that only a comparison with an earlier run can detect the
+   * damage.
+   */
   isPlausible?: boolean;
-  /** What to try before the general rules. */
+  /** Remedies to try before the general ones. */
   remedies?: Remedy[];
 }
 
@@ -86,7 +91,7 @@ export function mutationsOf(original: Original): Mutation[] {
   return mutators.flatMap((mutate) => mutate(original));
 }
 
-/** Whole pages that a site may send in place of the wanted one. */
+/** Returns mutations that replace the whole page with something that a site may send instead, such as a bot check. */
 export function standIns({ page }: Original): Mutation[] {
   const range = { start: 0, end: page.document.source.length };
   return STAND_INS.map(([kind, what, text]) => ({
@@ -114,7 +119,9 @@ function mainRegionMutations({ page, transient }: Original): Mutation[] {
   ];
 }
 
-/** The root, a landmark, or else the outermost element that holds most of the text but not all of it. */
+/**
+ * Returns the text's root, or a `main` landmark, or else the outermost element with much of the text but not all of it.
+ */
 function mainRegionOf(page: PageText, { hasSteadyText, lines }: Transient): Element | undefined {
   const [root] = page.roots as [Element];
   if (!/^(?:html|body)$/.test(root.name)) return root.isImplied ? undefined : root;
@@ -182,7 +189,7 @@ function classRenames({ page, config }: Original): Mutation[] {
   ];
 }
 
-/** For each rule that skips, its first element; and of the default skips the last one that has text after it. */
+/** Removes the end tag of each skip rule's first element, and of the last default skip that has text after it. */
 function unclosedSkips({ page }: Original): Mutation[] {
   const textEnd = page.text ? page.sourceRange({ start: 0, end: page.text.length }).end : 0;
   const closed = page.rendering.skipped.filter(
@@ -213,10 +220,10 @@ function recordLosses({ page, analysis, config }: Original): Mutation[] {
   return lists.flatMap((list): Mutation[] => {
     const { name, rule, path, source } = list;
     const ranges = rangesOf(analysis, rule);
-    // Computed records have no place of their own in the page.
+    // Computed records have no range in the page that could be removed.
     if (ranges.length < MIN_RECORDS || computeOf(list)) return [];
     const { left, description, edits } = losing(ranges, `records of ${quote(name)}`);
-    // The commas between JSON records go with them.
+    // In JSON, the commas between the removed records must be removed too.
     const inJson = [{ range: { start: ranges[left - 1]!.end, end: ranges.at(-1)!.end }, text: '' }];
     const remedies = [{ title: `Set min: ${left + 1} on ${rule}`, changes: [setting([...path, 'min'], left + 1)] }];
     const isPlausible = 1 - left / ranges.length > config.drift.maxRecordLoss;
@@ -224,10 +231,11 @@ function recordLosses({ page, analysis, config }: Original): Mutation[] {
   });
 }
 
-/** Each value field, with where its first value is. */
+/** Returns each value field with the position of its first value. */
 function firstValues({ page, analysis, config }: Original): { field: ValuePlan; range: Range; element: Element }[] {
   return allFields(config.fields).flatMap((field) => {
-    // Parts are values of their own, and the selectors of a `parse` apply to a text.
+    // Skip fields with `parts`, which are listed separately, and fields inside a `parse`, whose selectors apply to a
+    // text.
     if (field.kind !== 'value' || 'parts' in field.source || isInDocument(config.fields, field)) return [];
     const [range] = rangesOf(analysis, field.rule);
     const element = range && innermost(page.document.elements, range);
@@ -245,11 +253,11 @@ function decoys(original: Original): Mutation[] {
   const { source } = original.page.document;
   return firstValues(original).flatMap(({ field, range, element }): Mutation[] => {
     const { name, rule, path } = field;
-    // One more of `many` is just one more, and a field without `select` has no element of its own to copy.
+    // A decoy in a `many` field is just another value, and a field without `select` has no element to copy.
     if (field.many || selectorsOf(field).length === 0) return [];
     const whole = rangeOf(element);
     const value = source.slice(range.start, range.end);
-    // The last digit outside tags, or else the first letter.
+    // Change the last digit outside tags, or else the first letter.
     const masked = value.replace(/<[^>]*>|&#?\w+;|\\u?\w/g, (markup) => ' '.repeat(markup.length));
     const digit = masked.search(/\d\D*$/);
     const at = range.start + (digit >= 0 ? digit : masked.search(/\p{L}/u));
@@ -266,7 +274,10 @@ function decoys(original: Original): Mutation[] {
   });
 }
 
-/** Swaps a value's column, header and all, with the next. Outside a table, siblings that are told apart by position. */
+/**
+ * Swaps a value's column, including its header, with a neighbour. Outside a table, swaps siblings that are selected by
+ * position.
+ */
 function columnSwaps(original: Original): Mutation[] {
   const { page } = original;
   const { source } = page.document;
@@ -304,7 +315,7 @@ function columnSwaps(original: Original): Mutation[] {
   return [...new Map(swaps.map((swap) => [swap.description, swap])).values()];
 }
 
-/** Those of values and filters: they may match nothing, and the page still pass. */
+/** Returns the selectors of values and filters, which may match nothing without making the page fail. */
 export function quietSelectorsOf({ text, fields }: Config): string[] {
   const ofFields = allFields(fields).flatMap((field) =>
     field.kind === 'value'

@@ -1,4 +1,4 @@
-// Rules that could tell a damaged page from the fixtures, the most durable first.
+// Proposes rules that could distinguish a damaged page from the fixtures, the most durable first.
 import type { Analysis } from '../../core/analyse';
 import { allFields, listsAmong, readsJson } from '../../core/contract/plan';
 import { entriesOf } from '../../core/contract/rule-path';
@@ -19,10 +19,10 @@ import { allTraces, rangesOf } from '../pages';
 import { type Mutation, type Original, quietSelectorsOf, requiring } from './mutations';
 
 const LANDMARK = /^(?:main|footer|h1|table|article|nav|header)$/;
-/** Of each sort, as each costs a check of every fixture. */
+/** The most rules to propose of each kind, because each rule costs a check of every fixture. */
 const MAX_RULES = 3;
 
-/** `passing` are the pages of all the fixtures that pass. */
+/** Yields the remedies to try for a mutation. `passing` are the pages of all passing fixtures. */
 export function* remediesFor(
   mutation: Mutation,
   original: Original,
@@ -33,7 +33,7 @@ export function* remediesFor(
   if (mutation.changesText) return;
   const { page, config, analysis, transient } = original;
   const now = damaged.page!;
-  // What is in a record or a value is gone tomorrow, so no rule may rest on it.
+  // The content of records and values changes, so no rule may rely on it.
   const values = new Set(
     allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'value' ? trace.items.map(({ text }) => text) : [])),
   );
@@ -71,7 +71,7 @@ export function* remediesFor(
 
 function firstFew<T>(items: readonly T[], isWanted: (item: T) => boolean): T[] {
   const found: T[] = [];
-  // Each look may search a whole page.
+  // Limit the number of tests, because each test may search a whole page.
   for (const item of [...new Set(items)].slice(0, 100)) {
     if (isWanted(item)) found.push(item);
     if (found.length === MAX_RULES) break;
@@ -86,12 +86,12 @@ function lostHeadings(page: PageText, now: PageText, content: Range[], passing: 
     .filter((heading) => !inContent.has(heading))
     .toSorted((a, b) => Number(b.element.name === 'h1') - Number(a.element.name === 'h1'))
     .flatMap(({ text }) => steadyPart(shortened(text)) ?? []);
-  const tells = (phrase: string): boolean =>
+  const distinguishes = (phrase: string): boolean =>
     !findHeading(now, phrase) && passing.every((other) => findHeading(other, phrase));
-  return firstFew(phrases, tells).map((heading) => ({ heading }));
+  return firstFew(phrases, distinguishes).map((heading) => ({ heading }));
 }
 
-/** The lines that are gone, but for those in a record or value. */
+/** Returns the lines that the damaged page lacks, except lines inside a record or value. */
 function missingLines(page: PageText, now: PageText, content: Range[]): string[] {
   const normalized = page.normalized();
   const left = new Set(now.normalized().text.split('\n'));
@@ -112,19 +112,22 @@ function lostLines(
   const phrases = missingLines(page, now, content).flatMap(
     (line) => steadyPart(shortened(line.replaceAll('\t', ' '))) ?? [],
   );
-  const tells = (phrase: string): boolean =>
+  const distinguishes = (phrase: string): boolean =>
     !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));
-  return firstFew(isLastBest ? phrases.toReversed() : phrases, tells).map((text) => ({ text }));
+  return firstFew(isLastBest ? phrases.toReversed() : phrases, distinguishes).map((text) => ({ text }));
 }
 
-/** A phrase cannot miss a line whose words also stand elsewhere, as a site's name does. */
+/**
+ * Requires a whole line. A `text` rule would still pass if the line's words also occur elsewhere, as a site's name
+ * does.
+ */
 function lostWholeLines(page: PageText, now: PageText, content: Range[], passing: readonly PageText[]): Requirement[] {
   const steady = missingLines(page, now, content).filter((line) => steadyPart(shortened(line)) === line);
   const isOnAll = (line: string): boolean => passing.every(({ text }) => `\n${text}\n`.includes(`\n${line}\n`));
   return firstFew(steady, isOnAll).map((line) => ({ pattern: `^${escapePattern(line)}$` }));
 }
 
-/** Text that a skip or `except` kept out. */
+/** Proposes rules that forbid text which a `skip` or `except` used to exclude. */
 function gainedLines(page: PageText, now: PageText, passing: readonly PageText[]): Requirement[] {
   const known = new Set(page.text.split('\n'));
   const phrases = now.text.split('\n').flatMap((line) => (known.has(line) ? [] : (steadyPart(shortened(line)) ?? [])));
@@ -169,7 +172,7 @@ function lostElements(
         .filter((selector) => !left.has(selector))
         .toSorted((a, b) => rankOf(a) - rankOf(b));
   const selectors = take(new Set(lost), MAX_RULES);
-  // A page that is confirmed empty has nothing of what goes with the records.
+  // A valid empty page lacks the elements around the records, so also propose variants that pass without records.
   const [records] = listsAmong(allFields(config.fields)).flatMap(({ source }) =>
     readsJson(source) ? [] : source.selector.value,
   );
@@ -177,7 +180,7 @@ function lostElements(
   return [...selectors, ...unlessEmpty].map((select) => ({ select }));
 }
 
-/** What an unclosed element now holds, and never did. */
+/** Proposes rules that forbid the elements that a skipped element contains only when its end tag is missing. */
 function swallowedElements({ page, config }: Original, now: PageText): Requirement[] {
   const before = new Map(page.rendering.skipped.map(({ element }) => [element.start, element]));
   const grown = now.rendering.skipped.find(
@@ -196,7 +199,7 @@ function swallowedElements({ page, config }: Original, now: PageText): Requireme
   }));
 }
 
-/** Those of `items` that overlap one of the ranges, with that range. Both are in page order. */
+/** Maps each item that overlaps one of the ranges to that range. The items must be in document order. */
 function overlapping<T>(items: readonly T[], rangeOfItem: (item: T) => Range, ranges: readonly Range[]): Map<T, Range> {
   const sorted = ranges.toSorted((a, b) => a.start - b.start);
   const found = new Map<T, Range>();

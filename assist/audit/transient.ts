@@ -1,4 +1,4 @@
-// The parts of a page that come and go while the page stays sound, so that no rule may require one.
+// Finds the parts that a valid page may or may not have, such as dialogs and advertisements. No rule may require them.
 import type { Analysis } from '../../core/analyse';
 import type { Config } from '../../core/contract/schema';
 import { lineSpans, sourceRanges } from '../../core/text/source-map';
@@ -16,16 +16,16 @@ import { allTraces } from '../pages';
 
 export interface Transient {
   parts: Element[];
-  /** The lines of the page's text that stand nowhere but in the parts. */
+  /** The lines of the page's text that occur only inside these parts. */
   lines: Set<string>;
-  /** Whether an element says something outside of the parts. An empty one may be the slot of an advertisement. */
+  /** Returns true if an element has text outside these parts. An empty element may be the slot for an advertisement. */
   hasSteadyText: (element: Element) => boolean;
 }
 
-/** What markup in any language calls a dialog, a pager or an advertisement. */
+/** Names that markup uses for a dialog, a pager or an advertisement, whatever the page's language. */
 const TRANSIENT_NAME =
   /\b(?:modal|\w*popup|overlay|dialog|pager|paging|pagina\w+|page numbers|load more|ads?|adsbygoogle|adslot|advert\w*|sponsor\w*|promo|dfp|gpt)\b/;
-/** In letters. */
+/** The maximum size of a pager, in letters. */
 const MAX_PAGER = 100;
 
 export function transientPartsOf(analysis: Analysis, config: Config): Transient {
@@ -41,7 +41,7 @@ export function transientPartsOf(analysis: Analysis, config: Config): Transient 
     ...values.map(({ range }) => range).filter(isInBody),
     ...select('h1').map(rangeOf),
   ];
-  // A wrapper of the whole page may be called `has-ads` or `modal-open`.
+  // Exclude wrappers of the main content, which may have a class such as `has-ads` or `modal-open`.
   const isPart = (element: Element): boolean =>
     !isWholePage(element) && (main ? !holds(rangeOf(element), main) : 2 * index.sizeOf(element) < index.letters.length);
   const isNamed = (element: Element): boolean => {

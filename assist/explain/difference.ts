@@ -1,4 +1,4 @@
-// In words: what became of an element, and why some values are taken to be a rule's.
+// Describes in words how an element changed, and why some new values are believed to belong to a rule.
 import { isDeepStrictEqual } from 'node:util';
 import type { Field } from '../../core/contract/field-schema';
 import { flowText } from '../../core/contract/yaml-text';
@@ -17,27 +17,29 @@ import { COUNT, STRENGTH, THRESHOLD } from './weights';
 
 const MAX_SHOWN_LENGTH = 200;
 
-/** `selector` found the old element. */
+/** Describes how the element `old` became `now`. `selector` is the selector that matched the old element. */
 export function differenceBetween(old: Element, now: Element, selector: string): Difference {
   const ranges = { range: startTagOf(now), oldRange: startTagOf(old) };
-  const said = (kind: Difference['kind'], message: string): Difference => ({ kind, message, ...ranges });
-  if (old.name !== now.name) return said('retagged', `${tagText(old)} became ${tagText(now)}.`);
+  const differenceWith = (kind: Difference['kind'], message: string): Difference => ({ kind, message, ...ranges });
+  if (old.name !== now.name) return differenceWith('retagged', `${tagText(old)} became ${tagText(now)}.`);
   const [before, after] = [classesOf(old), classesOf(now)];
   const lost = before.find((name) => !after.includes(name) && selector.includes(`.${name}`));
   const gained = after.filter((name) => !before.includes(name));
   if (lost && gained.length === 1)
-    return said('renamed', `The class ${quote(lost)} was renamed to ${quote(gained[0]!)}.`);
-  if (tagText(old) !== tagText(now)) return said('renamed', `${tagText(old)} became ${tagText(now)}.`);
+    return differenceWith('renamed', `The class ${quote(lost)} was renamed to ${quote(gained[0]!)}.`);
+  if (tagText(old) !== tagText(now)) return differenceWith('renamed', `${tagText(old)} became ${tagText(now)}.`);
   const [oldParent, parent] = [parentOf(old), parentOf(now)];
   const isLikeOldParent = (each?: Element): boolean =>
     !!each && !!oldParent && signatureOf(each) === signatureOf(oldParent);
   if (parent && isLikeOldParent(parentOf(parent)) && !isLikeOldParent(parent))
-    return said('wrapped', `A wrapper, ${tagText(parent)}, was added around ${tagText(now)}.`);
+    return differenceWith('wrapped', `A wrapper, ${tagText(parent)}, was added around ${tagText(now)}.`);
   const place = parent ? ` in ${tagText(parent)}` : '';
-  return said('moved', `${quote(selector)} no longer finds just the ${tagText(now)}${place}.`);
+  return differenceWith('moved', `${quote(selector)} no longer finds just the ${tagText(now)}${place}.`);
 }
 
-/** The sign `same` compares letters and digits alone, so it does not tell `Ann Lee` from `@annlee`. */
+/**
+ * Describes how close the values are. The `same` sign alone is not enough: it treats `Ann Lee` and `@annlee` as equal.
+ */
 function samenessOf(same: number, old: readonly string[], now: readonly string[]): string {
   const [before, after] = [old.map(normalizeLine), now.map(normalizeLine)];
   if (same > THRESHOLD.allSame && isDeepStrictEqual(before, after)) return 'the same values as before';
@@ -45,7 +47,10 @@ function samenessOf(same: number, old: readonly string[], now: readonly string[]
   return after.some((text) => given.has(text)) ? 'values that it gave before' : 'values that resemble earlier ones';
 }
 
-/** `witnesses` are other definitions that gave the old values, and give these. */
+/**
+ * Lists the evidence for the new values. `witnesses` are other definitions that produce both the old and the new
+ * values.
+ */
 export function evidenceFor(
   signs: Signs,
   values: PageValues,
@@ -66,42 +71,53 @@ export function evidenceFor(
   return evidence.filter((each) => typeof each === 'string');
 }
 
-/** `range` is that of the first new value. */
+/** Describes what happened to a field's values. `range` is the position of the first new value. */
 export function valueDifference(old: OldValues, values: PageValues, range: Range, now: Side): Difference {
   const [before, after] = [old.elements[0], values.elements[0]];
   const selector = [old.field.select ?? []].flat().join(', ');
   const oldRange = old.items[0]!.range;
-  const said = (kind: Difference['kind'], message: string): Difference => ({ kind, message, range, oldRange });
+  const differenceWith = (kind: Difference['kind'], message: string): Difference => ({
+    kind,
+    message,
+    range,
+    oldRange,
+  });
   for (const key of ['column', 'label'] as const) {
     const [wanted] = [old.field[key] ?? []].flat();
     const name = after && wanted !== undefined ? labelOf(values)?.replace(/\s*:$/, '') : undefined;
     if (name !== undefined && name !== wanted)
-      return said(key === 'column' ? key : 'reworded', `The ${key} ${quote(wanted!)} was renamed to ${quote(name)}.`);
+      return differenceWith(
+        key === 'column' ? key : 'reworded',
+        `The ${key} ${quote(wanted!)} was renamed to ${quote(name)}.`,
+      );
   }
-  if (!before || !after) return said('moved', `The value is now in ${after ? 'the markup' : 'the data'} of the page.`);
+  if (!before || !after)
+    return differenceWith('moved', `The value is now in ${after ? 'the markup' : 'the data'} of the page.`);
   const failure = now.index.read(old.field, now.place, now.scopes)?.findings.find(isFatal);
-  if (failure?.code === 'ambiguous-field') return said('doubled', `${quote(selector)} now also matches another value.`);
-  if (failure?.code === 'wrong-type' || failure?.code === 'pattern-mismatch') return said('other', failure.message);
+  if (failure?.code === 'ambiguous-field')
+    return differenceWith('doubled', `${quote(selector)} now also matches another value.`);
+  if (failure?.code === 'wrong-type' || failure?.code === 'pattern-mismatch')
+    return differenceWith('other', failure.message);
   const successor = values.index.wrappersOf(after).find(({ name }) => name === before.name) ?? after;
   const difference = differenceBetween(before, successor, selector);
   const [tag, text] = [tagText(successor), values.index.textOf(successor)];
   const isUnchanged = (element: Element): boolean =>
     element.name === successor.name && tagText(element) === tag && old.index.textOf(element) === text;
-  // An element that the old page had too is not the old element under a new name.
+  // If the old page already had this element, it is not the old element under a new name.
   if (difference.kind !== 'renamed' || !old.index.elements.some(isUnchanged)) return difference;
   const message = `${quote(selector)} no longer finds the value. ${tag} was there before too.`;
   return { ...difference, kind: 'moved', message };
 }
 
 export function blankRepair(difference: Difference, reservation?: string): RuleRepair {
-  const [ranges, doubts] = [difference.range ? [difference.range] : [], reservation ? [reservation] : []];
-  return { ...difference, before: [], after: [], counts: [0, 0], ranges, evidence: [], doubts };
+  const [ranges, reservations] = [difference.range ? [difference.range] : [], reservation ? [reservation] : []];
+  return { ...difference, before: [], after: [], counts: [0, 0], ranges, evidence: [], doubts: reservations };
 }
 
-/** A rule's elements on one page. */
+/** The elements that a rule matches on one page. */
 type Matches = Pick<PageValues, 'index' | 'elements'>;
 
-/** The part of a repair that shows a rule's elements on both pages. */
+/** Returns the properties of a repair that show a rule's elements on both pages. */
 export function shownElements(old: Matches, now: Matches): Pick<RuleRepair, 'before' | 'after' | 'counts' | 'ranges'> {
   const linesOf = ({ index, elements }: Matches): string[] =>
     elements.slice(0, COUNT.shown).map((element) => index.page.lineOf(element).slice(0, MAX_SHOWN_LENGTH));

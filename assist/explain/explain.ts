@@ -1,4 +1,4 @@
-// What changed between a passing page and a new one, rule by rule, and the repairs that hold on both.
+// Finds what changed between a passing page and a new page, rule by rule, and the repairs that pass on both pages.
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
@@ -42,29 +42,32 @@ import { lostTextOption, nextOption, regionOption, type TextOption, wordingOptio
 import { THRESHOLD } from './weights';
 
 interface ExplainInputs {
-  /** The pages to compare with. The closest one that passes is used. */
+  /** The pages to compare with. The passing page that is most similar to the new page is used. */
   good: readonly Fixture[];
-  /** The fields of the last good run. */
+  /** The field values of the last successful run. */
   baseline?: Fields;
   onProgress?: OnProgress;
 }
 
-/** One way to repair one rule, or one top-level field, that keeps the fixtures. */
+/** One way to repair one rule, or one top-level field, without breaking a fixture. */
 interface Option {
   changes: Change[];
   rules: RuleRepair[];
-  /** How much less likely it is than the best. */
+  /** How far this option's score is below the best option's score. */
   gap: number;
 }
 
 const MAX_CANDIDATES = 5;
 const MAX_STALE = 3;
-/** Stretches of text that have moved, each of which costs a check. */
+/** The most pieces of moved text to repair. Each piece costs a check of the page. */
 const MAX_MOVES = 4;
-/** Browsers nest no deeper. The search looks at the ancestors of each element, so its time grows with the depth. */
+/** The nesting limit of browsers. The search visits each element's ancestors, so its time grows with the depth. */
 const MAX_DEPTH = 512;
 
-/** A repair is checked against the page it was compared with, and against all of the context's fixtures. */
+/**
+ * Explains why the context's page fails, and proposes repairs. Each repair is checked against the passing page that was
+ * used for comparison, and against all of the context's fixtures.
+ */
 export function explain(context: TrialContext, { good, baseline = {}, onProgress }: ExplainInputs): Explanation {
   const { contract, page } = context;
   const old = closest(contract, good, page);
@@ -85,7 +88,7 @@ export function explain(context: TrialContext, { good, baseline = {}, onProgress
   const choices = repairs.choices();
   const tried = choices.flatMap((choice) => repairs.candidateOf(choice) ?? []);
   const candidates = tried.flatMap(({ candidate, holds }) => (holds ? candidate : [])).slice(0, MAX_CANDIDATES);
-  // Only the best option of every rule together can be certain, and only if no rule is left without one.
+  // Only the combination of every rule's best option can be certain, and only if every broken rule has a repair.
   for (const candidate of candidates)
     candidate.certain &&= candidate === tried[0]!.candidate && repairs.unrepaired.length === 0;
   const [first] = candidates;
@@ -125,17 +128,19 @@ function whyNotCertain(first: Candidate, count: number): string {
   return `${subject} certain. ${reservation}`.trim();
 }
 
-/** Follows the rules in the order in which they depend on each other. One without a repair holds up no other. */
+/**
+ * Collects repair options for the rules, in dependency order. A rule without a repair does not block the other rules.
+ */
 class Repairs {
-  /** The changes that nothing was found for. */
+  /** The page changes for which no repair was found. */
   readonly unrepaired: Difference[] = [];
-  /** Why a repair that was found cannot be used. */
+  /** The reason why a repair that was found cannot be used. */
   obstacle?: string;
-  /** For each rule that has changed, its options. */
+  /** The repair options of each rule that needs a change. */
   private readonly options: Option[][] = [];
   private readonly before: PageIndex;
   private latest?: Trial;
-  /** The last few trials that kept the fixtures, so that no page is checked twice under one contract. */
+  /** The last few trials that broke no fixture. They are reused so that no page is checked twice with one contract. */
   private accepted: Trial[] = [];
   private done = 0;
 
@@ -147,7 +152,7 @@ class Repairs {
     this.before = indexOfPage(old, context.contract);
   }
 
-  /** The new page under the best options so far. */
+  /** Returns the analysis of the new page with the best options found so far applied. */
   analysis(): TrialAnalysis {
     return this.latest?.on() ?? this.context.page.analysis;
   }
@@ -200,7 +205,9 @@ class Repairs {
     });
   }
 
-  /** The best option of each rule together, and then each other option of one rule, the likeliest first. */
+  /**
+   * Returns combinations of options: first every rule's best, then variants that differ in one rule, likeliest first.
+   */
   choices(): Option[][] {
     const best = this.options.map(([first]) => first!);
     const others = this.options.flatMap((options, at) =>
@@ -233,7 +240,10 @@ class Repairs {
     return { candidate: { ...repair, certain, rules, doubts: reservations }, holds };
   }
 
-  /** If only doubts are left, adds a key that settles each. Nobody has confirmed the values, so the `notes` are reservations. */
+  /**
+   * If the page's only remaining errors are doubts, adds a key that settles each. Nobody has confirmed the values, so
+   * the returned `notes` count as reservations.
+   */
   private settled(changes: readonly Change[]): Pick<Settled, 'trial' | 'notes'> {
     const { context } = this;
     const trial = this.trialOf(changes);
@@ -256,7 +266,7 @@ class Repairs {
     this.onProgress?.(Math.round(100 * this.done), 100);
   }
 
-  /** `old` is the field as the contract writes it. */
+  /** Adds the usable options of a top-level field. `old` is the field as it is written in the contract. */
   private addField({ rule, path, field }: FieldNode, old: Field | string, options: readonly FieldOption[]): void {
     const [best] = options as [FieldOption];
     this.unrepaired.push(...best.lost);
@@ -265,7 +275,7 @@ class Repairs {
     const changesFor = (option: FieldOption): Change[] | undefined => {
       const forms = [...(option.both ? [option.both] : []), ...(field.either ? [] : eitherForms(field, option.field))];
       const ways = forms.map((form) => changesToWrite(path, asWritten(old, shortKey), asWritten(form, shortKey)));
-      // An option may change nothing, and only add a reservation.
+      // An option may leave the contract unchanged and only add a reservation.
       if (!ways[0]?.[0]) return [];
       return ways.find((way) => this.isUsable(way, best.lost.length === 0 ? rule : undefined));
     };
@@ -300,7 +310,7 @@ class Repairs {
     return this.accepted.find(({ contract }) => contract.source === trial?.contract.source) ?? trial;
   }
 
-  /** Whether the changes keep the fixtures, and leave no error at `rule`. */
+  /** True if the changes break no fixture and leave no error at `rule`. */
   private isUsable(changes: readonly Change[], rule?: string): boolean {
     this.tick();
     const trial = this.trialWith(changes);
@@ -311,29 +321,32 @@ class Repairs {
     return true;
   }
 
-  /** A fixture that fails may come to fail otherwise. It may pass only if it records this very breakage. */
+  /**
+   * Returns a message if the trial breaks a fixture. A failing fixture may fail differently, but it may start to pass
+   * only if it records the breakage that is being repaired.
+   */
   private objectionTo(trial: Trial, effects: readonly Effect[], isWhole: boolean): string | undefined {
     const { page } = this.context;
-    const upset = effects.find(({ fixture, kind }) => {
+    const broken = effects.find(({ fixture, kind }) => {
       if (fixture.analysis.result.meta.sha256 === page.analysis.result.meta.sha256) return false;
       if (kind === 'fails-otherwise')
         return isWhole && trial.on(fixture).result.status !== fixture.analysis.result.status;
       return kind === 'lets-pass' ? !isSameBreakage(trial, fixture, page) : kind !== 'mends';
     });
-    const objection = upset && `Following the change would break the expectation of ${upset.fixture.name}.`;
+    const objection = broken && `Following the change would break the expectation of ${broken.fixture.name}.`;
     this.obstacle ??= objection;
     return objection;
   }
 }
 
-/** Whether the page has a doubt, and the repair changes nothing but `except` and `allow`. */
+/** True if the page has a doubt and the repair changes nothing but `except` and `allow`. */
 function onlySilences({ contract, page }: TrialContext, trial: Trial): boolean {
   const omit = (key: string, value: unknown): unknown => (key === 'except' || key === 'allow' ? undefined : value);
   const rest = (each: Contract): string => JSON.stringify(writtenAt(each, []), omit);
   return page.analysis.findings.some(isDoubt) && rest(contract) === rest(trial.contract);
 }
 
-/** Whether a fixture is the failing page again, shrunk. */
+/** True if the fixture appears to be a shrunk copy of the failing page. */
 function isSameBreakage(trial: Trial, fixture: Fixture, page: CheckedPage): boolean {
   const wordsOn = (each: CheckedPage): string[] => withoutFiller(trial.on(each).page?.text ?? '').match(/\S+/g) ?? [];
   const [known, words] = [new Set(wordsOn(page)), wordsOn(fixture)];
@@ -349,14 +362,17 @@ function unexplained({ rule, message, range }: Finding): Difference {
   return { rule, kind: 'other', message, range };
 }
 
-/** The passing page that shares the most lines with the new page. It should be as empty or full as the new page. */
+/**
+ * Returns the passing page that shares the most lines with the new page. Pages that match the new page in being empty
+ * or not, and in being a first or later page, are preferred.
+ */
 function closest(contract: Contract, pages: readonly Fixture[], { analysis, given }: CheckedPage): Fixture {
   const { page, result, trace } = analysis;
   const lines = new Set(page?.whole().text.split('\n'));
   const status = trace?.some(({ state }) => state === 'empty') ? 'empty' : 'ok';
   const isLater = ({ pageNumber = 1 }: Given): boolean => pageNumber > 1;
   const [best] = pages
-    .map((other) => inItsOwnTime(other, contract))
+    .map((other) => recheckedAtOldestDate(other, contract))
     .filter((fixture) => passes(fixture.analysis.result.status))
     .map((fixture) => ({
       fixture,
@@ -375,8 +391,11 @@ function closest(contract: Contract, pages: readonly Fixture[], { analysis, give
   throw new UserError(`Expected ${pages[0]!.name} to pass the contract, but it fails. ${failure!.message}`);
 }
 
-/** A page that was kept for long fails `maxAgeDays` by today's clock. It is checked on the day of its oldest date. */
-function inItsOwnTime(fixture: Fixture, contract: Contract): Fixture {
+/**
+ * An old fixture may fail `maxAgeDays` only because time has passed. Such a fixture is checked again with the clock set
+ * to its oldest date.
+ */
+function recheckedAtOldestDate(fixture: Fixture, contract: Contract): Fixture {
   const { result, trace, source } = fixture.analysis;
   const errors = errorsOf(result);
   if (!errors[0] || errors.some(({ code }) => code !== 'value-too-old')) return fixture;

@@ -1,61 +1,66 @@
-// What `explain` gives. Plain data.
+// The result of `explain`, as plain data.
 import type { Range } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import type { Status } from '../../core/status';
 import type { Repair } from '../edits/repair';
 
-/** What happened to the page at one rule. */
+/** A change in the page that affects one rule. */
 export interface Difference {
-  /** The rule's path in the contract, as findings name it. */
+  /** The rule's path in the contract, in the form that findings use. */
   rule?: string;
   kind: 'renamed' | 'wrapped' | 'retagged' | 'moved' | 'skipped' | 'doubled' | 'column' | 'reworded' | 'gone' | 'other';
   message: string;
-  /** In the new page. */
+  /** The position in the new page. */
   range?: Range;
-  /** In the passing page. */
+  /** The position in the passing page. */
   oldRange?: Range;
 }
 
-/** What a candidate makes of one rule. */
+/** How a candidate repairs one rule. */
 export interface RuleRepair extends Difference {
-  /** The first of the rule's values on the passing page, and on the new one. */
+  /** The rule's first few values on the passing page (`before`) and on the new page (`after`). */
   before: FieldValue[];
   after: FieldValue[];
-  /** How many there are on each. */
+  /** The total number of values on each page. */
   counts: [before: number, after: number];
-  /** Where the new ones are. */
+  /** The positions of the new values. */
   ranges: Range[];
-  /** Why the new values are taken to be the rule's. */
+  /** The reasons to believe that the new values are the right ones for this rule. */
   evidence: string[];
-  /** The reservations: why they may not be. */
+  /** The reservations: reasons why the new values may be the wrong ones. These are sentences, not findings. */
   doubts: string[];
 }
 
-/** A repair that holds on both pages and keeps every fixture. */
+/** A repair that passes on both pages and breaks no fixture. */
 export interface Candidate extends Repair {
-  /** The evidence leaves no rival reading. */
+  /** True if the evidence allows no other interpretation of the new page. */
   certain: boolean;
   rules: RuleRepair[];
-  /** The reservations about the whole repair. Each rule has its own too. */
+  /** The reservations about the repair as a whole. Each entry of `rules` also has its own. */
   doubts: string[];
 }
 
 export interface Explanation {
-  /** Of the new page. */
+  /** The status of the new page. */
   status: Status;
-  /** If the page that failed is one that `next` or `follow` led to: its address, which each `range` is in. */
+  /** The URL of the failing page, if `next` or `follow` led to it. Each `range` then refers to that page. */
   page?: string;
-  /** If `follow` led to it: the contract that the edits are for, relative to the first one. */
+  /**
+   * If `follow` led to the failing page, the path of the contract that the edits apply to, relative to the first
+   * contract.
+   */
   contract?: string;
-  /** The passing page that it was compared with, which each `oldRange` is in. */
+  /** The name of the passing page that was used for comparison. Each `oldRange` refers to that page. */
   comparedWith: string;
   changes: Difference[];
   /** The first candidate, if it is certain. */
   repair?: Repair;
-  /** Why there is no `repair`. Absent if the page needs none. */
+  /** The reason why there is no `repair`. Absent if the page needs no repair. */
   whyNoRepair?: string;
-  /** The likeliest first. */
+  /** The possible repairs, likeliest first. */
   candidates: Candidate[];
-  /** Without a candidate: the repair of those rules that have one. The page still fails with it. */
+  /**
+   * If there is no candidate, a repair of only the rules that can be repaired. The page still fails after this repair.
+   */
   partial?: Candidate;
 }

@@ -1,4 +1,4 @@
-// The ways to repair a field. Its records and each of its values are followed on their own, from the outside in.
+// Finds the options for repairing a field. Records are located on the new page first, and then each value inside them.
 import { isDeepStrictEqual } from 'node:util';
 import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
@@ -27,7 +27,7 @@ import type { Difference, RuleRepair } from './explanation';
 import { recordSetsFor } from './records';
 import {
   type FieldComparison,
-  forBoth,
+  definitionForBothPages,
   itemsOn,
   lettersKeyOf,
   readOn,
@@ -50,24 +50,30 @@ import {
 import { COUNT, MARGIN, SCORE, SHARE } from './weights';
 
 export interface FieldOption {
-  /** For the new page alone. */
+  /** The definition that works on the new page. */
   field: Field;
-  /** For both pages, if it can be. */
+  /** A definition that works on both pages, if there is one. */
   both?: Field;
   score: number;
   rules: RuleRepair[];
-  /** The rules inside it that nothing was found for. */
+  /** The rules inside the field for which no repair was found. */
   lost: Difference[];
 }
 
 const MAX_OPTIONS = 3;
 const MAX_TRIED = 10;
 const PLACE_KEYS = keysWithRole('place', 'source');
-/** The keys that follow how a page writes a value. `case` and `map` say what the author wants of it. */
+/**
+ * The keys that depend on how a page writes a value. `case` and `map` are excluded, because they express the author's
+ * intent.
+ */
 const STEP_KEYS = keysWithRole('step').filter((key) => key !== 'case' && key !== 'map');
 const CONVERSION_KEYS = [...STEP_KEYS, 'format', 'locale', 'unit'] as const;
 
-/** The options of each field. If two fields that differed would now give the same values, the less likely searches again. */
+/**
+ * Returns the options of each sibling field. If two fields with different old values would now read the same values,
+ * the field with the weaker evidence is searched again without those values.
+ */
 export function optionsOfSiblings(
   nodes: readonly FieldNode[],
   comparisonFor: (node: FieldNode) => FieldComparison,
@@ -105,7 +111,7 @@ function keyOfItems(items: readonly TraceItem[]): string {
   return lettersKeyOf(items.map(({ text }) => text));
 }
 
-/** The likeliest first. A field that needs no change is its own only option. */
+/** Returns a field's options, likeliest first. If the field needs no change, the only option is the field itself. */
 function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   comparison.onTick();
   const { field } = node;
@@ -118,7 +124,10 @@ function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[]
   return isOnPage ? valueOptions(node, comparison) : [unchanged(field)];
 }
 
-/** Only the text of a `parse` is followed, or the parts of what is computed. The selectors inside are not the page's. */
+/**
+ * For a field with `parse`, repairs only the source of the parsed text. The inner selectors apply to that text, not to
+ * the page.
+ */
 function documentOptions(field: Field, text: FieldNode, comparison: FieldComparison): FieldOption[] {
   const gone = (now: Field): string[] => Object.keys(text.field).filter((key) => !(key in now));
   const withText = (now: Field): Field => ({ ...without(field, gone(now)), ...now });
@@ -158,7 +167,7 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
     const rules = reservation ? [blankRepair({ rule: node.rule, kind: 'other', message }, reservation)] : [];
     return [{ ...unchanged(field, first.score), rules }];
   }
-  // An optional value may just be absent today, unless what looks like it is in new markup.
+  // An optional value may simply be absent from this page, so a similar value counts only if it is in new markup.
   const isWanted = (reading: FieldReading): boolean =>
     isPlausible(old, reading) && (!traces || present.length > 0 || isInNewMarkup(old, reading));
   const options: FieldOption[] = [];
@@ -182,17 +191,26 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
         unwritable[0] && `${quote(unwritable[0].values.texts[0]!, 40)} is likelier, but does not fit the rule.`,
       ].filter((reservation) => typeof reservation === 'string');
       const rules = [{ ...valueRepair(old, reading, now, comparison), rule: node.rule, doubts: reservations }];
-      options.push({ field: now, both: forBoth(field, now, comparison), score: reading.score, rules, lost: [] });
+      options.push({
+        field: now,
+        both: definitionForBothPages(field, now, comparison),
+        score: reading.score,
+        rules,
+        lost: [],
+      });
     }
   }
   const message = `Nothing on the new page looks like its ${old.texts.length > 1 ? 'values, such as' : 'value,'} ${quote(old.texts[0]!, 40)}.`;
   return options[0] ? options : [traces ? unchanged(field) : lostOption(node, message, old.items[0]!.range)];
 }
 
-/** The likeliest first. A reading gains if the unchanged rule gives it, and loses if it is struck out. */
+/**
+ * Returns the readings, likeliest first. A reading scores higher if the unchanged rule produces it, and lower if it is
+ * struck out.
+ */
 function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReading[] {
   const { field } = old;
-  // A position means nothing after a redesign, nor does a bare tag in other records.
+  // A match by position proves nothing after a redesign, and neither does a match by a bare tag in different records.
   const place = String(field.select ?? '*');
   const isTrusted =
     !uses(place, 'position') && (!comparison.hasMoved || readsStatedValue(field) || uses(place, ...NAMES));
@@ -209,15 +227,18 @@ function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReadi
   return byScore(free.map((reading, at) => ({ ...reading, score: reading.score + bonusOf(reading, at) })));
 }
 
-/** The best definition that can stand beside the old one, with the same kind of source if possible. */
+/**
+ * Returns the best definition for a reading, preferring one that can be combined with the old definition and has the
+ * same kind of source.
+ */
 function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldComparison): Field | undefined {
-  const fits = (field: Field): boolean => forBoth(old.field, field, comparison) !== undefined;
+  const fits = (field: Field): boolean => definitionForBothPages(old.field, field, comparison) !== undefined;
   const isSameSort = (field: Field): boolean =>
     PLACE_KEYS.every((key) => (field[key] === undefined) === (old.field[key] === undefined));
   const definitions = definitionsFor(old, reading, comparison.now).toSorted(
     (a, b) => Number(isSameSort(b)) - Number(isSameSort(a)),
   );
-  // Where both pages have the value in one place, a pattern tells the new way of writing it from the old.
+  // If both pages have the value in the same element, a pattern can distinguish the new format from the old.
   const [form, otherForm] = new Set(reading.values.texts.map(formPatternOf));
   const guarded = definitions
     .filter(({ pattern }) => pattern === undefined && otherForm === undefined)
@@ -225,7 +246,9 @@ function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldC
   return [...definitions, ...guarded].find(fits) ?? definitions[0];
 }
 
-/** The passing page had no value to go by, but a new name may give a renaming away. */
+/**
+ * Handles a field that has no value on either page. A new class or id that resembles the selector may reveal a rename.
+ */
 function optionWithoutOldValues({ rule, field }: FieldNode, { old, now }: FieldComparison): FieldOption {
   const stems = subjectNamesOf(field.select).flatMap(stemsOf);
   const known = new Set(old.index.elements.flatMap(namesOf));
@@ -255,7 +278,10 @@ function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparis
   };
 }
 
-/** The field with the reading's source, and its own steps or else learned ones. */
+/**
+ * Returns definitions that produce the reading. They keep the field's conversion steps if possible, and otherwise use
+ * learned steps.
+ */
 function definitionsFor(old: OldValues, reading: FieldReading, now: Side): Field[] {
   const cases = now.scopes.map((scope, at) => ({ index: now.index, scope, example: reading.examples[at] }));
   const isLearned = reading.definitions.length > reading.witnesses.length;
@@ -280,7 +306,7 @@ function definitionsFor(old: OldValues, reading: FieldReading, now: Side): Field
   return fitting[0] ? fitting : withLearnedSteps.filter(gives);
 }
 
-/** The best option of each child together, and then each other option of one child. */
+/** Combines the children's options: first every child's best option, then variants that differ in one child. */
 function optionsOfChildren(
   node: FieldNode,
   outer: Field,
@@ -310,7 +336,7 @@ function optionsOfChildren(
   });
 }
 
-/** If a group's element is gone, its fields are looked for in the scope around the group. */
+/** Returns a group's options. If the group's element is gone, its fields are searched in the enclosing scope. */
 function groupOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
   const { select, column, label, preceding } = field;
@@ -326,7 +352,7 @@ function groupOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   const moved = blankRepair({ rule: node.rule, kind: 'gone', message: "The group's element is gone." });
   return options.map((option) => ({
     ...option,
-    both: forBoth(field, option.field, comparison),
+    both: definitionForBothPages(field, option.field, comparison),
     rules: [moved, ...option.rules],
   }));
 }
@@ -341,7 +367,7 @@ function choiceOptions(node: FieldNode, comparison: FieldComparison): FieldOptio
   return optionsFor(used, comparison).map((option) => {
     if (!option.rules[0]) return { ...option, field, both: field };
     const either = [option.field, ...field.either!];
-    return { ...option, field: { ...field, either }, both: forBoth(field, option.field, comparison) };
+    return { ...option, field: { ...field, either }, both: definitionForBothPages(field, option.field, comparison) };
   });
 }
 
@@ -350,7 +376,8 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   const source = recordSourceOf(field);
   const old = recordsSideOf(comparison.old, source, field);
   const present = resultsOn(comparison.now, field);
-  // A list that reads `top` is compared without its computed fields, whose parts may have changed all the same.
+  // A list that reads `top` is compared without its computed fields, so equal results do not prove that nothing
+  // changed.
   const isSame = withoutTop(field) === field && isDeepStrictEqual(present, resultsOn(comparison.old, field));
   if (present && (present.flat().length === 0 || isSame)) return [unchanged(field)];
   if (!old.scopes[0])
@@ -364,7 +391,7 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
     const records = results?.flat().map((record) => JSON.stringify(record));
     return { set, options, records: records ?? [], lostCount: options[0]!.lost.length + Number(!records) };
   });
-  // Records in which no value is known are some other list, and those with the same values are the same one.
+  // Drop record sets in which no field was found, which are some other list, and merge sets that have the same values.
   const plausible = all
     .filter(({ set, options }) => !set.repair || options[0]!.lost.length < node.children.length)
     .toSorted((a, b) => a.lostCount - b.lostCount);
@@ -382,7 +409,8 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
     const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...reservations] };
     return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => {
       const both =
-        (!repair && option.both) || forBoth(field, option.field, comparison, listForms(field, option, set.sources));
+        (!repair && option.both) ||
+        definitionForBothPages(field, option.field, comparison, listForms(field, option, set.sources));
       const rules = repair ? [repair, ...option.rules] : option.rules;
       return { ...option, score: set.score + option.score - inner[0]!.score, both, rules };
     });
@@ -393,7 +421,10 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   return [present ? unchanged(field) : lostOption(node, message, old.scopes[0].anchor)];
 }
 
-/** Whether most of the new records have a value that told an old record from the others, or all have the old columns. */
+/**
+ * True if most new records have a value that identified an old record, or if every field still reads the same column,
+ * label or data path.
+ */
 function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean {
   const recordsOn = (side: Side, field: Field): Fields[] => (resultsOn(side, field)?.flat() ?? []) as Fields[];
   const [before, after] = [recordsOn(comparison.old, old), recordsOn(comparison.now, now)];
@@ -407,7 +438,9 @@ function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean 
   return Object.entries(now.fields!).every(isStated) || Object.keys(now.fields!).some(isMostlyKnown);
 }
 
-/** The records of both pages under one rule, with fields that hold on both, or else a definition for each page. */
+/**
+ * Returns definitions of a list for both pages: first with shared fields and a combined source, then as an `either`.
+ */
 function listForms(old: Field, { field, both }: FieldOption, sources: readonly Field[]): Field[] {
   const from = (source: Field, form: Field): Field => ({
     ...source,

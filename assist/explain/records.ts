@@ -1,4 +1,4 @@
-// Where a list's records are on the new page: among its alike elements, those whose parts are most like the old values.
+// Locates a list's records on the new page: the group of similar elements whose parts best resemble the old values.
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
@@ -35,14 +35,14 @@ import { type FieldReading, type OldValues, oldValuesOf, readingsInMarkup, recor
 import { COUNT, MARGIN, SCORE } from './weights';
 
 interface RecordSet {
-  /** The keys that find these records, the best first. */
+  /** The sources (`each`, `table` and so on) that select these records, best first. */
   sources: Field[];
-  /** Lists with this source that give old values. */
+  /** Learned list definitions with this source that produce old values. */
   hints: Field[];
   score: number;
-  /** None if they are those that the contract finds as it is. */
+  /** Undefined if the unchanged contract already finds these records. */
   repair?: RuleRepair;
-  /** The page calls them what it called the old ones. */
+  /** True if the new records share a name in the markup with the old records. */
   keepsName: boolean;
 }
 
@@ -55,11 +55,11 @@ interface FoundRecords {
 
 interface ScoredRecords extends FoundRecords {
   score: number;
-  /** The contract finds them as it is. */
+  /** True if the unchanged contract finds these records. */
   isPresent: boolean;
-  /** Each of their parts has old values. */
+  /** True if every field has some of its old values in these records. */
   isKnown: boolean;
-  /** Items beside them were left out, for lack of a required value. */
+  /** True if neighbouring items were left out because they lack a required value. */
   omitsItems: boolean;
 }
 
@@ -68,12 +68,15 @@ const MAX_TRIED = 12;
 const MAX_SETS = 3;
 const SAMPLE_SIZE = 10;
 const MAX_KNOWN = 20;
-/** Of so many items, the first elements are rendered as text, unless they have more letters than this. */
+/** Limits on rendering records as text: the number of items, the elements per item, and the letters per element. */
 const RENDERED = { items: 30, elements: 5, letters: 3000 };
-/** In characters of source. */
+/** The largest item whose parts are compared, in characters of source. */
 const MAX_ITEM_SIZE = 50_000;
 
-/** The likeliest first. `old` has the old records as its scopes. */
+/**
+ * Returns the sets of elements that may be the list's records, likeliest first. The scopes of `old` are the old
+ * records.
+ */
 export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldComparison): RecordSet[] {
   const { now } = comparison;
   const source = recordSourceOf(node.field);
@@ -102,7 +105,7 @@ function recordsFoundBy(source: Field, { index, scopes, place }: Side, hint?: Fi
   return records?.[0] && { kind, items: itemsOfScopes(records), sources: [source], hint };
 }
 
-/** All that could be the records, the likeliest first. `present` is what the contract finds as it is. */
+/** Scores every possible set of records, likeliest first. `present` is the set that the unchanged contract finds. */
 function rankedRecords(
   node: FieldNode,
   old: Side,
@@ -131,7 +134,7 @@ function rankedRecords(
   const lists = now.scopes[0]!.json ? [] : alikeListsIn(now);
   const likeliest = byScore(lists.map((found) => ({ ...found, score: ownScoreOf(found.items) })));
   const alike = likeliest.slice(0, MAX_LISTS).map(weigh);
-  // The old values may also be in the page's data, in a single record, or in the middle of texts.
+  // The old values may also be in the page's JSON, in a single record, or inside longer texts.
   const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
   const hinted = hints.flatMap((hint) => recordsFoundBy(recordSourceOf(hint), now, hint) ?? []).map(weigh);
   const others = [...hinted, ...alike];
@@ -149,7 +152,10 @@ function rankedRecords(
   );
 }
 
-/** A list in several groups is whole with all of them, although one group may look best. */
+/**
+ * True if a longer set with a similar score includes these records. One part of a divided list may otherwise score
+ * best.
+ */
 function isIncomplete({ items, score, isPresent }: ScoredRecords, all: readonly ScoredRecords[]): boolean {
   const extendsIt = (whole: ScoredRecords): boolean =>
     whole.items.length > items.length &&
@@ -179,7 +185,9 @@ function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Sid
   return { index, texts, elements: filled.map(([head]) => head!), isInRecords: scopes[0]!.roots !== undefined };
 }
 
-/** Whether an item was on the old page and was no record there, as an advertisement or a header. */
+/**
+ * Returns a test for items that the old page also had but that were not records, such as an advertisement or a header.
+ */
 function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
   const tops = itemsOfScopes(old.all!).flat();
   const records = new Set(tops.map((top) => old.index.lettersIn(top)));
@@ -191,7 +199,7 @@ function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
   };
 }
 
-/** Lists that give those of the old records that the new page still has. */
+/** Learns list definitions from the old records that the new page still contains. */
 function hintsFor({ field }: FieldNode, { old, now, known }: FieldComparison): Field[] {
   if (now.scopes[0]!.roots) return [];
   const [scope] = now.scopes as [Scope];
@@ -223,14 +231,17 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
       const each: FoundRecords = { kind: 'each', items: list.map((element) => [element]) };
       if (isHead(list[0]!))
         return [{ kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }];
-      // One record may be spread over several rows, of which these are the first.
+      // A record may span several table rows, and these rows may be the first row of each record.
       const areRows = list[0]!.name === 'tr' && list[0]!.parent === list[1]!.parent && !elementBefore(list[0]!);
       const sections = areRows ? sectionsOf(list) : [];
       return sections[0]?.[1] && sections[1]![1] ? [each, { kind: 'sections', items: sections }] : [each];
     });
 }
 
-/** The items that have the required values, and how like the old values their best parts are. */
+/**
+ * Returns the items that have the required values, and a score for how closely their best parts resemble the old
+ * values.
+ */
 function withValues(
   { items: all, sources }: FoundRecords,
   children: readonly OldValues[],
@@ -251,7 +262,7 @@ function withValues(
   const value = sumOf(best, ({ score }) => score) / children.length;
   const isKnown = best.length === children.length && best.every(({ signs }) => signs.same > 0);
   if (sources || best.length < children.length) return { items, value, omitsItems: false, isKnown };
-  // Only an item that is built unlike the rest can lack a part, so one of each build will do.
+  // Items with the same structure have the same parts, so in a long list one item of each structure is checked.
   const markOf = (element: Element): string => element.name + Math.sign(index.sizeOf(element));
   const buildOf = (item: Item): string =>
     String(item.map((top) => index.extraction.order().subtreeOf(top).map(markOf)));
@@ -266,7 +277,9 @@ function withValues(
   return { items: items.filter((item) => kept.has(item)), value, omitsItems, isKnown };
 }
 
-/** A table stays a table if it can, as its columns may then still hold. */
+/**
+ * Returns sources that select the records. A `table` stays a `table` if possible, because its columns may still match.
+ */
 function newSources({ kind, items }: FoundRecords, old: Field, { index, scopes, place }: Side): Field[] {
   const search = { name: place.name, scopes: scopes[0]!.roots && scopes.flatMap(({ roots }) => roots!) };
   const sets = sourcesFor([{ index, elements: items.map(([head]) => head!) }], kind, search);

@@ -1,5 +1,5 @@
-// Why a reading may not be what a rule is meant to read. A candidate is certain only if the pages show that it is
-// the same thing, and nothing here speaks against it.
+// Finds reservations: reasons why the values found on the new page may not be what a rule is meant to read. A candidate
+// is certain only if the pages show that the values mean the same as before, and there is no reservation.
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { type Element, rawTextOf } from '../../core/parse/tree';
@@ -23,11 +23,11 @@ import { COUNT, LETTERS, MARGIN, THRESHOLD } from './weights';
 type Sides = Record<'old' | 'now', Side>;
 
 export const NO_EVIDENCE = 'The values are new, and no name or label shows that they are the same thing.';
-/** A longer text is prose, whatever numbers it holds. */
+/** The maximum length of a figure (a number, date or code). A longer text is prose, even if it contains numbers. */
 const MAX_FIGURE = 40;
 const NEAR_TEXT_NODES = 8;
 const MAX_FIGURE_LETTERS = 15;
-/** How many ancestors' names describe an element. */
+/** The number of ancestors whose names are checked along with the element's own. */
 const NAMING_ANCESTORS = 3;
 const CODE = /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u;
 const AMOUNT = /\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu;
@@ -35,7 +35,7 @@ const CLASS_SELECTOR = /(?<=\.)[\w-]+/g;
 const UNFILLED = /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
-/** For a value. `rivals` are the other readings. */
+/** Returns the reservations about one reading of a value field. `rivals` are the other readings. */
 export function reservationsAbout(
   old: OldValues,
   reading: FieldReading,
@@ -48,7 +48,7 @@ export function reservationsAbout(
   const [isTitle, hasOwnTag] = [signs.title === 1, signs.tag > THRESHOLD.ownTag];
   const isPageSubject = !isFigure && isTitle && (isSame || hasOwnTag);
   const isVouched = reading.witnesses.some(readsStatedValue) || isPageSubject || (!isFigure && isSame && hasOwnTag);
-  // A label stays where it is when a price becomes the old price, but the page's data does not.
+  // A label may stay in place when its price becomes the former price, so only the title or structured data count here.
   const isDeclared =
     isPageSubject || (!isFigure && reading.witnesses.some(({ ld, json }) => (ld ?? json) !== undefined));
   const isOwnPart = (other: FieldReading): boolean => isPartOf(other.values, values) && (isSame || isVouched);
@@ -76,7 +76,10 @@ export function reservationsAbout(
   return reservations.filter((reservation) => typeof reservation === 'string');
 }
 
-/** For a rule that still gives a value, but in other records. `next` is the next likeliest reading. */
+/**
+ * Returns a reservation for an unchanged rule that now reads from different records. `next` is the next likeliest
+ * reading.
+ */
 export function movedValueReservation(old: OldValues, reading: FieldReading, next?: FieldReading): string | undefined {
   return next && isRival(next, reading) ? rivalReservation(next) : placeholderReservation(old, reading.values);
 }
@@ -85,7 +88,9 @@ function isRival(other: FieldReading, reading: FieldReading): boolean {
   return other.score > reading.score - MARGIN.rival;
 }
 
-/** Numbers, dates or codes, of which a page has many that look alike. */
+/**
+ * True if the values are numbers, dates or codes. These need more evidence, because a page has many that look alike.
+ */
 function areFigures({ attr, texts, field }: OldValues): boolean {
   const hasFewLetters = (text: string): boolean => lettersOf(text).replace(/\p{N}/gu, '').length <= MAX_FIGURE_LETTERS;
   const isFigure = (text: string): boolean => text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && hasFewLetters(text);
@@ -102,7 +107,7 @@ function isPartOf(part: PageValues, whole: PageValues): boolean {
   return part.texts.every((text) => known.has(lettersOf(text)));
 }
 
-/** The words of each name that an element's author gave it, without a version's number. */
+/** Splits each name that the author gave an element into words, without a trailing version number. */
 function wordsOfNames(element: Element): string[][] {
   const data = element.tag.attrs.filter(({ name }) => name.startsWith('data-') || name === 'itemprop');
   return [...namesOf(element).map((name) => name.slice(1)), ...data.map(({ value }) => value)]
@@ -111,7 +116,7 @@ function wordsOfNames(element: Element): string[][] {
     .map((name) => wordsOfName(name).map((word) => word.toLowerCase()));
 }
 
-/** The names of the first value's element and of its wrappers. */
+/** Returns the names of the first value's element and of its wrappers. */
 function ownNamesOf({ index, elements: [first] }: PageValues): string[] {
   return (first ? index.wrappersOf(first) : []).flatMap(wordsOfNames).map((words) => words.join('-'));
 }
@@ -121,12 +126,14 @@ export function sharesName(old: PageValues, now: PageValues): boolean {
   return ownNamesOf(old).some((name) => names.includes(name));
 }
 
-/** A name that is on every cell, as `views-field` is, names none. */
+/** True if the values keep a distinctive name. A name that every cell has, such as `views-field`, does not count. */
 function keepsName(old: OldValues, { values, signs }: FieldReading): boolean {
   return signs.names > THRESHOLD.ownName && signs.form > THRESHOLD.form && sharesName(old, values);
 }
 
-/** A figure is what its name says: under the old label, or with the old amount, a `fee` may not be the `price`. */
+/**
+ * A figure's name defines its meaning. A `fee` may not be the old `price`, even with the same label or the same amount.
+ */
 function renamedReservation(old: OldValues, values: PageValues): string | undefined {
   const [[before], [after]] = [ownNamesOf(old), ownNamesOf(values)];
   if (!before || !after || sharesName(old, values)) return undefined;
@@ -134,8 +141,9 @@ function renamedReservation(old: OldValues, values: PageValues): string | undefi
 }
 
 /**
- * Nothing on a page tells `job-card` from `job-withdrawn`, so any word that a name gains may change its meaning.
- * A class that the old page already used or styled is no new name, but a state that the element has entered.
+ * Returns a reservation if a name has gained a word. The page cannot show whether `job-card` and `job-withdrawn` mean
+ * the same, so any new word counts. A class that the old page already used or styled also counts, because it probably
+ * marks a state rather than a rename.
  */
 export function newNameReservation({ page }: PageIndex, old: Element, now: Element): string | undefined {
   const near = (element: Element): string[][] => nearLineageOf(element, NAMING_ANCESTORS).flatMap(wordsOfNames);
@@ -155,7 +163,9 @@ export function newNameReservation({ page }: PageIndex, old: Element, now: Eleme
   return state ? `The passing page already had the class ${quote(state)}, for something else.` : undefined;
 }
 
-/** The new selector has lost a name that narrowed the old one, and has none in its place. */
+/**
+ * Returns a reservation if the new selector drops a name that narrowed the old selector, and has no replacement for it.
+ */
 export function widenedReservation(old: Field, now: Field, sides: Sides): string | undefined {
   const selectorOf = ({ select, each, sections }: Field): string => String(select ?? each ?? sections ?? '');
   const [before, after] = [selectorOf(old), selectorOf(now)];
@@ -168,7 +178,7 @@ export function widenedReservation(old: Field, now: Field, sides: Sides): string
   const [oldNames, names] = [namesIn(tokensOf(before)), namesIn(tokensOf(after))];
   const ownNames = namesIn(subjectOf(tokensOf(after)));
   const lost = oldNames.filter((name) => !names.includes(name));
-  // `.open .job` became `.job`, or `.documents a` became `main a`.
+  // For example, `.open .job` became `.job`, or `.documents a` became `main a`.
   const isWider = ownNames[0]
     ? ownNames.every((name) => oldNames.includes(name)) && lost.some((name) => !isOn(sides.now, name))
     : lost.length > 0 && (names.length === 0 || isOn(sides.old, after));
@@ -176,7 +186,9 @@ export function widenedReservation(old: Field, now: Field, sides: Sides): string
   return `${quote(after)} lacks the ${quote(lost[0]!)} of ${quote(before)}, and may find other things too.`;
 }
 
-/** A list may have taken in the content of tabs that a style sheet hides. */
+/**
+ * Returns a reservation if the list repeats itself, has grown a lot or has hidden items. It may include hidden tabs.
+ */
 export function longerListReservation(old: PageValues, now: PageValues): string | undefined {
   const isHidden = (element: Element): boolean => lineageInBody(element).some(concealerOf);
   const hasHidden = ({ elements }: PageValues): boolean => sampleOf(elements, COUNT.examined).some(isHidden);
@@ -186,7 +198,7 @@ export function longerListReservation(old: PageValues, now: PageValues): string 
   return hasHidden(now) && !hasHidden(old) ? 'Some of them are hidden.' : undefined;
 }
 
-/** What a page shows until its script has filled it in. */
+/** Returns a reservation if the values look like placeholders that a script has not yet filled in. */
 function placeholderReservation(old: PageValues, { texts }: PageValues): string | undefined {
   const isUniform = texts.length >= COUNT.list && new Set(texts).size === 1 && new Set(old.texts).size >= COUNT.list;
   const isUnfilled = (text: string): boolean => UNFILLED.test(text.slice(0, LETTERS.maxLine));
@@ -194,7 +206,9 @@ function placeholderReservation(old: PageValues, { texts }: PageValues): string 
   return isPlaceholder ? `${quote(texts[0]!, 40)} may be a placeholder.` : undefined;
 }
 
-/** Another number, or date, that the old page or its records did not have. */
+/**
+ * Returns a reservation if the new page, or a new record, has an extra number or date that could be the value instead.
+ */
 function rivalFigureReservation(old: OldValues, values: PageValues, sides: Sides): string | undefined {
   const figuresIn = figureFinderFor(old);
   const textOf = (index: PageIndex, { roots }: Scope): string =>
@@ -203,17 +217,19 @@ function rivalFigureReservation(old: OldValues, values: PageValues, sides: Sides
     scopes.slice(0, COUNT.examined).map((scope) => figuresIn(textOf(index, scope)));
   const [before, after] = [figuresOn(sides.old), figuresOn(sides.now)];
   const own = new Set(values.texts.flatMap(figuresIn).map(lettersOf));
-  const said = (figure: string | undefined): string | undefined =>
+  const messageFor = (figure: string | undefined): string | undefined =>
     figure &&
     `${quote(figure, 40)} is ${old.texts.some((text) => figuresIn(text).includes(figure)) ? 'still there' : 'new too, and a value of the same kind'}.`;
   const isOther = (figure: string): boolean => !own.has(lettersOf(figure));
-  if (values.isInRecords) return said(grownRecordOf(before, after)?.findLast(isOther));
+  if (values.isInRecords) return messageFor(grownRecordOf(before, after)?.findLast(isOther));
   const left = before[0]!.map(lettersOf);
   for (const figure of old.texts.flatMap(figuresIn)) takeOut(left, lettersOf(figure));
-  return said(after[0]!.find((figure) => isOther(figure) && !takeOut(left, lettersOf(figure))));
+  return messageFor(after[0]!.find((figure) => isOther(figure) && !takeOut(left, lettersOf(figure))));
 }
 
-/** Gives the figures of a text that are of the old values' kind: dates, codes of their form, or numbers. */
+/**
+ * Returns a function that finds figures of the old values' kind in a text: dates, codes of the same format, or numbers.
+ */
 function figureFinderFor({ texts, field }: OldValues): (text: string) => string[] {
   const model = texts[0]!;
   const trimmed = (figures: string[] | null): string[] => figures?.map((figure) => figure.trim()) ?? [];
@@ -223,7 +239,10 @@ function figureFinderFor({ texts, field }: OldValues): (text: string) => string[
   return (text) => text.split(/\s+/).filter((word) => blur(word) === blur(model));
 }
 
-/** The figures of a record that has more than any old one. If all have more than the barest, those of the first. */
+/**
+ * Returns the figures of a new record that has more figures than any old record. If every new record has more than the
+ * sparsest old record, returns the figures of the first.
+ */
 function grownRecordOf(before: readonly string[][], after: readonly string[][]): string[] | undefined {
   const countOf = (figures: readonly string[]): number => new Set(figures).size;
   const [least, most] = [Math.min(...before.map(countOf)), Math.max(...before.map(countOf))];
@@ -231,7 +250,7 @@ function grownRecordOf(before: readonly string[][], after: readonly string[][]):
   return after.find((figures) => countOf(figures) > most) ?? (haveAllGrown ? after[0] : undefined);
 }
 
-/** What is left of a text without its numbers: `$20 per month` and `$1,200 per month` have one frame. */
+/** Normalises the numbers in a text, so that `$20 per month` and `$1,200 per month` compare equal. */
 function frameOf(text: string): string {
   return text
     .toLowerCase()
@@ -240,7 +259,10 @@ function frameOf(text: string): string {
     .replace(/(?<=\p{L}{3})s\b|[^\p{L}\p{Sc}\d%]/gu, '');
 }
 
-/** The same numbers may be written in another way, but not with another sign. */
+/**
+ * Returns a reservation if the unit or format changed. Unchanged numbers may be formatted differently, but must keep
+ * their currency or percent sign.
+ */
 function changedUnitReservation(old: OldValues, { texts }: PageValues, isSame: boolean): string | undefined {
   const formOf = isSame ? (text: string): string => /[\p{Sc}%]/u.exec(text)?.[0] ?? '' : frameOf;
   const frames = new Set(old.texts.map(formOf));
@@ -252,7 +274,10 @@ function changedUnitReservation(old: OldValues, { texts }: PageValues, isSame: b
   return isReframed ? `${quote(texts[0]!, 40)} has another unit or form than ${quote(old.texts[0]!, 40)}.` : undefined;
 }
 
-/** The value's label has changed. With `needsNeighbours`, a change in the words on either side counts too. */
+/**
+ * Returns a reservation if the value's label changed. If `needsNeighbours` is true, the text on either side must also
+ * be unchanged.
+ */
 function changedLabelReservation(
   old: PageValues,
   now: PageValues,
@@ -267,7 +292,7 @@ function changedLabelReservation(
   const isColumn = (values: PageValues): boolean =>
     values.isInRecords && lineageOf(values.elements[0]!).some(({ name }) => name === 'td');
   if (isColumn(old) && isColumn(now) && before !== undefined && after !== undefined) {
-    return lettersOf(before) === lettersOf(after) || (isSame && isOtherWord(before, after))
+    return lettersOf(before) === lettersOf(after) || (isSame && isSynonym(before, after))
       ? undefined
       : `The header ${quote(after)} may mean something else than ${quote(before)}.`;
   }
@@ -285,7 +310,10 @@ function changedLabelReservation(
   return undefined;
 }
 
-/** The text beside the value. In records it counts only if they all have it, as it is otherwise their content. */
+/**
+ * Returns the text next to the value. In records, the text counts only if the records share it, since it is otherwise
+ * content.
+ */
 function neighbourOf({ index, elements, isInRecords }: PageValues, direction: -1 | 1): string {
   const ends = isInRecords ? elements.slice(0, COUNT.list) : [elements.at(direction < 0 ? 0 : -1)!];
   const texts = ends.map((element) => normalizeLine(index.textNodesBeside(element, direction, 1)[0]?.node.value ?? ''));
@@ -293,8 +321,11 @@ function neighbourOf({ index, elements, isInRecords }: PageValues, direction: -1
   return isShared ? texts[0]! : '';
 }
 
-/** Over the same cells, a wholly other word is a synonym. A word that is added or swapped qualifies them. */
-function isOtherWord(old: string, now: string): boolean {
+/**
+ * True if the new header is probably a synonym. Over the same cells, a completely different word is a synonym, while a
+ * partly changed header or a different unit changes the meaning.
+ */
+function isSynonym(old: string, now: string): boolean {
   const [before, after] = [old, now].map((header) => lettersOf(header.replace(/\(.*\)/, ''))) as [string, string];
   const [oldUnit, unit] = [old, now].map((header) => (header.match(UNIT) ?? []).join().toLowerCase());
   const sharesStem = stemsOf(old.replace(/\(.*\)/, '')).some((stem) => stemsOf(now).includes(stem));
@@ -302,7 +333,10 @@ function isOtherWord(old: string, now: string): boolean {
   return (!oldUnit || !unit || oldUnit === unit) && (before === after || (!isRelated && !/\d/.test(before + after)));
 }
 
-/** A list that stands under a new heading may be another list, although it has the same items. */
+/**
+ * Returns a reservation if the list is under a new heading or introduction. It may be another list, even with the same
+ * items.
+ */
 export function otherListReservation(
   before: PageIndex,
   old: Element,

@@ -1,4 +1,4 @@
-// The two sides of a comparison, the passing page and the new one, and what a definition gives on each.
+// Runs field definitions on the two sides of a comparison: the passing page and the new page.
 import { isDeepStrictEqual } from 'node:util';
 import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
@@ -10,40 +10,45 @@ import type { FieldValue, Finding } from '../../core/result';
 import { combinations, withoutTop } from '../edits/fields';
 import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
 
-/** Where a field is read on one of the two pages. */
+/** The context in which a field is read on one of the two pages. */
 export interface Side {
   index: PageIndex;
-  /** Of a long list, a sample of the records. */
+  /** The page, or the records that contain the field. For a long list this is a sample, and `all` has every record. */
   scopes: readonly Scope[];
   all?: readonly Scope[];
   place: FieldPlace;
 }
 
-/** A field on the passing page and on the new one. */
+/** The context of a field on the passing page (`old`) and on the new page (`now`). */
 export interface FieldComparison {
   old: Side;
   now: Side;
-  /** What it gave in a baseline, once for each record. */
+  /** The field's values in a baseline, one entry for each record. */
   known: readonly FieldValue[];
-  /** Definitions that give its old values on the new page. */
+  /** Definitions that produce the field's old values on the new page. */
   hints: readonly Field[];
-  /** The records that it lies in are other ones than the contract finds. */
+  /** True if the enclosing records are not those that the unchanged contract finds. */
   hasMoved?: boolean;
-  /** The keys of values that the fields beside it read. */
+  /** The values that sibling fields already read, as keys from `lettersKeyOf`. */
   taken?: readonly string[];
   onTick: () => void;
 }
 
 const SOURCE_KEYS = keysWithRole('place', 'source', 'records');
-/** Of a longer list, so many records from its start and as many from the rest are compared. A repair is tried on all. */
+/**
+ * In a longer list, this many records from the start and up to as many from the rest are compared. A repair is still
+ * verified on all records.
+ */
 export const MAX_RECORDS = 100;
 
-/** Whether a finding says that a rule does not fit the page. A doubt or the age of a date leaves that open. */
+/** True if a finding proves that a rule does not fit the page. A doubt or an outdated date does not prove that. */
 export function isFatal(found: Finding): boolean {
   return found.severity === 'error' && found.code !== 'value-too-old' && !isDoubt(found);
 }
 
-/** What a definition gives on one side. Undefined if it does not apply there, or does not fit. */
+/**
+ * Runs a definition on one side. Returns undefined if the definition does not apply to the scope's format, or fails.
+ */
 export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
   const [scope] = scopes;
   const readsMarkup =
@@ -71,12 +76,15 @@ export function lettersKeyOf(texts: readonly string[]): string {
   return texts.map(lettersOf).join(' ');
 }
 
-/** The keys of a list that say where its records are. */
+/** Returns only the keys of a list that locate its records. */
 export function recordSourceOf(field: Field): Field {
   return Object.fromEntries(SOURCE_KEYS.flatMap((key) => (field[key] === undefined ? [] : [[key, field[key]]])));
 }
 
-/** The records of a source, as a side of their own. If `list` has a `where` that can be tested, only those that it keeps. */
+/**
+ * Returns a side whose scopes are the source's records. If `list` has a `where` that can be evaluated, it filters the
+ * records.
+ */
 export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
   const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
   const isTested = (name: string): boolean => typeof list?.where === 'string' || name in (list?.where ?? {});
@@ -90,7 +98,7 @@ export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
   return { ...side, scopes, all, place: { ...side.place, parent: source } };
 }
 
-/** What a definition gives in each scope, or undefined if it fails. Of a long list, it gives a sample. */
+/** Returns a definition's result in each scope, or undefined if it fails. For a long list, only a sample is read. */
 export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
   const lists = (field.either ?? [field]).flatMap((each) => (typeof each !== 'string' && listKindOf(each) ? each : []));
   const [first] = lists
@@ -101,8 +109,8 @@ export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
   return records && [records];
 }
 
-/** The simplest definition that gives on each page what that page's own gives. */
-export function forBoth(
+/** Returns the simplest definition that produces the result of `old` on the old page and of `now` on the new page. */
+export function definitionForBothPages(
   old: Field,
   now: Field,
   sides: FieldComparison,

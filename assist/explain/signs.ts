@@ -1,4 +1,5 @@
-// Knowing values on another page, where their content may be new: by their form, words, count, names and labels.
+// Recognises a field's values on another page, where their content may be new. The evidence, called signs, includes the
+// values' format, words, count, names and labels.
 import { isTable } from '../../core/fields/table-model';
 import { type Element, parentOf } from '../../core/parse/tree';
 import { overlap, sampleOf, sumOf } from '../collections';
@@ -10,57 +11,57 @@ import { columnHolding, headedTable } from '../infer/tables';
 import { labelBefore } from '../infer/labels';
 import { COUNT, FORM_WEIGHT, LETTERS, SIGN_WEIGHT, STRENGTH, THRESHOLD, TITLE_LENGTH } from './weights';
 
-/** The values of one field on one page. Those read from JSON have no elements. */
+/** The values of one field on one page. Values that are read from JSON have no elements. */
 export interface PageValues {
   index: PageIndex;
   texts: readonly string[];
   elements: readonly Element[];
-  /** They lie in records, one or a few in each. */
+  /** True if the values are inside records, with one or a few in each record. */
   isInRecords: boolean;
 }
 
-/** Each from 0 to 1. */
+/** The evidence that some new values correspond to the old values. Each sign ranges from 0 to 1. */
 export interface Signs {
-  /** They are the old values. */
+  /** The values are the same as the old values. */
   same: number;
-  /** Lengths, digits and signs. */
+  /** The values have a similar format: length, digits and punctuation. */
   form: number;
   words: number;
-  /** The page's markup calls them what it called the old ones, or what the contract does. */
+  /** The markup's names for the values resemble the old names or the field's name. */
   names: number;
-  /** The same label, column or heading stands before them. */
+  /** The same label, column header or heading precedes the values. */
   label: number;
-  /** They have the old tag, and few other elements do. */
+  /** The values have the old tag, and few other elements do. */
   tag: number;
-  /** The page's title names the value, as it did the old one. */
+  /** The page's title contains the value, as the old title contained the old value. */
   title: number;
   count: number;
-  /** The share of the page's text that they make up, as far as the old ones did. An article is much of its page. */
+  /** The values' share of the page's text, capped at the old values' share. An article makes up much of its page. */
   bulk: number;
-  /** Each starts with a link or stands beside one, as a teaser does, and the old ones did not. */
+  /** Unlike the old values, the values start with a link or are next to one, as teasers are. */
   linked: number;
-  /** The old page had these texts too, and they were not the values. */
+  /** The old page also had these texts, and they were not the field's values. */
   stale: number;
 }
 
-/** Says how like the old values some new ones are. */
+/** Measures how closely some new values resemble the old values. */
 export type Compare = (now: PageValues) => Signs;
 
-/** Stems that say what sort of box something is, and are on every page. */
+/** Word stems that only describe a kind of box, and occur on every page. */
 const MARKUP_WORD =
   /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
 const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
-/** How far out from a text its link may be. */
+/** The most ancestor levels between a text and its link. */
 const LINK_LEVELS = 4;
-/** How many texts may stand between a heading and its list. */
+/** The most text nodes between a heading and its list. */
 const LEAD_TEXT_NODES = 8;
 
 export function scoreOf(signs: Signs): number {
   return (Object.keys(SIGN_WEIGHT) as (keyof Signs)[]).reduce((sum, key) => sum + SIGN_WEIGHT[key] * signs[key], 0);
 }
 
-/** Gives the function that compares other values with these. `known` are more texts that the field has given. */
+/** Returns a function that compares other values with `old`. `known` are further texts that the field has produced. */
 export function comparerFor(old: PageValues, name: string, known: readonly string[] = []): Compare {
   const oldLetters = new Set(old.texts.map(lettersOf));
   const allLetters = new Set([...oldLetters, ...known.map(lettersOf)]);
@@ -105,13 +106,13 @@ export function comparerFor(old: PageValues, name: string, known: readonly strin
       count: now.isInRecords ? 1 : Math.sqrt(Math.min(...counts) / Math.max(...counts)),
       bulk: Math.min(oldBulk, bulkOf(now)),
       linked: oldLinked < 1 ? Math.max(0, linkedShareOf(now) - oldLinked) : 0,
-      // A page's new subject may have been a link on the old page.
+      // The new page's subject may have appeared as a link on the old page, which does not make it stale.
       stale: isTitle && !oldTitle.includes(letters[0]!) ? 0 : stale.length / letters.length,
     };
   };
 }
 
-/** Whether the value is a large part of the page's title. */
+/** True if the value is a large part of the page's title. */
 function isInTitle({ index, texts }: PageValues): boolean {
   const [title, letters] = [index.titleLetters(), lettersOf(texts[0]!)];
   const maxLength = (title.startsWith(letters) ? TITLE_LENGTH.start : TITLE_LENGTH.middle) * letters.length;
@@ -122,7 +123,9 @@ function bulkOf({ index, elements }: PageValues): number {
   return index.sizeOfAll(elements) / Math.max(1, index.letters.length);
 }
 
-/** The share of the values that start with a link or stand beside one. A link inside another value does not count. */
+/**
+ * Returns the share of values that start with a link or are next to one. A link inside another value does not count.
+ */
 function linkedShareOf({ index, elements }: PageValues): number {
   const own = new Set(elements);
   const isInOtherLink = (element: Element): boolean => {
@@ -136,22 +139,22 @@ function linkedShareOf({ index, elements }: PageValues): number {
     return beside.some(({ node }) => isInOtherLink(parentOf(node)!));
   };
   const sample = sampleOf(elements, SAMPLE_SIZE);
-  // The first and last of any list may have a link beside them.
+  // Allow two linked values, because the first and last item of any list may be next to a link.
   return Math.max(0, sample.filter(isLinked).length - 2) / Math.max(1, sample.length - 2);
 }
 
-/** Whether the element links to another page, and is no part of a sentence. */
+/** True if the element links to another page and is not part of a sentence. */
 function isLink(element: Element): boolean {
   const isInSentence = [element.previous, element.next].some((node) => node?.kind === 'text' && lettersOf(node.value));
   return element.name === 'a' && !(element.attribute('href') ?? '#').startsWith('#') && !isInSentence;
 }
 
-/** Pages hold one list several times: for small screens and for large, or sorted in each tab. */
+/** True if many texts are duplicates. Pages often repeat a list: for small and large screens, or once in each tab. */
 export function repeatsItself(texts: readonly string[]): boolean {
   return texts.length >= COUNT.list && new Set(texts).size < THRESHOLD.distinct * texts.length;
 }
 
-/** Whether a visitor can read each of the values on the page, as a whole text. */
+/** True if a visitor can see each value on the page as a complete text. */
 export function areShown({ index, texts, elements: [first] }: PageValues): boolean {
   if (first && first.name !== 'meta') return first.name !== 'title';
   const isShown = (letters: string): boolean =>
@@ -170,9 +173,9 @@ function wordsIn(texts: readonly string[], size: number): Set<string> {
 }
 
 interface Form {
-  /** Means over the texts. */
+  /** Measures such as length and share of digits, averaged over the texts. */
   traits: number[];
-  /** Pairs of signs, with digits and letters blurred, and how often each occurs. */
+  /** Counts of adjacent character pairs, after each word is replaced by `a` and each number by `9`. */
   pairs: Map<string, number>;
 }
 
@@ -197,7 +200,7 @@ function formOf(all: readonly string[]): Form {
     ];
   });
   const traits = rows[0]!.map((_, at) => sumOf(rows, (row) => row[at]!) / rows.length);
-  // Values that all repeat one text, such as a row of buttons, are another thing than values that differ.
+  // Variety distinguishes real values from one repeated text, such as a row of buttons.
   const variety = all.length >= COUNT.list ? new Set(texts).size / texts.length : 1;
   return { traits: [...traits, variety], pairs };
 }
@@ -212,7 +215,7 @@ function formSign(a: Form, b: Form): number {
 
 const pageTexts = new WeakMap<PageIndex, Set<string>>();
 
-/** The letters of each of a page's texts and addresses. */
+/** Returns the letters of each text and URL on the page. */
 export function textsOfPage(index: PageIndex): Set<string> {
   if (!pageTexts.has(index)) {
     const elements = index.elements.filter((element) => index.sizeOf(element) <= LETTERS.maxLine);
@@ -225,7 +228,7 @@ export function textsOfPage(index: PageIndex): Set<string> {
 
 const tables = new WeakMap<Element, ReturnType<typeof headedTable>>();
 
-/** The header of their column, or the label that stands before each of them. */
+/** Returns the header of the values' column, or the label that precedes each value. */
 export function labelOf({ index, elements, isInRecords }: PageValues): string | undefined {
   const lineage = lineageOf(elements[0]!);
   const holder = isInRecords ? lineage.find(isTable) : undefined;
@@ -239,7 +242,7 @@ export function labelOf({ index, elements, isInRecords }: PageValues): string | 
   return isLabel && first!.text.length <= LETTERS.maxLabel ? first!.text : undefined;
 }
 
-/** The letters of the heading that the values stand under, and of the texts before them, the nearest first. */
+/** Returns the letters of the heading above the values, followed by those of the preceding texts, nearest first. */
 function leadOf({ index, elements: [first] }: PageValues): string[] {
   const heading = index.headingBefore(first!);
   const before = index.textNodesBeside(first!, -1, LEAD_TEXT_NODES);

@@ -1,4 +1,4 @@
-// The ways to repair the rules beside the fields: the text's root, what it skips, what it requires, and `next`.
+// Finds repairs for the rules other than fields: the `text` settings, `require` and `next`.
 import type { Contract } from '../../core/contract/contract';
 import { selectorsOf } from '../../core/contract/plan';
 import { entriesOf, parsePath } from '../../core/contract/rule-path';
@@ -42,7 +42,7 @@ import { LETTERS, SHARE, WORDING } from './weights';
 
 export interface TextOption {
   repair: RuleRepair;
-  /** Ways to write it, the best first. */
+  /** Alternative changes that make the repair, best first. */
   ways: Change[];
 }
 
@@ -60,14 +60,17 @@ function lettersOfAll(index: PageIndex, textNodes: Iterable<IndexedText>): Set<s
   return new Set(Array.from(textNodes, (textNode) => index.lettersIn(textNode)));
 }
 
-/** The letters of each of these text nodes, and of each of the page's other text nodes. */
+/** Returns two sets: the letters of each given text node, and the letters of each other text node on the page. */
 function insideAndOutside(index: PageIndex, textNodes: readonly IndexedText[]): [Set<string>, Set<string>] {
   const own = new Set(textNodes);
   const others = index.textNodes.filter((textNode) => !own.has(textNode));
   return [lettersOfAll(index, own), lettersOfAll(index, others)];
 }
 
-/** The element of the new page that holds what a region held, and nothing else that the old page had. */
+/**
+ * Finds the new page's element that has the most text of the old region, and the least text from elsewhere on the old
+ * page.
+ */
 function counterpartOf(before: PageIndex, old: Element, after: PageIndex): Counterpart | undefined {
   const [inside, outside] = insideAndOutside(before, before.textNodesIn(old));
   const sumsOf = (counts: (letters: string) => boolean): ((element: Element) => number) => {
@@ -100,13 +103,16 @@ function counterpartOf(before: PageIndex, old: Element, after: PageIndex): Count
   return { element, reservation: isLittle ? 'Little of its old content is in it.' : undefined };
 }
 
-/** `tolerated` elements may match too. */
+/** Returns selectors for the elements that do not depend on position. They may also match the `tolerated` elements. */
 function durableSelectors({ page }: PageIndex, elements: readonly Element[], tolerated?: Set<Element>): string[] {
   const drafts = selectorsFor(page.document, elements, { tolerates: (element) => tolerated?.has(element) === true });
   return take(drafts, MAX_SELECTORS).flatMap((draft) => (uses(draft, 'position') ? [] : draft.text));
 }
 
-/** For a selector whose elements are in other markup now. `mayBeAbsent` says that no match is no failure. */
+/**
+ * Repairs a selector whose elements now have different markup. `mayBeAbsent` is true if the selector is allowed to
+ * match nothing.
+ */
 export function regionOption(
   rule: string,
   selector: string,
@@ -142,7 +148,10 @@ export function regionOption(
   return { repair, ways: selectors.map((text) => setting(parsePath(rule), `${selector}, ${text}`)) };
 }
 
-/** For a page on which `next` finds nothing, though it links to a further one. `old` is what it finds on a fixture. */
+/**
+ * Repairs a `next` that finds nothing although the page links to a further page. `old` is the link that it finds on a
+ * fixture.
+ */
 export function nextOption(
   { config }: Contract,
   old: Link | undefined,
@@ -151,7 +160,7 @@ export function nextOption(
 ): TextOption | undefined {
   const [selector] = config.next?.link ? selectorsOf(config.next.link) : [];
   const links = furtherLinks(after.page, pageNumber).filter((each) => each.attribute('href'));
-  // A page's number is another link on each page.
+  // Ignore numbered links, because the number to follow is different on every page.
   const link =
     links.find((each) => each.name === 'a' && !/^\d+$/.test(after.page.lineOf(each))) ??
     links.find(({ name }) => name === 'link');
@@ -173,7 +182,7 @@ export function nextOption(
   };
 }
 
-/** The first stretch of the old text that the new page still has, but skips or has outside the root. */
+/** Repairs the first piece of the old text that the new page still has, but that is now skipped or outside the root. */
 export function lostTextOption(before: PageIndex, after: PageIndex): TextOption | undefined {
   const { page } = after;
   const [wasIn, wasOut] = insideAndOutside(before, before.textNodesInRoots());
@@ -209,7 +218,7 @@ export function lostTextOption(before: PageIndex, after: PageIndex): TextOption 
   };
 }
 
-/** For a `heading` or `text` that is not found. Only the same words are certain to say the same. */
+/** Repairs a required `heading` or `text` that is not found. The repair is certain only if the words are the same. */
 export function wordingOption(
   requirement: Requirement,
   at: number,
@@ -240,23 +249,29 @@ export function wordingOption(
       .toSorted()
       .join(' ');
   const reservation = wordsIn(oldLine) === wordsIn(line) ? undefined : 'Other words may say something else.';
-  const said = (kind: RuleRepair['kind'], sentence: string): RuleRepair => ({
+  const repairWith = (kind: RuleRepair['kind'], sentence: string): RuleRepair => ({
     ...blankRepair({ rule, kind, message: sentence, range: rangeOf(now), oldRange }, reservation),
     ...shownElements({ index: before, elements: [old] }, { index: after, elements: [now] }),
   });
   if (phrasePattern(phrase).test(line)) {
-    const repair = said('retagged', `${quote(phrase)} is no longer a heading: <${old.name}> became ${tagText(now)}.`);
+    const repair = repairWith(
+      'retagged',
+      `${quote(phrase)} is no longer a heading: <${old.name}> became ${tagText(now)}.`,
+    );
     return heading === undefined ? undefined : { repair, ways: [setting(['require', at], { text: phrase, message })] };
   }
   const common = sharedWords(phrase, line);
   const both = [phrasePattern(phrase).exec(oldLine)?.[0] ?? phrase, line.split(' ', MAX_PATTERN_WORDS).join(' ')];
   const byPattern = setting(['require', at], { pattern: both.map(escapePattern).join('|'), message });
   const isEnough = common.length >= Math.max(LETTERS.minPhrase, SHARE.most * phrase.length);
-  const repair = said('reworded', `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.`);
+  const repair = repairWith('reworded', `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.`);
   return { repair, ways: isEnough ? [setting(['require', at, noun], common), byPattern] : [byPattern] };
 }
 
-/** The line that replaced an old line. On a different page it has to be similar, as the rule is there to catch such pages. */
+/**
+ * Finds the line that replaced an old line. If the rest of the page differs too, the line must be similar, because the
+ * rule exists to catch such pages.
+ */
 function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
   const oldLine = before.page.lineOf(old);
   const own = new Set(before.textNodesIn(old));

@@ -1,4 +1,4 @@
-// Where a field's values are on the new page: every reading that could be them, with the evidence for each.
+// Finds a field's values on the new page. Each possibility is called a reading, and is scored by its evidence.
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type TraceItem } from '../../core/fields/trace';
@@ -21,34 +21,34 @@ import { areShown, repeatsItself, type Compare, type Signs, comparerFor, type Pa
 import { type FieldComparison, isRequired, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
 import { COUNT, LENGTH, SCORE, STRENGTH, THRESHOLD } from './weights';
 
-/** Some values of the new page that a field may be meant to read. */
+/** A set of values on the new page that the field may be meant to read. */
 export interface FieldReading {
   values: PageValues;
-  /** For each scope. */
+  /** The values as examples to learn from, one for each scope. */
   examples: Example[];
   signs: Signs;
   score: number;
-  /** More values like these stand beside them. */
+  /** True if there are further similar values that this reading omits. */
   isIncomplete?: boolean;
-  /** Other definitions that gave the old values, and give these. */
+  /** Other definitions that produce the old values on the passing page, and these values on the new page. */
   witnesses: Field[];
-  /** Definitions that are known to give these, steps and all. */
+  /** Complete definitions, including conversion steps, that are known to produce these values. */
   definitions: Field[];
 }
 
-/** What a field gave on the passing page. */
+/** The values that a field produced on the passing page. */
 export interface OldValues extends PageValues {
   field: Field;
   items: TraceItem[];
   attr?: string;
-  /** How far into its record the first one stands, from 0 to 1. */
+  /** The position of the first value within its record, from 0 (start) to 1 (end). */
   depth?: number;
   compare: Compare;
 }
 
 type Scopes = Pick<Side, 'index' | 'scopes'>;
 
-/** For each scope, which is the page or a record, what it has. */
+/** One array of items for each scope. A scope is the page or one record. */
 type ByScope<T> = T[][];
 
 const MAX_WITNESSES = 8;
@@ -56,9 +56,9 @@ const MAX_WITNESS_COST = 9;
 const MAX_KNOWN = 30;
 const MAX_BARE_TEXTS = 4;
 const MAX_REPEATS = 4;
-const MAX_NAMESAKES = 6;
+const MAX_BY_NAME = 6;
 const META_NAME = /^(?:property|name|itemprop)=[\w:.-]+$/;
-/** A bare text in a longer element is a piece of a sentence. */
+/** A bare text (one without its own element) in an element with more letters than this is treated as part of prose. */
 const MAX_HOLDER = 300;
 const MAX_GROUPS = 30;
 const MAX_COMPARED = 40;
@@ -66,13 +66,15 @@ const MAX_COMPARED = 40;
 function valuesIn({ index, scopes }: Side, field: Field, items: readonly TraceItem[], oldPattern?: string): PageValues {
   const readsData = (field.json ?? field.ld) !== undefined || scopes[0]?.json !== undefined;
   const elements = readsData ? [] : items.flatMap(({ range }) => index.elementAt(range) ?? []);
-  // A piece of a longer text is compared without the rest of that text.
+  // If the value is a piece of a longer text, only that piece is compared.
   const isPiece = (field.split ?? field.global) || field.pattern !== oldPattern;
   const texts = items.map(({ text, steps }) => (isPiece ? (steps.at(-1)?.text ?? text) : text));
   return { index, texts, elements, isInRecords: scopes[0]!.roots !== undefined };
 }
 
-/** `known` are its values in a baseline. */
+/**
+ * Returns the field's values on the passing page, or undefined if there are none. `known` are its values in a baseline.
+ */
 export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[]): OldValues | undefined {
   const items = traceItemsIn(readOn(old, field) ?? []);
   if (items.length === 0) return undefined;
@@ -89,7 +91,7 @@ function depthOf({ index, elements: [first] }: PageValues, scopes: readonly Scop
   return (index.extentOf(first!).textNodes.start - start) / Math.max(1, end - start);
 }
 
-/** The elements of the new page that could hold the values, the likeliest first. */
+/** Returns readings for the new page's elements that could contain the values, likeliest first. */
 export function readingsInMarkup(old: OldValues, side: Scopes, parts = recordPartsIn(side.scopes)): FieldReading[] {
   const { index } = side;
   const { attr, field } = old;
@@ -122,7 +124,9 @@ export function readingsInMarkup(old: OldValues, side: Scopes, parts = recordPar
   return isList && !parts ? withIncompleteMarked(old, readings) : readings;
 }
 
-/** Adds the other elements with the group's tag inside its container: a lead paragraph often has a class of its own. */
+/**
+ * Adds the other elements with the group's tag inside its container, because a lead paragraph often has its own class.
+ */
 function withSameTagAmong(index: PageIndex, group: readonly Element[]): Element[] {
   const order = index.extraction.order();
   const holder = ancestorsOf(group[0]!).find((outer) => order.holds(outer, group.at(-1)));
@@ -130,12 +134,12 @@ function withSameTagAmong(index: PageIndex, group: readonly Element[]): Element[
   return outermost(sameTag, index.page.document);
 }
 
-/** Whether the field has many values, each of them a whole element. */
+/** True if the field has many values, each of which is a whole element. */
 function isListOfElements({ many, split, global }: Field): boolean {
   return Boolean(many) && (split ?? global) === undefined;
 }
 
-/** The innermost elements that are long enough. Their wrappers are compared along with them. */
+/** Returns the innermost elements that are long enough to be the value. Their wrappers are compared along with them. */
 function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element: Element) => boolean): Element[] {
   const shortest = Math.min(...old.texts.slice(0, COUNT.examined).map((text) => lettersOf(text).length));
   const isInnermost = (element: Element): boolean =>
@@ -145,7 +149,10 @@ function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element
   return index.elements.filter((element) => mayBeValue(element) && (old.attr !== undefined || fits(element)));
 }
 
-/** A part that most records have several times may be another thing each time. */
+/**
+ * Splits a part that most records have several times into one part for each position, since each may mean something
+ * else.
+ */
 function byRepeat(part: ByScope<Element>): ByScope<Element>[] {
   const counts = part.map(({ length }) => length).toSorted((a, b) => a - b);
   const lowerQuartile = counts[Math.floor(counts.length / 4)]!;
@@ -153,7 +160,7 @@ function byRepeat(part: ByScope<Element>): ByScope<Element>[] {
   return Array.from({ length }, (_, at) => part.map((own) => own.slice(at, at + 1)));
 }
 
-/** `isBare` says that the values are texts without an element of their own. */
+/** Scores some values as a reading. `isBare` is true if the values are text nodes without their own element. */
 function readingOfPointed(old: OldValues, side: Scopes, byScope: ByScope<PointedValue>, isBare: boolean): FieldReading {
   const [{ field }, { index, scopes }, pointed] = [old, side, byScope.flat()];
   const [texts, elements] = [pointed.map(({ text }) => text), pointed.map(({ element }) => element)];
@@ -161,13 +168,13 @@ function readingOfPointed(old: OldValues, side: Scopes, byScope: ByScope<Pointed
   const signs = old.compare(values);
   const lacking = isRequired(field) ? byScope.filter(({ length }) => length === 0).length / byScope.length : 0;
   const examples = isListOfElements(field) ? byScope : byScope.map(([only]) => (isBare ? only?.text : only) ?? null);
-  // Where nothing else tells two parts apart, they have kept their order.
+  // As a tie-breaker, assume that the parts of a record have kept their order.
   const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
   const score = scoreOf(signs) + SCORE.lacking * lacking + (isBare ? SCORE.bareText : 0) + SCORE.shifted * shift;
   return { values, examples, signs, score, witnesses: [], definitions: [] };
 }
 
-/** The groups that are worth splitting into lists. */
+/** Returns the best-scoring groups of elements, which are worth splitting into lists. */
 function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element: Element) => boolean): Element[][] {
   const scored = groupsIn(index).flatMap((group) => {
     const elements = group.filter(mayBeValue).slice(0, COUNT.examined);
@@ -179,7 +186,9 @@ function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element:
   return likeliest.map(({ group }) => group);
 }
 
-/** The first few texts that stand in each scope's element beside other things, without an element of their own. */
+/**
+ * Returns the first few text nodes that are direct children of each scope's element and are only a part of its text.
+ */
 function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: number): ByScope<PointedValue>[] {
   const texts = byScope.map(([element]) => {
     const own: PointedValue[] = [];
@@ -194,7 +203,7 @@ function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: num
   return places.filter((place) => place.some(([first]) => first && first.text.length < maxLength));
 }
 
-/** One part of a list may score best. It is marked as incomplete if a longer reading adds values that are like its own. */
+/** Marks a reading as incomplete if a longer reading adds similar values, because one part of a list may score best. */
 function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[]): FieldReading[] {
   const best = readings.slice(0, MAX_COMPARED);
   const isIncomplete = ({ values, signs }: FieldReading): boolean => {
@@ -213,13 +222,17 @@ function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[])
   return best.map((reading) => ({ ...reading, isIncomplete: isIncomplete(reading) }));
 }
 
-/** For each part of the records, its elements in each. Undefined for a whole page. */
+/**
+ * Returns, for each part of the records, its elements in each record. Returns undefined if the scope is a whole page.
+ */
 export function recordPartsIn(scopes: readonly Scope[]): ByScope<Element>[] | undefined {
   if (!scopes[0]?.roots) return undefined;
   return itemPartsOf(scopes.map(({ roots }) => [...roots!])).map(({ byItem }) => byItem);
 }
 
-/** Other definitions that give the old values on the passing page, and find them by a name. */
+/**
+ * Learns witnesses: other definitions that produce the old values on the passing page, and that locate them by name.
+ */
 function witnessesOf({ index, scopes, place }: Side, examples: readonly Example[]): Field[] {
   const cases = scopes.map((scope, at) => ({ index, scope, example: examples[at] }));
   const isNamed = (select: string): boolean => uses(select, 'words', ...NAMES) && !uses(select, 'position');
@@ -230,7 +243,10 @@ function witnessesOf({ index, scopes, place }: Side, examples: readonly Example[
     .filter((field) => readsStatedValue(field) || hasSameWords(examples[0], firstOf(field)));
 }
 
-/** All distinct readings, the likeliest first: from the markup, the old values, the witnesses and the field's names. */
+/**
+ * Returns all distinct readings, likeliest first. They come from the markup, the old values, the witnesses and the
+ * field's names.
+ */
 export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: readonly Field[]): FieldReading[] {
   const { now, known } = sides;
   const oldValues = new Set(
@@ -242,8 +258,8 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
   const isFound = inMarkup[0] !== undefined && lettersKeyOf(inMarkup[0].values.texts) === lettersKeyOf(old.texts);
   const sought = now.scopes[0]!.roots || isFound ? [] : ([oldResults[0], ...known] as Example[]);
   const byValues = sought.flatMap((example) => definitionsOf(example, now));
-  const namesakes = namesakesOf(old, now);
-  const defined = [...witnesses, ...byValues, ...hints, ...namesakes].flatMap((field): FieldReading | [] => {
+  const byName = definitionsByName(old, now);
+  const defined = [...witnesses, ...byValues, ...hints, ...byName].flatMap((field): FieldReading | [] => {
     const traces = readOn(now, field);
     const items = traceItemsIn(traces ?? []);
     if (!traces || !items[0]) return [];
@@ -252,13 +268,13 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
     const raise = (keys: (keyof Signs)[], least: number): void => {
       for (const key of keys) signs[key] = Math.max(signs[key], least);
     };
-    // A date may be the same in another format.
+    // Compare the parsed values too, because a date may be the same in a different format.
     if (items.length === old.items.length && items.every(({ value }) => oldValues.has(JSON.stringify(value)))) {
       raise(['same', 'form'], STRENGTH.reformatted);
       signs.stale = 0;
     }
-    // If the field's type can read a value, its form matters less.
-    if (namesakes.includes(field)) raise(old.field.type ? ['names', 'form'] : ['names'], STRENGTH.namesake);
+    // If the field's type can parse a value, the value's format matters less.
+    if (byName.includes(field)) raise(old.field.type ? ['names', 'form'] : ['names'], STRENGTH.namesake);
     const score = scoreOf(signs) + (!old.field.type && isNoLongerShown(old, values) ? SCORE.unshown : 0);
     const sources = { witnesses: witnesses.includes(field) ? [field] : [], definitions: [field] };
     return { values, examples: traces.map(resultOf) as Example[], signs, score, ...sources };
@@ -267,13 +283,13 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
   return byScore(byTexts.map((same) => merged(old, same)));
 }
 
-/** Readings with the same values as one, which has the evidence of them all. */
+/** Merges readings that have the same values into one reading with all of their evidence. */
 function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   const best = maxBy(same, ({ score }) => score)!;
   const witnesses = same.flatMap((reading) => reading.witnesses);
   const isStated = witnesses.some(readsStatedValue);
   const worth = isStated ? SCORE.statedWitness : witnesses[0] ? SCORE.selectorWitness : 0;
-  // Data says where its list ends.
+  // A list from structured data or a label is complete by definition.
   const isIncomplete = same.some((reading) => reading.isIncomplete) && !isStated;
   const isRepeated = !old.isInRecords && repeatsItself(best.values.texts) && !repeatsItself(old.texts);
   const isSameList = best.signs.same === 1 && best.values.texts.length > 1;
@@ -282,14 +298,20 @@ function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   return { ...best, score: best.score + bonus, isIncomplete, witnesses, definitions };
 }
 
-/** Data and `meta` tags with one of the field's names, `time` elements for a date, and new attributes for an attribute. */
-function namesakesOf({ field, attr, elements: [old] }: OldValues, { index, scopes: [scope], place }: Side): Field[] {
+/**
+ * Drafts definitions from names: data paths and `meta` tags named like the field, `time` elements for a date, and new
+ * attributes in place of a missing attribute.
+ */
+function definitionsByName(
+  { field, attr, elements: [old] }: OldValues,
+  { index, scopes: [scope], place }: Side,
+): Field[] {
   const { type, timeZone, many, select } = field;
   const stems = new Set([place.name, ...subjectNamesOf(select)].flatMap(stemsOf));
   const worthOf = (name: string): number => stemsOf(name).filter((stem) => stems.has(stem)).length;
   const inData = dataPathsIn(index, scope!).map(({ field: source }) => ({
     source,
-    // `author.name` is the author, and `author.url` is not.
+    // `author.name` counts as the author, but `author.url` does not.
     name: /[^.]*$/.exec(String(source.ld ?? source.json).replace(/\.name$/, ''))![0],
   }));
   const metas = scope!.roots || scope!.json ? [] : index.elements.filter(({ name }) => name === 'meta');
@@ -303,7 +325,7 @@ function namesakesOf({ field, attr, elements: [old] }: OldValues, { index, scope
   const holder = attr && old && (select ? selectAll(index.page.document, String(select), 'select') : scope!.own)[0];
   const attributes = holder && holder.attribute(attr) === undefined ? holder.tag.attrs : [];
   const renamed = attributes.flatMap(({ name }) => (old!.attribute(name) === undefined ? { select, attr: name } : []));
-  return [...times, ...[...renamed, ...sources].slice(0, MAX_NAMESAKES)].map((source) => ({
+  return [...times, ...[...renamed, ...sources].slice(0, MAX_BY_NAME)].map((source) => ({
     ...source,
     type,
     timeZone,
@@ -311,7 +333,7 @@ function namesakesOf({ field, attr, elements: [old] }: OldValues, { index, scope
   }));
 }
 
-/** The ids and classes by which a selector calls the element itself. */
+/** Returns the ids and classes in a selector's last compound, which name the matched element itself. */
 export function subjectNamesOf(select: Field['select']): string[] {
   const subject = subjectOf(tokensOf(String(select ?? '*')));
   return subject.flatMap((token) => (token.kind === 'id' || token.kind === 'class' ? token.name : []));
@@ -321,7 +343,10 @@ function hasNameOrLabel({ names, label }: Signs): boolean {
   return names >= THRESHOLD.names || label >= THRESHOLD.label;
 }
 
-/** Any page has texts of any form, so a reading needs some other evidence too. */
+/**
+ * True if a reading has enough evidence to be offered. Format alone is not enough, since any page has texts of any
+ * format.
+ */
 export function isPlausible({ attr, field, elements }: OldValues, { signs, witnesses, values }: FieldReading): boolean {
   const { same, stale, title, form, words, tag, count, bulk, linked } = signs;
   if (linked >= THRESHOLD.linked && same < THRESHOLD.mostlySame) return false;
@@ -329,18 +354,18 @@ export function isPlausible({ attr, field, elements }: OldValues, { signs, witne
   if (stale >= THRESHOLD.stale) return false;
   if (title === 1 || witnesses.some(readsStatedValue)) return true;
   const isNamed = witnesses.length > 0 || hasNameOrLabel(signs) || tag > THRESHOLD.ownTag || words >= THRESHOLD.words;
-  // In records that are known there is little to choose from.
+  // Inside known records there are few alternatives, so a similar format is enough.
   if (values.isInRecords) return form >= (isNamed || attr ? THRESHOLD.looseForm : THRESHOLD.closeForm);
   if (!field.many) return isNamed && form >= THRESHOLD.form;
-  // The main text of a page needs no name, and has any number of paragraphs.
+  // The main text of a page needs no name, and may have any number of paragraphs.
   if (bulk >= THRESHOLD.bulk && values.elements[0]!.name === elements[0]!.name) return form >= THRESHOLD.proseForm;
-  // One or two short lines are on any page, and are no sign of a long list.
+  // Any page has one or two short lines, so they are no evidence of a long list.
   const isLongEnough =
     count > THRESHOLD.count && (values.texts.length >= COUNT.list || count > THRESHOLD.form || witnesses.length > 0);
   return isNamed && isLongEnough && form >= THRESHOLD.form && form + words >= 1;
 }
 
-/** Whether a reading resembles the old values, and has a name that the old page did not use. */
+/** True if a reading resembles the old values and has a class or id that the old page did not use. */
 export function isInNewMarkup({ index }: OldValues, { values, signs }: FieldReading): boolean {
   const known = new Set(index.elements.flatMap(namesOf));
   const names = values.elements.slice(0, 1).flatMap((first) => values.index.wrappersOf(first).flatMap(namesOf));
@@ -349,18 +374,21 @@ export function isInNewMarkup({ index }: OldValues, { values, signs }: FieldRead
   return resembles && names.some((name) => !known.has(name));
 }
 
-/** The old values were text on the page, and these are only in its head or its data. */
+/** True if the old values were visible text, but the new values are only in the page's head or structured data. */
 export function isNoLongerShown(old: OldValues, values: PageValues): boolean {
   return old.elements.length > 0 && old.attr === undefined && areShown(old) && !areShown(values);
 }
 
-/** Whether a definition goes by what the page says about the value, rather than by the page's structure. */
+/**
+ * True if a definition relies on what the page says the value is (data path, label, column, microdata), not on
+ * structure.
+ */
 export function readsStatedValue({ ld, json, label, column, select }: Field): boolean {
   const isMicrodata = (token: SelectorToken): boolean => token.kind === 'attribute' && token.name === 'itemprop';
   return (ld ?? json ?? label ?? column) !== undefined || allTokensOf(tokensOf(String(select))).some(isMicrodata);
 }
 
-/** The definitions that give the old values on the new page. A list may have gained and lost some. */
+/** Learns definitions that produce the old values on the new page. A list may have gained or lost some values. */
 function definitionsOf(example: Example, { index, scopes: [scope], place }: Side): Field[] {
   const isThere = (item: Example): boolean =>
     item !== null && isWritten({ index, scope: scope!, example: item as string });

@@ -1,6 +1,6 @@
-// Every weight and threshold of the search for a repair. A limit on one function's work stands in that function's file.
+// The weights and thresholds of the search for a repair. Limits on one function's work are in that function's file.
 
-/** What each sign adds to a reading's score at its strongest. */
+/** What each sign (see `Signs`) adds to a reading's score at full strength. */
 export const SIGN_WEIGHT = {
   same: 4,
   form: 3,
@@ -15,38 +15,38 @@ export const SIGN_WEIGHT = {
   stale: -4,
 };
 
-/** What else is added to a score, or taken from it. */
+/** Other bonuses and penalties. */
 export const SCORE = {
-  /** JSON-LD, a label or a column gave the old values, and gives these. */
+  /** JSON-LD, a label or a column produces both the old values and these values. */
   statedWitness: 4,
   selectorWitness: 1.5,
-  /** That a whole list comes again is no chance. */
+  /** The whole list is unchanged, which is unlikely to be a coincidence. */
   sameList: 1.5,
-  /** The rule as it stands still gives a value, and not by position. */
+  /** The unchanged rule still produces a value, and does not rely on position. */
   valueStillHolds: 3,
   recordsStillHold: 1.5,
-  /** Records of JSON are only ever found by their values or by the contract. */
+  /** Records in JSON are only found by their old values or by the contract, both of which are strong evidence. */
   recordsInData: 12,
-  /** For the signs of whole records, beside those of their parts. */
+  /** The weight of the signs of whole records, relative to the signs of their parts. */
   wholeRecords: 0.25,
-  /** A struck-out price is the old value itself, and yet the new one is meant. */
+  /** A struck-out price equals the old value, but the new price is the one that is wanted. */
   concealed: -5,
-  /** The head and the data vouch for a value in the body, but tend to word it otherwise. */
+  /** The head and structured data can confirm a value in the body, but tend to word it differently. */
   unshown: -4,
-  /** Times the share of the records that lack a required value. */
+  /** Multiplied by the share of records that lack a required value. */
   lacking: -3,
   incompleteList: -2.5,
   incompleteRecords: -1,
   repeatedRecords: -3,
-  /** Times how far a part has moved in its record. */
+  /** Multiplied by how far a part has moved within its record. */
   shifted: -1.5,
   bareText: -1,
 };
 
-/** How far below the best score another reading is a rival, and how far it is still shown. */
+/** How far below the best score another reading still counts as a rival, and how far below it is still shown. */
 export const MARGIN = { rival: 1.5, shownValues: 5.5, shownRecords: 3 };
 
-/** The strength, from 0 to 1, at which a sign counts. */
+/** The strength, from 0 to 1, that a sign needs in order to count. */
 export const THRESHOLD = {
   someSame: 0.3,
   mostlySame: 0.75,
@@ -64,36 +64,40 @@ export const THRESHOLD = {
   proseForm: 0.5,
   form: 0.6,
   closeForm: 0.7,
-  /** How much weaker the rest of a list may be than its first part. */
+  /** How much weaker the evidence for the rest of a list may be than for its first part. */
   restOfList: 0.3,
-  /** The share of different values below which a list repeats itself. */
+  /** A list counts as repeating itself if its share of distinct values is below this. */
   distinct: 0.6,
-  /** How many times as long a list may become. */
+  /** A list that grows by this factor gets a reservation. */
   growth: 3,
-  /** The share of a fixture's words that the failing page has, if the fixture was shrunk from it. */
+  /** A fixture may be a shrunk copy of the failing page if that page has this share of the fixture's words. */
   shrunkWords: 0.8,
 };
 
-/** The strength of a sign that is only partly there. */
+/** The strengths of signs that are only partly present. */
 export const STRENGTH = {
-  /** A short value is on many pages by chance. It counts in full from `telling` letters on. */
+  /**
+   * A short value occurs on many pages by chance. Its strength starts at `least`, and each letter adds 1 / `telling`.
+   */
   shortValue: { least: 0.3, telling: 8 },
-  /** The same date in another format. */
+  /** The value is the same date in a different format. */
   reformatted: 0.8,
-  /** The page's data has something under the field's name. */
+  /** The page's data has a property that is named like the field. */
   namesake: 0.6,
   boxWord: 0.4,
-  /** Each further name that is shared. */
+  /** Added for each further name that is shared. */
   furtherName: 0.1,
   commonTag: 0.25,
   oldNeighbour: 0.9,
   relatedLabel: 0.8,
   sameHeading: 0.5,
-  /** The part of `form` that comes from lengths and digits. The rest is from punctuation. */
+  /**
+   * The share of the `form` sign that comes from measures such as length and digits. The rest comes from punctuation.
+   */
   measures: 0.6,
 };
 
-/** What a difference in each measure of a text counts against its form. */
+/** How much a difference in each measure of a text lowers the `form` sign. */
 export const FORM_WEIGHT = {
   logLength: 0.5,
   digitShare: 1.5,
@@ -104,20 +108,24 @@ export const FORM_WEIGHT = {
   lines: 0.33,
 };
 
-/** How many times as long as a value the page's title may be, if it starts with the value and if not. */
+/**
+ * The most that the page's title may be longer than a value, as a factor: if it starts with the value, and otherwise.
+ */
 export const TITLE_LENGTH = { start: 8, middle: 3 };
 
-/** For the line that has taken the place of a required one. */
+/** Scores and thresholds for finding the line that replaced a required line. */
 export const WORDING = { neighbour: 0.25, sameHeading: 0.4, onOtherPage: 0.6, least: 0.5 };
 
-/** In letters: a text that is not on every page by chance, and the longest label and line. */
+/** Lengths in letters: the shortest text, phrase and sentence that are distinctive, and the longest label and line. */
 export const LETTERS = { minText: 4, minPhrase: 5, minSentence: 11, maxLabel: 60, maxLine: 300 };
 
-/** How many times as long or short as the old values a new value may be, and the length that is always allowed. */
+/**
+ * The factors by which a new value may be longer or shorter than the old values, and a length that is always allowed.
+ */
 export const LENGTH = { longer: 6, shorter: 8, always: 60 };
 
-/** The shares of a text, or of a list's records, that count as most of it and as little of it. */
+/** The shares of a text, or of a list's records, that count as "most" and as "little". */
 export const SHARE = { most: 1 / 2, little: 1 / 3 };
 
-/** How many values make a list, are shown to the user, and are examined of a long list. */
+/** The fewest values that make a list, the most that are shown to the user, and the most that are examined. */
 export const COUNT = { list: 3, shown: 5, examined: 200 };

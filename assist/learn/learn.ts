@@ -1,4 +1,4 @@
-// A contract's fields, from pages and the values that they are to give.
+// Learns a contract's fields from pages and the values that those pages should produce.
 import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { keysWithRole } from '../../core/contract/field-keys';
@@ -55,29 +55,29 @@ import { pagerOn } from './pager';
 import { diagnose, isInNoscript, questionAbout } from './problems';
 
 export interface PageWithValues extends Page {
-  /** Shaped like a result's fields. */
+  /** The expected values, in the shape of a result's fields. */
   values: unknown;
 }
 
-/** One top-level field. */
+/** A top-level field to learn. */
 interface FieldToLearn {
   name: string;
-  /** One for each page. */
+  /** One case for each page. */
   cases: readonly Case[];
-  /** Its definition, if the contract has one. */
+  /** The field's current definition, if the contract has one. */
   old?: Field;
 }
 
 const MAX_DEPTH = 20;
 const MAX_DEFINITIONS = 4;
-/** What a field asks of its values stays when it is told where else to find them. */
+/** These keys state requirements on a field's values, so they are kept when the field gets a new source. */
 const KEPT_KEYS = [...keysWithRole('rule', 'constraint', 'report'), 'min', 'max', 'unique'] as const;
 
 type Existing = Pick<TrialContext, 'contract' | 'fixtures'>;
 
 /**
- * Without `existing`, the contract is new. A field that already gives its values is left alone.
- * With `isPartial`, a contract is given although some fields have problems, and lacks those.
+ * Learns fields into the `existing` contract, or into a new contract. A field that already produces its values is left
+ * unchanged. If `isPartial` is true, fields that cannot be learned are left out instead of failing the whole run.
  */
 export function learn(
   pages: readonly PageWithValues[],
@@ -91,7 +91,7 @@ export function learn(
   const checked = pages.map((page) => checkedPageOf(page, contract));
   const unusable = checked.filter(({ analysis }) => !analysis.page || analysis.result.status === 'error-page');
   if (unusable[0])
-    return failure(
+    return failedWith(
       unusable.map(({ name, analysis }) => ({ page: name, message: errorsOf(analysis.result)[0]!.message })),
     );
 
@@ -104,14 +104,14 @@ export function learn(
   );
   const names = [...new Set(examples.flatMap(Object.keys))];
   const settle = (all: readonly Change[]): Settled => settledBy(examples, context, all, checked);
-  const holdsAlready = (name: string): boolean =>
+  const alreadyProduces = (name: string): boolean =>
     checked.every(({ analysis }, page) => {
       const trace = analysis.trace?.find((each) => each.name === name);
       return trace && !failureIn(trace) && agrees(ownValue(examples[page]!, name), resultOf(trace));
     });
   const oldFields = writtenFieldsOf(contract);
   const problems: LearningProblem[] = [];
-  /** The examples that the contract is to give. */
+  /** The examples that the final contract must produce, without the fields that could not be learned. */
   const kept = examples.map((example) => ({ ...example }));
   const leftOut: string[] = [];
   let hasNewList = false;
@@ -119,15 +119,15 @@ export function learn(
     const onTick = (): void => onProgress?.(at, names.length);
     const writtenOld = ownValue(oldFields, name);
     const old = typeof writtenOld === 'string' ? { [shortKeyOf(contract)]: writtenOld } : writtenOld;
-    // An expression is its author's. What it reads is learned, and what it then gives is verified.
-    if (old?.compute !== undefined || (old && holdsAlready(name))) continue;
+    // A `compute` expression is never rewritten. Its inputs are learned, and its result is verified afterwards.
+    if (old?.compute !== undefined || (old && alreadyProduces(name))) continue;
     const cases = indexes.map((index, page) => ({
       index,
       scope: index.scope,
       example: asOnPage(ownValue(examples[page]!, name), old),
     }));
     const task = { name, cases, old };
-    if (old && givesValues(old, task)) continue;
+    if (old && producesExamples(old, task)) continue;
     const definitionsFor = (some: readonly Case[]): Field[] =>
       learnField(some, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
     let learned = definitionsFor(cases);
@@ -139,7 +139,7 @@ export function learn(
         onTick,
       );
       problems.push(...own);
-      // Writing a part of a field that exists would delete its other fields.
+      // Only a new field may be learned in part. Rewriting an existing field would delete its other inner fields.
       if (isPartial && rest && !old) {
         learned = definitionsFor(rest);
         for (const [page, { example }] of rest.entries()) kept[page]![name] = example;
@@ -156,7 +156,7 @@ export function learn(
     leftOut.push(name);
     for (const example of kept) delete example[name];
   }
-  if (problems[0] && (!isPartial || leftOut.length === names.length)) return failure(problems);
+  if (problems[0] && (!isPartial || leftOut.length === names.length)) return failedWith(problems);
   const verify = (more: readonly Change[]): Learned => {
     const learned = verified(context, settledBy(kept, context, [...changes, ...more], checked), checked, kept, leftOut);
     return { ...learned, problems: [...problems, ...learned.problems] };
@@ -165,7 +165,7 @@ export function learn(
   return isPaged ? withNext(pages[0], indexes[0]!.page, based?.contract ?? contract, verify) : verify([]);
 }
 
-/** With a `next` if the page has a pager, as the job would otherwise see only the list's first page. */
+/** Adds a `next` rule if the page has a pager, because the job would otherwise read only the list's first page. */
 function withNext(
   page: Page,
   text: PageText,
@@ -175,7 +175,7 @@ function withNext(
   const pager = pagerOn(page, text, contract);
   if (!pager) return verify([]);
   const url = pager.url && contract.config.url === undefined ? [setting(['url'], withoutSecrets(pager.url))] : [];
-  // The examples are those of one saved page, which would otherwise fail as a part of its list.
+  // The examples come from one saved page, which would fail as an incomplete list without this `allow`.
   const allowed = [writtenAt(contract, ['allow']) ?? []].flat() as string[];
   const allow = setting(['allow'], [...new Set([...allowed, 'not-followed'])]);
   for (const rule of pager.rules) {
@@ -193,7 +193,7 @@ function withNext(
   return learned.source ? { ...learned, warnings: [...learned.warnings, note] } : learned;
 }
 
-/** Settles the doubts of the fields that the examples name, in a way that keeps the examples' values. */
+/** Adds keys that settle the doubts of the fields named in the examples, without changing the examples' values. */
 function settledBy(
   examples: readonly RecordExample[],
   context: TrialContext,
@@ -215,12 +215,15 @@ function settledBy(
   });
 }
 
-/** A field may be called `constructor`. */
+/** Ignores inherited properties, because a field may be named `constructor`. */
 function ownValue<T>(record: Record<string, T>, name: string): T | undefined {
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-/** The page has no computed values, and may have more records than `where` and `unique` leave. */
+/**
+ * Adapts an example to what the page itself shows: no computed values, and possibly more records than `where` and
+ * `unique` keep.
+ */
 function asOnPage(example: Example | undefined, field: Field | string | undefined): Example | undefined {
   const fields = typeof field === 'object' ? field.fields : undefined;
   if (!fields || example === undefined) return example;
@@ -234,7 +237,7 @@ function asOnPage(example: Example | undefined, field: Field | string | undefine
   return Object.fromEntries(read.map(([name, inner]) => [name, asOnPage(inner, ownValue(fields, name))!]));
 }
 
-function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
+function producesExamples(field: Field, { name, cases }: FieldToLearn): boolean {
   return cases.every(({ index, scope, example }) =>
     index
       .read(withoutTop(field), { name }, [scope])
@@ -243,8 +246,8 @@ function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
 }
 
 /**
- * The changes that write a learned definition and keep the fixtures:
- * as it is, or else beside the old one, or as optional.
+ * Returns the changes that write a learned definition without breaking a fixture, or a problem if there are none. The
+ * definition is tried as it is first, and then combined with the old definition or made optional.
  */
 function fitIntoContract(
   context: TrialContext,
@@ -264,11 +267,11 @@ function fitIntoContract(
     changesToWrite(['fields', name], old && asWritten(old, shortKey), asWritten(form, shortKey));
   const trialOf = (form: Field): Trial | undefined => {
     const changes = [...earlier, ...changesFor(form)];
-    // A fixture may be one of the pages, whose doubts the examples settle.
+    // A fixture may be one of the example pages, so its doubts must be settled before it is checked.
     return context.fixtures[0] ? settle(changes).trial : Trial.of(context, changes);
   };
   const forms = [...learned, ...learned.flatMap(fallbacksOf)];
-  const fitting = forms.find((form) => (!old || givesValues(form, task)) && trialOf(form)?.keepsFixtures());
+  const fitting = forms.find((form) => (!old || producesExamples(form, task)) && trialOf(form)?.keepsFixtures());
   if (fitting) return changesFor(fitting);
   const trial = trialOf(learned[0]!);
   const broken = trial?.effects().find(({ kind }) => kind === 'breaks');
@@ -279,11 +282,11 @@ function fitIntoContract(
   return { path: name, message };
 }
 
-function failure(problems: LearningProblem[]): Learned {
+function failedWith(problems: LearningProblem[]): Learned {
   return { problems, warnings: [], edits: [], updates: [] };
 }
 
-/** The whole contract has to hold on every page, as the job will check it. */
+/** Checks the whole contract on every page, as the job will, and returns the result with its warnings. */
 function verified(
   { contract }: TrialContext,
   { trial, notes }: Settled,
@@ -300,7 +303,7 @@ function verified(
       error?.message ?? (agrees(examples[at], fieldsOf(trace)) ? undefined : 'The contract would give other values.');
     return message ? { page: pages[at]!.name, message } : [];
   });
-  if (problems[0]) return failure(problems);
+  if (problems[0]) return failedWith(problems);
   const effects = trial?.effects() ?? [];
   const passing = effects
     .filter(({ kind }) => kind === 'lets-pass')
@@ -332,7 +335,7 @@ function newContract(page: Page, examples: RecordExample): Contract {
   const contract = parseContract([...lines, ''].join('\n'));
   const checked = checkedPageOf(page, contract);
   const index = checked.analysis.page && indexOfPage(checked, contract);
-  // A site that runs on scripts may give everything else its whole page in a `noscript`.
+  // A site that is rendered by scripts may put its whole content in a `noscript` for other clients.
   const needsNoscript =
     index &&
     Object.values(examples)
@@ -341,7 +344,9 @@ function newContract(page: Page, examples: RecordExample): Contract {
   return needsNoscript ? parseContract([...lines, 'text: { keep: noscript }', ''].join('\n')) : contract;
 }
 
-/** A result, an expectation or a baseline stands for its fields. */
+/**
+ * Validates a page's values and returns them as examples. For a result, expectation or baseline, returns its `fields`.
+ */
 function examplesOf({ name, values }: PageWithValues): RecordExample {
   const check = (value: unknown, depth: number): void => {
     if (typeof value !== 'object' || value === null) return;
@@ -362,7 +367,9 @@ function examplesOf({ name, values }: PageWithValues): RecordExample {
   );
 }
 
-/** Where an address is given whole and the page has it relative: the base that makes the one of the other. */
+/**
+ * If an example is an absolute URL that the page has only as a relative link, returns the base URL that resolves it.
+ */
 function baseFor(
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],
@@ -388,21 +395,21 @@ function baseFor(
   return base && withoutSecrets(base);
 }
 
-/** With the old field's constraints, and those of its own fields that still hold. */
+/** Adds the old field's constraints and inner fields to the learned field, where they still produce the examples. */
 function withOldKeys(learned: Field, { name, cases, old }: FieldToLearn): Field {
   if (!old) return learned;
   const { config } = cases[0]!.index.extraction;
   let field = learned;
-  const keepIfItHolds = (keys: Field): void => {
+  const keepIfVerified = (keys: Field): void => {
     const extended = { ...field, ...keys };
     const tried = isValidField(extended, name, config) && tryOn({ field: extended, cost: 0 }, cases, { name });
     if (tried && tried.field.optional === field.optional) field = extended;
   };
   const oldInner = Object.entries((learned.fields && old.fields) ?? {});
-  for (const [key, inner] of oldInner) keepIfItHolds({ fields: { ...field.fields, [key]: inner } });
+  for (const [key, inner] of oldInner) keepIfVerified({ fields: { ...field.fields, [key]: inner } });
   if (Boolean(old.fields) === Boolean(learned.fields))
-    for (const key of KEPT_KEYS) if (old[key] !== undefined) keepIfItHolds({ [key]: old[key] });
-  // An expression may read `top`, and then cannot be tried by itself.
+    for (const key of KEPT_KEYS) if (old[key] !== undefined) keepIfVerified({ [key]: old[key] });
+  // An expression may read `top` and so cannot be tested alone. Computed fields are kept untested.
   const computed = oldInner.filter(([, inner]) => isComputed(inner));
   const where = field.fields && typeof old.where === 'string' ? { where: old.where } : {};
   return { ...field, ...where, ...(computed[0] && { fields: { ...field.fields, ...Object.fromEntries(computed) } }) };
@@ -410,7 +417,7 @@ function withOldKeys(learned: Field, { name, cases, old }: FieldToLearn): Field 
 
 function isValidField(field: Field, name: string, { input: { format }, vars }: Config): boolean {
   try {
-    // A `count` names another field, which this contract would lack.
+    // `count` refers to another field, which this one-field contract would lack.
     parseContract(
       JSON.stringify({ version: 1, input: { format }, vars, fields: { [name]: { ...field, count: undefined } } }),
     );

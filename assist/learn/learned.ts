@@ -1,18 +1,21 @@
-// What `learn` gives. Plain data.
+// The result of `learn`, as plain data.
 import type { Repair } from '../edits/repair';
 
 export interface LearningProblem {
-  /** The page, if it is about one. */
+  /** The name of the page, if the problem concerns one page. */
   page?: string;
-  /** The field or the value: `items[2].price`. */
+  /** The path of the field or value, such as `items[2].price`. */
   path?: string;
   message: string;
 }
 
 export interface Learned extends Omit<Repair, 'title'> {
-  /** The whole contract, which gives the values on every page. Absent if there are problems, unless a partial one was asked for. */
+  /**
+   * The source of the whole contract, which produces the values on every page. Absent if there are problems, unless a
+   * partial contract was requested.
+   */
   source?: string;
-  /** At most one for each field. */
+  /** At most one problem for each field. */
   problems: LearningProblem[];
   warnings: string[];
 }

@@ -1,4 +1,4 @@
-// The `next` of a list whose page has a pager.
+// Detects a page's pager, and proposes `next` rules for it.
 import { analyse } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Element } from '../../core/parse/tree';
@@ -8,25 +8,28 @@ import { isNamedNext, nextLinkSelectors } from '../infer/next-link';
 import { uses } from '../infer/selector-draft';
 import { ownUrlOf, type Page } from '../pages';
 
-/** Stands in for the address of a saved page, so that its relative links can be told from a pager's. */
+/** A placeholder for a saved page's unknown URL. Relative links must be resolved before a pager can be recognised. */
 const UNKNOWN_ADDRESS = 'https://unknown.invalid/';
 const MAX_RULES = 3;
 
 export interface FoundPager {
-  /** The candidates for `next`, the best first. None if the pager has no link that a rule could hold on to. */
+  /** The candidates for `next`, best first. Empty if the pager has no link that a rule could reliably select. */
   rules: string[];
-  /** The page's own address, if it was given none. */
+  /** The URL that the page states for itself, if the user supplied none. */
   url?: string;
 }
 
-/** Undefined if nothing shows that the page's list goes on. `text` is the page under `contract`. */
+/**
+ * Returns the page's pager, or undefined if the list does not seem to continue. `text` is the page parsed with
+ * `contract`.
+ */
 export function pagerOn(page: Page, text: PageText, contract: Contract): FoundPager | undefined {
   const url = text.url === undefined ? ownUrlOf(text) : undefined;
   const placed = text.url ? text : analyse(page.input, contract, { ...page.given, url: url ?? UNKNOWN_ADDRESS }).page;
   const pager = placed && pagerOf(placed, contract.config, 1);
   if (!pager) return undefined;
   if (pager.evidence.kind === 'member') return { rules: [pager.evidence.path], url };
-  // A page's number is another link on each page.
+  // Look for a "next" link, because the numbered link to follow is different on every page.
   const links = furtherLinks(placed, undefined).filter((link) => link.attribute('href'));
   const visibleFirst = links.toSorted((a, b) => Number(a.name === 'link') - Number(b.name === 'link'));
   return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => selectorsOf(link, placed)), url };

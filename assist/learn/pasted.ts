@@ -1,4 +1,4 @@
-// Example values as a user pastes them: JSON, or rows from a spreadsheet or a CSV file.
+// Parses example values that a user pastes: JSON, or rows from a spreadsheet or a CSV file.
 import { parse } from 'csv-parse/sync';
 import { type FieldPlan, listsAmong } from '../../core/contract/plan';
 import { UserError } from '../../core/errors';
@@ -12,7 +12,10 @@ const MAX_LENGTH = 2_000_000;
 const DELIMITERS = ['\t', ';', ','];
 const NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
 
-/** What the text may mean, each shaped like a result's fields, the likeliest first. `fields` are the contract's. */
+/**
+ * Returns the possible interpretations of the text, likeliest first, each in the shape of a result's fields. `fields`
+ * are the contract's existing fields.
+ */
 export function readingsOfPasted(pasted: string, fields: readonly FieldPlan[]): unknown[] {
   if (pasted.length > MAX_LENGTH) throw new UserError('That is too much to paste. The first few rows are enough.');
   const text = pasted.replace(/^\uFEFF/, '');
@@ -24,7 +27,7 @@ export function readingsOfPasted(pasted: string, fields: readonly FieldPlan[]): 
   const rows = rowsOf(text);
   const typed = withNumbers(rows);
   const tables = JSON.stringify(typed) === JSON.stringify(rows) ? [rows] : [typed, rows];
-  // Nobody pastes a whole list, and a lone row may be the page's own values.
+  // Assume that the rows are only the start of a list. A single row may also be the page's top-level values.
   const lists = tables.map((table) => ({ [listNameFor(table, fields)]: [...table, MORE] }));
   return rows.length > 1 ? lists : [...lists, ...tables.flat()];
 }
@@ -39,7 +42,7 @@ function jsonOf(text: string): unknown {
 
 function rowsOf(text: string): PastedRow[] {
   const all = cellsOf(text);
-  // A spreadsheet copies its empty columns too.
+  // Drop empty columns, which a spreadsheet copies along with the others.
   const isUsed = all[0]?.map((_, at) => all.some((cells) => cells[at])) ?? [];
   const [header = [], ...rows] = all.map((cells) => cells.filter((_, at) => isUsed[at]));
   if (!rows[0]) throw new UserError('Expected a header row with the names of the fields, and values below it.');
@@ -56,7 +59,7 @@ function rowsOf(text: string): PastedRow[] {
 
 function cellsOf(text: string): string[][] {
   const header = /\S.*/.exec(text)![0].replace(/"[^"]*"/g, '');
-  // Under a lone name, a comma is part of a value.
+  // If the header has only one column, a comma in a later row is part of the value.
   const delimiter = DELIMITERS.find((each) => header.includes(each)) ?? '\t';
   try {
     return parse(text, {
@@ -83,7 +86,7 @@ function withNumbers(rows: readonly PastedRow[]): PastedRow[] {
   return rows.map((row) => Object.fromEntries(Object.entries(row).map(typed)));
 }
 
-/** Rows that share a name with one of the contract's lists are more about that list. */
+/** Returns the name of the contract's list that shares a field name with the rows, or else an unused name. */
 function listNameFor([first]: readonly unknown[], fields: readonly FieldPlan[]): string {
   const names = typeof first === 'object' && first ? Object.keys(first) : [];
   const known = listsAmong(fields).find((list) => list.fields.some(({ name }) => names.includes(name)));

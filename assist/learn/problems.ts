@@ -1,4 +1,4 @@
-// Why a field cannot be learned, in one line.
+// Explains in one line why a field cannot be learned.
 import type { Field } from '../../core/contract/field-schema';
 import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
 import { resultOf } from '../../core/fields/trace';
@@ -26,26 +26,26 @@ import { alignmentsOf, isStated, isWritten } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import type { LearningProblem } from './learned';
 
-/** Each is searched for in the whole page, and a few tell the user enough. */
+/** The most missing values to report. Each needs a search of the whole page, and a few are enough for the user. */
 const MAX_MISSING = 20;
-/** In letters. A shorter start is on any page. */
+/** The fewest letters for a partial match to be reported. A shorter prefix could match any page. */
 const MIN_SHARED_START = 30;
-const LACKS: Partial<Record<ExampleType, string>> = {
+const UNPARSED_MESSAGES: Partial<Record<ExampleType, string>> = {
   date: 'no text on the page reads as this date. It needs its year.',
   datetime: 'no text on the page reads as this time. It needs its year and time zone.',
   money: 'no text on the page reads as this amount.',
   boolean: 'no text on the page is yes, no, true or false with this meaning.',
 };
 
-/** What stands in the way of a field, and what is left to learn without that. */
+/** The problems that prevent a field from being learned, and the part of the field that can still be learned. */
 export interface Diagnosis {
-  /** One for the field, or one for each field of its records that cannot be learned. */
+  /** One problem for the field, or one for each inner field that cannot be learned. */
   problems: LearningProblem[];
-  /** The examples without those fields, if they can then be learned. */
+  /** The examples without the problematic inner fields, if the remaining fields can be learned. */
   rest?: Case[];
 }
 
-/** For a field for which no definition was found. `pageNames` has one name for each case. */
+/** Diagnoses a field for which no definition was found. `pageNames` has one name for each case. */
 export function diagnose(
   name: string,
   cases: readonly Case[],
@@ -65,10 +65,10 @@ export function diagnose(
     const message = `Its records are not in the page's order, to judge by "${key.name}". List them as the page does.`;
     return { problems: [{ path: name, message }, ...unstated] };
   }
-  // The key finds the records that the other fields are then looked for in.
+  // Learn the key first, because it locates the records in which the other fields are searched.
   stated.sort((a, b) => Number(b === key?.name) - Number(a === key?.name));
   let kept = unstated[0] && isLearned(stated) ? stated : [];
-  // A value that some records lack may be a default.
+  // Also try fields with values that are not on the page, because such a value may be a `default`.
   const others = leaves.length > 1 ? [...stated, ...leaves.filter((leaf) => missing.get(leaf))] : [];
   for (const leaf of others)
     if (
@@ -90,7 +90,7 @@ export function diagnose(
   return { problems: left.map((leaf) => missing.get(leaf) ?? { path: `${name}.${leaf}`, message }), rest: only(kept) };
 }
 
-/** The field that best tells the first page's records apart, if they are in its markup. */
+/** Returns the field that best distinguishes the first page's records, if its values are in the markup. */
 function keyOf([first]: readonly Case[]): { name: string; isInOrder: boolean } | undefined {
   const { index, scope, example } = first!;
   const records = Array.isArray(example) ? example.filter(isRecordExample) : [];
@@ -100,12 +100,12 @@ function keyOf([first]: readonly Case[]): { name: string; isInOrder: boolean } |
   return keys.every(isWritten) ? { name, isInOrder: !alignmentsOf(keys, 2).next().done } : undefined;
 }
 
-/** The names on the way to a value, without the numbers of its records. */
+/** Formats a value's path without array indexes, so that the same field of every record has the same path. */
 function leafOf(path: RulePath): string {
   return formatPath(path.filter((step) => typeof step === 'string'));
 }
 
-/** The example with only these fields in its records. */
+/** Returns the example with only the given fields in its records. */
 function withLeaves(example: Example, leaves: readonly string[], path: RulePath): Example {
   if (Array.isArray(example)) return example.map((item) => withLeaves(item, leaves, path));
   if (!isRecordExample(example)) return example;
@@ -127,7 +127,7 @@ function missingValuesProblem(
       ? `At least ${MAX_MISSING - 1} more values`
       : plural(missing.length - 1, 'more value');
   const others = missing[1] ? ` ${count} could not be read, such as ${missing[1].path}.` : '';
-  return { page: pageNames[page], path, message: whereIs(value, cases[page]!.index) + others };
+  return { page: pageNames[page], path, message: describeUnreadable(value, cases[page]!.index) + others };
 }
 
 function whyNoRule(
@@ -158,7 +158,10 @@ function whyNoRule(
   return { path: name, message: `Its values are on the page, but no rule was found that gives just them. ${advice}` };
 }
 
-/** The question to ask where the examples do not show which place is meant. */
+/**
+ * Returns a problem that asks for more input if the example occurs in several parts of the page, any of which could be
+ * meant.
+ */
 export function questionAbout(name: string, cases: readonly Case[]): LearningProblem | undefined {
   const [first, second] = rivalsFor(cases, { name }).map(sourceOf);
   if (!second) return undefined;
@@ -184,7 +187,7 @@ function missingValuesOf(name: string, cases: readonly Case[]): { page: number; 
   return missing;
 }
 
-/** A `noscript` is not parsed unless the contract keeps it. */
+/** True if the value is in the raw text of a `noscript`, which is not parsed unless the contract keeps it. */
 export function isInNoscript(value: ValueExample, index: PageIndex): boolean {
   return rawHolderOf(value, index)?.name === 'noscript';
 }
@@ -195,7 +198,7 @@ function rawHolderOf(value: ValueExample, { page }: PageIndex): Element | undefi
   );
 }
 
-/** A number counts only as a whole, and a text however it is spelled. */
+/** True if the text contains the value. A number must match as a whole. A string may differ in case and punctuation. */
 function mentions(text: string, value: ValueExample): boolean {
   const written = textOfExample(value);
   if (typeof value === 'string')
@@ -204,8 +207,11 @@ function mentions(text: string, value: ValueExample): boolean {
   return numbers.some((number) => [number, number.replaceAll(',', '')].map(Number).includes(Math.abs(Number(written))));
 }
 
-/** For a value that no rule can read. It is "not on the page" only if the page's source has no trace of it. */
-function whereIs(value: ValueExample, index: PageIndex): string {
+/**
+ * Describes where the page has a value that no rule can read. Says "not on the page" only if the source lacks it
+ * entirely.
+ */
+function describeUnreadable(value: ValueExample, index: PageIndex): string {
   const shown = typeof value === 'string' ? quote(value) : JSON.stringify(value);
   const texts = [index.textOf(index.elements[0]!), ...dataPathsIn(index, index.scope).flatMap((path) => path.texts)];
   if (texts.some((text) => mentions(text, value)))
@@ -217,7 +223,7 @@ function whereIs(value: ValueExample, index: PageIndex): string {
   if (holder) return `${shown} is only inside <${holder}>, whose content is no part of the page's text.`;
   if (mentions(index.page.document.source, value) && typeof value === 'string')
     return `${shown} is only in the page's markup or comments, where no rule was found that reads it.`;
-  const lacks = LACKS[typeOfExample(value)];
+  const lacks = UNPARSED_MESSAGES[typeOfExample(value)];
   if (lacks) return `${shown}: ${lacks}`;
   const words = textOfExample(value).split(/\s+/);
   const shared = countWhile([...words.keys()], (at) =>

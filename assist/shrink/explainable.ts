@@ -1,4 +1,4 @@
-// Shrinks a failing page no further than `explain` can follow.
+// Shrinks a failing page, but keeps enough of it for `explain` to find the same repair.
 import { isDeepStrictEqual } from 'node:util';
 import { type Contract, reparse } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
@@ -8,17 +8,21 @@ import type { Explanation } from '../explain/explanation';
 import { analysePage, checkedPageOf, type Fixture, type OnProgress, type Page } from '../pages';
 import { shrink, type Shrunk } from './shrink';
 
-/** How many of each repaired rule's values stay with their surroundings, at each attempt. */
+/** For each attempt, the number of values of each repaired rule that are kept with their surroundings. */
 const SHOWN_VALUES = [0, 5, 40];
 
-/** Where the fixtures lead to a repair, the small page passes with it, and leads to one that reads the same there. */
+/**
+ * Shrinks a page. If `explain` finds a repair for the original, the small page passes with that repair. More values are
+ * kept until `explain` also finds an equivalent repair for the small page.
+ */
 export function shrinkExplainable(
   contract: Contract,
   page: Page,
   allFixtures: Fixture[],
   onProgress?: OnProgress,
 ): Shrunk {
-  // If the page is a fixture itself, a repair of its small copy would count as letting a failing fixture pass.
+  // Exclude the page itself from the fixtures, or a repair of its small copy would count as letting a failing fixture
+  // pass.
   const fixtures = allFixtures.filter(({ name }) => name !== page.name);
   const explained = (each: Page): Explanation | undefined => {
     const checked = checkedPageOf(each, contract);

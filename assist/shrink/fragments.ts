@@ -1,4 +1,4 @@
-// A page as a tree of things that can be left out: elements, attributes, classes, words and members of JSON.
+// Represents a page as a tree of removable fragments: elements, attributes, classes, words and JSON members.
 import type { Node as JsonNode, ParseError } from 'jsonc-parser';
 import { html } from 'parse5';
 import type { Config } from '../../core/contract/schema';
@@ -11,21 +11,21 @@ import type { Result } from '../../core/result';
 import { BLOCKS, VOID_ELEMENTS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 
-/** It is written as `open`, its parts, and `close`. */
+/** A piece of the page. It is serialised as `open`, then its remaining parts, then `close`. */
 export interface Fragment extends Range {
   kind: 'element' | 'tag' | 'attribute' | 'text' | 'word';
   open: string;
   close: string;
-  /** Between the parts that are left. */
+  /** The text that is written between the remaining parts. */
   separator?: string;
   parts: Fragment[];
-  /** Of an element or attribute. */
+  /** The name of an element or attribute. */
   name?: string;
-  /** Of an element or a text. */
+  /** The enclosing fragment. Only set for the children of an element. */
   parent?: Fragment;
-  /** Something inside it was streamed or slotted there, and is written outside its range. */
+  /** True if a descendant was streamed or slotted into this fragment, so that its source lies outside this range. */
   hasMovedParts?: boolean;
-  /** Stays, though its parts need not. */
+  /** If true, the fragment is never removed, although its parts may be. */
   isPinned?: boolean;
   isRemoved?: boolean;
 }
@@ -44,21 +44,21 @@ export function fragment(
   return { kind, start, end, open, close, parts };
 }
 
-/** Comments are left out from the start. */
+/** Builds the fragment tree of a page. HTML comments are omitted. */
 export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
   const { source } = document;
   if (!formatOf(document).isWebPage && !document.isPlain) return writtenFragmentsOf(document);
   const doctype = document.mode === html.DOCUMENT_MODE.QUIRKS || document.isPlain ? '' : '<!doctype html>';
   const top = fragment('element', { start: 0, end: source.length }, doctype);
   const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
-  // A map is also walked over what is added to it.
+  // Iterating over a Map also visits the entries that are added during the loop.
   for (const [parent, holder] of fragmentOf) {
     for (let node: Node | null = parent.first; node; node = node.next) {
-      // A protected address is written in its element's attribute.
+      // Cloudflare stores a protected e-mail address in the attribute, so the element's text is not needed.
       const isProtected = parent.kind === 'element' && parent.attribute('data-cfemail') !== undefined;
       if (node.kind === 'text' && !isProtected) add(holder, textFragment(node, source));
       if (node.kind !== 'element') continue;
-      // A skipped element that is never closed may be the very cause.
+      // An unclosed skipped element stays unclosed, because that may be the cause of the failure.
       const part = elementFragment(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
       add(holder, part);
       fragmentOf.set(node, part);
@@ -67,7 +67,10 @@ export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fra
   return { top, fragmentOf };
 }
 
-/** XML and CSV, whose trees follow their source. What lies between the nodes, such as a delimiter, is written as it is. */
+/**
+ * Builds the fragment tree of XML or CSV, whose nodes are in source order. Text between nodes, such as a delimiter, is
+ * copied unchanged.
+ */
 function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
   const { source } = document;
   const top = fragment('element', { start: 0, end: source.length });
@@ -78,7 +81,7 @@ function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Ma
     const addUpTo = (end: number): void => {
       if (end <= from) return;
       const [between, last] = [source.slice(from, end), holder.parts.at(-1)];
-      // A row takes its line end along.
+      // A row's line ending is removed together with the row.
       if (!isXml && last?.name === 'tr') last.close += between;
       else add(holder, { ...fragment('word', { start: from, end }, between), isPinned: !isXml });
       from = end;
@@ -125,7 +128,7 @@ function elementFragment(element: Element, source: string, staysOpen: boolean): 
           wordFragments(classes.replaceAll('"', '&quot;'), range.start, /\S+/g),
         )
       : fragment('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
-    // Other XML parsers refuse a prefix that is not declared.
+    // Keep namespace declarations, because other XML parsers reject an undeclared prefix.
     return {
       ...part,
       name: attribute.name,
@@ -147,7 +150,7 @@ function elementFragment(element: Element, source: string, staysOpen: boolean): 
 function textFragment(node: Text, source: string): Fragment {
   const text = source.slice(node.start, node.end);
   const errors: ParseError[] = [];
-  const json = node.literal && /^\s*[[{]/.test(text) && nestsLittle(text) && jsoncParser().parseTree(text, errors);
+  const json = node.literal && /^\s*[[{]/.test(text) && isShallowJson(text) && jsoncParser().parseTree(text, errors);
   const parts =
     json && errors.length === 0
       ? [jsonFragment(json, text, node.start)]
@@ -161,8 +164,8 @@ export function wordFragments(text: string, offset: number, word: RegExp): Fragm
   );
 }
 
-/** The JSON parser recurses. */
-function nestsLittle(text: string): boolean {
+/** True if the JSON is shallow enough for the recursive parser. */
+function isShallowJson(text: string): boolean {
   let depth = 0;
   for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
     depth += Number('[{'.includes(token)) - Number(']}'.includes(token));
@@ -183,8 +186,8 @@ function jsonFragment(node: JsonNode, text: string, offset: number, lead = ''): 
 }
 
 /**
- * The fragments that are left below and with `top`, in the order of the page.
- * `enters` can keep the walk out of one.
+ * Returns `top` and its descendants that have not been removed, in document order. The parts of a fragment are skipped
+ * if `enters` returns false for it.
  */
 export function fragmentsLeft(top: Fragment, enters: (fragment: Fragment) => boolean = () => true): Fragment[] {
   const found: Fragment[] = [];
@@ -197,7 +200,10 @@ export function fragmentsLeft(top: Fragment, enters: (fragment: Fragment) => boo
   return found;
 }
 
-/** `withLines` starts a line at each block, which is easier to read but can change preformatted text. */
+/**
+ * Serialises the remaining fragments. `withLines` starts each block on a new line, which is easier to read but can
+ * change preformatted text.
+ */
 export function markupOf(top: Fragment, withLines = false): string {
   let text = '';
   for (const stack: (Fragment | string)[] = [top]; stack.length > 0;) {
@@ -220,8 +226,9 @@ export function markupOf(top: Fragment, withLines = false): string {
 }
 
 /**
- * With filler in place, no text of the page has to stay just to be text, or to make up a `minLength`. It goes at
- * the end of `root`, or at its start if the end belongs to a record. Undefined if the page `holds` with neither.
+ * Adds filler text, so that none of the page's own text must stay just to make the page non-empty or to satisfy a
+ * `minLength`. The filler is tried at the end of `root`, then at its start, since the end may belong to a record.
+ * Returns undefined if `holds` is false for both positions.
  */
 export function addFiller(
   root: Fragment,
@@ -238,7 +245,7 @@ export function addFiller(
     (_, at) => (at === 0 ? '' : at % PHRASES_PER_LINE ? ' ' : '<br>') + PHRASE,
   );
   const filler = { ...fragment('text', { start: 0, end: 0 }, `<p>${phrases.join('')}</p>`), isPinned: true };
-  // The first part of an element is its start tag.
+  // Insert after the element's first part, which is its start tag.
   for (const index of [root.parts.length, root.name ? 1 : 0]) {
     root.parts.splice(index, 0, filler);
     if (holds()) {

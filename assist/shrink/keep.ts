@@ -1,4 +1,4 @@
-// What a shrunk page keeps: its verdict and values, what the rules found, and enough around a failure to see it.
+// Decides what a shrunk page must keep: its verdict and values, the rules' matches, and the context of each failure.
 import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../../core/analyse';
 import { fieldAt, readsJson, selectorsOf, valuesOf } from '../../core/contract/plan';
@@ -20,20 +20,23 @@ import { isHead, mainListIn } from '../infer/similar';
 import { firstErrorsOf, verdictKeyOf } from '../pages';
 import { type Fragment, fragmentsLeft } from './fragments';
 
-/** One record would not show a list's order or keys. */
+/** Two records are kept, because one record would not show a list's order or keys. */
 const KEPT_RECORDS = 2;
-/** A longer value, such as an article's body, need not stay whole. */
+/** A longer value, such as an article's body, may be shortened. */
 const MAX_KEPT_VALUE = 200;
-/** Enough to show the form of a list's values. */
+/** This many items are enough to show the format of a list's values. */
 const KEPT_NAMESAKES = 4;
 const MAX_CONTEXT_ELEMENTS = 12;
-/** How far out from a value the elements keep their names. */
+/** The number of levels around a value whose elements keep their ids and classes. */
 const NAMED_LEVELS = 9;
-/** Longer text is prose, and shorter text could be a value. */
+/** The longest text that is kept as context. Longer text is prose, while shorter text could be a value. */
 const MAX_CONTEXT_TEXT = 40;
 
-/** The same verdict for the same causes, and no value read that the original did not give. */
-export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
+/**
+ * Returns a test of whether a smaller page has the same verdict for the same causes, and only values that the original
+ * had.
+ */
+export function sameOutcomeTest(original: Analysis): (smaller: Analysis) => boolean {
   const verdict = verdictKeyOf(original.result);
   const causes = firstErrorsOf(original.result).map((error) =>
     causeOf(original.findings.find(({ code, rule }) => code === error.code && rule === error.rule)!),
@@ -45,7 +48,10 @@ export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
   };
 }
 
-/** A finding's data less its counts, indexes and line numbers, and the end of a long text. */
+/**
+ * Returns a key for a finding's cause: its data without counts, indexes and line numbers, and with long texts
+ * truncated.
+ */
 function causeOf({ code, rule, data }: Finding & { data?: unknown }): string {
   const withoutCounts = (text: string): string =>
     text.replace(/("(?:[^"\\]|\\.)*")|\d+(?: [a-z]+)?/g, (_, quoted?: string) => quoted ?? '#');
@@ -61,7 +67,7 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
     if (trace?.state !== original.state || trace.rule !== original.rule) return false;
     if (trace.computed && original.computed) {
       if (!arePartOf(trace.computed.parts, original.computed.parts, fewestRecords)) return false;
-      // What is computed from a list, such as a sum, changes as the list is cut down.
+      // A value that is computed from a list, such as a sum, may change as the list shrinks.
       if (original.computed.inputs.some((input) => input.trace && Array.isArray(input.value))) return true;
     }
     if (trace.kind === 'value' && original.kind === 'value') {
@@ -92,7 +98,7 @@ function isSubsequence<T>(some: readonly T[], all: readonly T[], matches: (one: 
   return index === some.length;
 }
 
-/** The places that the rules rest on. Knowing them spares most of the search. */
+/** Returns the ranges that the rules depend on. Pinning these ranges first avoids most of the search. */
 export function evidenceRanges({ page, result, trace }: Analysis, { require }: Config): Range[] {
   const failed = new Set(result.findings.map(({ rule }) => rule));
   const required = require.flatMap((rule, index) => {
@@ -114,7 +120,10 @@ function valueRanges(traces: readonly Trace[], count: number): Range[] {
   });
 }
 
-/** For a missing list, the first items under a name or heading like the field's name. For a value, the main heading. */
+/**
+ * Guesses where a missing field's content is now. For a list, returns the first items under a name or heading like the
+ * field's name. For a single value, returns the main heading.
+ */
 export function namesakeRanges({ result }: Analysis, config: Config, index: PageIndex): Range[] {
   return firstErrorsOf(result).flatMap(({ code, rule = '' }) => {
     const field = /^missing-(?:field|records)$/.test(code) ? fieldAt(config.fields, rule) : undefined;
@@ -141,7 +150,7 @@ export function namesakeRanges({ result }: Analysis, config: Config, index: Page
   });
 }
 
-/** For a failure with no known repair: the elements that the failing rules probably meant. */
+/** For a failure without a known repair, returns the elements that the failing rules were probably meant to match. */
 export function suspectRanges({ page, result }: Analysis, config: Config): Range[] {
   const suspects = firstErrorsOf(result).flatMap((finding) =>
     lookalikes(finding, page!, config, result.meta.checkedAt),
@@ -170,7 +179,9 @@ function lookalikes({ code, rule = '', range }: Finding, page: PageText, config:
   return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
 }
 
-/** Pins the fragments around a range, down to an element or a text but not into it, and gives them outermost first. */
+/**
+ * Pins the fragments that enclose a range, down to an element or text but not its words. Returns them, outermost first.
+ */
 export function pin(top: Fragment, range: Range): Fragment[] {
   const isAround = (fragment: Fragment): boolean => fragment.kind !== 'word' && holds(fragment, range);
   const mayHold = (fragment: Fragment): boolean => isAround(fragment) || fragment.hasMovedParts === true;
@@ -182,7 +193,10 @@ export function pin(top: Fragment, range: Range): Fragment[] {
   return path;
 }
 
-/** Also pins the start of what is in the range, with the names and short texts that a new selector would need. */
+/**
+ * Like `pin`, but also pins the first elements in the range, with the names and short texts that a new selector would
+ * need.
+ */
 export function pinAsContext(top: Fragment, range: Range): void {
   const path = pin(top, range).filter(({ kind }) => kind === 'element');
   const inner = fragmentsLeft(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
@@ -200,7 +214,7 @@ export function pinAsContext(top: Fragment, range: Range): void {
   }
 }
 
-/** A value, the heading above it and the short text before it. */
+/** Returns the ranges of a value, the heading above it and the short text before it. */
 export function withSurroundings(index: PageIndex, value: Range): Range[] {
   const element = index.elementAt(value);
   if (!element || index.sizeOf(element) === 0) return [value];
@@ -208,7 +222,7 @@ export function withSurroundings(index: PageIndex, value: Range): Range[] {
   return [element, index.headingBefore(element) ?? [], labels.map(({ node }) => node)].flat().map(rangeOf);
 }
 
-/** Pins the text in a range, and the names of the elements around it. */
+/** Pins all text in a range, and the names of the enclosing elements. */
 export function pinWhole(top: Fragment, range: Range): void {
   pinAsContext(top, range);
   const path = pin(top, range);
@@ -226,7 +240,7 @@ function pinNames({ name, parts }: Fragment): void {
   for (const fragment of names.flatMap((each) => fragmentsLeft(each))) fragment.isPinned = true;
 }
 
-/** The first objects and arrays, without their values: enough to see that a key has another name. */
+/** Pins a script's first JSON objects and arrays, without their values. That is enough to show a renamed key. */
 function pinJsonOutline(script: Fragment): void {
   const containers = fragmentsLeft(script).filter(
     ({ kind, parts }) => kind === 'text' || (kind === 'word' && parts.length > 0),

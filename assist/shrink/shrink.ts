@@ -1,4 +1,4 @@
-// Cuts a page down to a small one that passes or fails in the same way.
+// Reduces a page to a small page that passes or fails in the same way.
 import { Parser } from 'htmlparser2';
 import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
@@ -30,46 +30,46 @@ import {
   pin,
   pinAsContext,
   pinWhole,
-  sameWayAs,
+  sameOutcomeTest,
   suspectRanges,
   withSurroundings,
 } from './keep';
 
 export interface Shrunk {
-  /** Bytes in the page's own encoding, or a string if the page was one. */
+  /** The small page: bytes in the original's encoding, or a string if the original was a string. */
   input: Input;
-  /** What it was checked with, for its expectation. */
+  /** The context, such as the URL, that the page was checked with. Its expectation needs the same context. */
   given: Given;
   status: Status;
-  /** As the small page gives them. */
+  /** The errors of the small page. */
   errors: Finding[];
-  /** All of the original's text that is still there, for the user to review. */
+  /** All text from the original that remains, for the user to review. */
   kept: KeptText[];
-  /** How many characters of filler stand in for text that a `minLength` rule counts. */
+  /** The number of filler characters that replace text which a `minLength` rule counts. */
   filler: number;
-  /** The search gave up, so a smaller page may exist. */
+  /** True if the search reached its work limit, so a smaller page may exist. */
   isUnfinished: boolean;
 }
 
 /** What `explain` found out about the page. */
 interface ShrinkHints {
-  /** The small page gives the same under this contract too, so that a repair can be tested on it. */
+  /** The repaired contract. The small page must match the original under it too, so that the repair can be tested. */
   revised?: Contract;
-  /** Where the page changed in ways that could not be followed. */
+  /** The ranges of page changes for which no repair was found. */
   ranges: Range[];
-  /** Values that stay whole, with the names, heading and label by which `explain` knows them. */
+  /** The values to keep whole, with the names, heading and label by which `explain` recognises them. */
   values?: Range[];
 }
 
 interface KeptText {
-  /** `text`, `script`, `comment`, or an attribute's name. */
+  /** Where the text is: `text`, `script`, `comment`, or an attribute's name. */
   place: string;
   text: string;
-  /** In the small page. */
+  /** The position in the small page. */
   range: Range;
 }
 
-/** The page under one of the contracts on which the small page has to agree with it. */
+/** The original page's analysis under one contract. The small page must behave the same under each such contract. */
 interface PageUnderContract {
   contract: Contract;
   analysis: Analysis;
@@ -77,7 +77,10 @@ interface PageUnderContract {
 
 const MAX_PASSES = 3;
 
-/** A small page with the same status and error findings, for the same causes, and with the same values. */
+/**
+ * Returns a small page with the same status, the same errors for the same causes, and only values that the original
+ * had.
+ */
 export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onProgress?: OnProgress): Shrunk {
   const original = analysePage(page, contract);
   const [first] = errorsOf(original.result);
@@ -87,12 +90,12 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
   const source = pageSourceOf(page.input, original);
 
   const views = viewsOf(page, { contract, analysis: original }, hints.revised);
-  const checks = views.map((view) => ({ contract: view.contract, isSameWay: sameWayAs(view.analysis) }));
+  const checks = views.map((view) => ({ contract: view.contract, hasSameOutcome: sameOutcomeTest(view.analysis) }));
   const budget = new Budget(Math.max(10_000_000, 40 * source.text.length));
   const holdsOn = (text: string): boolean => {
     const input = source.encode(text);
     budget.spend(text.length * checks.length);
-    return checks.every((check) => check.isSameWay(analyse(input, check.contract, page.given)));
+    return checks.every((check) => check.hasSameOutcome(analyse(input, check.contract, page.given)));
   };
 
   const tree = source.text === original.source && original.page ? pinnedTree(views, hints) : undefined;
@@ -108,7 +111,7 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     root &&
     (isWebPage || root.close) &&
     addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
-  // A record of several elements, as a section is, can only go whole.
+  // Remove whole records first. A record of several elements, such as a section, cannot be removed piece by piece.
   reduce(looseRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && markupOf(top).length < size; pass++) {
     size = markupOf(top).length;
@@ -145,7 +148,7 @@ function viewsOf(page: Page, original: PageUnderContract, revised: Contract | un
   const views = revised ? [original, viewUnder(revised)] : [original];
   const { contract, analysis } = views.at(-1)!;
   if (!analysis.page?.isRootMissing) return views;
-  // A missing root hides what else holds, so that is asked without it.
+  // A missing root hides the results of the other rules, so the page is also checked without `root`.
   const config = { ...contract.config, text: { ...contract.config.text, root: undefined } };
   return [...views, viewUnder({ ...original.contract, config })];
 }
@@ -170,13 +173,16 @@ function pinnedTree(
   return { top, root: root && fragmentOf.get(root) };
 }
 
-/** For a page that has no tree, or none that can be written back: its tags and the words between them. */
+/**
+ * Splits the source into tags and words. This is the fallback for a page that has no tree, or whose tree does not
+ * round-trip.
+ */
 function tokensOf(source: string): Fragment {
   const tokens = wordFragments(source, 0, /<[^<>]*>|[^<\s]+\s*|[<\s]/g);
   return fragment('element', { start: 0, end: source.length }, '', '', tokens);
 }
 
-/** For each record of a top-level list that holds nothing pinned, its fragments. */
+/** Returns the fragments of each top-level record that consists of several fragments and contains no pinned element. */
 function looseRecords(top: Fragment, views: readonly PageUnderContract[]): Fragment[][] {
   const parts = looseParts(top).toSorted((a, b) => a.start - b.start);
   const pinned = fragmentsLeft(top)
@@ -193,10 +199,7 @@ function looseRecords(top: Fragment, views: readonly PageUnderContract[]): Fragm
   return loose.map(({ range }) => within(parts, ({ start }) => start, range)).filter(({ length }) => length > 1);
 }
 
-/**
- * The outermost fragments below `holder` that are not pinned.
- * The largest come first, so that later checks are quick.
- */
+/** Returns the outermost unpinned fragments below `holder`. The largest come first, so that later checks are quick. */
 function looseParts(holder: Fragment): Fragment[] {
   const isFixed = (part: Fragment): boolean => part === holder || part.isPinned === true;
   return fragmentsLeft(holder, isFixed)
@@ -204,7 +207,7 @@ function looseParts(holder: Fragment): Fragment[] {
     .toSorted((a, b) => b.end - b.start - (a.end - a.start));
 }
 
-/** Takes out the tags of the bare `div` and `span` elements around what had to stay. */
+/** Removes the tags of `div` and `span` wrappers that have no attributes left, and keeps their content. */
 function unwrap(top: Fragment, budget: Budget, holds: () => boolean): void {
   const wrappers = fragmentsLeft(top).filter(
     ({ kind, name, parts, close }) =>
@@ -228,7 +231,10 @@ function unwrap(top: Fragment, budget: Budget, holds: () => boolean): void {
   reduce(wrappers, { budget, tryWithout });
 }
 
-/** Everything in a page but its tags, ids and classes. It reads tokens, since a failing page may have no tree. */
+/**
+ * Lists everything in a page except its tags, ids and classes. Uses a tokeniser, because a failing page may have no
+ * tree.
+ */
 function keptTextOf(source: string, document: Document | undefined): KeptText[] {
   const xmlMode = document?.elements[0]?.isXml === true;
   if (document && !formatOf(document).isWebPage && !xmlMode) {
