@@ -28,8 +28,11 @@ export class Budget {
 
 const PROGRESS_STEPS = 100;
 
-/** Delta debugging: tries to remove all units, then each half, and so on down to the parts of a single unit. */
-export function reduce<T>(units: readonly T[], reduction: Reduction<T>): void {
+/**
+ * Delta debugging: tries to remove all units, then each half, and so on down to the parts of a single unit. Returns
+ * false if the budget ran out before every unit was tried.
+ */
+export function reduce<T>(units: readonly T[], reduction: Reduction<T>): boolean {
   const stack = [{ chunk: units, share: 1 }];
   let done = 0;
   while (stack.length > 0 && !reduction.budget.isSpent) {
@@ -43,4 +46,5 @@ export function reduce<T>(units: readonly T[], reduction: Reduction<T>): void {
       stack.push({ chunk: chunk.slice(half), share: share / 2 }, { chunk: chunk.slice(0, half), share: share / 2 });
     }
   }
+  return stack.every(({ chunk }) => chunk.length === 0);
 }

@@ -159,8 +159,7 @@ const SETTINGS: Record<string, Setting> = {
   'CHANGELOG.md#upgrading': {
     before: (r) => succeeds(r, `cp -R '${PROJECT}/test/released/0.1.0/.' .`),
   },
-  'media/walkthrough/contract.md#what-must-be-true-of-the-page': onReleases,
-  'media/walkthrough/job.md#the-same-check-at-3-am': {
+  'media/walkthrough/schedule.md#every-night': {
     async before(r) {
       await r.copySamples('releases');
       await succeeds(r, 'html-contract export runtime');

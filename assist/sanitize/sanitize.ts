@@ -66,7 +66,7 @@ export function sanitize(
   const byKind = items
     .filter(({ kind }) => !spared.includes(kind))
     .toSorted((a, b) => Number(a.kind > b.kind) - Number(a.kind < b.kind));
-  reduce(byKind, {
+  const isComplete = reduce(byKind, {
     budget,
     onProgress,
     partsOf: ({ parts = [] }) => parts,
@@ -84,6 +84,12 @@ export function sanitize(
       return true;
     },
   });
+  // Items that were never tried would stay in the page, although the contract may not need them.
+  if (!isComplete) {
+    throw new UserError(
+      'This cannot be sanitized: the contract depends on too many private items to test each of them. Save a page with fewer records.',
+    );
+  }
   const gone = new Set(removed);
   const goneOf = (item: RemovableItem): RemovableItem[] =>
     [item, ...(item.parts ?? [])].filter((part) => gone.has(part));

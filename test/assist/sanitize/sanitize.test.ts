@@ -148,3 +148,12 @@ test('a label that touches an address stays if the contract needs it', () => {
   const { input, kept } = sanitize(contractOf('fields:\n  label: b'), pageOf('<p><b>Email</b>ann@a.org'));
   expect([input, kept]).toEqual(['<p><b>Email</b>redacted2@example.invalid', []]);
 });
+
+test('a page is refused if its private items cannot all be tried', () => {
+  const contract = contractOf('fields: { values: { select: input, attr: value, many: true } }');
+  const inputs = (count: number) =>
+    Array.from({ length: count }, (_, index) => `<input value="Ann ${index}">`).join('');
+  const padded = (count: number) => pageOf(`<p>Staff</p>${inputs(count)}<style>${' '.repeat(1_000_000)}</style>`);
+  expect(sanitize(contract, padded(3)).kept).toHaveLength(3);
+  expect(() => sanitize(contract, padded(40))).toThrow('too many private items');
+});
