@@ -1,4 +1,4 @@
-// A start tag's attributes, which the fast path reads only when they are asked for.
+// Parses a start tag's attributes. The fast path (fast.ts) does this lazily, on first use.
 import { decodeHTMLAttribute } from 'entities/decode';
 import type { html, Token } from 'parse5';
 import type { Range } from '../range';
@@ -13,10 +13,10 @@ interface WrittenAttribute extends Range {
   valueEnd: number;
 }
 
-/** The standard's attribute states. Groups: the name, the value with its quotes. */
+/** Follows the attribute states of the standard's tokenizer. The groups are the name and the value with its quotes. */
 const ATTRIBUTE = /([^\t\n\f\r />][^\t\n\f\r />=]*)(?:[\t\n\f\r ]*=[\t\n\f\r ]*("[^"]*"|'[^']*'|[^\t\n\f\r >]*))?/g;
 
-/** The attributes of one whole start tag, repeats included, with offsets into that tag. */
+/** Returns the attributes of a complete start tag, including duplicates. Offsets are relative to the tag. */
 export function writtenAttributes(startTag: string): WrittenAttribute[] {
   const attributes: WrittenAttribute[] = [];
   ATTRIBUTE.lastIndex = endOfTagName(startTag, 1);
@@ -29,7 +29,7 @@ export function writtenAttributes(startTag: string): WrittenAttribute[] {
   return attributes;
 }
 
-/** The attributes of one whole start tag as a browser has them: decoded, and the first of each name. */
+/** Returns the attributes of a complete start tag as in the DOM: decoded, and only the first of each name. */
 function readAttributes(startTag: string): Token.Attribute[] {
   const names = new Set<string>();
   const attributes: Token.Attribute[] = [];
@@ -54,7 +54,7 @@ export class LazyTag implements Token.TagToken {
     readonly type: Token.TagToken['type'],
     { name, id }: TagName,
     readonly selfClosing: boolean,
-    /** Empty for a tag without attributes. */
+    /** The tag's source, or an empty string if the tag has no attributes. */
     private readonly written: string,
   ) {
     this.tagName = name;
@@ -65,7 +65,7 @@ export class LazyTag implements Token.TagToken {
     return (this.attributes ??= this.written ? readAttributes(this.written) : []);
   }
 
-  /** The tag's source while its attributes have not been read. Always empty for a tag without attributes. */
+  /** The tag's source, or undefined once the attributes have been parsed. Always '' for a tag without attributes. */
   get unread(): string | undefined {
     return this.attributes && this.written ? undefined : this.written;
   }

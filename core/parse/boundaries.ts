@@ -1,4 +1,5 @@
-// Where each kind of token ends, by the HTML standard's tokenizer states. Each function gives -1 if the input ends first.
+// Finds where each kind of token ends, following the HTML standard's tokenizer states. Each function returns -1 if the
+// input ends before the token does.
 import { memoize } from '../memo';
 import { isSpace } from './characters';
 
@@ -17,7 +18,7 @@ export function endOfTagName(source: string, from: number): number {
   return -1;
 }
 
-/** The offset of a tag's closing `>`, or of the `/` of its closing `/>`. Starts after the name. */
+/** Returns the offset of a tag's closing `>`, or of the `/` in `/>`. `from` is the offset after the tag name. */
 export function endOfAttributes(source: string, from: number): number {
   const { length } = source;
   let hasName = false;
@@ -49,7 +50,10 @@ function endOfValue(source: string, from: number): number {
   return index;
 }
 
-/** The offset of a comment's closing `-->` or `--!>`, or of what closes `<!-->` and `<!--->`. Starts after `<!--`. */
+/**
+ * Returns the offset of a comment's closing `-->` or `--!>`. `from` is the offset after `<!--`, and is also the result
+ * for the empty comments `<!-->` and `<!--->`.
+ */
 export function endOfComment(source: string, from: number): number {
   if (source.startsWith('>', from) || source.startsWith('->', from)) return from;
   return search(COMMENT_END, source, from)?.index ?? -1;
@@ -58,7 +62,7 @@ export function endOfComment(source: string, from: number): number {
 /** The offset of the end tag of a raw-text element. */
 export function endOfRawText(source: string, from: number, name: string): number {
   if (name !== 'script') return search(endTagPattern(name), source, from)?.index ?? -1;
-  // Inside `<!--`, a `<script` makes the next `</script` mere text.
+  // After `<!--`, a `<script` turns the next `</script` into ordinary text.
   let state: 'data' | 'escaped' | 'double-escaped' = 'data';
   for (let index = from; ;) {
     const match = search(state === 'data' ? SCRIPT_MARK : ESCAPED_SCRIPT_MARK, source, index);

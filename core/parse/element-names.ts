@@ -1,20 +1,20 @@
-// Users' expectations pin these lists: changing one is a breaking change.
+// Classifies HTML elements by name. Users' expected results depend on these lists, so any change is a breaking change.
 
 export const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
-/** What these hold is no part of the text around them. */
+/** The content of these elements is left out of the surrounding text. */
 export const SKIPPED = names(
   'script style noscript svg template title iframe noembed noframes datalist rt rp annotation annotation-xml audio video canvas',
 );
 
-/** These start and end a line. */
+/** These elements start and end a line. */
 export const BLOCKS = names(
   `address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset figcaption
   figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol optgroup option p plaintext
   pre search section select summary table tbody td textarea tfoot th thead tr ul xmp`,
 );
 
-/** Where a newline in the source ends a line. */
+/** Inside these elements, a newline in the source ends a line. */
 export const PREFORMATTED = names('pre textarea listing xmp plaintext');
 
 export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
@@ -39,7 +39,10 @@ function roleFromLists(name: string): TextRole {
 const INLINE = roleFromLists('');
 const ROLES = new Map([...SKIPPED, ...BLOCKS].map((name) => [name, roleFromLists(name)]));
 
-/** One look-up for each element, in place of several in every walk. Headings and preformatted elements are blocks. */
+/**
+ * Looked up once per element, which saves several lookups in every walk. `ROLES` covers headings and preformatted
+ * elements too, because they are all blocks.
+ */
 export function textRoleOf(name: string): TextRole {
   return ROLES.get(name) ?? INLINE;
 }

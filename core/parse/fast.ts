@@ -1,3 +1,4 @@
+// The fast path: a tokenizer that is faster than parse5's, and feeds the same tree builder.
 import { decodeHTML } from 'entities/decode';
 import { Token, TokenizerMode } from 'parse5';
 import { endOfAttributes, endOfComment, endOfRawText, endOfTagName } from './boundaries';
@@ -19,7 +20,7 @@ const QUESTION_MARK = 0x3f;
 const NOT_SPACE = /[^\t\n\f\r ]/;
 const SPACE_OR_WORD = /([\t\n\f\r ]+)|[^\t\n\f\r ]+/y;
 
-/** The fast path met something for which it cannot promise parse5's tree. */
+/** Thrown for input on which the fast path cannot guarantee the same tree as parse5. */
 export class GaveUp extends Error {
   constructor(
     reason: string,
@@ -29,14 +30,14 @@ export class GaveUp extends Error {
   }
 }
 
-/** Gives exactly parse5's tree, or throws `GaveUp`. */
+/** Returns exactly the tree that parse5 would build, or throws `GaveUp`. */
 export function parseFast(source: string, scripting: boolean, mayHoldNul = true): Document {
   const nul = mayHoldNul ? source.indexOf('\0') : -1;
   if (nul >= 0) throw new GaveUp('the page holds a NUL character', nul);
   return new Scanner(source, new TreeBuilder(source, scripting)).run();
 }
 
-/** Finds each token's end by searching, so text, scripts and attribute values are never stepped through. */
+/** Finds each token's end with a search, to avoid looping over the characters of text, scripts and attribute values. */
 class Scanner {
   private readonly hasCarriageReturns: boolean;
   private ampersand = -1;
@@ -58,14 +59,14 @@ class Scanner {
         this.text(textStart, index, false);
         index = textStart = this.markup(index, next);
       } else index++;
-      // Reading past the end even once would make V8 give up its quick way of reading.
+      // A single `charCodeAt` past the end would make V8 deoptimize this loop.
       if (index === source.length || source.charCodeAt(index) !== LESS_THAN) index = source.indexOf('<', index);
     }
     this.text(textStart, source.length, false);
     return this.builder.finish();
   }
 
-  /** Handles the markup that starts at `start`, and gives the offset after it. */
+  /** Handles the markup that starts at `start`, and returns the offset after that markup. */
   private markup(start: number, next: number): number {
     const { source } = this;
     if (isLetter(next)) return this.tag(START_TAG, start, start + 1);
@@ -126,7 +127,7 @@ class Scanner {
     if (start === end) return;
     const { builder } = this;
     let chars = this.slice(start, end);
-    // Half of all texts are mere indentation.
+    // Half of all text nodes are only indentation.
     if (!builder.skipNextNewLine && endOfSpaces(this.source, start) >= end) {
       builder.addText(WHITESPACE_CHARACTER, chars, start, end, literal);
       return;
@@ -135,7 +136,7 @@ class Scanner {
     else if (builder.takesWholeText) return builder.addText(CHARACTER, chars, start, end, literal);
     let offset = start;
     if (!builder.takesWholeText && (builder.skipNextNewLine || NOT_SPACE.test(chars))) {
-      // Outside the body, spaces and words go to different places.
+      // Outside the body, the tree builder inserts whitespace and words into different parents.
       builder.cursor.moveTo(start, literal);
       do {
         SPACE_OR_WORD.lastIndex = 0;
@@ -148,7 +149,7 @@ class Scanner {
     if (chars) builder.addText(NOT_SPACE.test(chars) ? CHARACTER : WHITESPACE_CHARACTER, chars, offset, end, literal);
   }
 
-  /** One search serves all the texts before its match. */
+  /** Returns the offset of the next `&`. The result is cached, so one search serves all the text before that `&`. */
   private ampersandFrom(start: number): number {
     if (this.ampersand < start) {
       const offset = this.source.indexOf('&', start);
@@ -160,7 +161,7 @@ class Scanner {
   private slice(start: number, end: number): string {
     const { source } = this;
     if (!this.hasCarriageReturns) return source.slice(start, end);
-    // Most texts with a CRLF are indentation, which has only one, at its start.
+    // Most text with a CRLF is indentation, with a single CRLF at the start. Skipping that CR avoids a replace.
     const startsWithCrlf = end > start + 1 && source.charCodeAt(start) === CR && source.charCodeAt(start + 1) === LF;
     return normalizeNewlines(source.slice(startsWithCrlf ? start + 1 : start, end));
   }

@@ -1,4 +1,4 @@
-// The table of input formats. Every list of formats, media types or file endings is derived from it.
+// The table of input formats. Every list of formats, media types or file extensions is derived from this table.
 import { version } from '../../package.json';
 import { parseCsv } from './csv/csv';
 import { parse, parseLiteral, type ParseOptions } from './parse';
@@ -6,23 +6,28 @@ import type { Document } from './tree';
 import { parseXml } from './xml';
 
 export interface FormatEntry {
-  /** For the schema's documentation. */
+  /** Describes the format in the schema's documentation. */
   summary: string;
-  /** The format's own media types, which a download asks for. `+json` stands for every type with that ending. */
+  /** The format's own media types, for the Accept header. `+json` matches every type with that suffix. */
   mediaTypes: readonly string[];
-  /** Other types that servers often give it, which are accepted too. */
+  /** Other media types that servers often send for this format. These types are accepted too. */
   toleratedTypes: readonly string[];
-  /** Without the dot. New files get the first. */
+  /** File extensions, without the dot. New files get the first extension. */
   endings: readonly [string, ...string[]];
-  /** Where a body may name its own encoding, beside a byte order mark. */
+  /** Where a body may declare its encoding, other than with a byte order mark. */
   declaresEncoding?: 'meta' | 'prolog';
-  /** It is made for a browser, so the built-in signs and the doubts about other formats apply. */
+  /**
+   * If true, the format is meant for a browser, so the built-in page checks and the detection of other formats apply.
+   */
   isWebPage?: boolean;
-  /** Other formats that it would take for its own, or report in obscure words. A server's error comes in these. */
+  /**
+   * Formats to reject before parsing, because the parser would accept them or report an obscure error. Servers send
+   * error pages in these formats.
+   */
   refuses?: readonly ('html' | 'markup' | 'json')[];
-  /** What a top-level field looks in: the tree, by selectors, or the body's JSON value, by paths. */
+  /** What top-level fields search: the tree (with selectors) or the body's JSON value (with JSONPath). */
   rootScope: 'page' | 'json';
-  /** Throws a `Refusal` if the source is not in this format, or past a limit. */
+  /** Throws a `Refusal` if the source is not in this format, or exceeds a limit. */
   parse: (source: string, options: ParseOptions) => Document;
 }
 
@@ -80,18 +85,18 @@ const FORMATS = {
 export type InputFormat = keyof typeof FORMATS;
 export const INPUT_FORMATS: Record<InputFormat, FormatEntry> = FORMATS;
 export const FORMAT_NAMES = Object.keys(FORMATS) as InputFormat[];
-/** The endings of every format's files. */
+/** The file extensions of all formats. */
 export const PAGE_ENDINGS = FORMAT_NAMES.flatMap((format) => INPUT_FORMATS[format].endings);
 export const ANY_TYPE = '*/*';
 
 /** The keys of a contract's `input` that say what is downloaded. */
-interface Wanted {
+interface DownloadConfig {
   format: InputFormat;
   convert?: string;
 }
 
 export function parseAs(format: InputFormat, source: string, options: ParseOptions): Document {
-  // Only HTML has several parsers to choose from, and says which one it took.
+  // Only HTML has several parsers, so its `parse` reports the chosen parser itself.
   if (!INPUT_FORMATS[format].isWebPage)
     options.onPath?.({ name: 'plain', version, reason: `input.format is ${format}` });
   return Object.assign(INPUT_FORMATS[format].parse(source, options), { format });
@@ -101,21 +106,21 @@ export function formatOf(document: Document): FormatEntry {
   return INPUT_FORMATS[document.format as InputFormat];
 }
 
-/** The default of `input.contentType`. What a converter takes is not known. */
-export function contentTypesOf({ format, convert }: Wanted): string[] {
+/** Returns the default of `input.contentType`. With a converter, any type is accepted, since its input is unknown. */
+export function contentTypesOf({ format, convert }: DownloadConfig): string[] {
   const { mediaTypes, toleratedTypes } = INPUT_FORMATS[format];
   return convert === undefined ? [...mediaTypes, ...toleratedTypes] : [ANY_TYPE];
 }
 
-export function acceptHeaderOf({ format, convert }: Wanted): string {
+export function acceptHeaderOf({ format, convert }: DownloadConfig): string {
   if (convert !== undefined) return ANY_TYPE;
-  // The types from a `+` entry on are recognized, but not asked for.
+  // The first `+` entry and the types after it are accepted in a response, but not requested.
   const { mediaTypes } = INPUT_FORMATS[format];
   const end = mediaTypes.findIndex((type) => type.startsWith('+'));
   return [...mediaTypes.slice(0, end < 0 ? undefined : end), `${ANY_TYPE};q=0.8`].join(',');
 }
 
-/** The endings of a contract's saved pages. A server may answer any request with an error page in HTML. */
+/** Returns the file extensions of a contract's saved pages. HTML is always included, because error pages are HTML. */
 export function pageEndingsOf(format: InputFormat): string[] {
   return [...new Set([...INPUT_FORMATS[format].endings, ...INPUT_FORMATS.html.endings])];
 }

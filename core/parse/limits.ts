@@ -1,3 +1,4 @@
+// Limits on the size and complexity of a page, which bound the parser's time and memory.
 import type { Token } from 'parse5';
 import { Refusal } from '../errors';
 import { finding, type Place } from '../findings/findings';
@@ -5,11 +6,11 @@ import { finding, type Place } from '../findings/findings';
 export const MAX_DEPTH = 20_000;
 export const MAX_NODES = 3_000_000;
 export const MIN_NODE_LIMIT = 100_000;
-/** For each tag, the tree builder may search all open elements. This bounds the sum at a few seconds. */
+/** For each tag, the tree builder may search all open elements. This limit keeps the total time to a few seconds. */
 const MAX_SEARCH_STEPS = 500_000_000;
 const STEPS_PER_ATTRIBUTE = 200;
 
-/** Both parsing paths count through this, so a page is refused on both or on neither. */
+/** The fast path and parse5's tokenizer share these counts, so both refuse exactly the same pages. */
 export class Limits {
   private readonly maxNodes: number;
   private nodes = 0;
@@ -28,7 +29,7 @@ export class Limits {
     if (depth > MAX_DEPTH) throw new Refusal(finding('nesting-too-deep', { limit: MAX_DEPTH }, at(offset)));
   }
 
-  /** To mend misnested tags the tree builder copies an element, and sorts its attributes anew each time. */
+  /** To repair misnested tags, the tree builder copies an element, and processes its attributes again for each copy. */
   countCopy(attributes: Token.Attribute[], offset: number): void {
     for (const { name, value } of attributes) this.steps += STEPS_PER_ATTRIBUTE + name.length + value.length;
     this.checkSteps('copies', offset);

@@ -1,3 +1,4 @@
+// Chooses a parser for an HTML page, and builds documents for input without markup.
 import { decodeHTML } from 'entities/decode';
 import { html } from 'parse5';
 import { devDependencies, version } from '../../package.json';
@@ -14,13 +15,13 @@ export type ParserChoice = (typeof PARSER_CHOICES)[number];
 
 export interface ParseOptions {
   parser: ParserChoice;
-  /** With scripting on, as in a browser, `<noscript>` holds raw text. */
+  /** If true, as in a browser, the content of `<noscript>` is raw text. */
   scripting: boolean;
-  /** What separates a CSV's cells, if the contract says. */
+  /** The CSV delimiter, if the contract sets one. */
   delimiter?: string;
   /** False if the caller knows that the source has no NUL character. */
   mayHoldNul?: boolean;
-  /** Called before each path starts, so that a refusal can still say which one ran. */
+  /** Called before each parser starts, so that the result names the parser even if parsing throws. */
   onPath?: (parser: ParserInfo) => void;
 }
 
@@ -32,19 +33,20 @@ const VERSIONS = {
   spec: `parse5 ${devDependencies.parse5}`,
 };
 
-/** Parses HTML. Throws a `Refusal` past a limit, or when the fast path is forced and gives up. */
+/** Parses HTML. Throws a `Refusal` if a limit is exceeded, or if the fast path is forced and gives up. */
 export function parse(source: string, { parser, scripting, mayHoldNul = true, onPath }: ParseOptions): Document {
-  const take = (name: ParserInfo['name'], reason: string): void => onPath?.({ name, version: VERSIONS[name], reason });
+  const reportParser = (name: ParserInfo['name'], reason: string): void =>
+    onPath?.({ name, version: VERSIONS[name], reason });
   if (!source.includes('<')) {
-    take('plain', 'the input has no markup');
+    reportParser('plain', 'the input has no markup');
     return plainDocument(source, false);
   }
   if (parser === 'spec') {
-    take('spec', 'requested');
+    reportParser('spec', 'requested');
     return parseBySpec(source, scripting);
   }
   try {
-    take('fast', parser === 'fast' ? 'requested' : 'default');
+    reportParser('fast', parser === 'fast' ? 'requested' : 'default');
     return parseFast(source, scripting, mayHoldNul);
   } catch (error) {
     if (!(error instanceof GaveUp)) throw error;
@@ -52,17 +54,17 @@ export function parse(source: string, { parser, scripting, mayHoldNul = true, on
       const range = { start: error.offset, end: error.offset + 1 };
       throw new Refusal(finding('fast-path-gave-up', { reason: error.message }, { rule: 'parser', range }));
     }
-    take('spec', error.message);
+    reportParser('spec', error.message);
     return parseBySpec(source, scripting);
   }
 }
 
-/** A source in which nothing is markup. */
+/** Builds a document whose body contains the source as plain text. */
 export function parseLiteral(source: string): Document {
   return plainDocument(source, true);
 }
 
-/** Gives an empty document the elements that a browser would, so that selectors see the same. Returns the body. */
+/** Adds `html`, `head` and `body` to an empty document, so that selectors match as in a browser. Returns the body. */
 export function implyBody(document: Document): Element {
   const root = appendImplied(document, document, 'html', 0);
   appendImplied(document, root, 'head', 0);

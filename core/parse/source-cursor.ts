@@ -6,12 +6,15 @@ const BRACKET = 0x5d;
 const CR = 0x0d;
 const LF = 0x0a;
 
-/** What the tokenizer drops from text: nothing in a `<textarea>`, `</>` in HTML, and CDATA markers too in SVG. */
+/**
+ * Determines what the tokenizer drops from text: nothing in a `<textarea>` (raw), `</>` in HTML, and also CDATA markers
+ * in SVG (foreign).
+ */
 export type TextContext = 'raw' | 'html' | 'foreign';
 
 /**
- * Walks the source in step with the text that was parsed from it, through character references, CRLF and the few
- * things that a tokenizer drops. parse5's own text locations are wrong next to references, so both paths use this.
+ * Walks the source in step with the parsed text, accounting for character references, CRLF and what the tokenizer
+ * drops. parse5's own text locations are wrong next to references, so both tokenizers use this cursor.
  */
 export class SourceCursor {
   offset = 0;
@@ -19,7 +22,7 @@ export class SourceCursor {
   private inCdata = false;
   private decodedLength = 0;
   /** Code units of the last reference that have not been stepped over yet. */
-  private owed = 0;
+  private pendingUnits = 0;
   private readonly decoder = new HtmlEntityDecoder((codePoint) => {
     this.decodedLength += codePoint > 0xffff ? 2 : 1;
   });
@@ -34,10 +37,10 @@ export class SourceCursor {
     this.offset = offset;
     this.literal = literal;
     this.inCdata = false;
-    this.owed = 0;
+    this.pendingUnits = 0;
   }
 
-  /** Steps over source that gave no text. */
+  /** Steps over source that produced no text. */
   skipDropped(context: TextContext): void {
     while (!this.literal && context !== 'raw') {
       const code = this.source.charCodeAt(this.offset);
@@ -53,8 +56,8 @@ export class SourceCursor {
   /** Steps over the source of the next `count` code units of text. */
   advance(count: number, context: TextContext = 'html'): void {
     for (let remaining = count; remaining > 0; remaining--) {
-      if (this.owed > 0) {
-        this.owed--;
+      if (this.pendingUnits > 0) {
+        this.pendingUnits--;
         continue;
       }
       this.skipDropped(context);
@@ -75,7 +78,7 @@ export class SourceCursor {
     this.decoder.startEntity(DecodingMode.Legacy);
     const written = this.decoder.write(this.source, this.offset + 1);
     const length = written < 0 ? this.decoder.end() : written;
-    this.owed = Math.max(0, this.decodedLength - 1);
+    this.pendingUnits = Math.max(0, this.decodedLength - 1);
     return Math.max(1, length);
   }
 }

@@ -1,10 +1,10 @@
+// The spec path: parses HTML with parse5's tokenizer, which handles every input.
 import { Token, Tokenizer } from 'parse5';
 import { memoize } from '../memo';
 import { detached } from '../result';
 import type { Document } from './tree';
 import { TreeBuilder } from './tree-builder';
 
-/** Parses with parse5's own tokenizer. */
 export function parseBySpec(source: string, scripting: boolean): Document {
   const builder = new TreeBuilder(source, scripting);
   const onText = ({ type, chars }: Token.CharacterToken): void => builder.addTextAtCursor(type, chars);
@@ -39,7 +39,7 @@ export function parseBySpec(source: string, scripting: boolean): Document {
   return builder.finish();
 }
 
-/** The token for one `<!doctype …>`. Nearly all pages have one of a few, so short ones are remembered. */
+/** Returns the token for a `<!doctype …>`. Nearly all pages use one of a few doctypes, so short ones are cached. */
 export function readDoctype(declaration: string): Token.DoctypeToken {
   return declaration.length > MAX_REMEMBERED_DOCTYPE
     ? tokenizeDoctype(declaration)

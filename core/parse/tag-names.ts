@@ -1,3 +1,4 @@
+// A cache of tag names for the fast path.
 import { html } from 'parse5';
 import { asciiLowerCase } from './characters';
 
@@ -7,7 +8,7 @@ export interface TagName {
 }
 
 const SLOT_MASK = 0x3ff;
-/** By a hash of the name. A name takes the slot from any other that has it. */
+/** Indexed by a hash of the name. On a collision, the newer name replaces the older. */
 const remembered = Array.from<TagName | undefined>({ length: SLOT_MASK + 1 });
 
 /**
@@ -32,7 +33,9 @@ function isWrittenAt(name: string, source: string, start: number, end: number): 
   return true;
 }
 
-/** A property's name is V8's one copy of that text. A slice would also keep its whole page alive. */
+/**
+ * Returns V8's interned copy of the text, by using it as a property key. A slice would keep the whole page in memory.
+ */
 export function interned(text: string): string {
   return Object.keys({ [text]: true })[0]!;
 }

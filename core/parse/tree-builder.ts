@@ -1,4 +1,5 @@
-// The only use of parse5's internal `Parser`. Its version is pinned, and the differential tests guard an upgrade.
+// Builds our tree with parse5's internal `Parser`, which no other file uses. parse5's version is pinned, and the
+// differential tests check an upgrade.
 import { html, InsertionMode, Parser, Token, TokenizerMode, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { LazyTag } from './attributes';
 import { Limits } from './limits';
@@ -8,15 +9,15 @@ import { Comment, detach, Document, type Element, insert, type Node, type Parent
 const { TokenType } = Token;
 const { P } = html.TAG_ID;
 
-/** Common elements whose start tag, unless a `p` is open, does nothing but open them. */
+/** Common elements whose start tag only opens the element, as long as no `p` is open. */
 const PLAINLY_OPENED = new Set('div p ul ol dl section article'.split(' ').map(html.getTagID));
 
-/** Common elements whose end tag, if one of them is the current node, does nothing but close it. */
+/** Common elements whose end tag only closes the element, as long as that element is the current node. */
 const PLAINLY_CLOSED = new Set(
   'div span p li ul ol dl dd dt h1 h2 h3 h4 h5 h6 section article label sup button'.split(' ').map(html.getTagID),
 );
 
-/** All elements without attributes share this, so that their tokens need not be kept. */
+/** All elements without attributes share this tag, so that their tokens need not be kept. */
 const BARE_TAG = new LazyTag(TokenType.START_TAG, { name: '', id: html.TAG_ID.UNKNOWN }, false, '');
 
 interface TextToken extends Token.CharacterToken {
@@ -25,7 +26,7 @@ interface TextToken extends Token.CharacterToken {
   literal: boolean;
 }
 
-/** parse5's tree construction, fed by either path's tokens and recording where each node came from. */
+/** Runs parse5's tree construction on the tokens of either tokenizer, and records each node's source range. */
 export class TreeBuilder extends Parser<TreeTypes> {
   readonly cursor: SourceCursor;
   private readonly limits: Limits;
@@ -34,7 +35,9 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private tokenEnd = 0;
   private pendingEnds = 0;
   private readonly elements: Element[] = [];
-  /** Whether each element has gone to the end of the tree, and has stayed there. */
+  /**
+   * True while every element was appended at the end of the tree and never moved, so `elements` is in document order.
+   */
   private isInOrder = true;
 
   constructor(source: string, scriptingEnabled: boolean) {
@@ -61,9 +64,9 @@ export class TreeBuilder extends Parser<TreeTypes> {
     return this.tokenizer.inForeignNode ? 'foreign' : 'html';
   }
 
-  /** Whether a run of text has the same effect whole as it has word by word. */
+  /** True if a run of text can be added in one piece, with the same result as adding words and spaces separately. */
   get takesWholeText(): boolean {
-    // The modes are numbered in the standard's order: those before and after these lie outside the body.
+    // The modes are numbered in the standard's order. The modes before and after this range are outside the body.
     const mode = this.insertionMode;
     const isInBody = mode >= InsertionMode.IN_BODY && mode <= InsertionMode.IN_TEMPLATE;
     return isInBody && mode !== InsertionMode.IN_COLUMN_GROUP && !this.skipNextNewLine;
@@ -105,7 +108,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   /** Adds text whose source starts at the cursor, and moves the cursor past it. */
   addTextAtCursor(type: Token.CharacterToken['type'], chars: string): void {
     if (this.skipNextNewLine && chars.length > 1 && chars.startsWith('\n')) {
-      // The newline after <pre> is dropped. Sent alone, it takes its source with it.
+      // The parser drops the newline after <pre>. Sending the newline alone keeps it out of the remaining text's range.
       this.addTextAtCursor(type, '\n');
       this.addTextAtCursor(type, chars.slice(1));
       return;
@@ -126,7 +129,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     return this.document;
   }
 
-  /** parse5 calls this again, as its last step, for each open template. A loop keeps that off the call stack. */
+  /** parse5 calls `onEof` recursively, as its last step, for each open template. A loop avoids a stack overflow. */
   override onEof(token: Token.EOFToken): void {
     if (++this.pendingEnds > 1) return;
     for (; this.pendingEnds > 0; this.pendingEnds--) super.onEof(token);
@@ -169,7 +172,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     super.onItemPop(node, isTop);
   }
 
-  /** Where most tokens stand, and the standard's rules for them come down to a step or two. */
+  /** True in the state in which most tokens arrive. There the standard's rules reduce to a step or two. */
   private get isInPlainBody(): boolean {
     const mode = this.insertionMode;
     const isInBody = mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL;
@@ -178,7 +181,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   private addStartTag(token: Token.TagToken): void {
     const { tagIDs, stackTop } = this.openElements;
-    // This search for an open `p` is much quicker than parse5's, which also asks whether it is in scope.
+    // This search for an open `p` is much faster than parse5's, which also checks the scope.
     const onlyOpens = PLAINLY_OPENED.has(token.tagID) && this.isInPlainBody && tagIDs.lastIndexOf(P, stackTop) < 0;
     if (onlyOpens) this._insertElement(token, html.NS.HTML);
     else this.onStartTag(token);
@@ -206,7 +209,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private attach(token: Token.TagToken, namespace: html.NS): Element {
     const tag = (token as Element['tag']).unread === '' && !token.selfClosing ? BARE_TAG : token;
     const element = this.createElement(token.tagName, namespace, tag);
-    // An earlier token comes back when a formatting element is reopened.
+    // When a formatting element is reopened, parse5 passes its original token again.
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
     else if (tag !== BARE_TAG) this.document.sharesAttributes = true;
     const { parent, beforeElement } = this._getInsertionLocation();
@@ -248,11 +251,14 @@ type TreeTypes = TreeAdapterTypeMap<
 interface NodeFactory {
   element(name: string, namespace: html.NS, attrs: Token.Attribute[]): Element;
   comment(value: string): Comment;
-  /** Called when a node is taken out, or put before another. */
+  /** Called when a node is detached, or inserted before another node. */
   onMove(): void;
 }
 
-/** The part of parse5's adapter that `TreeBuilder` leaves to it. The rest serves locations and the serializer. */
+/**
+ * Implements only the adapter methods that parse5 still calls under `TreeBuilder`. The other methods serve source
+ * locations and the serializer.
+ */
 function createTreeAdapter(factory: NodeFactory): TreeAdapter<TreeTypes> {
   const adoptedNames = new Map<Element, Set<string>>();
   const adapter: Partial<TreeAdapter<TreeTypes>> = {

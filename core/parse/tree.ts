@@ -1,3 +1,4 @@
+// The document tree that all parsers build, and functions to walk and change it.
 import { html, type Token } from 'parse5';
 import type { Range } from '../range';
 import { type TextRole, textRoleOf } from './element-names';
@@ -17,23 +18,23 @@ export class Element {
   startTagEnd: number;
   /** -1 unless the element's own end tag closed it. */
   endTagStart = -1;
-  /** -1 while the element is open. Use `rangeOf`, which also places implied elements. */
+  /** -1 while the element is open. Prefer `rangeOf`, which also handles implied elements. */
   end = -1;
   readonly textRole: TextRole;
 
   constructor(
     readonly name: string,
     readonly namespace: html.NS,
-    /** The fast path reads a tag's attributes only when asked for them. */
+    /** The start tag. The fast path parses its attributes on first use. */
     public tag: {
       readonly attrs: Token.Attribute[];
       readonly selfClosing?: boolean;
       readonly unread?: string;
-      /** Set for an XML element that stands in running text. */
+      /** True for an XML element inside running text. */
       isInline?: boolean;
     },
     public start: number,
-    /** Its number among the document's elements, in the order of their making. An array by it is quicker than a Map. */
+    /** The element's index in creation order. An array indexed by `serial` is faster than a Map keyed by element. */
     readonly serial: number,
   ) {
     this.startTagEnd = start;
@@ -44,17 +45,17 @@ export class Element {
     return this.namespace === html.NS.HTML;
   }
 
-  /** An element of `input.format: xml`. Its `name` is as written, with its case and prefix. */
+  /** True for an element of `input.format: xml`. Such an element's `name` keeps its case and prefix. */
   get isXml(): boolean {
     return this.namespace === html.NS.XML;
   }
 
-  /** The name to compare with those that mean something in a web page. Empty in XML, where none does. */
+  /** The name to compare with HTML tag names. Empty in XML, where those names have no special meaning. */
   get htmlName(): string {
     return this.isXml ? '' : this.name;
   }
 
-  /** Whether it starts and ends a line, unless a contract says otherwise. */
+  /** True if the element starts and ends a line by default. A contract can override this. */
   get isBlock(): boolean {
     return this.isXml ? !this.tag.isInline : this.textRole.isBlock;
   }
@@ -75,14 +76,14 @@ export class Element {
     return undefined;
   }
 
-  /** By its exact name. A prefix may be written as in a selector: `xml|lang`. */
+  /** Looks up an attribute by its case-sensitive name. A prefix may be written as in a selector: `xml|lang`. */
   xmlAttribute(name: string): string | undefined {
     const written = name.replace('|', ':');
     return this.tag.attrs.find((attribute) => attribute.name === written)?.value;
   }
 }
 
-/** One unbroken stretch of the source. Text that markup interrupts stays in separate nodes, so each range is exact. */
+/** A text node covers one contiguous source range. Text that markup interrupts stays in separate nodes. */
 export class Text {
   readonly kind = 'text';
   parent: Parent | null = null;
@@ -95,12 +96,12 @@ export class Text {
     public end: number,
     /** True in scripts and the like, where `&amp;` is not a character reference. */
     readonly literal: boolean,
-    /** True if the parser has seen that it holds only spaces. */
+    /** True if the parser saw that the text is only whitespace. */
     public isBlank = false,
   ) {}
 }
 
-/** Text that is not written in its range, but was decoded from what is. */
+/** Text that was computed from the source in its range, such as a decoded e-mail address. */
 export class DerivedText extends Text {}
 
 export class Comment {
@@ -116,13 +117,13 @@ export class Comment {
   ) {}
 }
 
-/** The placeholder of content that the markup announces and does not have. */
+/** A placeholder whose content is missing from the page, such as a streamed part that never arrived. */
 export interface MissingPart {
   element: Element;
   cause: 'pending' | 'failed' | 'email';
 }
 
-/** From `offset` on, up to the next of these, links are relative to the `xml:base` of `element`. */
+/** From `offset` up to the next `BaseChange`, links are relative to the `xml:base` of `element`. */
 export interface BaseChange {
   offset: number;
   element: Element | undefined;
@@ -133,24 +134,24 @@ export class Document {
   readonly parent = null;
   first: Node | null = null;
   last: Node | null = null;
-  /** The `input.format` that it was parsed as. */
+  /** The `input.format` that the source was parsed as. */
   format = 'html';
   mode = html.DOCUMENT_MODE.NO_QUIRKS;
-  /** Input without markup, whose line breaks are kept. */
+  /** True for input without markup, whose line breaks are kept. */
   isPlain = false;
-  /** Above every element's `serial`. */
+  /** The number of elements created, which is greater than every element's `serial`. */
   elementCount = 0;
-  /** What the source was decoded from, in which a browser sends a link's query. */
+  /** The source's encoding. A browser also uses this encoding for the query of a link. */
   encoding = 'utf-8';
   hasTemplates = false;
   hasPreformatted = false;
-  /** The parser has reopened a misnested element, so that any number of elements may share one tag's attributes. */
+  /** True if the parser reopened a misnested element, so that many elements may share one tag's attributes. */
   sharesAttributes = false;
-  /** Streamed parts or slots have moved nodes, so that offsets do not give their order. */
+  /** True if streamed parts or slots moved nodes, so that source offsets no longer reflect document order. */
   isRearranged = false;
   readonly missingParts: MissingPart[] = [];
   readonly baseChanges: BaseChange[] = [];
-  /** `elements`, once known. A parser that has made them in document order sets this, which spares a walk. */
+  /** The cache of `elements`. A parser that created the elements in document order sets this, which saves a walk. */
   knownElements: Element[] | undefined;
   private order: Map<Node, Range> | undefined;
 
@@ -167,13 +168,16 @@ export class Document {
     return (this.knownElements ??= descendantsOf(this));
   }
 
-  /** Numbers that tell whether a node lies before, after or inside another. On most pages they are its offsets. */
+  /**
+   * Returns a range for testing whether a node is before, after or inside another node. This is the source range,
+   * unless nodes were moved.
+   */
   orderOf(node: Node): Range {
     return this.isRearranged ? (this.order ??= numberNodes(this)).get(node)! : rangeOf(node);
   }
 }
 
-/** Counts each step into and out of a node. */
+/** Numbers each entry into and exit from a node, in document order. */
 function numberNodes(document: Document): Map<Node, Range> {
   const order = new Map<Node, Range>();
   let count = 0;
@@ -210,7 +214,7 @@ export function detach(node: Node): void {
   node.parent = node.previous = node.next = null;
 }
 
-/** The source from the start tag to the end tag. An implied element spans what it holds. */
+/** Returns the source range from the start tag to the end tag. An implied element spans its content. */
 export function rangeOf(node: Node): Range {
   let first = node;
   while (first.kind === 'element' && first.isImplied && first.first) first = first.first;
@@ -233,7 +237,7 @@ export function nodeAfter(node: Node, root: Parent): Node | null {
   return null;
 }
 
-/** A template's content is kept as its children, but is no part of the page, as in a browser. */
+/** Returns null for a template. We store its content as children, but as in a browser it is not part of the page. */
 export function firstChildOf(node: Node | Parent): Node | null {
   if (node.kind === 'document') return node.first;
   return node.kind === 'element' && !(node.name === 'template' && node.isHtml) ? node.first : null;
@@ -253,7 +257,7 @@ export function childrenOf(parent: Parent): Element[] {
   return elements;
 }
 
-/** A copy, which stays whole while they are moved. A template's content counts. */
+/** Returns a copy of the child list, so the caller can move nodes while iterating. Includes a template's content. */
 export function childNodesOf(parent: Parent): Node[] {
   const nodes: Node[] = [];
   for (let node = parent.first; node; node = node.next) nodes.push(node);
@@ -264,7 +268,7 @@ export function parentOf(node: Node): Element | undefined {
   return node.parent?.kind === 'element' ? node.parent : undefined;
 }
 
-/** From the parent outward. */
+/** Returns the ancestor elements, nearest first. */
 export function ancestorsOf(node: Node): Element[] {
   const ancestors: Element[] = [];
   for (let parent = parentOf(node); parent; parent = parentOf(parent)) ancestors.push(parent);
@@ -280,7 +284,7 @@ export function rawTextOf(root: Parent): string {
   return text;
 }
 
-/** Those of `elements` that lie inside no other of them, in document order. */
+/** Returns the `elements` that are not inside another of the `elements`, in document order. */
 export function outermost(elements: readonly Element[], document: Document): Element[] {
   if (elements.length < 2) return [...elements];
   const wanted = new Set<Node>(elements);

@@ -1,4 +1,4 @@
-// XML as a tree. Names stay as they are written, so a prefix is part of a name, and a default namespace is not.
+// Parses XML into our tree. Namespaces are not resolved: a name keeps its prefix, and a default namespace is ignored.
 import { html } from 'parse5';
 import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
@@ -9,11 +9,14 @@ import { Comment, Document, type Element, insert, type Parent, Text } from './tr
 
 const CDATA_START = '<![CDATA[';
 const CDATA_END = ']]>';
-/** An `&` that starts none of the references that XML has built in, or a section in which any `&` is text. */
+/**
+ * Captures an `&` that does not start a built-in XML reference. CDATA, comments and processing instructions match
+ * without a capture, because an `&` is allowed in them.
+ */
 const STRAY_AMPERSAND =
   /<!\[CDATA\[[^]*?(?:\]\]>|$)|<!--[^]*?(?:-->|$)|<\?[^]*?(?:\?>|$)|(&(?!(?:lt|gt|amp|quot|apos|#\d+|#x[\da-fA-F]+);)(?:[\w.:-]{1,40};)?)/g;
 
-/** Throws a `Refusal` if the source is not well formed, declares an entity, or is past a limit. */
+/** Throws a `Refusal` if the source is not well formed, declares an entity, or exceeds a limit. */
 export function parseXml(source: string): Document {
   const document = new Document(source);
   const limits = new Limits(source.length);
@@ -21,7 +24,7 @@ export function parseXml(source: string): Document {
   // Many feeds have an empty line before their declaration.
   const skipped = Math.max(0, source.search(/[^ \t\r\n]/));
   const position = (): number => Math.min(skipped + parser.position, source.length);
-  /** For each open element, the nearest one that has an `xml:base`. */
+  /** For each open element, the nearest element (itself or an ancestor) that has an `xml:base`. */
   const bases: (Element | undefined)[] = [];
   let parent: Parent = document;
   /** Where the last piece of text or markup ended. */
@@ -83,10 +86,12 @@ export function parseXml(source: string): Document {
   return document;
 }
 
-/** The parser takes all up to the next ";" for an entity's name, so it reports a stray `&` far from its place. */
+/**
+ * The parser reads everything up to the next ";" as an entity name, so it reports a stray `&` too late in the source.
+ */
 function strayAmpersandIn(source: string, start: number, end: number): { index: number; 0: string } | undefined {
   for (const match of source.slice(start, end).matchAll(STRAY_AMPERSAND)) {
-    // The end of the source may have cut a good reference.
+    // At the end of a truncated source, the `&` may be the start of a valid reference.
     if (match[1])
       return /^&#?\w*$/.test(source.slice(start + match.index))
         ? undefined
@@ -95,7 +100,7 @@ function strayAmpersandIn(source: string, start: number, end: number): { index: 
   return undefined;
 }
 
-/** An entity can expand without bound, or name a file. */
+/** Entities are refused because they can expand without limit, or refer to a file. */
 function refuseEntities(source: string, start: number, end: number): void {
   const declaration = /<!ENTITY\s+(?:%\s+)?([^\s>]{1,80})/.exec(source.slice(start, end));
   if (!declaration) return;
@@ -103,13 +108,13 @@ function refuseEntities(source: string, start: number, end: number): void {
   throw new Refusal(finding('xml-entity', { name: declaration[1]! }, { rule: 'input.format', range }));
 }
 
-/** An element has lines of its own, unless it stands in running text: `<p>A <b>bold</b> word</p>`. */
+/** An XML element is a block, unless it is inside running text: `<p>A <b>bold</b> word</p>`. */
 function markInlineChildren(parent: Element): void {
   let hasText = false;
   for (let node = parent.first; node && !hasText; node = node.next)
     hasText = node.kind === 'text' && /\S/.test(node.value);
   for (let node = hasText ? parent.first : null; node; node = node.next) {
-    // Two elements that touch would run together, and an empty one, such as <br/>, is there to part its neighbours.
+    // Adjacent elements stay blocks, or their words would run together. So do empty separators such as <br/>.
     const isApart = node.previous?.kind !== 'element' && node.next?.kind !== 'element';
     if (node.kind === 'element' && node.first && isApart) node.tag.isInline = true;
   }

@@ -1,27 +1,27 @@
-// Elements whose words a reader does not see, or sees struck out, as far as the element itself shows it.
+// Detects elements that are hidden or struck out, judging only by their own tag and attributes.
 import type { Element } from '../parse/tree';
 
 export interface Concealer {
   element: Element;
   kind: 'hidden' | 'struck';
-  /** Matches the elements that conceal in this same way. */
+  /** A selector for the elements that are concealed in the same way. */
   selector: string;
 }
 
 const STRIKING_TAGS = new Set(['del', 's', 'strike']);
 const HIDING_STYLE = /(?<=^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))\b/i;
 const STRIKING_STYLE = /(?<=^|[;\s])text-decoration(?:-line)?\s*:[^;]{0,60}line-through/i;
-/** The names that style frameworks have agreed on. */
+/** Class names that CSS frameworks commonly use to hide an element. */
 const HIDING_CLASS =
   /^(?:hidden|hide|is-hidden|d-none|(?:.+-)?(?:sr-only|visually-?hidden|offscreen|screen-?reader-(?:text|only)))$/i;
 const STRIKING_CLASS = /^(?:.+-)?(?:line-through|strike(?:-?(?:through|out))?)$/i;
 const STRIKING_DATA = /^data-(?:[a-z]+-)*strike(?:-?(?:through|out))?$/;
 /** `hidden md:inline` and `d-none d-md-block` hide only on a small screen. */
 const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents|not-sr-only)/;
-/** Spares most tags the reading of their attributes. A character reference can spell any word. */
+/** A quick test that avoids parsing most tags' attributes. `&#` is included as a reference can spell any word. */
 const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
-/** False if no attribute's name or value matches `clue`, as written in the tag. The attributes stay unread. */
+/** Returns false if no attribute name or value matches `clue`. Tests the tag's source if it has not been parsed yet. */
 export function mayHaveWord({ tag }: Element, clue: RegExp): boolean {
   if (tag.unread !== undefined) return tag.unread !== '' && clue.test(tag.unread);
   return tag.attrs.some(({ name, value }) => clue.test(name) || clue.test(value));
@@ -35,7 +35,7 @@ export function concealerOf(element: Element): Concealer | undefined {
 
 function concealerByAttributes(element: Element): Concealer | undefined {
   const as = (kind: Concealer['kind'], selector: string): Concealer => ({ element, kind, selector });
-  // What is hidden "until-found" is folded away, not withheld.
+  // Content with hidden="until-found" is only collapsed, so it counts as visible.
   if (!/^until-found$/i.test(element.attribute('hidden') ?? 'until-found')) return as('hidden', '[hidden]');
   const style = element.attribute('style') ?? '';
   const [hiding] = HIDING_STYLE.exec(style) ?? [];

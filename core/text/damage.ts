@@ -1,4 +1,4 @@
-// Markup that silently costs text: a skipped element that goes on beyond where it was meant to end.
+// Detects broken markup that silently loses text: a skipped element that extends past where it was meant to end.
 import { type Finding, finding } from '../findings/findings';
 import { names, OPTIONAL_END_TAGS, SKIPPED, VOID_ELEMENTS } from '../parse/element-names';
 import { type Element, firstChildOf, type Node, nodeAfter, rawTextOf, startTagOf } from '../parse/tree';
@@ -7,9 +7,9 @@ import type { PageText } from './page-text';
 import { DEFAULT_SKIP } from './rules';
 
 const MAX_WARNINGS = 20;
-/** These hold what they have swallowed as unparsed markup. */
+/** These elements contain whatever they swallowed as unparsed markup. */
 const RAW_TEXT = names('script style title iframe noscript noembed noframes');
-/** The text in these is an image's own. */
+/** The text in these SVG elements belongs to the image. */
 const SVG_TEXT = names('desc text metadata');
 /** Comments, scripts and styles with their content, and other tags. */
 const MARKUP = /<!--(?:(?!-->)[^])*(?:-->)?|<(script|style)\b(?:(?!<\/\1)[^])*|<[^<>]*>/gi;
@@ -17,14 +17,14 @@ const MARKUP = /<!--(?:(?!-->)[^])*(?:-->)?|<(script|style)\b(?:(?!<\/\1)[^])*|<
 const DATA_TAG = /<(?:meta|a|img|input|time|data)\s|<script[^<>]*json/i;
 
 /**
- * What a result is made of. `extract` gives the text that a browser shows, so it loses nothing to an element that a
- * browser hides too. A check vouches for the page, and its fields also read tags that have no text.
+ * What the caller reads from the page. `extract` returns the text that a browser shows, so an element that a browser
+ * also hides is no loss. A check (`text`) vouches for the whole page, and `fields` also read tags without text.
  */
 export type Reading = 'extract' | 'text' | 'fields';
 
 type DamageCode = 'self-closing-ignored' | 'unclosed-skip' | 'swallowed-text';
 
-/** A warning for each such element, and a doubt about the first that has content in it. */
+/** Returns a warning for each damaged element, and a doubt for the first damaged element that swallowed content. */
 export function damageFindings({ rendering, document }: PageText, reading: Reading): Finding[] {
   const damaged = rendering.skipped.filter(({ element }) => swallows(element) || isUnclosed(element));
   const about = (code: DamageCode, { element, rule }: (typeof damaged)[number]): Finding =>
@@ -37,7 +37,7 @@ export function damageFindings({ rendering, document }: PageText, reading: Readi
     .slice(0, MAX_WARNINGS)
     .map((skip) => about(swallows(skip.element) ? 'self-closing-ignored' : 'unclosed-skip', skip));
   const lossy = damaged.find(
-    ({ element }) => !(reading === 'extract' && SKIPPED.has(element.name)) && holdsContent(element, reading),
+    ({ element }) => !(reading === 'extract' && SKIPPED.has(element.name)) && hasSwallowedContent(element, reading),
   );
   return lossy ? [about('swallowed-text', lossy), ...warnings] : warnings;
 }
@@ -51,11 +51,11 @@ function isUnclosed(element: Element): boolean {
   return !VOID_ELEMENTS.has(element.name) && !OPTIONAL_END_TAGS.has(element.name);
 }
 
-/** Whether the element holds something that may have been meant to follow it. */
-function holdsContent(element: Element, reading: Reading): boolean {
+/** True if the element contains something that may have been meant to follow the element. */
+function hasSwallowedContent(element: Element, reading: Reading): boolean {
   if (element.isHtml && RAW_TEXT.has(element.name)) {
     const markup = rawTextOf(element);
-    // In `<script/>code</script>`, the end tag is its own.
+    // In `<script/>code</script>`, the end tag belongs to this element, so nothing was swallowed.
     if (element.endTagStart >= 0 && !markup.toLowerCase().includes(`<${element.name}`)) return false;
     return markup.replace(MARKUP, '').trim() !== '' || (reading === 'fields' && DATA_TAG.test(markup));
   }

@@ -9,10 +9,10 @@ import { type TextRules, textRulesFor } from './rules';
 import { sourceRanges } from './source-map';
 import { normalizeLine } from '../whitespace';
 
-/** One page's text under one `text` configuration. Whatever a passing check does not need is made on first use. */
+/** One page's text under one `text` configuration. Whatever a passing check does not need is computed lazily. */
 export class PageText {
   readonly rules: TextRules;
-  /** With no match for `text.root`, this is the whole page, so that error markers can still be looked for. */
+  /** The matches of `text.root`. Without a match this is the whole page, so that error markers can still be found. */
   readonly roots: readonly Element[];
   readonly isRootMissing: boolean;
   readonly rendering: Rendering;
@@ -21,7 +21,7 @@ export class PageText {
   constructor(
     readonly document: Document,
     readonly config: TextConfig,
-    /** Where the page came from. */
+    /** The URL that the page was loaded from. */
     readonly url: string | undefined,
     private readonly isMapped = false,
   ) {
@@ -57,7 +57,7 @@ export class PageText {
     this.isMapped ? this.rendering : render(this.roots, this.rules, this.renderOptions(true)),
   );
 
-  /** Phrases are looked for in normalized text, whatever the contract's whitespace mode. */
+  /** The same page with normalized whitespace. Phrases are searched in this text, whatever the contract's mode is. */
   readonly normalized = lazy((): PageText =>
     this.config.whitespace === 'normalized'
       ? this
@@ -74,7 +74,7 @@ export class PageText {
   readonly headings = lazy(() => this.rendering.headings.map((element) => ({ element, text: this.lineOf(element) })));
 
   readonly title = lazy(() => {
-    // Nearly always a child of the head, which spares a walk over the whole page.
+    // The title is nearly always among the skipped elements, which saves a search of the whole page.
     const isTitle = (node: Element): boolean => node.name === 'title' && node.isHtml;
     const element =
       this.rendering.skipped.find((skip) => isTitle(skip.element))?.element ?? this.document.elements.find(isTitle);
@@ -87,7 +87,7 @@ export class PageText {
     return text.replace(/[\t\n]+/g, ' ').trim();
   }
 
-  /** The source of a span of `text`. */
+  /** Returns the source range of a span of `text`. */
   sourceRange(span: Range): Range {
     return sourceRanges(this.mapped(), this.document.source, [span])[0]!;
   }
@@ -98,7 +98,7 @@ export class PageText {
   }
 }
 
-/** What the page's relative links are relative to: its `<base href>` on top of the URL it came from. */
+/** Returns the base URL for relative links: the `<base href>` resolved against the page's URL, or else that URL. */
 function baseUrlOf(document: Document, pageUrl: string | undefined): string | undefined {
   const base = document.elements.find(
     (element) => element.name === 'base' && element.isHtml && element.attribute('href') !== undefined,
@@ -112,7 +112,7 @@ export function htmlElementOf(document: Document): Element {
   return node;
 }
 
-/** Where to show that something is absent: the start tag of the root or body, or else the page's first line. */
+/** Returns where to report that something is missing: the start tag of the root or body, or else the first line. */
 export function anchorOf({ roots, document }: PageText): Range {
   const html = htmlElementOf(document);
   const element = roots[0] === html && html.isHtml ? childrenOf(html).find(({ name }) => name === 'body') : roots[0];

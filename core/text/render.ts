@@ -1,3 +1,4 @@
+// Renders elements as plain text.
 import type { Element, Node, Text } from '../parse/tree';
 import { withEncodedQuery } from '../types/url';
 import { resolveUrl } from '../url';
@@ -11,15 +12,15 @@ export interface RenderOptions {
   links?: boolean;
   images?: boolean;
   baseUrl?: string;
-  /** Collect `pieces`, from which the source map is made. */
+  /** If true, `pieces` is collected, from which the source map is built. */
   mapped?: boolean;
 }
 
-/** Something written, and the node it came from: a text node's value, or what an image or link adds. */
+/** A piece of output and the node that produced it: a text node's value, an image's alt text or a link's URL. */
 export interface Piece {
   text: string;
   node: Text | Element;
-  /** A space that the page does not have keeps its digits from those before it. */
+  /** True if a space was inserted to separate this piece's digits from the previous digits, as in 7<sup>50</sup>. */
   isSetApart: boolean;
 }
 
@@ -32,11 +33,11 @@ export interface Rendering extends MappedText {
   headings: Element[];
   /** The outermost skipped elements. */
   skipped: { element: Element; rule: string }[];
-  /** Links written as they stand, for want of a base URL. */
+  /** Links whose URL was written unresolved, because there is no base URL. */
   relativeLinks: Element[];
 }
 
-/** The text of `roots`, each on lines of its own. */
+/** Renders the text of `roots`. Each root starts a new line. */
 export function render(roots: readonly Element[], rules: TextRules, options: RenderOptions = {}): Rendering {
   const renderer = new Renderer(rules, options);
   roots.forEach((root, index) => renderer.add(root, index > 0));
@@ -48,26 +49,29 @@ export function renderElement(element: Element, rules: TextRules): MappedText {
   return render([element], rules, { mapped: true });
 }
 
-/** The normalized text of an element that holds one text node and nothing else, as most values do. It takes no walk. */
+/**
+ * A shortcut that returns the normalized text of an element with only one text node, as most values have. Returns
+ * undefined for other elements.
+ */
 export function loneTextOf({ first, last }: Element, rules: TextRules): string | undefined {
   return first?.kind === 'text' && first === last && !rules.isInsidePre(first) ? normalizeLine(first.value) : undefined;
 }
 
-/** The normalized text of nodes that follow each other, as a section's do. Skip rules apply to all but the first. */
+/** Renders consecutive nodes, such as a section's, as normalized text. Skip rules apply to all but the first node. */
 export function renderNodes(nodes: readonly Node[], rules: TextRules): Rendering {
   const renderer = new Renderer(rules, { mapped: true });
   nodes.forEach((node, index) => renderer.add(node, node.parent !== nodes[index - 1]?.parent, index > 0));
   return renderer.finish();
 }
 
-/** The normalized text of nodes that stand on one line. */
+/** Renders nodes that are on one line as normalized text. */
 export function renderLine(nodes: readonly Node[], rules: TextRules): Rendering {
   const renderer = new Renderer(rules, { mapped: true });
   for (const node of nodes) renderer.add(node, false);
   return renderer.finish();
 }
 
-/** A heading's text holds that of the headings inside it, so listing them at any depth would be quadratic. */
+/** A heading's text includes the headings nested in it, so listing headings at any depth would take quadratic time. */
 const MAX_HEADING_DEPTH = 8;
 
 class Renderer extends Walker {

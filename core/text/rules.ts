@@ -1,10 +1,11 @@
+// Applies the selectors of a contract's `text` section to a page.
 import { entriesOf } from '../contract/rule-path';
 import type { TextConfig } from '../contract/schema';
 import { lazy } from '../memo';
 import type { Document, Element, Node, Parent } from '../parse/tree';
 import { selectAll } from '../select/select';
 
-/** The rule of a region that no line of the contract skips. */
+/** The rule name for an element that is skipped by default, rather than by the contract. */
 export const DEFAULT_SKIP = 'default';
 
 /** A contract's `text` selectors, resolved against one page. */
@@ -12,7 +13,7 @@ export interface TextRules {
   readonly document: Document;
   /** The rule that skips this element, if one does. */
   skipRule(element: Element): string | undefined;
-  /** Whether `keep` names this element. */
+  /** True if `text.keep` matches this element. */
   isKept(element: Element): boolean;
   isBlock(element: Element): boolean;
   isInsidePre(node: Node): boolean;
@@ -23,7 +24,7 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
     const entries = entriesOf(config[key], `text.${key}`);
     if (entries.length === 0) return undefined;
     const rules = new Map<Element, string>();
-    // In reverse, so that the first rule to match an element is the one named.
+    // The list is reversed so that the first matching rule wins.
     for (const { value, rule } of entries.toReversed()) {
       for (const element of selectAll(document, value, rule)) rules.set(element, rule);
     }
@@ -41,7 +42,10 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
   };
 }
 
-/** Each `pre` or the like, and all that it holds. Found in one pass, as asking ancestors is quadratic in a deep page. */
+/**
+ * Returns all preformatted elements and their descendants. One pass avoids checking each node's ancestors, which takes
+ * quadratic time in a deep page.
+ */
 function preformattedElements(document: Document): Set<Parent> {
   const found = new Set<Parent>();
   for (const element of document.elements) {
@@ -50,7 +54,7 @@ function preformattedElements(document: Document): Set<Parent> {
   return found;
 }
 
-/** With scripting on, `<noscript>` holds unparsed markup, which nobody wants as text. */
+/** Returns false if `text.keep` names `noscript`, because with scripting on its content would be unparsed markup. */
 export function parsesWithScripting({ keep }: TextConfig): boolean {
   return ![keep].flat().some((selector) => /(^|[\s,>+~(])noscript(?![\w-])/i.test(selector));
 }

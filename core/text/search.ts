@@ -1,4 +1,4 @@
-// Looking for what a rule names. Used alike by `require`, `reject` and `empty`.
+// Searches a page for the phrases, patterns and elements in `require`, `reject` and `empty` rules.
 import type { Marker } from '../contract/rule-schema';
 import { type Element, rangeOf } from '../parse/tree';
 import { escapePattern, PATTERN_FLAGS } from '../pattern';
@@ -14,7 +14,7 @@ export function phrasePattern(phrase: string): RegExp {
   return new RegExp(escapePattern(normalizeLine(phrase)).replaceAll(' ', '\\s+'), 'iu');
 }
 
-/** As `phrasePattern`, but not from the middle of a number: "0 jobs" is not in "10 jobs". */
+/** Like `phrasePattern`, but never matches part of a number: "0 jobs" does not match "10 jobs". */
 export function wholePhrasePattern(phrase: string): RegExp {
   const line = normalizeLine(phrase);
   const before = /^\d/.test(line) ? '(?<!\\d[.,]?)' : '';
@@ -27,7 +27,7 @@ export function findHeading(page: PageText, phrase: string, patternOf = phrasePa
   return page.headings().find(({ text }) => pattern.test(text))?.element;
 }
 
-/** The span in `page.normalized().text`. */
+/** Returns the span of the first match in `page.normalized().text`. */
 export function findPhrase(page: PageText, phrase: string, patternOf = phrasePattern): Range | undefined {
   const match = patternOf(phrase).exec(page.normalized().text);
   return match ? { start: match.index, end: match.index + match[0].length } : undefined;
@@ -45,7 +45,7 @@ export function findPattern(text: string, pattern: string, rule: string, limit: 
   });
 }
 
-/** Where the page shows a marker, if it does, and what to call it in a message. */
+/** Returns the source range of a marker's first match and a description for messages, or undefined without a match. */
 export function findMarker(
   page: PageText,
   marker: Marker,

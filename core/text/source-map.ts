@@ -1,3 +1,4 @@
+// Maps rendered text back to the source, by counting visible characters (their `weightOf`) in both.
 import { SourceCursor } from '../parse/source-cursor';
 import { DerivedText, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
@@ -5,8 +6,8 @@ import type { Piece, MappedText } from './render';
 import { weightOf } from '../whitespace';
 
 /**
- * The source range of each span of a rendering's text, which must be `mapped`. Spans are in order and do not overlap,
- * so one pass serves them all. A span of mere whitespace gets an empty range.
+ * Returns the source range of each span of a `mapped` rendering's text. The spans must be sorted and must not overlap,
+ * so one pass serves them all. A span of only whitespace gets an empty range.
  */
 export function sourceRanges({ text, pieces }: MappedText, source: string, spans: readonly Range[]): Range[] {
   const reader = new PieceReader(pieces, source);
@@ -26,20 +27,20 @@ export function sourceRanges({ text, pieces }: MappedText, source: string, spans
   });
 }
 
-/** The span of the text that each piece of a `mapped` rendering became. A piece of mere whitespace has none. */
+/** Returns each piece's span in the text of a `mapped` rendering. Pieces of only whitespace are omitted. */
 export function pieceSpans({ text, pieces }: MappedText): (Range & { piece: Piece })[] {
   const spans: (Range & { piece: Piece })[] = [];
   let offset = 0;
-  /** Negative after a character that was composed from the ends of two pieces. */
-  let owed = 0;
+  /** The weight that is not yet matched in the text. Negative after a character that was composed from two pieces. */
+  let pendingWeight = 0;
   for (const piece of pieces) {
-    for (const character of piece.text) owed += weightOf(character.codePointAt(0)!);
+    for (const character of piece.text) pendingWeight += weightOf(character.codePointAt(0)!);
     let start = -1;
-    while (owed > 0 && offset < text.length) {
+    while (pendingWeight > 0 && offset < text.length) {
       const codePoint = text.codePointAt(offset)!;
       const weight = weightOf(codePoint);
       if (weight > 0 && start < 0) start = offset;
-      owed -= weight;
+      pendingWeight -= weight;
       offset += codePoint > 0xffff ? 2 : 1;
     }
     if (start >= 0) spans.push({ start, end: offset, piece });
@@ -47,7 +48,7 @@ export function pieceSpans({ text, pieces }: MappedText): (Range & { piece: Piec
   return spans;
 }
 
-/** The span of each line of a text, one at a time, as there may be millions. */
+/** Yields the span of each line. This is a generator because there may be millions of lines. */
 export function* eachLineSpan(text: string): Generator<Range> {
   for (let start = 0; start < text.length;) {
     const lineBreak = text.indexOf('\n', start);
@@ -78,7 +79,7 @@ class PieceReader {
     return this.cursor.offset;
   }
 
-  /** Reads on until the weight is `target`, and gives the source that the visible characters on the way cover. */
+  /** Reads until the total weight reaches `target`, and returns the source range of the visible characters read. */
   readTo(target: number): Range | undefined {
     const { cursor } = this;
     let start = Infinity;
@@ -87,7 +88,7 @@ class PieceReader {
       const { text, node } = this.pieces[this.pieceIndex]!;
       const isText = node.kind === 'text' && !(node instanceof DerivedText);
       const whole = rangeOf(node);
-      // Most text is its source, letter for letter.
+      // Most text is identical to its source.
       const isVerbatim = isText && node.end - node.start === text.length;
       if (isText && this.textOffset === 0) cursor.moveTo(node.start, node.literal);
       while (this.weight < target && this.textOffset < text.length) {
@@ -100,7 +101,7 @@ class PieceReader {
         const weight = weightOf(codePoint);
         if (weight === 0) continue;
         this.weight += weight;
-        // A moved node can lie before the one that precedes it in the text.
+        // A moved node can be earlier in the source than the node before it in the text.
         start = Math.min(start, isText ? from : whole.start);
         end = Math.max(end, isText ? Math.min(cursor.offset, whole.end) : whole.end);
       }

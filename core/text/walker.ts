@@ -4,7 +4,7 @@ import type { TextRules } from './rules';
 const STARTS_WITH_DIGIT = /^\p{Nd}/u;
 const ENDS_WITH_DIGIT = /\p{Nd}$/u;
 
-/** The one walk that applies the text rules: what is skipped, where lines end, and what is written. */
+/** Walks a tree and applies the text rules: what is skipped, where lines end, and what is written. */
 export abstract class Walker {
   /** The last text written on the current line. */
   protected lastText = '';
@@ -20,10 +20,10 @@ export abstract class Walker {
   protected abstract onEnter(element: Element, isBlock: boolean): void;
   protected abstract onLeave(element: Element, isBlock: boolean): void;
   protected abstract onSkip(element: Element, isBlock: boolean, rule: string): void;
-  /** `node` is a text, or an image for its alt text. With `isSetApart`, a space has to go before it. */
+  /** `node` is a text node, or the image whose alt text this is. If `isSetApart`, a space must precede the text. */
   protected abstract onText(text: string, node: Text | Element, isSetApart: boolean, isPreformatted: boolean): void;
 
-  /** Skip rules apply to what the root holds, never to the root. */
+  /** Skip rules apply to the root's descendants, never to the root itself. */
   protected walk(root: Node): void {
     this.preformattedDepth = this.rules.isInsidePre(root) ? 1 : 0;
     for (let node: Node = root; ;) {

@@ -1,9 +1,10 @@
+// The writers that `render` uses, one for each whitespace mode.
 import { tidyLine, toNfc } from '../whitespace';
 
 /** Turns the walk's events into text, in one whitespace mode. */
 export interface Writer {
   write(text: string, keepsNewlines: boolean): void;
-  /** A cheaper `write` for mere spaces whose newlines are not kept. */
+  /** A faster `write` for text that is only whitespace, and whose newlines are not kept. */
   writeSpaces(text: string): void;
   endLine(): void;
   /** Adds to the text written last, even if its line has ended. */
@@ -48,7 +49,7 @@ export class StrictWriter implements Writer {
 interface OpenRow {
   firstLine: number;
   cellStart: number;
-  /** Each cell's line, until a cell has more than one. */
+  /** The text of each cell. Becomes null if a cell has several lines, or the row has text outside its cells. */
   cells: string[] | null;
 }
 
@@ -56,14 +57,16 @@ export class NormalizedWriter implements Writer {
   private readonly lines: string[] = [];
   private readonly rows: OpenRow[] = [];
   private line = '';
-  /** Spaces are held back, as most are followed by the line's end. */
-  private owesSpace = false;
-  /** Remembered, as asking again after each link would be quadratic in a long line. */
+  /** True if a space is pending. Spaces are written late, because most are followed by the end of the line. */
+  private hasPendingSpace = false;
+  /**
+   * True once the line has visible text. Cached, as testing after each link would take quadratic time in a long line.
+   */
   private isLineKept = false;
 
   write(text: string, keepsNewlines: boolean): void {
-    if (this.owesSpace) this.line += ' ';
-    this.owesSpace = false;
+    if (this.hasPendingSpace) this.line += ' ';
+    this.hasPendingSpace = false;
     if (keepsNewlines) {
       let start = 0;
       for (let end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
@@ -75,7 +78,7 @@ export class NormalizedWriter implements Writer {
   }
 
   writeSpaces(): void {
-    this.owesSpace = this.line !== '';
+    this.hasPendingSpace = this.line !== '';
   }
 
   endLine(): void {
@@ -83,7 +86,7 @@ export class NormalizedWriter implements Writer {
     const line = tidyLine(this.line);
     if (line) this.lines.push(line);
     this.line = '';
-    this.owesSpace = this.isLineKept = false;
+    this.hasPendingSpace = this.isLineKept = false;
   }
 
   extend(text: string): void {

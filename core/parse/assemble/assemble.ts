@@ -1,14 +1,15 @@
-// The step between parsing and reading: content that the markup says is elsewhere is put where a visitor sees it.
+// Runs after parsing. Moves streamed parts and slotted content to where a visitor sees them, and decodes protected
+// e-mail addresses.
 import { Limits } from '../limits';
 import { descendantsOf, type Document, parentOf } from '../tree';
 import { decodeProtectedEmails } from './protected-emails';
 import { attachShadowRoots } from './shadow-roots';
 import { placeStreamedParts } from './streamed-parts';
 
-/** Changes the tree in place, before anything has asked for its `elements`. Moved nodes keep their source ranges. */
+/** Changes the tree in place. Call this before reading `document.elements`. Moved nodes keep their source ranges. */
 export function assemble(document: Document): void {
   if (document.isPlain) return;
-  // Both kinds of markup are built on `<template>`, which the parser has noted.
+  // Streamed parts and shadow roots both need a `<template>`.
   if (document.hasTemplates) {
     const hasStreamed = placeStreamedParts(document);
     const hasShadowRoots = attachShadowRoots(document);
@@ -18,7 +19,7 @@ export function assemble(document: Document): void {
   decodeProtectedEmails(document);
 }
 
-/** Parts inside parts can nest deeper than the parser has seen. */
+/** Checks the depth limit again, because moving parts into other parts can make the tree deeper than it was parsed. */
 function checkDepth(document: Document): void {
   const limits = new Limits(document.source.length);
   const depths = new Int32Array(document.elementCount);

@@ -12,13 +12,16 @@ import {
   rangeOf,
 } from '../tree';
 
-/** Both forms have one of these. V8 skips through a text by the first eight characters, so these are the rarest eight. */
+/**
+ * Protected links and protected text each contain one of these strings. V8 scans by a pattern's first eight characters,
+ * so we chose the rarest eight.
+ */
 const EMAIL_CLUE = /-cfemail|cgi\/l\/em/;
 const PROTECTED_LINK = /\/cdn-cgi\/l\/email-protection(?:#(.*))?$/;
 
 export function decodeProtectedEmails(document: Document): void {
   if (!EMAIL_CLUE.test(document.source)) return;
-  // Decoding may take elements out.
+  // Decoding may remove elements, so the cached list is dropped.
   document.knownElements = undefined;
   for (const element of descendantsOf(document)) {
     const isDecoded = decodeLink(element) && decodeText(element);
@@ -26,7 +29,7 @@ export function decodeProtectedEmails(document: Document): void {
   }
 }
 
-/** False if the link is protected and cannot be decoded. */
+/** Restores a protected `href`. Returns false if the link is protected and cannot be decoded. */
 function decodeLink(element: Element): boolean {
   if (element.name !== 'a') return true;
   const { attrs } = element.tag;
@@ -43,7 +46,7 @@ function decodeLink(element: Element): boolean {
   return true;
 }
 
-/** False if the element's text is protected and cannot be decoded. */
+/** Restores a protected address in the element's text. Returns false if the address cannot be decoded. */
 function decodeText(element: Element): boolean {
   const hex = element.attribute('data-cfemail');
   if (hex === undefined) return true;
@@ -55,7 +58,7 @@ function decodeText(element: Element): boolean {
   return true;
 }
 
-/** The first byte is the key, with which each other one is combined by XOR. */
+/** Decodes an address. The first byte is the key, and each remaining byte is XORed with the key. */
 function addressOf(hex: string): string | undefined {
   if (!/^(?:[\da-f]{2}){2,}$/i.test(hex)) return undefined;
   const bytes = Buffer.from(hex, 'hex');

@@ -1,5 +1,5 @@
-// Declarative shadow roots. Each host gets what a browser draws for it: the root's content, with the host's own
-// children in its slots.
+// Flattens declarative shadow roots as a browser renders them: each host contains its shadow root's content, with the
+// host's own children placed in the slots.
 import { names } from '../element-names';
 import {
   childNodesOf,
@@ -14,15 +14,15 @@ import {
   nodeAfter,
 } from '../tree';
 
-/** The elements that can have a shadow root, beside custom ones. */
+/** The built-in elements that can have a shadow root. Custom elements can have one too. */
 const HOSTS = names('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
-/** These are never drawn, but fields read them, so they stay although no slot takes them. */
+/** These elements are never rendered, but fields read them, so they are kept even if they match no slot. */
 const DATA_ELEMENTS = names('script meta link');
 
-/** Gives whether the page has any. */
+/** Returns true if the page has a shadow root. */
 export function attachShadowRoots(document: Document): boolean {
   let hasAny = false;
-  // Outer hosts come first, so that a slot which is passed on to an inner host is already filled.
+  // Outer hosts come first, so that a slot is filled before it is forwarded to an inner host.
   for (let node: Node | null = document.first; node; node = firstChildOf(node) ?? nodeAfter(node, document)) {
     if (node.kind !== 'element' || !node.isHtml || !(HOSTS.has(node.name) || node.name.includes('-'))) continue;
     const root = childrenOf(node).find(isShadowRoot);
@@ -53,14 +53,14 @@ function attach(host: Element, root: Element): void {
       if (node.kind === 'element' && DATA_ELEMENTS.has(node.name)) insert(host, node);
       continue;
     }
-    // What a slot holds is only its fallback.
+    // A slot's own content is a fallback, which the first assigned node replaces.
     if (!filled.has(slot)) childNodesOf(slot).forEach(detach);
     filled.add(slot);
     insert(slot, node);
   }
 }
 
-/** The first slot of each name. Those of inner shadow roots are still inside their templates. */
+/** Returns the first slot of each name. Slots of inner shadow roots are left out, as they are still in templates. */
 function slotsIn(host: Element): Map<string, Element> {
   const slots = descendantsOf(host).filter(({ name, isHtml }) => name === 'slot' && isHtml);
   return new Map(slots.toReversed().map((slot) => [slot.attribute('name') ?? '', slot]));

@@ -1,5 +1,6 @@
-// React's streaming. A slow part is sent as a placeholder with a fallback. Its content follows at the page's end in a
-// hidden segment, with an instruction that moves it. The instructions are read here, and no script is run.
+// Resolves React's streaming without running scripts. React sends a slow part (a Suspense boundary) as a placeholder
+// with a fallback. The content follows at the end of the page in a hidden segment, with an instruction that moves the
+// content to the placeholder.
 import {
   childNodesOf,
   Comment,
@@ -15,30 +16,30 @@ import {
   rawTextOf,
 } from '../tree';
 
-/** `$RC` and `$RR` name a boundary and then its segment. `$RS` names a segment and then its placeholder. */
+/** The arguments of `$RC` and `$RR` are a boundary id and a segment id. `$RS` has a segment id and a placeholder id. */
 const INSTRUCTION = /\$R([CRS])\(\s*["']([^"'\\]+)["']\s*,\s*["']([^"'\\]+)["']/g;
-/** The comments around a boundary. It is complete, pending, queued or failed; `&` is an Activity. */
+/** The comments that open a boundary: complete, pending, queued and failed, in this order. `&` opens an Activity. */
 const OPENING_MARKS = new Set(['$', '$?', '$~', '$!', '&']);
 const CLOSING_MARKS = new Set(['/$', '/&']);
 /** The digest with which Next.js marks a part that is never rendered on the server. */
 const CLIENT_ONLY = /BAILOUT_TO_CLIENT|NO_SSR/;
-/** React's ids: the application's prefix, a letter and a number. */
+/** React's ids consist of the application's prefix, a letter and a number. */
 const BOUNDARY_ID = /B:[\da-f]+$/;
 const PLACEHOLDER_ID = /[BP]:[\da-f]+$/;
 const SEGMENT_ID = /S:[\da-f]+$/;
 
-/** Gives whether anything was moved. What stays a placeholder is added to the document's `missingParts`. */
+/** Returns true if anything was moved. Placeholders that remain are added to `document.missingParts`. */
 export function placeStreamedParts(document: Document): boolean {
   const segments = takeSegments(document);
   const hasSegments = segments.size > 0;
-  // The walk goes on into what it has just placed, and so reaches parts inside parts.
+  // The walk continues into the content that was just inserted, so nested parts are resolved too.
   for (let node: Node | null = document.first; node;) {
     let next: Node | null = firstChildOf(node) ?? nodeAfter(node, document);
     if (node.kind === 'element' && node.name === 'template') {
       const id = node.attribute('id') ?? '';
       const segment = segments.get(id);
       segments.delete(id);
-      // Without its comments, as after a minifier, nothing tells a boundary's fallback from what follows it.
+      // If a minifier removed a boundary's comments, the fallback cannot be distinguished from the content after it.
       if (segment && (isBoundary(node) || !BOUNDARY_ID.test(id))) next = replacePlaceholder(document, node, segment);
       else noteIfMissing(document, node, id);
     }
@@ -48,31 +49,34 @@ export function placeStreamedParts(document: Document): boolean {
   return hasSegments;
 }
 
-/** A segment that no instruction follows may be cut off, and is no hidden content of the page. */
+/** Removes segments that no instruction moves. They may be truncated, and must not count as hidden page content. */
 function dropUnplacedSegments(document: Document): void {
   for (const element of descendantsOf(document)) {
-    if (SEGMENT_ID.test(element.attribute('id') ?? '') && isSegment(element)) detach(holderOf(element));
+    if (SEGMENT_ID.test(element.attribute('id') ?? '') && isSegment(element)) detach(wrapperOf(element));
   }
 }
 
-/** Takes the segments that an instruction moves out of the tree. Gives them by their placeholder's id. */
+/** Detaches the segments that an instruction moves, and returns them by their placeholder's id. */
 function takeSegments(document: Document): Map<string, Element> {
   const elements = descendantsOf(document);
   const moves = elements.flatMap(movesOf);
   const segments = new Map<string, Element>();
   if (moves.length === 0) return segments;
-  // In reverse, as the first element with an id counts.
+  // The list is reversed so that the first element with a given id wins.
   const byId = new Map(elements.toReversed().map((element) => [element.attribute('id'), element]));
   for (const { from, to } of moves) {
     const segment = byId.get(from);
     if (!segment || !isSegment(segment) || segments.has(to) || byId.get(to)?.name !== 'template') continue;
     segments.set(to, segment);
-    detach(holderOf(segment));
+    detach(wrapperOf(segment));
   }
   return segments;
 }
 
-/** The ids in a script's instructions, or in the `<template>` that stands for one where inline scripts are forbidden. */
+/**
+ * Returns the ids in a script's instructions. Where inline scripts are forbidden, React writes each instruction as a
+ * `<template>` instead.
+ */
 function movesOf(element: Element): { from: string; to: string }[] {
   if (element.name === 'template') {
     const from = element.attribute('data-sid');
@@ -85,25 +89,26 @@ function movesOf(element: Element): { from: string; to: string }[] {
   );
 }
 
-/** React hides a segment, so that it does not show before it is moved. */
+/** React hides a segment until it is moved, so a visible HTML element is not a segment. */
 function isSegment(element: Element): boolean {
-  const holder = holderOf(element);
-  return holder.isHtml ? ['div', 'table'].includes(holder.name) && holder.attribute('hidden') !== undefined : true;
+  const wrapper = wrapperOf(element);
+  return wrapper.isHtml ? ['div', 'table'].includes(wrapper.name) && wrapper.attribute('hidden') !== undefined : true;
 }
 
-/** The segment itself, or the hidden table that a segment of rows or cells comes in. */
-function holderOf(segment: Element): Element {
+/** Returns the hidden table that wraps a segment of rows or cells, or else the segment itself. */
+function wrapperOf(segment: Element): Element {
   if (!['tbody', 'tr', 'colgroup'].includes(segment.name)) return segment;
   const parent = parentOf(segment);
   const table = segment.name === 'tr' && parent ? parentOf(parent) : parent;
   return table?.attribute('hidden') === undefined ? segment : table;
 }
 
-/** Gives the node with which the walk goes on. */
+/** Returns the node at which the walk continues. */
 function replacePlaceholder(document: Document, placeholder: Element, segment: Element): Node | null {
   if (isBoundary(placeholder)) {
     for (const node of fallbackOf(placeholder)) detach(node);
-    // Marked as complete, or a placeholder at the start of its content would be taken for the boundary's own.
+    // Mark the boundary as complete. Otherwise a placeholder at the start of the new content would be mistaken for this
+    // boundary's placeholder.
     const mark = nodeBefore(placeholder)!;
     insert(mark.parent!, new Comment('$', mark.start, mark.end), mark);
     detach(mark);
@@ -121,7 +126,8 @@ function replacePlaceholder(document: Document, placeholder: Element, segment: E
 function noteIfMissing(document: Document, template: Element, id: string): void {
   const mark = markOf(nodeBefore(template));
   if (mark === '$!') {
-    // Such a part is like any other that a script adds, unless its fallback would pass for it.
+    // A client-only part is treated like other content that scripts add. It is reported as missing only if its fallback
+    // has text, which could be mistaken for the content.
     const isClientOnly = CLIENT_ONLY.test(template.attribute('data-dgst') ?? '');
     if (!isClientOnly || hasFallbackText(template)) document.missingParts.push({ element: template, cause: 'failed' });
   } else if (mark === '$?' || mark === '$~' || (PLACEHOLDER_ID.test(id) && !template.first)) {
@@ -133,12 +139,12 @@ function markOf(node: Node | null): string {
   return node?.kind === 'comment' ? node.value : '';
 }
 
-/** A page that was formatted has spaces between the mark and its template. */
+/** Returns the previous node, skipping the whitespace that a formatter puts between a mark and its template. */
 function nodeBefore({ previous }: Element): Node | null {
   return previous?.kind === 'text' && !previous.value.trim() ? previous.previous : previous;
 }
 
-/** A segment's placeholder can follow the mark of a boundary that is complete. */
+/** True if the template is an unfinished boundary's placeholder. After a `$` mark it is a segment's placeholder. */
 function isBoundary(template: Element): boolean {
   return ['$?', '$~', '$!'].includes(markOf(nodeBefore(template)));
 }
@@ -154,7 +160,7 @@ function* fallbackOf(placeholder: Element): Generator<Node> {
   }
 }
 
-/** A boundary inside the fallback counts as text, so that nested ones take linear time. */
+/** True if the fallback contains text. A nested boundary counts as text, which keeps the total time linear. */
 function hasFallbackText(placeholder: Element): boolean {
   for (let node = placeholder.next; node; node = firstChildOf(node) ?? nodeAfter(node, placeholder.parent!)) {
     if (CLOSING_MARKS.has(markOf(node))) return false;

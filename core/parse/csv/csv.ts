@@ -1,4 +1,4 @@
-// A CSV as one table: its title rows are the caption, and the notes below it the footer.
+// Parses a CSV into a document with one table. Title rows become the caption, and notes below the data the footer.
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
 import type { CsvProblem } from '../../findings/input';
@@ -9,10 +9,10 @@ import { Document, type Element, insert, Text } from '../tree';
 import { layoutOf } from './layout';
 import { type Cell, extentOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
 
-/** A line break, or text up to the first of a doubled quote. */
+/** Matches a line break, text that ends in a doubled quote (captured with one of the two), or other text. */
 const QUOTED_PIECE = /(\r\n?|\n)|([^"\r\n]*")"|[^"\r\n]+/g;
 
-/** Throws a `Refusal` if the rows do not make a table, or are past a limit. */
+/** Throws a `Refusal` if the rows do not form a table, or exceed a limit. */
 export function parseCsv(source: string, options: ParseOptions): Document {
   const { delimiter, titles, header, start } = layoutOf(source, options.delimiter);
   const builder = new TableBuilder(source);
@@ -39,7 +39,7 @@ class TableBuilder {
   private firstRow: Row | undefined;
   private lastRow: Row | undefined;
   private rowBeforeLast: Row | undefined;
-  /** Lines of one cell after an empty line. They are notes if no row follows. */
+  /** Single-cell lines that follow an empty line. They count as notes if no data row follows them. */
   private readonly notes: Row[] = [];
   private size = 0;
 
@@ -77,12 +77,14 @@ class TableBuilder {
 
   private isNote(row: Row): boolean {
     if (row.length > 1 || this.header!.length === 1) return false;
-    // Where every row follows an empty line, that sets nothing off.
+    // If every row follows an empty line, an empty line does not indicate a note.
     const isSpaced = this.rowBeforeLast && hasGap(this.source, this.rowBeforeLast, this.lastRow!);
     return this.notes.length > 0 || (hasGap(this.source, this.lastRow!, row) && !isSpaced);
   }
 
-  /** A delimiter may end the header alone, or every row but the header. */
+  /**
+   * Throws if the row's length does not fit. A trailing delimiter is allowed on only the header, or on all data rows.
+   */
   private checkLength(row: Row, header: Row): void {
     const first = (this.firstRow ??= row);
     const fits = row.length === first.length && row.length >= extentOf(header) && extentOf(row) <= header.length;
@@ -97,7 +99,7 @@ class TableBuilder {
     const element = this.append(this.section(section, row), 'tr', row[0]!.start);
     for (const cell of row) {
       const written = this.append(element, section === 'thead' ? 'th' : 'td', cell.start);
-      // A cell's quotes are its tags.
+      // A cell's quotes serve as the element's start and end tags.
       written.startTagEnd = cell.start + Number(cell.isQuoted);
       written.endTagStart = cell.end - Number(cell.isQuoted);
       written.end = cell.end;
@@ -110,7 +112,9 @@ class TableBuilder {
     return last?.kind === 'element' && last.name === name ? last : this.append(this.table, name, row[0]!.start);
   }
 
-  /** Each text node is its source, letter for letter. */
+  /**
+   * Adds a cell's text. The text is split at line breaks and doubled quotes, so each node equals its source exactly.
+   */
   private write(parent: Element, { value, start, end, isQuoted }: Cell): void {
     if (!isQuoted) {
       if (value) insert(parent, new Text(value, start, end, true));

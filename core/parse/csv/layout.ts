@@ -1,4 +1,4 @@
-// What a CSV's first rows show: its delimiter, and which row is the header.
+// Detects a CSV's delimiter and header row from its first rows.
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
 import { extentOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
@@ -9,7 +9,7 @@ export interface Layout {
   titles: Row[];
   /** Undefined if there is no row with a value. */
   header: Row | undefined;
-  /** Where the rows begin, if there is no header. */
+  /** The offset at which to start reading rows if there is no header. */
   start: number;
   /** How many of the first rows have as many cells as the header. */
   fittingRows: number;
@@ -18,7 +18,7 @@ export interface Layout {
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 60;
 const SAMPLE_LENGTH = 1_000_000;
-/** Excel's way to name the delimiter. */
+/** Excel declares the delimiter in a first line such as `sep=;`. */
 const SEP_LINE = /^\s*"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)/i;
 const NUMBER = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
@@ -37,7 +37,7 @@ export function layoutOf(source: string, stated: string | undefined): Layout {
   return best ?? layouts[0]!;
 }
 
-/** Commas and semicolons also stand in text and numbers. Tabs do not. */
+/** Sorts the best layout first. A tab wins a tie, because commas and semicolons also occur in text and numbers. */
 function byFit(a: Layout, b: Layout): number {
   const isTab = ({ delimiter }: Layout): number => Number(delimiter === '\t');
   return b.fittingRows - a.fittingRows || isTab(b) - isTab(a) || b.header!.length - a.header!.length;
@@ -48,7 +48,8 @@ function layoutUnder(source: string, start: number, delimiter: string): Layout {
   try {
     readRows(source, { start, delimiter, maxRows: SAMPLE_ROWS }, (row) => extentOf(row) > 0 && rows.push(row));
   } catch (error) {
-    // Under a wrong delimiter, quotes stand in the middle of cells. Under the right one, reading the whole reports it.
+    // A wrong delimiter puts quotes in the middle of cells. If the delimiter is right, the full parse reports the
+    // error.
     if (!(error instanceof QuoteError)) throw error;
   }
   const index = headerIndexOf(source, rows);
@@ -66,13 +67,13 @@ function headerIndexOf(source: string, rows: Row[]): number {
   const extent = Math.max(...rows.filter(({ length }) => length === width).map(extentOf));
   const full = rows.findIndex((row) => row.length === width && extentOf(row) === extent);
   if (full > first && endsNotes(source, rows, full)) return full;
-  // In a list of one column, a value with a comma is no header under a title.
+  // In a one-column list, a value that contains a comma must not be mistaken for a header below a title.
   const isHeader =
     rows[first]!.some(isLabel) && (rows[first + 1] || (first > 0 && hasGap(source, rows[first - 1]!, rows[first]!)));
   return isHeader ? first : 0;
 }
 
-/** Whether the rows above this one are notes, rather than a header that is too short for its table. */
+/** True if the rows above `index` are notes, rather than a header that is too short for its table. */
 function endsNotes(source: string, rows: Row[], index: number): boolean {
   const [row, above] = [rows[index]!, rows.slice(0, index)];
   // A header may start with "#" too.
@@ -86,7 +87,7 @@ function endsNotes(source: string, rows: Row[], index: number): boolean {
   const isProse = (note: Row): boolean => note.slice(1, extentOf(note)).every(({ start }) => source[start - 1] === ' ');
   if (isSetOff && !(next && hasGap(source, row, next))) return true;
   if (above.every(isProse) && !isProse(row)) return true;
-  // A header that lacks its last name may be followed by a row of words, so the notes must show what they are.
+  // A header that lacks its last name may be followed by a row of words, so each row above must look like a note.
   const isNote = (note: Row): boolean => extentOf(note) === 1 || note.some(({ value }) => /\d|:$/.test(value));
   return above.every(isNote) && next?.some(({ value }) => NUMBER.test(value)) === true;
 }
@@ -95,7 +96,7 @@ function isLabel({ value }: Row[number]): boolean {
   return value !== '' && !NUMBER.test(value);
 }
 
-/** Of lengths that are equally frequent, the first. */
+/** Returns the most frequent row length. The earliest length wins a tie. */
 function usualLengthOf(rows: Row[]): number {
   const countOf = (row: Row): number => rows.filter(({ length }) => length === row.length).length;
   return rows.reduce((usual, row) => (countOf(row) > countOf(usual) ? row : usual)).length;

@@ -1,8 +1,8 @@
-// A CSV's rows, with the place of each cell. csv-parse reads the values, which are then found again in the source.
+// Reads a CSV's rows with each cell's source range. csv-parse returns only values, so we locate them in the source.
 import { csvParse } from '../../libraries';
 import type { Range } from '../../range';
 
-/** Its range includes its quotes. */
+/** A cell's range includes its quotes. */
 export interface Cell extends Range {
   value: string;
   isQuoted: boolean;
@@ -10,7 +10,7 @@ export interface Cell extends Range {
 
 export type Row = Cell[];
 
-/** Where the quotes stop making sense. */
+/** Thrown for a misplaced or unclosed quote. */
 export class QuoteError extends Error {
   constructor(
     readonly offset: number,
@@ -31,7 +31,7 @@ export function readRows(
     const space = acrossLines ? /\s/ : /[^\S\r\n]/;
     while (source[offset] !== delimiter && space.test(source[offset] ?? '')) offset++;
   };
-  const place = (value: string, index: number): Cell => {
+  const locateCell = (value: string, index: number): Cell => {
     if (index > 0) offset += delimiter.length;
     skipSpace(index === 0);
     const isQuoted = source[offset] === '"';
@@ -48,12 +48,12 @@ export function readRows(
       record_delimiter: ['\r\n', '\n', '\r'],
       trim: true,
       skip_empty_lines: true,
-      // A quote inside a cell that does not start with one is text: 5" nail.
+      // In an unquoted cell, a quote is ordinary text, as in: 5" nail.
       relax_quotes: true,
       relax_column_count: true,
       to: maxRows,
       on_record: (values: string[]) => {
-        onRow(values.map(place));
+        onRow(values.map(locateCell));
         return null;
       },
     });
@@ -64,7 +64,7 @@ export function readRows(
   }
 }
 
-/** The number of cells up to the last one that has a value. */
+/** Returns the number of cells, not counting empty cells at the end. */
 export function extentOf(row: Row): number {
   return row.findLastIndex(({ value }) => value !== '') + 1;
 }

@@ -1,3 +1,4 @@
+// Detects a page's encoding and decodes its bytes.
 import { isAscii, isUtf8 } from 'node:buffer';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
@@ -15,10 +16,10 @@ const tagStart = (name: string): string => `<${name}(?=[${SPACE}/>])`;
 const upTo = (end: string): string => `(?:(?!${end})[^])*`;
 const TAG_REST = `(?:=[${SPACE}]*(?:"[^"]*"?|'[^']*'?|[^${SPACE}>]*)|[^>])*>?`;
 const SCRIPT_END = tagStart('/script');
-/** After `<!--` in a script, a `<script>` takes the next end tag for itself. */
+/** After `<!--` in a script, a nested `<script>` consumes the next end tag. */
 const SCRIPT_COMMENT = `<!(?=--)(?:${tagStart('script')}${upTo(`-->|${SCRIPT_END}`)}(?:${SCRIPT_END})?|(?!-->|${SCRIPT_END})[^])*`;
 const RAW_TEXT = ['style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'];
-/** A comment, a tag, or an element with the text in which a browser sees no tags. Each may be cut off. */
+/** Matches a comment, a tag, or a raw-text element with its content. Each may be truncated. */
 export const MARKUP = new RegExp(
   [
     `<!--(?:-?>|${upTo('--!?>')})`,
@@ -30,30 +31,33 @@ export const MARKUP = new RegExp(
   ].join('|'),
   'gi',
 );
-/** An XML declaration, also in UTF-16, or else room for a byte order mark. */
+/** Matches an XML declaration (also in UTF-16), or else up to three bytes that may be a byte order mark. */
 const OPENING = /^(?:\0?<\0?\?[^>]*>?|[^<]{0,3})/; // oxlint-disable-line no-control-regex
 
-/** A legacy character is valid UTF-8 by chance at most one time in five, so this many different ones are no chance. */
+/**
+ * A character in a legacy encoding is valid UTF-8 by chance at most one time in five, so this many distinct valid
+ * characters rule out chance.
+ */
 const MIN_UTF8_CHARACTERS = 8;
 /** Latin-1, common symbols and emoji. In windows-1252 their UTF-8 reads "Ã©", "â€™" or "ï¿½", which nobody writes. */
 const WESTERN_CHARACTER = /[\u00a0-\u00ff\u2000-\u27bf\ufeff\ufffd\u{1f000}-\u{1faff}]/u;
 
 export interface Decoded {
   source: string;
-  /** The encoding that it was read in. */
+  /** The encoding that was used to decode `source`. */
   encoding: string;
   /** True if `onDecodeError: replace` put U+FFFD in place of some bytes. */
   hasReplacements: boolean;
   warnings: Finding[];
 }
 
-/** The WHATWG name, in lower case, of the encoding that the contract or the page names. */
+/** Returns the lowercase WHATWG name of the encoding that the contract or the page declares. */
 export function encodingOf(bytes: Uint8Array, config: InputConfig, charset?: string): string {
   const { declaresEncoding } = INPUT_FORMATS[config.format];
   return normalizeEncoding(config.encoding === 'auto' ? sniff(bytes, declaresEncoding, charset) : config.encoding)!;
 }
 
-/** The sniffer would take a `<meta>` in a script's string for a tag, so it is fed only the real ones. */
+/** The sniffer would mistake a `<meta>` inside a script's string for a tag, so we feed it only real `<meta>` tags. */
 function sniff(bytes: Uint8Array, declaration: FormatEntry['declaresEncoding'], charset?: string): string {
   const sniffer = new Sniffer({ maxBytes: Infinity, transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
   const isSettledBy = (markup: string): boolean => {
@@ -67,7 +71,10 @@ function sniff(bytes: Uint8Array, declaration: FormatEntry['declaresEncoding'], 
   return sniffer.encoding;
 }
 
-/** A page that names a legacy encoding is read as UTF-8 if its bytes clearly are that, and refused if they may be. */
+/**
+ * If a page declares a legacy encoding but is clearly UTF-8, it is decoded as UTF-8. If the bytes could be either
+ * encoding, this throws a `Refusal`.
+ */
 export function decode(bytes: Uint8Array, encoding: string, config: InputConfig): Decoded {
   const rule = 'input.encoding';
   if (encoding === 'replacement') throw new Refusal(finding('decode-failed', { isUtf8: false }, { rule }));
@@ -111,7 +118,7 @@ function tryDecode(decoder: InstanceType<typeof TextDecoder>, bytes: Uint8Array,
   }
 }
 
-/** A decoder does not say where it failed: find the block, then the byte. */
+/** `TextDecoder` does not report where it failed, so this finds the failing block and then the byte in that block. */
 function firstBadByte(bytes: Uint8Array, encoding: string): { byteOffset: number; before: string } {
   let byteOffset = 0;
   let before = '';

@@ -1,10 +1,11 @@
+// Computes the size and hash of an input.
 import { createHash } from 'node:crypto';
 import { lazy } from '../../memo';
 
 export interface Fingerprint {
   bytes: number;
   sha256: string;
-  /** Without a zero byte, a page has no NUL character in any encoding. Bytes are far quicker to search than text. */
+  /** If false, the page has no NUL character in any encoding. Searching bytes is much faster than searching text. */
   hasZeroByte: boolean;
 }
 
@@ -21,7 +22,7 @@ export function fingerprintOf(input: Uint8Array | string): Fingerprint {
   return { bytes, sha256: hash.digest('hex'), hasZeroByte };
 }
 
-/** A string counts as UTF-8. Each of its parts overwrites the one before. */
+/** Yields the input's bytes, encoding a string as UTF-8. The parts share a buffer, so each overwrites the last. */
 function* partsOf(input: Uint8Array | string): Generator<Buffer> {
   if (typeof input !== 'string') return yield Buffer.from(input.buffer, input.byteOffset, input.length);
   for (let rest = input; rest;) {

@@ -1,4 +1,4 @@
-// Formats that are text, and so would be read as HTML without a complaint.
+// Detects text formats (JSON, XML, CSV, web archives) that the HTML parser would accept without an error.
 import { html } from 'parse5';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
@@ -9,11 +9,11 @@ import { startOf } from './accept';
 
 export const FORMAT_SAMPLE = 16_384;
 const SHORT_SAMPLE = 256;
-/** The sample may end inside a JSON literal or escape. */
+/** How many characters at the sample's end may be unmatched, as the sample can end inside a JSON literal or escape. */
 export const MAX_CUT_TOKEN = 8;
 
 const HEADERS = String.raw`^\s*(?=[\w-]+:)`;
-/** A header that stands before the first empty line. */
+/** Returns a lookahead for a header line before the first empty line. */
 const header = (line: string): string => String.raw`(?=(?:[^\r\n]+\r?\n)*?${line})`;
 const FIRST_PART = String.raw`[^]*?\n--.+\r?\n[\w-]+:`;
 const MHTML = 'an MHTML archive. Save the page as "Webpage, HTML Only" instead';
@@ -34,27 +34,27 @@ export const ARCHIVES: [RegExp, string][] = [
   [/^bplist0/, SAFARI],
   [/^\s*(?:<[?!][^>]*>\s*)*<plist[^]*<key>Web(?:MainResource|Subresources|SubframeArchives)</, SAFARI],
 ];
-/** Without these, the ASCII of an archive's start reads the same in every encoding. */
+/** With byte order marks and NULs removed, the ASCII at the start of an archive is the same in every encoding. */
 export const BOM_AND_NULS = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\x00/g; // oxlint-disable-line no-control-regex
 
 export const XSSI_PREFIX = String.raw`\)\]\}',?|while ?\(1\);|for ?\(;;\);|\{\} ?&&`;
 const STRING = String.raw`"(?:[^"\\]|\\[^]|\\$)*(?:"|$)`;
 const VALUE_END = String.raw`(?:${STRING}|-?\d[\d.eE+-]*|true|false|null|[\]}])\s*`;
 const NEXT_LINE = String.raw`(?<=\n)(?=[\[{])`;
-/** As much of a text's start as reads like JSON or JSON Lines. */
+/** Matches the longest prefix that looks like JSON or JSON Lines. */
 export const JSON_START = new RegExp(
   String.raw`^\s*(?:(?:${XSSI_PREFIX})\s*)?(?=[\[{])` +
     String.raw`(?:[\[{]\s*|${STRING}\s*:\s*|${VALUE_END}(?:,\s*|(?=[\]}])|${NEXT_LINE}|$))+`,
 );
 export const JSON_END = /[\]}]\s*$/;
 
-/** What can stand before the first element, up to that element. */
+/** Matches everything before the first element: whitespace, declarations, comments and the doctype. */
 export const PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->|<!doctype[^>[]*(?:\[[^\]]*\]\s*)?>)*(?=<[a-z_][^>]*>)/i;
 const HTML_PAGE = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->)*<(?:!doctype\s+)?html[\s>]/i;
 const MARKUP_START = /^\s*<(?:[!?]|[a-z][^<>]*>[^]*<\/|br\s*\/?>)/i;
 export const XHTML = /<!doctype\s+html|\sxmlns\s*=\s*["']http:\/\/www\.w3\.org\/1999\/xhtml/i;
 export const FEED_ROOTS: ReadonlySet<string> = new Set(['rss', 'feed', 'rdf:rdf']);
-/** A page may leave out `<html>`, and start with any of these. parse5 lists only those that it treats specially. */
+/** A page may omit `<html>` and start with any of these tags. parse5 lists only the tags that it treats specially. */
 export const HTML_TAGS: ReadonlySet<string> = new Set([
   ...Object.values(html.TAG_NAMES),
   ...names(
@@ -62,11 +62,11 @@ export const HTML_TAGS: ReadonlySet<string> = new Set([
     samp slot time video`,
   ),
 ]);
-/** Those that XML vocabularies seldom use, unlike `title`, `link`, `data` or `table`. */
+/** HTML tags that XML vocabularies seldom use, unlike `title`, `link`, `data` or `table`. */
 export const TYPICAL_HTML_TAGS = names(
   'html div span p a ul ol li dl h1 h2 h3 h4 h5 h6 br img b i em strong tr td pre script svg math form input button nav',
 );
-/** A start tag with its name, or else a comment or CDATA, in which nothing is a tag. */
+/** Matches a start tag and captures its name. Comments and CDATA match too, so that tags inside them are ignored. */
 export const START_TAG = /<!--(?:(?!-->)[^])*|<!\[CDATA\[(?:(?!\]\]>)[^])*|<([a-z_][^\s/<>]*)/gi;
 
 const CSV_DELIMITERS = [',', ';', '\t', '|'];
@@ -77,16 +77,16 @@ export const QUOTED_CELL = /(?<![^,;\t|\r\n])"(?:[^"]|"")*(?:"|$)/g;
 /** A comma of a sentence, or of a number such as 1,299. */
 const PROSE_COMMA = /, |\d,\d/;
 
-/** Asked before decoding, as an archive's parts each have an encoding of their own. */
+/** Throws a `Refusal` for a web archive. Runs before decoding, because each part of an archive has its own encoding. */
 export function checkIsNoArchive(input: Uint8Array | string): void {
-  // Spares most pages the patterns.
+  // Most pages start like this, and can skip the slower patterns.
   if (/^\s*<(?:!doctype )?html/i.test(asciiStartOf(input, SHORT_SAMPLE))) return;
   const start = asciiStartOf(input, FORMAT_SAMPLE);
   const format = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
   if (format) throw new Refusal(finding('web-archive', { format }));
 }
 
-/** For a body that is to be read as HTML. */
+/** Returns a finding if a body that is about to be parsed as HTML looks like JSON, XML or CSV. */
 export function formatDoubts(source: string): Finding[] {
   const sample = source.slice(0, FORMAT_SAMPLE);
   const format = dataFormatOf(sample);
@@ -114,7 +114,7 @@ function firstLineOf(sample: string): Range {
   return { start: index, end: index + line.length };
 }
 
-/** What a page is, for when no contract says. Its content counts first, then its content type, then its file's name. */
+/** Guesses the format when there is no contract: from the content, else the content type, else the file name. */
 export function guessFormat(input: Uint8Array | string, fileName = '', contentType?: string): InputFormat {
   const sample =
     typeof input === 'string'
@@ -147,7 +147,7 @@ function isXml(sample: string): boolean {
   const rootTag = sample.slice(prolog.length + 1, sample.indexOf('>', prolog.length));
   const root = rootTag.split(/[\s/]/, 1)[0]!.toLowerCase();
   const isDeclared = prolog.includes('<?xml');
-  // Some pages start with their icons.
+  // Some HTML pages start with an inline SVG of icons.
   const isHtml = root === 'svg' ? !isDeclared : TYPICAL_HTML_TAGS.has(root);
   if (isHtml || XHTML.test(prolog + rootTag)) return false;
   if (!HTML_TAGS.has(root) || root === 'svg') {
@@ -158,7 +158,7 @@ function isXml(sample: string): boolean {
   return isClosed && hasOwnVocabulary(sample.slice(prolog.length));
 }
 
-/** Whether more of the tags' names are unknown to HTML than typical of it. A custom element's has a hyphen. */
+/** True if more tag names are unknown to HTML than typical of HTML. Custom elements (with a hyphen) do not count. */
 function hasOwnVocabulary(markup: string): boolean {
   const tags = [...new Set(Array.from(markup.matchAll(START_TAG), ([, name]) => name?.toLowerCase() ?? []).flat())];
   const unknown = tags.filter((name) => !HTML_TAGS.has(name) && !name.includes('-'));
@@ -185,7 +185,10 @@ function isCsv(sample: string): boolean {
   });
 }
 
-/** Indented lines, statements that end in ";", sentences and markup can have as many delimiters on each line too. */
+/**
+ * Rules out indented lines, statements that end in ";", sentences and markup, which can also have the same number of
+ * delimiters on each line.
+ */
 function isHeaderRow(cells: string[], delimiter: string): boolean {
   const line = cells.join(delimiter);
   if (cells.filter((cell) => cell.trim()).length < 2 || /<[a-z/]|&\w+;/i.test(line)) return false;

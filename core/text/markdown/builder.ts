@@ -2,7 +2,7 @@
 import type { Element, Properties } from 'hast';
 import { tidyLine } from '../../whitespace';
 
-/** These hold a single run of text, since Markdown has no blocks inside them. */
+/** These elements contain a single run of text, since Markdown allows no blocks inside them. */
 const SINGLE_RUN = /^(h[1-6]|td|th|pre)$/;
 const STARTS_WITH_SPACE = /^[^\S\ufeff]/;
 const ENDS_WITH_SPACE = /[^\S\ufeff]$/;
@@ -14,12 +14,17 @@ export function element(tagName: string, properties: Properties = {}): Element {
 export class Builder {
   readonly root = element('body');
   private readonly containers = [this.root];
-  /** How many of `containers` are in the tree. The rest have had no text yet, and are left out if they get none. */
+  /**
+   * How many of `containers` are in the tree. The others are attached when they get text, so empty ones are omitted.
+   */
   private attached = 1;
   private readonly marks: Element[] = [];
-  /** The paragraph being written, then a copy of each mark that is open in it. Marks go on in the next one. */
+  /**
+   * The current paragraph, followed by a copy of each mark (inline formatting or link) that is open in it. Open marks
+   * continue in the next paragraph.
+   */
   private run: { source?: Element; node: Element }[] = [];
-  /** Held back until more text follows, so that it lands outside the marks: `** bold**` is not bold. */
+  /** A pending space or line break. It is written with the next text, outside the marks, as `** bold**` is not bold. */
   private gap: '' | ' ' | 'br' = '';
 
   get container(): string {
@@ -41,7 +46,7 @@ export class Builder {
   openContainer(container: Element): void {
     this.run = [];
     this.containers.push(container);
-    // An empty cell keeps its place.
+    // An empty cell is kept, so that the columns stay aligned.
     if (container.tagName === 'td' || container.tagName === 'th') this.attach();
   }
 
@@ -67,7 +72,7 @@ export class Builder {
     else this.run = [];
   }
 
-  /** Two in a row end the paragraph. */
+  /** Adds a line break. Two consecutive breaks end the paragraph. */
   breakLine(): void {
     if (this.container === 'pre') this.write('\n');
     else if (this.isSingleRun || this.gap === 'br' || this.hasMark('code')) this.endBlock();
@@ -93,7 +98,7 @@ export class Builder {
     this.gap = ENDS_WITH_SPACE.test(raw.slice(-1)) ? ' ' : '';
   }
 
-  /** Two like marks that touch are one. The converter would join them too, in quadratic time. */
+  /** Adjacent marks of the same kind are merged. The converter would merge them too, but in quadratic time. */
   private continues(open: Element | undefined, mark: Element | undefined): boolean {
     if (!open || !mark) return false;
     return open === mark || (!this.gap && open.tagName === mark.tagName && mark.tagName !== 'a');

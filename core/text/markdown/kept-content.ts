@@ -1,5 +1,5 @@
-// What the text rules keep of a page, with only the structure that Markdown can show. The converter would otherwise
-// drop the text of elements that it does not know, and overflow the stack on a deep page.
+// Reduces a page to the content that the text rules keep, and to the structure that Markdown can express. Otherwise the
+// converter would drop the text of unknown elements, and overflow the stack on a deep page.
 import type { Element as HastElement } from 'hast';
 import { HEADINGS, PREFORMATTED } from '../../parse/element-names';
 import { childrenOf, type Element, firstChildOf, type Node, nodeAfter } from '../../parse/tree';
@@ -10,9 +10,9 @@ import type { TextRules } from '../rules';
 import { Walker } from '../walker';
 import { Builder, element } from './builder';
 
-/** Lists and quotes that nest deeper than this go on as paragraphs. */
+/** Lists and quotes that nest deeper than this are written as paragraphs. */
 const MAX_DEPTH = 24;
-/** An address is repeated in each paragraph of its link, so a huge one would multiply the page's size. */
+/** A link's URL is repeated in each paragraph of the link, so a huge URL would multiply the output's size. */
 const MAX_ADDRESS_LENGTH = 4096;
 const MARKS: [RegExp, string][] = [
   [/^(b|strong)$/, 'strong'],
@@ -47,7 +47,7 @@ class Collector extends Walker {
     if (isInsidePre) builder.closeContainer();
   }
 
-  /** A table's captions have been written above it. */
+  /** Also skips a table's captions, which were already written above the table. */
   protected override skips(node: Element): boolean {
     return super.skips(node) || (node.htmlName === 'caption' && this.builder.container === 'table');
   }
@@ -102,7 +102,7 @@ class Collector extends Walker {
     return LIST.test(name) ? element('ul') : name === 'blockquote' ? element(name) : undefined;
   }
 
-  /** Each kind is open at most once, and none inside code. */
+  /** Returns the inline formatting for a node. A mark never nests in a mark of the same kind, or in code. */
   private markFor(node: Element): HastElement | undefined {
     const name = node.htmlName === 'a' ? 'a' : MARKS.find(([names]) => names.test(node.htmlName))?.[1];
     if (!name || this.builder.hasMark(name) || this.builder.hasMark('code')) return undefined;
@@ -130,7 +130,7 @@ const LIST = /^(ul|ol|menu|dir)$/;
 /** A list marker has no sign, and at most nine digits. */
 const MAX_NUMBER = 999_999_999;
 
-/** What a browser shows before each item of an `<ol>`. Undefined if Markdown cannot write it. */
+/** Returns the number that a browser shows for each item of an `<ol>`, or undefined if Markdown cannot express one. */
 function numbersOf(list: Element): Map<Element, number> | undefined {
   const items: Element[] = [];
   const work = childrenOf(list).toReversed();
@@ -149,9 +149,9 @@ function integerOf(element: Element, attribute: string): number | undefined {
   return Number.isNaN(value) ? undefined : value;
 }
 
-/** What a Markdown cell cannot hold without losing its meaning. */
+/** Elements that would lose their meaning inside a Markdown table cell. */
 const STRUCTURE = /^(table|h[1-6]|pre|blockquote)$/;
-/** Spans and ragged rows are filled with empty cells. Beyond this many for each real one, the grid says nothing. */
+/** Spans and ragged rows are padded with empty cells. With more slots than this per real cell, a grid is useless. */
 const MAX_SLOTS_PER_CELL = 20;
 
 function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {

@@ -1,3 +1,4 @@
+// Converts a page to Markdown.
 import type { List, ListItem } from 'mdast';
 import { defaultHandlers as readers, type Handle, toMdast } from 'hast-util-to-mdast';
 import { gfmToMarkdown } from 'mdast-util-gfm';
@@ -6,7 +7,7 @@ import type { PageText } from '../page-text';
 import { toNfc } from '../../whitespace';
 import { keptContent } from './kept-content';
 
-/** The library's own takes the language only from a nested `<code>`. */
+/** Replaces the library's handler, which reads the language only from a nested `<code>`. */
 const pre: Handle = (_, { properties, children }) => ({
   type: 'code',
   lang: properties.lang as string | undefined,
@@ -31,7 +32,7 @@ const listItem: Writer = (node: NumberedItem, parent, state, info) => {
   return writers.listItem(node, list, state, info);
 };
 
-/** No blank lines between items, or before a nested list that can interrupt a paragraph. */
+/** Omits blank lines between items, and before a nested list that can interrupt a paragraph. */
 const tightLists: Join = (left, right, parent) => {
   const isNested = parent.type === 'listItem' && left.type === 'paragraph' && right.type === 'list';
   return parent.type === 'list' || (isNested && ((right.children[0] as NumberedItem).number ?? right.start ?? 1) === 1)
@@ -41,7 +42,7 @@ const tightLists: Join = (left, right, parent) => {
 
 /** What the contract's text rules keep, as GitHub Flavored Markdown. */
 export function markdownOf(page: PageText): string {
-  // Block by block, as the converter passes a node's children as arguments, of which there can be only so many.
+  // Convert one block at a time. The converter spreads a node's children into arguments, whose number is limited.
   const children = keptContent(page).children.flatMap((block) => {
     const tree = toMdast({ type: 'root', children: [block] }, { handlers: { pre, li } });
     return tree.type === 'root' ? tree.children : tree;
