@@ -1,3 +1,4 @@
+// Sibling and child lookups for selectors, and the adapter through which css-select reads our tree.
 import type { Options } from 'css-select';
 import { childrenOf, type Element, firstChildOf, type Node, type Parent, rawTextOf } from '../parse/tree';
 
@@ -6,7 +7,7 @@ type AnyNode = Node | Parent;
 const childLists = new WeakMap<Parent, Element[]>();
 const positions = new WeakMap<Element, Position>();
 
-/** Zero-based places among sibling elements. */
+/** An element's zero-based indexes among its sibling elements, from the start and from the end. */
 export interface Position {
   child: number;
   lastChild: number;
@@ -20,7 +21,7 @@ export function cachedChildren(parent: Parent): Element[] {
   return children;
 }
 
-/** Numbers all the siblings at once: counting for each would make `:nth-child` quadratic in a long table. */
+/** Numbers all siblings at once. Counting separately for each element would make `:nth-child` quadratic. */
 export function positionOf(element: Element): Position {
   if (!positions.has(element)) {
     const siblings = cachedChildren(element.parent!);
@@ -47,7 +48,7 @@ export function elementAfter({ next }: Node): Element | undefined {
   return elementFrom(next);
 }
 
-/** This node if it is an element, or else the first of its later siblings that is. */
+/** Returns the node if it is an element, or else its next sibling element. */
 export function elementFrom(node: Node | null): Element | undefined {
   let next = node;
   while (next && next.kind !== 'element') next = next.next;

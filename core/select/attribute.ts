@@ -1,10 +1,10 @@
-// Attribute selectors, classes and ids. As in a browser, only ASCII has case, and only ASCII white space separates.
+// Matches attribute, class and id selectors. As in a browser, case folding and word splitting are ASCII-only.
 import { AttributeAction, type AttributeSelector } from 'css-what';
 import { asciiLowerCase, isSpace } from '../parse/characters';
 import { names } from '../parse/element-names';
 import type { Element } from '../parse/tree';
 
-/** On HTML elements, the values of these attributes are compared without case. */
+/** On HTML elements, the values of these attributes are compared case-insensitively. */
 const CASELESS = names(
   `accept accept-charset align alink axis bgcolor charset checked clear codetype color compact declare defer dir
   direction disabled enctype face frame hreflang http-equiv lang language link media method multiple nohref noresize
@@ -22,13 +22,13 @@ const OPERATORS: Record<AttributeAction, (actual: string, wanted: string) => boo
   element: hasWord,
 };
 
-/** Where the value's case is ignored: everywhere, in a page without a doctype, or on HTML elements. */
+/** Returns when the value's case is ignored: always, in quirks mode, on HTML elements, or (undefined) never. */
 export function caseRuleOf({ name, ignoreCase }: AttributeSelector): 'always' | 'quirks' | 'html' | undefined {
   if (ignoreCase === null) return CASELESS.has(asciiLowerCase(name)) ? 'html' : undefined;
   return ignoreCase === true ? 'always' : ignoreCase || undefined;
 }
 
-/** Undefined if nothing can match, as with `[a^=""]`. */
+/** Returns undefined if nothing can match, as with `[a^=""]`. */
 export function attributeMatcher(
   token: AttributeSelector,
   quirks: boolean,
@@ -38,18 +38,18 @@ export function attributeMatcher(
   if (!value && [AttributeAction.Start, AttributeAction.End, AttributeAction.Any].includes(action)) return undefined;
   const valueOf = attributeReader(token);
   const lowered = asciiLowerCase(value);
-  const holds = OPERATORS[action];
+  const compare = OPERATORS[action];
   const caseRule = caseRuleOf(token);
   const alwaysIgnoresCase = caseRule === 'always' || (caseRule === 'quirks' && quirks);
   return (element) => {
     const actual = valueOf(element);
     if (actual === undefined) return action === AttributeAction.Not && value !== '';
     const ignoresCase = alwaysIgnoresCase || (caseRule === 'html' && element.isHtml);
-    return ignoresCase ? holds(asciiLowerCase(actual), lowered) : holds(actual, value);
+    return ignoresCase ? compare(asciiLowerCase(actual), lowered) : compare(actual, value);
   };
 }
 
-/** In XML, a name keeps its case. `[xml|lang]` has a prefix, and `[*|lang]` any or none. */
+/** In XML, names are case-sensitive. `[xml|lang]` requires that prefix, and `[*|lang]` allows any prefix or none. */
 function attributeReader({ name, namespace }: AttributeSelector): (element: Element) => string | undefined {
   const written = namespace && namespace !== '*' ? `${namespace}:${name}` : name;
   const lowered = asciiLowerCase(written);

@@ -1,4 +1,4 @@
-// From a selector to a matcher that agrees with Chromium. css-select supplies the extensions, such as `:header`.
+// Compiles a selector to a matcher that agrees with Chromium. css-select supplies the extensions, such as `:header`.
 import { compile } from 'css-select';
 import { AttributeAction, isTraversal, type Selector as Token, SelectorType } from 'css-what';
 import nthCheck from 'nth-check';
@@ -14,7 +14,7 @@ import { lookingAhead, lookingBack, type Matcher, memory } from './relations';
 import { languageMatcher, STATES } from './states';
 import { innerOf, parseSelector, type PseudoClass } from './syntax';
 
-/** The tests on one element, and the combinator that leads to it. */
+/** A compound selector: the tests on one element, and the combinator before them. */
 interface Compound {
   combinator: SelectorType;
   tests: Matcher[];
@@ -45,7 +45,7 @@ const NTH_PSEUDOS = new Map<string, keyof Position>([
   ['nth-last-of-type', 'lastOfType'],
 ]);
 
-/** What other scraping tools take in place of a selector. */
+/** Syntax from other scraping tools that users may write instead of a CSS selector. */
 const FOREIGN_SYNTAX: [sign: RegExp, advice: string][] = [
   [/^\s*\(?\.{0,2}\/|\[@/, 'It looks like XPath. Write it in CSS'],
   [/::text\b/, 'Leave out "::text": a value is its element\'s text'],
@@ -62,7 +62,7 @@ export function matcherFor(selector: string, quirks: boolean): Matcher {
   return quirks ? compiled(selector).quirks() : compiled(selector).standard();
 }
 
-/** Why a browser would refuse this selector, if it would. */
+/** Returns the reason why a selector is invalid, or undefined if it is valid. */
 export function selectorProblem(selector: string): string | undefined {
   try {
     matcherFor(selector, false);
@@ -75,7 +75,7 @@ export function selectorProblem(selector: string): string | undefined {
 export function compileSelector(alternatives: Token[][], quirks: boolean): Matcher {
   const clued = alternatives.filter(clueOf);
   if (clued.length === 0) return listMatcher(alternatives, quirks);
-  // A character reference can spell any word.
+  // A tag with an `&` is always tested, because a character reference can spell any word.
   const clues = new RegExp(['&', ...clued.map(clueOf)].join('|'), 'iu');
   const matches = listMatcher(clued, quirks);
   return anyOf([
@@ -98,7 +98,7 @@ function chainMatcher(tokens: Token[], quirks: boolean): Matcher {
   );
 }
 
-/** Matches the element that `> b c` leads away from. Without a first combinator, `b` lies anywhere inside it. */
+/** Compiles an argument of `:has()`, such as `> b c`. Without a leading combinator, `b` may be any descendant. */
 function relativeMatcher(tokens: Token[], quirks: boolean): Matcher {
   const compounds = compoundsOf(
     isTraversal(tokens[0]!) ? tokens : [{ type: SelectorType.Descendant }, ...tokens],
@@ -121,7 +121,7 @@ function compoundsOf(tokens: Token[], quirks: boolean): Compound[] {
     }
     const test = simpleMatcher(token, quirks);
     compounds.at(-1)!.tests.push(test);
-    // What follows cannot matter, so `a:hover::after` is no error.
+    // Later tokens cannot change the result and are not compiled, so `a:hover::after` is not an error.
     if (test === never) break;
   }
   return compounds;
@@ -141,7 +141,7 @@ function simpleMatcher(token: Token, quirks: boolean): Matcher {
   }
   if (token.type === SelectorType.Universal) return () => true;
   const own = token.type === SelectorType.Pseudo ? pseudoMatcher(token, quirks) : undefined;
-  // css-select also words the refusal of whatever is not supported.
+  // css-select also throws the error for anything that is unsupported.
   return own ?? compile<Node | Parent, Element>([[token]], { adapter, pseudos: { empty: isEmpty } });
 }
 
@@ -172,7 +172,7 @@ function pseudoMatcher({ name, data, nthOf }: PseudoClass, quirks: boolean): Mat
     return ['is', 'where', 'matches'].includes(name) ? matches : undefined;
   }
   if (name === 'contains' || name === 'icontains') return containsMatcher(data, name === 'icontains');
-  // Chromium has no wildcards in a language, and css-select does.
+  // Chromium does not support wildcards in `:lang()`, so they are left to css-select.
   if (name === 'lang' && !data.includes('*')) return languageMatcher(data);
   if (nthOf) return nthOfMatcher(nthOf.formula, nthOf.counted, name === 'nth-last-child', quirks);
   const place = NTH_PSEUDOS.get(name);
@@ -181,7 +181,7 @@ function pseudoMatcher({ name, data, nthOf }: PseudoClass, quirks: boolean): Mat
   return (element) => isWanted(positionOf(element)[place]);
 }
 
-/** Decides for all the siblings at once, as `positionOf` does. */
+/** Matches `:nth-child(… of …)`. Like `positionOf`, it evaluates all siblings at once. */
 function nthOfMatcher(formula: string, counted: Token[][], isFromEnd: boolean, quirks: boolean): Matcher {
   const isWanted = nthCheck(formula);
   const isCounted = listMatcher(counted, quirks);
@@ -208,8 +208,8 @@ function anyOf(tests: Matcher[]): Matcher {
 }
 
 /**
- * A word that the start tag of every match has in its source, if there is one: `release` for `li.release`.
- * Searching a tag for it is far cheaper than reading the tag's attributes.
+ * Returns a word that must occur in the start tag of every match, if there is such a word: `release` for `li.release`.
+ * Searching a tag's source for the word is far cheaper than parsing its attributes.
  */
 function clueOf(tokens: Token[]): string | undefined {
   return tokens.slice(tokens.findLastIndex(isTraversal) + 1).flatMap(wordsOf)[0];

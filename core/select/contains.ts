@@ -1,12 +1,13 @@
-// `:contains()`: a search in an element's text as the preview shows it by default, with each line break as a space.
+// Implements `:contains()`, which searches an element's text as the preview shows it by default. Each line break counts
+// as a space.
 import { SKIPPED } from '../parse/element-names';
 import { type Element, firstChildOf, type Node, parentOf, rawTextOf } from '../parse/tree';
 import { COLLAPSIBLE, INVISIBLE, toNfc } from '../whitespace';
 
 type Fold = (text: string) => string;
-type Answer = 'found' | 'absent' | 'no text';
+type SearchResult = 'found' | 'absent' | 'no text';
 
-/** Where an element's text lies in that of the root. Without text, it is empty and at 0. */
+/** The span of an element's text within the root's text. For an element without text, both offsets are 0. */
 interface TextSpan {
   element: Element;
   start: number;
@@ -18,45 +19,48 @@ const NOTHING: ReadonlySet<string> = new Set();
 export function containsMatcher(argument: string, ignoresCase: boolean): (element: Element) => boolean {
   const fold = ignoresCase ? (text: string) => withoutCase(normalized(text)) : normalized;
   const wanted = fold(argument);
-  // Whoever asks for just a no-break space or a soft hyphen means that very character.
+  // An argument that is only a no-break space or a soft hyphen searches for exactly that character.
   if (!wanted.trim()) return (element) => !argument || rawTextOf(element).includes(argument);
   const inShownText = searcher(wanted, fold, SKIPPED);
   const inAllText = searcher(wanted, fold, NOTHING);
   return (element) => {
-    const answer = inShownText(element);
-    // What shows no text, such as a script's wrapper or an icon with a title, is known by the text that it hides.
-    return (answer === 'no text' ? inAllText(element) : answer) === 'found';
+    const result = inShownText(element);
+    // If an element shows no text, as with a script's wrapper or an icon with a title, search its hidden text.
+    return (result === 'no text' ? inAllText(element) : result) === 'found';
   };
 }
 
-/** Spaces at the ends stay: `:contains("Name ")` asks for more than `:contains("Name")`. */
+/** Leading and trailing spaces are kept: `:contains("Name ")` is stricter than `:contains("Name")`. */
 function normalized(text: string): string {
   return toNfc(text.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' '));
 }
 
-/** A capital sigma has two small forms, by its place in the word. */
+/** A capital sigma has two lowercase forms, depending on its position in the word. */
 function withoutCase(text: string): string {
   return text.toLowerCase().replaceAll('ς', 'σ');
 }
 
-/** Answers for all that an element holds at once, as reading each one's text anew is quadratic in a deep page. */
-function searcher(wanted: string, fold: Fold, skipped: ReadonlySet<string>): (element: Element) => Answer {
-  const answers = new WeakMap<Element, Answer>();
+/**
+ * Searches all descendants at once and caches the results. Reading each element's text separately would take quadratic
+ * time in a deep page.
+ */
+function searcher(wanted: string, fold: Fold, skipped: ReadonlySet<string>): (element: Element) => SearchResult {
+  const results = new WeakMap<Element, SearchResult>();
   return (root) => {
-    if (answers.has(root)) return answers.get(root)!;
+    if (results.has(root)) return results.get(root)!;
     const { text, spans } = readText(root, fold, skipped);
     let next = text.indexOf(wanted);
     for (const { element, start, end } of spans) {
       if (next >= 0 && next < start) next = text.indexOf(wanted, start);
       const isBlank = end <= start || (end === start + 1 && text[start] === ' ');
       const isFound = next >= 0 && next + wanted.length <= end;
-      answers.set(element, isBlank ? 'no text' : isFound ? 'found' : 'absent');
+      results.set(element, isBlank ? 'no text' : isFound ? 'found' : 'absent');
     }
-    return answers.get(root)!;
+    return results.get(root)!;
   };
 }
 
-/** The root is never skipped. The spans are in document order. */
+/** Returns the root's text and each element's span, in document order. The root itself is never skipped. */
 function readText(root: Element, fold: Fold, skipped: ReadonlySet<string>): { text: string; spans: TextSpan[] } {
   const writer = new SpanWriter();
   for (let node: Node = root; ;) {
@@ -81,7 +85,7 @@ class SpanWriter {
   readonly spans: TextSpan[] = [];
   private readonly open: TextSpan[] = [];
   private length = 0;
-  /** How many of the open elements, from the outermost, have had text. */
+  /** How many of the open elements, counted from the outermost, contain text so far. */
   private started = 0;
   /** A `sup` or `sub` that has had no text yet. */
   private openScript: Element | undefined;
@@ -105,10 +109,10 @@ class SpanWriter {
   write(text: string): void {
     if (!text) return;
     const last = this.pieces.at(-1) ?? '';
-    // As in the preview, 7<sup>50</sup> is not 750.
+    // As in the preview, 7<sup>50</sup> must not read as 750.
     if (this.openScript && /^\p{Nd}/u.test(text) && /\p{Nd}$/u.test(last.slice(-2))) this.append(' ');
     this.openScript = undefined;
-    // Two spaces that meet become one, which belongs to the elements on both sides.
+    // Two adjacent spaces collapse into one space, which belongs to the elements on both sides.
     const shared = text.startsWith(' ') && last.endsWith(' ') ? 1 : 0;
     for (; this.started < this.open.length; this.started++) this.open[this.started]!.start = this.length - shared;
     if (text.length > shared) this.append(text.slice(shared));

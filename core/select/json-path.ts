@@ -1,5 +1,5 @@
-// JSONPath as in RFC 9535. json-p3 parses a path, and this file follows it: the library's own evaluation takes the
-// wrong root in a nested filter, lets match() take numbers, and overflows the stack on a long array.
+// JSONPath as in RFC 9535. json-p3 parses a path, and this file evaluates it. The library's own evaluation uses the
+// wrong root in a nested filter, lets match() accept numbers, and overflows the stack on a long array.
 import type { jsonpath, JSONPathQuery, Token } from 'json-p3';
 import { jsonP3 } from '../libraries';
 import { lazy, memoize } from '../memo';
@@ -12,7 +12,7 @@ export interface JsonMatch {
   location: (string | number)[];
 }
 
-/** A value and the way to it. Sharing the parent keeps a deep search linear. */
+/** A value and the path to it. Linking to the parent, rather than copying the path, keeps a deep search linear. */
 interface Visit {
   value: JsonValue;
   from?: { parent: Visit; step: string | number };
@@ -23,13 +23,13 @@ type Expression = jsonpath.expressions.FilterExpression;
 /** What the RFC calls Nothing is `undefined`. */
 type Operand = JsonValue | undefined;
 
-/** The two steps of the library's parser that refuse valid paths. */
+/** The two parts of json-p3's parser that we replace, because they reject valid paths. */
 interface LibraryParser {
   tokenMap: Map<string, (stream: { current: Token }) => Expression>;
   decodeString(token: Token): string;
 }
 
-/** Far more than the state that frameworks embed, and far less than the stack allows. */
+/** This depth is far more than frameworks' embedded state needs, and far less than the stack allows. */
 const MAX_DEPTH = 1000;
 
 const environment = lazy(() => {
@@ -53,7 +53,7 @@ export function jsonPathProblem(path: string): string | undefined {
   }
 }
 
-/** The results of a valid path. Undefined if the value is nested too deeply to search. */
+/** Returns the matches of a valid path, or undefined if the value is nested too deeply to search. */
 export function queryJson(path: string, value: JsonValue): JsonMatch[] | undefined {
   try {
     return follow(compiled(path), value, value).map((visit) => ({ value: visit.value, location: locationOf(visit) }));
@@ -63,7 +63,7 @@ export function queryJson(path: string, value: JsonValue): JsonMatch[] | undefin
   }
 }
 
-/** The member names that a valid path leads through, where a step has only one. */
+/** Returns the member names in a valid path, from the segments that select exactly one name. */
 export function namesInPath(path: string): string[] {
   const { NameSelector } = jsonP3().jsonpath.selectors;
   return compiled(path).segments.flatMap(({ selectors: [only, other] }) =>
@@ -73,14 +73,14 @@ export function namesInPath(path: string): string[] {
 
 class TooDeep extends Error {}
 
-/** The library takes 0.5 for a number with a leading zero. */
+/** Replaces json-p3's number parser, which rejects 0.5 as having a leading zero. */
 function numberLiteral(token: Token): Expression {
   const { JSONPathSyntaxError, jsonpath } = jsonP3();
   const value = Number(token.value);
   if (/^0\d/.test(token.value) || Number.isNaN(value)) {
     throw new JSONPathSyntaxError(`invalid number literal '${token.value}'`, token);
   }
-  // The filter would also match the integers next to this one.
+  // After rounding to a double, the filter would also match neighbouring integers.
   if (/^-?\d+$/.test(token.value) && !Number.isSafeInteger(value)) {
     const advice = 'read it as a text field, and filter the list with "where"';
     throw new JSONPathSyntaxError(`the number ${token.value} is too long to compare exactly: ${advice}`, token);
@@ -88,7 +88,7 @@ function numberLiteral(token: Token): Expression {
   return new jsonpath.expressions.NumberLiteral(token, value);
 }
 
-/** The library refuses a control character even as an escape. */
+/** Replaces json-p3's string decoder, which rejects a control character even if it is escaped. */
 function stringOf(token: Token): string {
   const { JSONPathSyntaxError, TokenKind } = jsonP3();
   const requoted = (part: string): string => ({ '"': '\\"', "\\'": "'" })[part] ?? part;
@@ -97,7 +97,7 @@ function stringOf(token: Token): string {
     const text = JSON.parse(`"${json}"`) as string;
     if (!/\p{Surrogate}/u.test(text)) return text;
   } catch {
-    // Refused below, with its place.
+    // The error is thrown below, with the token's position.
   }
   throw new JSONPathSyntaxError('invalid character or escape in a string', token);
 }
@@ -120,7 +120,7 @@ function follow({ segments }: JSONPathQuery, start: JsonValue, root: JsonValue):
       for (const selector of selectors) for (const child of selected(selector, visit, root)) found.push(child);
       if (descends) for (const child of childrenOf(visit)) search(child, depth + 1, searched);
     };
-    // Nuxt's payload may share an object, or hold it inside itself. It is searched once.
+    // Nuxt's payload may contain shared or circular references, so `..` searches each object only once.
     for (const visit of visits) search(visit, 1, descends ? new Set() : undefined);
     visits = found;
   }
@@ -140,13 +140,13 @@ function childrenOf(parent: Visit): Visit[] {
   return Object.keys(parent.value!).map((name) => childAt(parent, name));
 }
 
-/** What a selector picks from an array or object. */
+/** Returns the children of an array or object that a selector matches. */
 function selected(selector: jsonpath.JSONPathSelector, parent: Visit, root: JsonValue): Visit[] {
   const { JSONPathNode, jsonpath } = jsonP3();
   const { FilterSelector, NameSelector, WildcardSelector } = jsonpath.selectors;
   if (selector instanceof WildcardSelector) return childrenOf(parent);
   if (selector instanceof FilterSelector) {
-    return childrenOf(parent).filter(({ value }) => holds(selector.expression.expression, value, root));
+    return childrenOf(parent).filter(({ value }) => passesFilter(selector.expression.expression, value, root));
   }
   if (selector instanceof NameSelector) {
     const isMember = !Array.isArray(parent.value) && Object.hasOwn(parent.value as object, selector.name);
@@ -160,7 +160,7 @@ function nodesOf(query: jsonpath.expressions.FilterQuery, current: JsonValue, ro
   return follow(query.path, query instanceof jsonP3().jsonpath.expressions.RootQuery ? root : current, root);
 }
 
-function holds(expression: Expression, current: JsonValue, root: JsonValue): boolean {
+function passesFilter(expression: Expression, current: JsonValue, root: JsonValue): boolean {
   const isQuery = expression instanceof jsonP3().jsonpath.expressions.FilterQuery;
   return isQuery ? nodesOf(expression, current, root).length > 0 : valueOf(expression, current, root) !== false;
 }
@@ -171,18 +171,18 @@ function valueOf(expression: Expression, current: JsonValue, root: JsonValue): O
     const nodes = nodesOf(expression, current, root);
     return nodes.length === 1 ? nodes[0]!.value : undefined;
   }
-  if (expression instanceof PrefixExpression) return !holds(expression.right, current, root);
+  if (expression instanceof PrefixExpression) return !passesFilter(expression.right, current, root);
   if (expression instanceof InfixExpression) {
     const { left, operator, right } = expression;
-    if (operator === '&&') return holds(left, current, root) && holds(right, current, root);
-    if (operator === '||') return holds(left, current, root) || holds(right, current, root);
+    if (operator === '&&') return passesFilter(left, current, root) && passesFilter(right, current, root);
+    if (operator === '||') return passesFilter(left, current, root) || passesFilter(right, current, root);
     return compare(valueOf(left, current, root), operator, valueOf(right, current, root));
   }
   if (expression instanceof FunctionExtension) return call(expression, current, root);
   return (expression as jsonpath.expressions.StringLiteral).evaluate();
 }
 
-/** The parser has checked the name and the arguments' types. */
+/** Evaluates a function call. The parser has already validated the name and the argument types. */
 function call({ name, args }: jsonpath.expressions.FunctionExtension, current: JsonValue, root: JsonValue): Operand {
   if (name === 'count') return nodesOf(args[0] as jsonpath.expressions.FilterQuery, current, root).length;
   const [value, pattern] = args.map((argument) => valueOf(argument, current, root));
@@ -215,14 +215,14 @@ function isEqual(left: Operand, right: Operand, depth: number): boolean {
 
 function isLess(left: Operand, right: Operand): boolean {
   if (typeof left === 'number' && typeof right === 'number') return left < right;
-  // By code point, which is the order of UTF-8 and not that of JavaScript's strings.
+  // The RFC compares by code point. UTF-8 bytes sort in that order, but JavaScript's strings do not.
   return typeof left === 'string' && typeof right === 'string' && Buffer.from(left).compare(Buffer.from(right)) < 0;
 }
 
-// The patterns of match() and search() are I-Regexp (RFC 9485). One that is not valid matches nothing.
+// The patterns of match() and search() are I-Regexp (RFC 9485). An invalid pattern matches nothing.
 const ESCAPE = String.raw`\\[-()*+.?[\\\]^{|}nrt]|\\[pP]\{[LMNPZSC][a-z]?\}`;
 const CLASS = String.raw`\[(?!\^?\])(?:${ESCAPE}|[^[\\\]])+\]`;
-/** JavaScript reads a "?" after these as laziness or as a special group, which I-Regexp does not have. */
+/** After these operators, JavaScript reads "?" as a lazy quantifier or a special group. I-Regexp has neither. */
 const OPERATOR = String.raw`[(*+?}](?!\?)`;
 const PART = new RegExp(String.raw`${ESCAPE}|${CLASS}|${OPERATOR}|[^(*+?}[\\\]]`, 'guy');
 

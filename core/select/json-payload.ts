@@ -1,26 +1,28 @@
-// Nuxt's payload: a flat array written by devalue, in which every member of an object or array is an index.
+// Decodes Nuxt's payload: a flat array written by devalue, in which every member of an object or array is an index.
 import type { ParseOperations } from 'devalue';
 import type { Node } from 'jsonc-parser';
 import { devalue } from '../libraries';
 import type { JsonValue } from './json-path';
 
-/** The holes of sparse arrays take memory but no text. Any payload may have this many. */
+/**
+ * Holes in sparse arrays cost memory but no source text, so they are limited. Even a tiny payload may have this many.
+ */
 const MIN_HOLE_BUDGET = 100_000;
 
-/** A node of a block's syntax tree. */
+/** A node in the syntax tree of a JSON block. */
 export interface Syntax extends Pick<Node, 'type' | 'offset' | 'length' | 'value'> {
   children?: Syntax[];
-  /** Set for a value that the payload does not spell out at this place. */
+  /** The value's JSON text, if it differs from the payload's source at this range. */
   written?: string;
 }
 
-/** A value with its syntax. Those of a payload may be shared, and may hold themselves. */
+/** A value with its syntax node. In a payload, values may be shared or circular. */
 export interface PlacedJson {
   value: JsonValue;
   syntax: Syntax;
 }
 
-/** Tells a payload by its start, which is all that `_payload.json` has to tell it by. */
+/** Detects a payload by its first entries, because a `_payload.json` file has no other marker. */
 export function isPayload(value: JsonValue): boolean {
   if (!Array.isArray(value)) return false;
   const wraps = (entry: JsonValue | undefined, index: number): boolean =>
@@ -34,10 +36,12 @@ export function isPayload(value: JsonValue): boolean {
   return 'data' in root && ('prerenderedAt' in root || 'serverRendered' in root || wraps(value[1], 2));
 }
 
-/** The data that a payload stands for, each value at the place of its entry. Throws if it is malformed. */
+/**
+ * Returns the data that a payload encodes. Each value has its entry's source range. Throws if the payload is malformed.
+ */
 export function decodePayload({ value, syntax }: PlacedJson): PlacedJson {
   if (!Array.isArray(value)) throw new Error('It is not an array');
-  // devalue does not tell its operations which entry they build, but reads that entry just before.
+  // devalue does not pass the current entry to its operations, but reads the entry just before, which a proxy can see.
   let place = syntax;
   const entries = new Proxy([...value], {
     get(target, key) {
@@ -49,7 +53,9 @@ export function decodePayload({ value, syntax }: PlacedJson): PlacedJson {
   return devalue().unflatten(entries, reviversFor(value), { operations }) as PlacedJson;
 }
 
-/** Vue's wrappers and an application's own types, such as `["Ref", 5]`, stand for the entry that they name. */
+/**
+ * Vue's wrappers and an application's own types, such as `["Ref", 5]`, are replaced by the entry that they refer to.
+ */
 function reviversFor(entries: readonly JsonValue[]): Record<string, (inner: PlacedJson) => PlacedJson> {
   const wrappers = entries.flatMap((entry) => {
     const [tag, index] = Array.isArray(entry) && entry.length === 2 ? entry : [];
@@ -72,7 +78,10 @@ function emptyRef({ value: text, syntax }: PlacedJson): PlacedJson {
   return { value, syntax: { ...syntax, written: JSON.stringify(value) } };
 }
 
-/** Builds JSON and its syntax together. A date or address is its text, a set an array, and a map an object. */
+/**
+ * Builds JSON values and their syntax nodes together. A Date or URL becomes a string, a Set an array, and a Map an
+ * object.
+ */
 function operationsAt(place: () => Syntax, maxHoles: number): Partial<ParseOperations> {
   let holesLeft = maxHoles;
   const scalar = (value: JsonValue): PlacedJson => ({ value, syntax: place() });
@@ -116,7 +125,7 @@ function operationsAt(place: () => Syntax, maxHoles: number): Partial<ParseOpera
     set,
     addValue: (target: PlacedJson, item: PlacedJson) => set(target, target.syntax.children!.length, item),
     addEntry(target: PlacedJson, { value: key }: PlacedJson, item: PlacedJson) {
-      // An object has no name to go by, so its entry goes by its position.
+      // A Map key that is an object cannot be a member name, so the entry is named by its position.
       set(target, typeof key === 'object' ? `#${target.syntax.children!.length}` : String(key), item);
     },
   };

@@ -1,9 +1,9 @@
-// From JSON as sites publish it to strict JSON. Only what has one meaning is mended; the rest is left to fail.
+// Converts JSON as sites publish it to strict JSON. Only unambiguous mistakes are repaired; the rest fail to parse.
 import { decodeHTMLStrict } from 'entities/decode';
 import { countWhile, type Range } from '../range';
 import { escapePattern } from '../pattern';
 
-/** A text, and the way back from an offset in it to one in the text that it was made from. */
+/** A rewritten text, with a function that maps its offsets back to the original text. */
 export interface Rewritten {
   text: string;
   originalOffset(offset: number): number;
@@ -18,18 +18,18 @@ interface Rewrite {
 const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!--\/\/--><!\[CDATA\[\/\/><!--|<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
 const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:--><!\]\]>|\]\]>|-->)(?:\s*\*\/)?(?:\s*;)?$/;
 const CLOSING_LENGTH = 100;
-/** A comment around a CDATA section. */
+/** At most, the JSON is wrapped in a CDATA section inside a comment. */
 const MAX_WRAPPERS = 2;
 
-/** How Angular writes the state that it hands to the browser. */
+/** The escapes that Angular uses in the state that it transfers to the browser. */
 const ANGULAR_REFERENCES: Record<string, string> = { '&q;': '"', '&s;': "'", '&a;': '&', '&l;': '<', '&g;': '>' };
 
-/** Blank if the block holds nothing. */
+/** Returns the repaired JSON. The text is blank if the block is empty. */
 export function strictJson(published: string): Rewritten {
   const bare = unwrapped(published);
   const decoded = rewrite(bare, references(bare));
-  const mended = rewrite(decoded.text, slips(decoded.text));
-  return { text: mended.text, originalOffset: (offset) => decoded.originalOffset(mended.originalOffset(offset)) };
+  const repaired = rewrite(decoded.text, syntaxRepairs(decoded.text));
+  return { text: repaired.text, originalOffset: (offset) => decoded.originalOffset(repaired.originalOffset(offset)) };
 }
 
 /** A string in either kind of quotes, a comment, or a bracket. */
@@ -46,7 +46,7 @@ export function valuesAfter(script: string, marker: string): Range[] {
   const spans: Range[] = [];
   while (search.test(script)) {
     const start = search.lastIndex;
-    // In `var items2 = 5`, the 2 is no value of `var items`.
+    // In `var items2 = 5`, the 2 is not a value of `var items`.
     if (/^[\w$]{2}$/.test(script.slice(start - 1, start + 1))) continue;
     const end = endOfValue(script, start);
     if (end === undefined) continue;
@@ -60,7 +60,7 @@ function endOfValue(script: string, start: number): number | undefined {
   if (script[start] !== '{' && script[start] !== '[') {
     LONE_VALUE.lastIndex = start;
     if (!LONE_VALUE.test(script)) return undefined;
-    // The start of `5 * 60` is not its value.
+    // In an expression such as `5 * 60`, the first operand is not the value.
     const isOperand = /^\s*(?:[-+*%?.]|\/(?![/*]))/.test(script.slice(LONE_VALUE.lastIndex, LONE_VALUE.lastIndex + 20));
     return isOperand ? undefined : LONE_VALUE.lastIndex;
   }
@@ -73,7 +73,7 @@ function endOfValue(script: string, start: number): number | undefined {
   return script.length;
 }
 
-/** Without CDATA and comment wrappers. Spaces take the place of their openings, so that offsets stay. */
+/** Removes CDATA and comment wrappers. Their openings are replaced by spaces, so that offsets do not change. */
 function unwrapped(raw: string): string {
   let text = raw.trimEnd();
   for (let count = 0; count < MAX_WRAPPERS; count++) {
@@ -85,7 +85,10 @@ function unwrapped(raw: string): string {
   return text;
 }
 
-/** A block that was escaped as a whole has no quotation mark left. In any other, a reference is data. */
+/**
+ * Returns the edits that decode a block that was escaped as a whole. Such a block has no quotation marks. In any other
+ * block, a character reference is part of the data.
+ */
 function references(text: string): Rewrite[] {
   if (text.includes('"')) return [];
   const isAngular = text.includes('&q;');
@@ -96,29 +99,29 @@ function references(text: string): Rewrite[] {
   }));
 }
 
-/** What JavaScript or a lenient reader takes, and JSON does not. */
-function slips(text: string): Rewrite[] {
+/** Returns the edits that remove syntax which JavaScript or a lenient parser accepts, but JSON does not. */
+function syntaxRepairs(text: string): Rewrite[] {
   const edits: Rewrite[] = [];
   const drop = (start: number, end: number): Rewrite => ({ start, end, text: ' ' });
-  // A comment, a space that JSON does not have, or else a word or sign.
+  // Matches a comment, whitespace that JSON does not allow, or else a word or a single character.
   const token = /(\/\/.*|\/\*[^]*?\*\/|[^\S \t\n\r])|\/\*|\w+|\S/g;
   let [last, beforeLast, lastStart] = ['', '', 0];
   for (let match; (match = token.exec(text));) {
     const { 0: written, 1: ignorable, index } = match;
-    // In "<a href="//example.org">", the slashes follow a quotation mark that was not escaped.
+    // In "<a href="//example.org">", the slashes follow an unescaped quotation mark, and do not start a comment.
     if (written.startsWith('/') && text[index - 1] === '"') return edits;
     if (ignorable) {
       edits.push(drop(index, token.lastIndex));
       continue;
     }
-    // A comment that never ends: the block is cut off.
+    // An unterminated comment means that the block is truncated.
     if (written === '/*') return edits;
-    if (written === '"') token.lastIndex = mendString(text, index + 1, edits);
+    if (written === '"') token.lastIndex = repairString(text, index + 1, edits);
     if (last === ',' && ']}'.includes(written) && !'[{,:'.includes(beforeLast))
       edits.push(drop(lastStart, lastStart + 1));
     [last, beforeLast, lastStart] = [written, last, index];
   }
-  // A block of nothing but comments is not blank: something else stands where the JSON was.
+  // A block with only comments must fail rather than count as blank, since something has replaced its JSON.
   if (!last) return [];
   if (last === ';' && beforeLast) edits.push(drop(lastStart, lastStart + 1));
   return edits;
@@ -127,8 +130,8 @@ function slips(text: string): Rewrite[] {
 /** A quotation mark, an escape, or a control character. */
 const IN_STRING = /"|\\x[\da-fA-F]{2}|\\.|\r\n|[^ -\uffff]/g;
 
-/** Adds the edits for the string whose content starts at `start`, and gives the offset after it. */
-function mendString(text: string, start: number, edits: Rewrite[]): number {
+/** Adds the edits for the string whose content starts at `start`, and returns the offset after the string. */
+function repairString(text: string, start: number, edits: Rewrite[]): number {
   IN_STRING.lastIndex = start;
   for (let match; (match = IN_STRING.exec(text));) {
     const [written] = match;
@@ -141,7 +144,7 @@ function mendString(text: string, start: number, edits: Rewrite[]): number {
 
 function strictSpelling(written: string): string {
   if (written === "\\'") return "'";
-  // Past ASCII, \xc3 might be a character or a byte.
+  // Above ASCII, an escape such as \xc3 could be a character or a UTF-8 byte, so it is left to fail.
   if (written.startsWith('\\')) return /^\\x[0-7]./.test(written) ? `\\u00${written.slice(2)}` : written;
   // A browser's parser turns each carriage return into a line feed.
   return JSON.stringify(written.startsWith('\r') ? '\n' : written).slice(1, -1);
@@ -150,7 +153,7 @@ function strictSpelling(written: string): string {
 function rewrite(original: string, edits: Rewrite[]): Rewritten {
   let text = '';
   let copied = 0;
-  // After each edit: where it ends in the new text, and in the original.
+  // The end offset of each edit, in the new text and in the original.
   const ends: number[] = [0];
   const originalEnds: number[] = [0];
   for (const edit of edits.toSorted((a, b) => a.start - b.start)) {

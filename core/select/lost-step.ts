@@ -1,4 +1,4 @@
-// Why a selector matches nothing.
+// Explains why a selector matches nothing.
 import { isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
 import { parse } from '../parse/parse';
 import { type Document, type Element, firstChildOf, type Node, nodeAfter } from '../parse/tree';
@@ -9,13 +9,13 @@ import { type Search, selectByTokens } from './select';
 import { parseSelector } from './syntax';
 
 export interface LostStep {
-  /** A sentence that says how far the selector got. Empty if its first part already fails. */
+  /** A sentence that says how much of the selector matched. Empty if there is nothing useful to say. */
   message: string;
-  /** The first element that the steps before the lost one still match, or the one that was probably meant. */
+  /** The first match of the selector's longest matching prefix, or else the element that was probably meant. */
   element?: Element;
 }
 
-/** `range` is the source that the search covers. */
+/** `range` is the source range that the search covers. */
 type Area = Search & { range?: Range };
 
 export function lostStep(document: Document, selector: string, rule: string, area: Area = {}): LostStep {
@@ -31,7 +31,7 @@ function isTag(token: Token | undefined, ...names: string[]): boolean {
   return token?.type === SelectorType.Tag && names.includes(token.name.toLowerCase());
 }
 
-/** Parsers such as lxml keep rows right inside their table, and selectors are copied from them. */
+/** Detects a missing `tbody` step. Parsers such as lxml do not insert a `tbody`, and users copy selectors from them. */
 function throughBody(document: Document, alternatives: Token[][], rule: string, area: Area): LostStep | undefined {
   const body: Token = { type: SelectorType.Tag, name: 'tbody', namespace: null };
   const mended = alternatives.map((tokens) =>
@@ -67,13 +67,13 @@ function inComment(document: Document, alternatives: Token[][], rule: string, ar
 
 const openedPages = new WeakMap<Document, { document: Document; comments: Range[] } | undefined>();
 
-/** The page with the markup in its comments made real, at the same offsets. Undefined if they have none. */
+/** Parses the page again with its commented-out markup enabled, at the same offsets. Undefined if there is none. */
 function withCommentsOpened(document: Document): ReturnType<typeof openedPages.get> {
   if (openedPages.has(document)) return openedPages.get(document);
   const { source } = document;
   const comments: Range[] = [];
   for (let node: Node | null = document.first; node; node = firstChildOf(node) ?? nodeAfter(node, document)) {
-    // What is meant for Internet Explorer holds whole `html` and `script` tags.
+    // Internet Explorer's conditional comments are ignored, as they contain whole `html` and `script` tags.
     if (node.kind === 'comment' && /^(?!\[if)[^]*?<[a-z]/i.test(node.value)) comments.push(node);
   }
   let [opened, copied] = ['', 0];
@@ -87,7 +87,7 @@ function withCommentsOpened(document: Document): ReturnType<typeof openedPages.g
     const options = { parser: 'auto', scripting: true } as const;
     if (opened) openedPages.set(document, { document: parse(opened + source.slice(copied), options), comments });
   } catch (error) {
-    // A hint is not worth another verdict.
+    // This parse only serves a hint, so its failure must not change the result of the check.
     if (!(error instanceof Refusal)) throw error;
   }
   return openedPages.get(document);

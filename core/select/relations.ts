@@ -1,18 +1,18 @@
-// Combinators, in both directions. Each remembers its answers, so that a long list or a deep page takes linear time.
-// Only final answers are stored, as a time limit may stop a matcher anywhere and run it again.
+// Matches combinators in both directions. Results are cached, so that a long list or a deep page takes linear time.
+// Only final results are stored, because a time limit may interrupt a matcher anywhere and then run it again.
 import { SelectorType } from 'css-what';
 import { type Element, firstChildOf, parentOf } from '../parse/tree';
 import { cachedChildren, elementAfter, elementBefore, elementFrom } from './adapter';
 
-/** `scope` is the element that `:scope` means; without one it means the root. */
+/** `scope` is the element that `:scope` matches. The default is the root element. */
 export type Matcher = (element: Element, scope?: Element) => boolean;
 
-/** Gives the answers that are known for a scope. */
+/** Returns the cache of results for a scope. */
 export type Memory<T> = (scope: Element | undefined) => WeakMap<Element, T>;
 
 type Move = (element: Element) => Element | undefined;
 
-/** Answers that depend on `:scope` are forgotten when it changes. None keeps a page alive. */
+/** Results that depend on `:scope` are dropped when the scope changes. The maps are weak, so no page is kept alive. */
 export function memory<T>(dependsOnScope: boolean): Memory<T> {
   const unscoped = new WeakMap<Element, T>();
   let latest = new WeakMap<Element, WeakMap<Element, T>>();
@@ -30,7 +30,7 @@ export function lookingBack(combinator: SelectorType, other: Matcher, known: Mem
   return anyAlong(combinator === SelectorType.Sibling ? elementBefore : parentOf, other, known);
 }
 
-/** Matches `a` in `a COMBINATOR b`, where `other` matches `b`, as `:has()` asks. */
+/** Matches `a` in `a COMBINATOR b`, where `other` matches `b`. This is the direction that `:has()` needs. */
 export function lookingAhead(combinator: SelectorType, other: Matcher, known: Memory<boolean>): Matcher {
   if (combinator === SelectorType.Child) return anyChild(other, known);
   if (combinator === SelectorType.Adjacent) return neighbour(elementAfter, other);
@@ -44,53 +44,53 @@ function neighbour(step: Move, matches: Matcher): Matcher {
   };
 }
 
-/** Remembers, of each element that it passes, whether that one or one further along matches. */
+/** For each element that it visits, caches whether that element or any element further along matches. */
 function anyAlong(step: Move, matches: Matcher, known: Memory<boolean>): Matcher {
   return (element, scope) => {
-    const answers = known(scope);
+    const results = known(scope);
     const passed: Element[] = [];
-    let answer: boolean | undefined;
-    for (let other = step(element); other && answer === undefined; other = step(other)) {
-      answer = answers.get(other);
-      if (answer !== undefined) break;
+    let result: boolean | undefined;
+    for (let other = step(element); other && result === undefined; other = step(other)) {
+      result = results.get(other);
+      if (result !== undefined) break;
       passed.push(other);
-      if (matches(other, scope)) answer = true;
+      if (matches(other, scope)) result = true;
     }
-    for (const other of passed) answers.set(other, answer ?? false);
-    return answer ?? false;
+    for (const other of passed) results.set(other, result ?? false);
+    return result ?? false;
   };
 }
 
 function anyChild(matches: Matcher, known: Memory<boolean>): Matcher {
   return (element, scope) => {
-    const answers = known(scope);
-    const answer = answers.get(element) ?? cachedChildren(element).some((child) => matches(child, scope));
-    answers.set(element, answer);
-    return answer;
+    const results = known(scope);
+    const result = results.get(element) ?? cachedChildren(element).some((child) => matches(child, scope));
+    results.set(element, result);
+    return result;
   };
 }
 
-/** Remembers, of each element that it enters, whether that one holds a match. */
+/** For each element that it enters, caches whether that element has a matching descendant. */
 function anyDescendant(matches: Matcher, known: Memory<boolean>): Matcher {
   return (element, scope) => {
-    const answers = known(scope);
-    if (answers.has(element)) return answers.get(element)!;
+    const results = known(scope);
+    if (results.has(element)) return results.get(element)!;
     const entered = [element];
     for (let next = elementFrom(firstChildOf(element)); entered.length > 0;) {
       if (!next) {
         const searched = entered.pop()!;
-        answers.set(searched, false);
+        results.set(searched, false);
         next = elementAfter(searched);
         continue;
       }
       const child = elementFrom(firstChildOf(next));
-      const holdsMatch = child ? answers.get(next) : false;
-      if (holdsMatch || matches(next, scope)) {
-        for (const holder of entered) answers.set(holder, true);
+      const containsMatch = child ? results.get(next) : false;
+      if (containsMatch || matches(next, scope)) {
+        for (const ancestor of entered) results.set(ancestor, true);
         return true;
       }
-      if (holdsMatch === undefined) entered.push(next);
-      next = holdsMatch === undefined ? child : elementAfter(next);
+      if (containsMatch === undefined) entered.push(next);
+      next = containsMatch === undefined ? child : elementAfter(next);
     }
     return false;
   };

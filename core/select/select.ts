@@ -1,3 +1,4 @@
+// Runs selectors on a document, under a time limit where they could be slow.
 import type { Selector as Token } from 'css-what';
 import { html } from 'parse5';
 import type { Document, Element } from '../parse/tree';
@@ -5,20 +6,20 @@ import { mapWithinTimeLimit, type RunningRule, withinTimeLimit } from '../time-l
 import { compileSelector, matcherFor } from './compile';
 import type { Matcher } from './relations';
 
-/** Elements per time limit, so that a large page gets more time and a runaway selector does not. */
+/** The time limit applies to each batch of this many elements, so a large page gets more time in total. */
 const BATCH = 50_000;
 /** One test, such as that of `body:contains(x)`, may read the whole page. */
 const EXTRA_MS_PER_MEGABYTE = 200;
 const MAX_UNTIMED_LENGTH = 200;
 
 export interface Search {
-  /** The elements to try, in document order. By default, the whole document. */
+  /** The elements to test, in document order. The default is the whole document. */
   among?: readonly Element[];
-  /** What `:scope` means. */
+  /** The element that `:scope` matches. */
   scope?: Element;
 }
 
-/** The matching elements in document order. `rule` is named if the selector runs away. */
+/** Returns the matching elements in document order. `rule` is named in the error if the selector times out. */
 export function selectAll(document: Document, selector: string, rule: string, search: Search = {}): Element[] {
   const matches = matcherFor(selector, isQuirks(document));
   return mayRunAway(document, selector)
@@ -26,12 +27,12 @@ export function selectAll(document: Document, selector: string, rule: string, se
     : matchesIn(document, matches, search);
 }
 
-/** As `selectAll`, for a selector that is already parsed. */
+/** Like `selectAll`, for a selector that is already parsed. */
 export function selectByTokens(document: Document, alternatives: Token[][], rule: string, search: Search): Element[] {
   return findAll(document, compileSelector(alternatives, isQuirks(document)), rule, search);
 }
 
-/** The matches in each of many small parts of a page, under shared timers. `sizeOf` counts a part's elements. */
+/** Returns the matches in each of many small parts of a page, sharing timers. `sizeOf` counts a part's elements. */
 export function selectInEach<T>(
   document: Document,
   selector: string,
@@ -48,15 +49,15 @@ export function selectInEach<T>(
 }
 
 /**
- * A short selector that tests each tag only a few times takes linear time, and is spared the cost of a timer. A
- * pseudo-class may search the page, and `>` tests a parent again for each of its children.
+ * True if the selector needs a time limit. A short selector that tests each tag only a few times takes linear time, so
+ * it avoids the cost of a timer. A pseudo-class may search the page, and `>` tests a parent again for each child.
  */
 function mayRunAway(document: Document, selector: string): boolean {
   return document.sharesAttributes || selector.length > MAX_UNTIMED_LENGTH || /[<>]|:(?!is\(|not\()/.test(selector);
 }
 
 function matchesIn(document: Document, matches: Matcher, { among = document.elements, scope }: Search): Element[] {
-  // Most records have one match. An array that starts empty would reserve room for 17.
+  // Most records have one match. Pushing to an empty array would make V8 reserve room for 17.
   let found: Element[] | undefined;
   for (const element of among) {
     if (!matches(element, scope)) continue;

@@ -1,4 +1,4 @@
-// What a browser knows of an element once the page has loaded and before any script or user has changed it.
+// State pseudo-classes such as `:checked`, evaluated as on a freshly loaded page that no script or user has changed.
 import { html } from 'parse5';
 import { asciiLowerCase } from '../parse/characters';
 import { names } from '../parse/element-names';
@@ -35,7 +35,7 @@ function typeOf(input: Element): string {
   return asciiLowerCase(input.attribute('type') ?? '');
 }
 
-function remembered<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+function cached<K extends object, T>(compute: (key: K) => T): (key: K) => T {
   const known = new WeakMap<K, T>();
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
@@ -43,7 +43,9 @@ function remembered<K extends object, T>(compute: (key: K) => T): (key: K) => T 
   };
 }
 
-/** What the nearest element says that says anything, from this one outward. Remembered, as a page may be deep. */
+/**
+ * Builds a lookup for the first defined `own` value of an element or its ancestors. Results are cached for deep pages.
+ */
 function inherited<T>(own: (element: Element) => T | undefined): (element: Element) => T | undefined {
   const known = new WeakMap<Element, T | undefined>();
   return (element) => {
@@ -66,7 +68,7 @@ const documentOf = inherited(({ parent }) => (parent?.kind === 'document' ? pare
 const selectAround = inherited((element) => (is(element, 'select') ? element : undefined));
 const formAround = inherited((element) => (is(element, 'form') ? element : undefined));
 
-/** A disabled fieldset disables all that it holds, but for its first legend. */
+/** A disabled fieldset disables all its descendants, except those in its first legend. */
 const isInDisabledFieldset = inherited((element) => {
   const parent = parentOf(element);
   if (!parent || !is(parent, 'fieldset') || !has(parent, 'disabled')) return undefined;
@@ -82,7 +84,7 @@ export function isDisabled(element: Element): boolean {
   return isDisabledChoice(element) || (select !== undefined && isDisabled(select));
 }
 
-/** An option or a group of them, whatever its select is. */
+/** True if an `option` or `optgroup` is disabled, ignoring the state of its `select`. */
 export function isDisabledChoice(choice: Element): boolean {
   const parent = parentOf(choice)!;
   return has(choice, 'disabled') || (choice.name === 'option' && is(parent, 'optgroup') && has(parent, 'disabled'));
@@ -101,8 +103,10 @@ function isCheckedInput(element: Element, type: string): boolean {
   return is(element, 'input') && has(element, 'checked') && typeOf(element) === type;
 }
 
-/** The last that is marked. Without one, a drop-down shows the first that can be chosen, and a list box none. */
-const chosenOption = remembered((select: Element) => {
+/**
+ * The last option with `selected` wins. Otherwise a drop-down selects its first enabled option, and a list box none.
+ */
+const chosenOption = cached((select: Element) => {
   const options = descendantsOf(select).filter((element) => is(element, 'option'));
   const marked = options.findLast((option) => has(option, 'selected'));
   const isListBox = Number.parseInt(select.attribute('size') ?? '', 10) > 1;
@@ -110,7 +114,7 @@ const chosenOption = remembered((select: Element) => {
 });
 
 /** Of the checked radio buttons that share a form and a name, only the last stays checked. */
-const overruledRadios = remembered((document: Document) => {
+const overruledRadios = cached((document: Document) => {
   const ownerOf = formOwners(document);
   const groups = new Map<Parent, Map<string, Element>>();
   const overruled = new Set<Element>();
@@ -125,7 +129,7 @@ const overruledRadios = remembered((document: Document) => {
   return overruled;
 });
 
-/** Finds the form of each control. They must be asked for in document order. */
+/** Returns a function that finds a control's form. The function must be called for controls in document order. */
 function formOwners({ elements, source }: Document): (control: Element) => Element | undefined {
   const forms = elements.filter((element) => is(element, 'form'));
   const byId = new Map(forms.toReversed().map((form) => [form.attribute('id'), form]));
@@ -133,7 +137,7 @@ function formOwners({ elements, source }: Document): (control: Element) => Eleme
   let [formsBefore, endTagsBefore] = [0, 0];
   return (control) => {
     if (has(control, 'form')) return byId.get(control.attribute('form'));
-    // A form that the parser closed early, as in <table><form><tr>, owns what comes before its end tag.
+    // A form that the parser closed early, as in <table><form><tr>, still owns the controls before its end tag.
     while ((forms[formsBefore]?.start ?? Infinity) < control.start) formsBefore++;
     while ((endTags[endTagsBefore] ?? Infinity) < control.start) endTagsBefore++;
     const latest = forms[formsBefore - 1];
@@ -160,7 +164,7 @@ function isWritable(element: Element): boolean {
 }
 
 function isLink(element: Element): boolean {
-  // Chromium counts the image of an image map.
+  // Chromium treats the image of an image map as a link.
   if (is(element, 'img')) return has(element, 'usemap');
   if (element.isHtml) return (element.name === 'a' || element.name === 'area') && has(element, 'href');
   const isSvgLink = element.name === 'a' && element.namespace === html.NS.SVG;
@@ -172,7 +176,7 @@ const declaredLanguage = inherited((element) => {
   return element.attribute('xml:lang') ?? (element.namespace === html.NS.SVG ? element.attribute('lang') : undefined);
 });
 
-const defaultLanguage = remembered(({ elements }: Document) => {
+const defaultLanguage = cached(({ elements }: Document) => {
   const namesLanguage = (meta: Element): boolean =>
     is(meta, 'meta') && has(meta, 'content') && /^content-language$/i.test(meta.attribute('http-equiv') ?? '');
   return elements.findLast(namesLanguage)?.attribute('content') ?? '';

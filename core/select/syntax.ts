@@ -1,4 +1,4 @@
-// A selector's tokens. css-what reads them, once the few things that it misreads are spelled another way.
+// Parses a selector with css-what, after rewriting the few constructs that css-what parses incorrectly.
 import { isTraversal, parse, type PseudoSelector, type Selector as Token, SelectorType, stringify } from 'css-what';
 
 /** `:nth-child(2 of .a)` has the formula `2`, and counts the siblings that match `.a`. */
@@ -30,20 +30,21 @@ export function innerOf(token: Token): Token[][] {
 }
 
 function respelled(selector: string): string {
-  // It ends a name at U+0080 to U+00AF, such as a no-break space, and a bare value at the space that ends an escape.
+  // css-what ends a name at U+0080 to U+00AF (such as a no-break space), and an unquoted value at the space that ends
+  // an escape.
   const escaped = selector.replace(ESCAPE_OR_SIGN, (written, hex?: string, sign?: string) => {
     if (hex) return `\\${hex.padStart(6, '0')}`;
     return sign ? `\\${sign}` : written;
   });
   return escaped.replace(ARGUMENT, (written, contains?: string, text?: string, nth?: string) => {
-    // It counts the parentheses inside a string, and undoes its escapes twice.
+    // css-what counts the parentheses inside a string, and unescapes the string twice.
     if (text) return `${contains}(${text.replace(/\\.|[()]/gs, (part) => IN_CONTAINS.get(part) ?? part)})`;
-    // It would undo the escapes of the list after "of", which it does read in an :is(). `checked` joins the two again.
+    // css-what would unescape the list after "of", but parses it correctly inside :is(). `checked` rejoins the parts.
     return nth ? `${nth}):is(` : written;
   });
 }
 
-/** Refuses what css-what lets through. */
+/** Throws for invalid selectors that css-what accepts, and rejoins `:nth-child(… of …)`. */
 function checked(alternatives: Token[][], isRelative: boolean): Token[][] {
   if (alternatives.length === 0) throw new Error('It is empty');
   return alternatives.map((tokens) => {

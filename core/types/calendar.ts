@@ -1,19 +1,19 @@
-// Years of other calendars, which must not pass for Gregorian ones.
+// Detects years of other calendars, so that they are not mistaken for Gregorian years.
 import { parseLocale } from './locale';
 
 export interface YearSpelling {
-  /** It has two digits, and the century is assumed. */
+  /** True if the year has two digits, so that the century is assumed. */
   isShort: boolean;
-  /** Its month has a Gregorian name. */
+  /** True if the month is written as a Gregorian month name. */
   hasMonthName: boolean;
 }
 
-/** Their years of today are Gregorian years of today too, or nearly. */
+/** Calendars whose current years could pass for recent Gregorian years. */
 const LOOKALIKES = ['chinese', 'coptic', 'dangi', 'ethiopic', 'indian'];
 const ERA = /令和|平成|昭和|大正|明治|民[國国]|(?<![a-z])[RHS]\.? ?\d\d[./年-]/i;
 const BUDDHIST_LEAD = 543;
 
-/** The Gregorian year, or advice. `-u-ca-gregory` in the locale says that every year is one. */
+/** Returns the Gregorian year, or advice. `-u-ca-gregory` in the locale declares that every year is Gregorian. */
 export function gregorianYear(
   year: number,
   { isShort, hasMonthName }: YearSpelling,
@@ -43,7 +43,7 @@ export function gregorianYear(
   return language === 'ne' && year >= 2050 && year < 2200 ? refused('Nepali') : year;
 }
 
-/** The calendar that the locale names, or that its pages use beside the Gregorian one. */
+/** Returns the calendar that the locale names, or the non-Gregorian calendar that is common in that locale. */
 function calendarOf(locale: string): string | undefined {
   const { calendar, language, region = '' } = parseLocale(locale);
   if (calendar) return calendar;
@@ -52,12 +52,12 @@ function calendarOf(locale: string): string | undefined {
   return region === 'SA' ? 'islamic' : undefined;
 }
 
-/** Two digits mean 1961 to 2060. */
+/** Expands a two-digit year to a year from 1961 to 2060. */
 export function fullYear(year: number): number {
   return year + (year > 60 ? 1900 : 2000);
 }
 
-/** Of a text that could not be read: whether it has an era, or a Persian, Hijri or Hebrew year and no Gregorian one. */
+/** True if an unparsed text has an era, or a Persian, Hijri or Hebrew year, and has no Gregorian year. */
 export function showsOtherCalendar(text: string): boolean {
   return (ERA.test(text) || /\b(?:1[34]|5[78])\d\d\b/.test(text)) && !/\b(?:19|20)\d\d\b/.test(text);
 }

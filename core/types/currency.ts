@@ -8,7 +8,7 @@ export type Currency = readonly string[];
 const DOLLARS =
   'USD CAD AUD NZD HKD SGD TWD MXN ARS CLP COP UYU DOP CUP BBD BMD BND BSD BZD FJD GYD JMD KYD LRD NAD SBD SRD TTD XCD';
 
-/** No lone letter is here: in `5 K` or `5 M€` it is a magnitude. */
+/** Single Latin letters such as K and M are left out, because in `5 K` or `5 M€` they are magnitudes. */
 const SIGNS: Record<string, string> = {
   '$ dollar dollars Dollar Dollars': DOLLARS,
   '£': 'GBP EGP FKP GIP LBP SHP SSP SYP',
@@ -73,7 +73,7 @@ const currenciesBySign = lazy(() => {
   const entries = Object.entries(SIGNS).flatMap(([signs, codes]) => signs.split(' ').map((sign) => [sign, codes]));
   for (const code of DOLLARS.split(' ')) {
     const country = code.slice(0, 2);
-    // `5 BN$` is five billion.
+    // `5 BN$` means five billion dollars, not Brunei dollars.
     if (country !== 'BN') entries.push([`${country}$`, code], [`$${country}`, code]);
   }
   for (const code of currencyCodes()) entries.push([code, code]);
@@ -82,12 +82,12 @@ const currenciesBySign = lazy(() => {
 
 const MINOR_UNIT = /^(?:[¢₥₰cp]|cts?\.?|cents?|pence|Rappen|[öø]re|коп\.?|GB[Xp])$/i;
 
-/** Cents, pence and the like. */
+/** True for a minor currency unit, such as cents or pence. */
 export function isMinorUnit(text: string): boolean {
   return MINOR_UNIT.test(text);
 }
 
-/** The currencies that a text such as `€`, `$ CA` or `USD $` names. Undefined if it holds anything else. */
+/** Returns the currencies in a text such as `€`, `$ CA` or `USD $`, or undefined if the text contains anything else. */
 export function currenciesIn(text: string): Currency[] | undefined {
   if (!text) return [];
   const whole = currencyOf(text) ?? currencyOf(text.replace(' ', ''));
@@ -101,7 +101,9 @@ function currencyOf(sign: string): Currency | undefined {
   return currenciesBySign().get(sign) ?? (/^\p{Sc}$/u.test(sign) && !isMinorUnit(sign) ? [sign] : undefined);
 }
 
-/** The codes that all the currencies may stand for. Empty if they disagree, and undefined without any currency. */
+/**
+ * Returns the codes that all the currencies share: empty if they disagree, and undefined if there are no currencies.
+ */
 export function commonCurrency(currencies: readonly Currency[]): Currency | undefined {
   if (currencies.length < 2) return currencies[0];
   return currencies[0]!.filter((code) => currencies.every((other) => other.includes(code)));
@@ -112,19 +114,19 @@ const THOUSANDTHS = 'KWD BHD OMR JOD TND LYD'.split(' ');
 const DECIMAL_COMMA =
   'EUR BRL TRY DKK SEK NOK PLN CZK RON MDL BGN RSD BAM MKD HRK RUB BYN UAH KZT AZN GEL ARS UYU BOB VES CRC'.split(' ');
 
-/** How prices are written where the currency is at home. Of a shared sign, its best known currency decides. */
+/** Returns how prices are written in the currency's home country. A shared sign uses its best-known currency. */
 export function customOf([code = '']: Currency): 'whole' | 'thousandths' | 'comma' | 'point' {
   if (WHOLE.includes(code)) return 'whole';
   if (THOUSANDTHS.includes(code)) return 'thousandths';
   return DECIMAL_COMMA.includes(code) ? 'comma' : 'point';
 }
 
-/** What the signs in a text such as `$ CAD /month` may stand for together. Undefined if it has none. */
+/** Returns the currency that the signs in a text such as `$ CAD /month` agree on, or undefined if there is no sign. */
 export function currencyOfUnit(unit: string): Currency | undefined {
   return commonCurrency(currenciesIn(unit) ?? unit.split(' ').flatMap((word) => currenciesIn(word) ?? []));
 }
 
-/** The `/month` of `$ CAD /month`. */
+/** Removes the currency from a unit: `$ CAD /month` becomes `/month`. */
 export function withoutCurrency(unit: string): string {
   if (currenciesIn(unit)) return '';
   return unit
@@ -133,28 +135,27 @@ export function withoutCurrency(unit: string): string {
     .join(' ');
 }
 
-/** A shared sign stands for its best known currency: `$` and `USD` are the same, but `CA$` is written to differ. */
+/** A shared sign counts as its best-known currency, so `$` equals `USD`, but not `CA$`. */
 export function isSameUnit(a: string, b: string): boolean {
   return currencyOfUnit(a)?.[0] === currencyOfUnit(b)?.[0] && withoutCurrency(a) === withoutCurrency(b);
 }
 
-/** No sign is longer. */
 const MAX_SIGN_LENGTH = 8;
 const LETTER = /\p{L}/u;
 
-/** The currency sign that a text ends with, as a word of its own: the `US$` of `from US$`. */
+/** Returns the currency sign at the end of a text, if it is a separate word: the `US$` of `from US$`. */
 export function signAtEnd(text: string): string | undefined {
   const tail = text.slice(-2 * MAX_SIGN_LENGTH).replace(/[ +−-]+$/, '');
   for (let start = Math.max(0, tail.length - MAX_SIGN_LENGTH); start < tail.length; start++) {
     const sign = tail.slice(start);
     if (!currencyOf(sign) || (LETTER.test(sign[0]!) && LETTER.test(tail[start - 1] ?? ''))) continue;
-    // In `5 € 20`, the sign belongs to the amount before it.
+    // In `5 € 20`, the sign belongs to the 5.
     return /\d ?$/.test(tail.slice(0, start)) && text.endsWith(' ') ? undefined : sign;
   }
   return undefined;
 }
 
-/** The currency sign that a text starts with, unless it belongs to an amount after it. */
+/** Returns the currency sign at the start of a text, unless a letter or another amount follows the sign directly. */
 export function signAtStart(text: string): string | undefined {
   const head = text.slice(0, 2 * MAX_SIGN_LENGTH).replace(/^(?:[.,][-–—]+)? ?/, '');
   for (let end = Math.min(MAX_SIGN_LENGTH, head.length); end > 0; end--) {

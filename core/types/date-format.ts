@@ -1,4 +1,5 @@
-// A contract's `format`, in Unicode tokens. Luxon's parser would take its names from Intl, and so from Node's version.
+// Parses dates by a contract's `format`, written in Unicode tokens. Luxon's parser is not used, because its month and
+// weekday names come from Intl, and so vary with Node's version.
 import { memoize } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
@@ -40,7 +41,7 @@ const TOKENS = new Map(
   ),
 );
 
-/** Counts from 1970 in UTC. The digits tell seconds from milliseconds, from 1973 to 2286. */
+/** Unix time. For dates from 1973 to 2286, the number of digits distinguishes seconds from milliseconds. */
 const UNIX_FORMATS = new Map([
   ['unix', { pattern: /^\d{9,10}(?:\.\d+)?$/, milliseconds: 1000 }],
   ['unix-ms', { pattern: /^\d{12,13}$/, milliseconds: 1 }],
@@ -77,10 +78,10 @@ export function formatProblem(format: string): string | undefined {
 
 interface CompiledFormat {
   pattern: RegExp;
-  /** For each group of the pattern. `numbers` has the names without their punctuation. */
+  /** One entry for each capture group. `numbers` maps each name, without its punctuation, to its number. */
   groups: { unit: Unit; numbers?: Names }[];
   hasShortYear: boolean;
-  /** A zone that the format spells out: `HH:mm 'CET'`. */
+  /** A time zone that is a literal in the format, as in `HH:mm 'CET'`. */
   zone: Pick<WrittenDate, 'offset' | 'zoneName'>;
 }
 
@@ -102,10 +103,10 @@ const parserFor = memoize(64, (key): CompiledFormat => {
       unit: token.unit,
       numbers: names && new Map([...names].map(([name, number]) => [bare(name), number])),
     });
-    // Clerks write `9:30am` as often as `9:30 am`, and `1st` for `1`.
+    // People write `9:30am` as often as `9:30 am`, and `1st` for `1`.
     if (token.unit === 'half' && source.endsWith(' ')) source += '?';
     source += `(${names ? patternOfNames(names) : token.pattern})${token.unit === 'day' ? ORDINAL : ''}`;
-    // The `GMT` of `'GMT'XXX` only leads the offset.
+    // In `'GMT'XXX`, the literal is only a prefix of the offset, not a zone.
     if (token.unit === 'offset') literals.pop();
     literals.push({ text: '', followsTime: !DAY_UNITS.includes(token.unit) });
   }
@@ -126,7 +127,7 @@ function bare(name: string): string {
   return name.replace(/[ ,./·–-]/g, '');
 }
 
-/** Undefined if the text does not fit. Whether the day exists is left to the caller. */
+/** Returns undefined if the text does not match the format. The caller validates that the day exists. */
 export function readByFormat(text: string, format: string, locale: string): WrittenDate | undefined {
   const unix = UNIX_FORMATS.get(format);
   if (unix) {

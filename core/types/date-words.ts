@@ -12,11 +12,11 @@ export interface WrittenDate extends YearSpelling {
   /** Monday is 1. */
   weekday?: number;
   time?: { hour: number; minute: number; second?: number; fraction?: string };
-  /** `Z`, `+01:00`, `GMT-5`. */
+  /** For example `Z`, `+01:00` or `GMT-5`. */
   offset?: string;
-  /** `CET`, `e.s.t.`, `Pacific Time`. */
+  /** For example `CET`, `e.s.t.` or `Pacific Time`. */
   zoneName?: string;
-  /** The standard that it follows, which says what its offset or its zone's name means. */
+  /** The standard that the date follows, which defines the meaning of its offset or zone name. */
   standard?: 'ISO 8601' | 'RFC 2822';
 }
 
@@ -28,20 +28,20 @@ const COMMENT = /\(([^()]*)\)/g;
 const TIME = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.? ?m\b))(?: ?([ap])\.? ?m\b\.?)?(?: ?Uhr\b)?/i;
 const LEADING_OFFSET = new RegExp(`^ ?(?:(${OFFSET})|\\(((?=[UG])${OFFSET})\\))`, 'i');
 const DAY = /^\d\d?(?:st|nd|rd|th|er|º)?$/;
-// Days whose numbers have only one order.
+// Numeric dates in which the order of year, month and day is unambiguous.
 const EAST_ASIAN_DAY = /^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/;
 const DASHED_DAY = /^(\d{4})-(\d\d)-(\d\d),?(?: at)?$/;
 const NOON = /\b(?:12(?::00)? ?(?:p\.?m\.? )?)?noon\b/i;
 const MAY_HAVE_TIME = /:|[ap]\.? ?m\b|noon/i;
 const MAX_WORDS_IN_NAME = 6;
 
-/** Undefined unless every word is accounted for. Whether the day exists is left to the caller. */
+/** Returns undefined unless every word is recognized. The caller validates that the day exists. */
 export function readWithoutFormat(text: string, locale: string): WrittenDate | undefined {
   if (!MAY_HAVE_TIME.test(text)) return readIso(text) ?? dayOf(text, locale);
   return readIso(text) ?? readMail(text) ?? readWords(text.replace(NOON, '12:00'), locale);
 }
 
-/** The hour of the day. `15:00 PM` says one thing twice, and `15:00 AM` is no time. */
+/** Converts to the 24-hour clock. `15:00 PM` is redundant but accepted, and `15:00 AM` returns NaN. */
 export function hourOf(hour: number, isAfternoon: boolean): number {
   if (hour > 12) return isAfternoon ? hour : Number.NaN;
   return (hour % 12) + (isAfternoon ? 12 : 0);
@@ -72,7 +72,7 @@ function readMail(text: string): WrittenDate | undefined {
   const english = vocabularyOf('en');
   const isShort = Number(year) < 100;
   const comment = [...text.matchAll(COMMENT)].map((each) => zoneAtStart(each[0])).find((zone) => zone?.isKnown);
-  // A comment may name another zone than the one before it, and both have to fit.
+  // A comment may name another zone after `GMT`. Treating `GMT` as an offset lets the caller check that both agree.
   const isUniversal = comment && (name === 'GMT' || name === 'UT');
   return {
     year: isShort ? fullYear(Number(year)) : Number(year),
@@ -106,20 +106,23 @@ function readWords(text: string, locale: string): WrittenDate | undefined {
   return { ...zoned, time, offset, zoneName };
 }
 
-/** A known zone in capitals is a zone, also where it spells a weekday, as Polish `PT` does. */
+/** True if the word is a weekday or "AT". A known zone in capitals stays a zone, even Polish `PT` (Friday). */
 function isDayWord(word: string, locale: string): boolean {
   if (word === word.toUpperCase() && zoneAtStart(word)?.isKnown) return false;
   return phrasesOf(locale).weekday.has(wordsOf(word).join(' ')) || word === 'AT';
 }
 
-/** An offset, a zone's name, or both: `GMT+0200 (Central European Summer Time)`. */
+/** Parses an offset, a zone name, or both: `GMT+0200 (Central European Summer Time)`. */
 function zoneAfterTime(text: string): { offset?: string; zoneName?: string; rest: string } {
   const [taken = '', plain, bracketed] = LEADING_OFFSET.exec(text) ?? [];
   const zone = zoneAtStart(text.slice(taken.length));
   return { offset: plain ?? bracketed, zoneName: zone?.name, rest: text.slice(taken.length + (zone?.length ?? 0)) };
 }
 
-/** A month that is written as a bare number could be the day. One word may stand for a name: `quarta` for `quarta-feira`. */
+/**
+ * The locale's month and weekday names. Numeric names are left out, as they could be the day. A word that occurs in
+ * only one name also matches alone: `quarta` for `quarta-feira`.
+ */
 const phrasesOf = memoize(32, (locale) => {
   const withWords = (names: Names): Names => {
     const phrases = [...names].filter(([name]) => /\p{L}/u.test(name));
@@ -155,7 +158,8 @@ function dayOf(text: string, locale: string): WrittenDate | undefined {
     else return phrases.fillers.has(phrase);
     return true;
   };
-  // Backwards, as Spanish "mar" is a weekday before it is a month. The longest phrase wins.
+  // Read from the end, because in Spanish an earlier "mar" is the weekday and a later one the month. The longest phrase
+  // wins.
   const words = wordsOf(text);
   for (let end = words.length; end > 0;) {
     let start = Math.max(0, end - phrases.maxWords);

@@ -1,9 +1,18 @@
-// Days and instants: whether what is written exists, and what it means.
+// Reads the `date` and `datetime` types: validates the written date, and resolves its year and time zone.
 import { quote } from '../wording';
 import { gregorianYear, showsOtherCalendar } from './calendar';
 import { readByFormat } from './date-format';
 import { readWithoutFormat, type WrittenDate } from './date-words';
-import { type DateType, type Doubt, isForPeople, type Origin, type Reading, refusal, warning, weigh } from './reading';
+import {
+  type DateType,
+  type Suspicion,
+  isForPeople,
+  type Origin,
+  type Reading,
+  refusal,
+  doubt,
+  applySuspicions,
+} from './reading';
 import { plainText } from './locale';
 import {
   type Clock,
@@ -11,10 +20,10 @@ import {
   hasOffset,
   MINUTE,
   minutesOf,
-  placeByName,
-  placeByOffset,
-  placeInZone,
-  type Placing,
+  resolveByName,
+  resolveByOffset,
+  resolveInZone,
+  type ResolvedOffset,
 } from './time-zone';
 import { meaningsOf } from './zone-names';
 
@@ -24,28 +33,28 @@ const TIME_RANGE =
 const RANGE_ADVICE = 'It may be a range of times. Keep one with "pattern", or set "format" if it ends in an offset.';
 
 const YEAR_ADVICE = 'Set "year" to next, last or nearest, or join it to a year on the page with "template".';
-/** The longest wait for a 29 February. */
+/** The longest gap between two leap years, and so how far to search for a 29 February. */
 const YEARS_AROUND = 8;
 
-export function readDate(written: string, type: DateType, origin: Origin): Reading {
+export function readDate(written: string, type: DateType, source: Origin): Reading {
   const { formats, locale } = type;
   const text = written.length > MAX_LENGTH ? '' : plainText(written);
   if (!formats) {
     const date = readWithoutFormat(text, locale);
-    return date ? meaningOf(date, written, text, type, origin) : { advice: adviceFor(text, type) };
+    return date ? meaningOf(date, written, text, type, source) : { advice: adviceFor(text, type) };
   }
   const dates = formats.map((format) => readByFormat(text, format, locale));
-  const readings = dates.flatMap((date) => (date ? meaningOf(date, written, text, type, origin) : []));
+  const readings = dates.flatMap((date) => (date ? meaningOf(date, written, text, type, source) : []));
   const [first, ...others] = readings.filter((reading) => 'value' in reading);
   if (!first) return readings[0] ?? { advice: adviceFor(text, type) };
   const rival = others.find(({ value }) => value !== first.value);
   if (!rival) return first;
   const advice = `Another of its formats makes it ${rival.value}. Keep only those that the page uses.`;
-  return weigh(written, first.value, [warning(advice)], 'doubtful-time', origin);
+  return applySuspicions(written, first.value, [doubt(advice)], 'doubtful-time', source);
 }
 
-function meaningOf(date: WrittenDate, written: string, text: string, type: DateType, origin: Origin): Reading {
-  const year = yearOf(date, text, type, origin);
+function meaningOf(date: WrittenDate, written: string, text: string, type: DateType, source: Origin): Reading {
+  const year = yearOf(date, text, type, source);
   if (typeof year !== 'number') return year;
   const clock = clockOf(date, year);
   if (typeof clock !== 'number') return clock;
@@ -54,32 +63,32 @@ function meaningOf(date: WrittenDate, written: string, text: string, type: DateT
     return { value: `${padded(year, 4)}-${padded(date.month, 2)}-${padded(date.day, 2)}` };
   }
   if (!date.time) return { advice: 'It has no time of day. Use "type: date".' };
-  const range = type.formats ? undefined : rangeDoubt(text, date, clock, type, origin);
-  const placing = place(date, clock, type);
-  if ('advice' in placing) return { advice: range?.advice ?? placing.advice };
-  const instant = clock - placing.offset * MINUTE;
+  const range = type.formats ? undefined : rangeSuspicion(text, date, clock, type, source);
+  const resolved = resolveOffset(date, clock, type);
+  if ('advice' in resolved) return { advice: range?.advice ?? resolved.advice };
+  const instant = clock - resolved.offset * MINUTE;
   const value =
     type.name === 'date'
       ? new Date(clockAt(instant, type.timeZone)).toISOString().split('T')[0]!
       : new Date(instant).toISOString().replace('.000Z', 'Z');
-  return weigh(written, value, [range, placing.doubt], 'doubtful-time', origin);
+  return applySuspicions(written, value, [range, resolved.suspicion], 'doubtful-time', source);
 }
 
 function padded(number: number, digits: number): string {
   return String(number).padStart(digits, '0');
 }
 
-function yearOf(date: WrittenDate, text: string, type: DateType, origin: Origin): number | { advice: string } {
+function yearOf(date: WrittenDate, text: string, type: DateType, source: Origin): number | { advice: string } {
   const { year } = date;
   if (year === undefined) {
-    if (!type.year || origin.now === undefined) return { advice: `It has no year. ${YEAR_ADVICE}` };
-    return yearAround(date, new Date(clockAt(Date.parse(origin.now), type.timeZone)), type.year);
+    if (!type.year || source.now === undefined) return { advice: `It has no year. ${YEAR_ADVICE}` };
+    return yearAround(date, new Date(clockAt(Date.parse(source.now), type.timeZone)), type.year);
   }
   if (year < 1000 || year > 9999) return { advice: adviceFor(text, type) };
-  return origin.isConstant ? year : gregorianYear(year, date, text, type.locale);
+  return source.isConstant ? year : gregorianYear(year, date, text, type.locale);
 }
 
-/** The year of the day's next, last or nearest return. Today counts for all three. */
+/** Returns the year of the day's next, last or nearest occurrence. Today qualifies for all three. */
 function yearAround({ month, day }: WrittenDate, now: Date, choice: DateType['year']): number {
   const thisYear = now.getUTCFullYear();
   const today = Date.UTC(thisYear, now.getUTCMonth(), now.getUTCDate());
@@ -95,7 +104,7 @@ function clockOf({ year: written, month, day, weekday, time }: WrittenDate, year
   const { hour = 0, minute = 0, second = 0, fraction = '' } = time ?? {};
   const millisecond = fraction ? Number(fraction.padEnd(3, '0').slice(0, 3)) : 0;
   const midnight = Date.UTC(year, month - 1, day);
-  // Every month has 28 days.
+  // Every month has at least 28 days.
   const isDay = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
   const isEndOfDay = hour === 24 && minute + second + millisecond === 0;
   if (!isDay || !((hour < 24 && minute < 60 && second < 60) || isEndOfDay))
@@ -105,30 +114,33 @@ function clockOf({ year: written, month, day, weekday, time }: WrittenDate, year
   return midnight + (hour * 60 + minute) * MINUTE + second * 1000 + millisecond;
 }
 
-function place(
+function resolveOffset(
   { offset, zoneName: name, standard, time }: WrittenDate,
   clock: Clock,
   { formats, timeZone }: DateType,
-): Placing {
-  if (offset !== undefined) return placeByOffset(offset, name, clock);
-  if (name === undefined) return placeInZone(clock, timeZone);
-  // A contract that spells out a name beside its `timeZone` probably knows that they agree.
+): ResolvedOffset {
+  if (offset !== undefined) return resolveByOffset(offset, name, clock);
+  if (name === undefined) return resolveInZone(clock, timeZone);
+  // If a format has an unknown zone name and `timeZone` is set, the author probably knows that they agree.
   if (formats && meaningsOf(name).length === 0) {
     const advice = `${quote(name)} is not a known zone, so "timeZone" was used. If that is right, leave the name out with "pattern".`;
-    const local = placeInZone(clock, timeZone);
-    return 'advice' in local ? local : { ...local, doubt: local.doubt ?? warning(advice) };
+    const local = resolveInZone(clock, timeZone);
+    return 'advice' in local ? local : { ...local, suspicion: local.suspicion ?? doubt(advice) };
   }
-  return placeByName({ clock, name, isMail: standard === 'RFC 2822', isExact: time?.second !== undefined }, timeZone);
+  return resolveByName({ clock, name, isMail: standard === 'RFC 2822', isExact: time?.second !== undefined }, timeZone);
 }
 
-/** Whether the `-02:00` of `22:00-02:00` is the end of a range. After seconds, ISO's `T` or `GMT`, and as `-0200`, it is not. */
-function rangeDoubt(
+/**
+ * Detects that the `-02:00` of `22:00-02:00` may be the end of a range rather than an offset. It is always an offset
+ * after seconds, ISO's `T` or `GMT`, or if written as `-0200`.
+ */
+function rangeSuspicion(
   text: string,
   date: WrittenDate,
   clock: Clock,
   { timeZone }: DateType,
-  origin: Origin,
-): Doubt | undefined {
+  source: Origin,
+): Suspicion | undefined {
   const { offset = '', time, standard } = date;
   const end = /^[-−](\d\d?)(?::\d\d)?$/.exec(offset)?.[1];
   if (end === undefined || !time || time.second !== undefined || standard) return undefined;
@@ -138,14 +150,14 @@ function rangeDoubt(
   ];
   const endsLater = Number(end) >= time.hour;
   if (end.length === 1 || endsLater || /^ ?(?:Uhr|h)\b/i.test(after)) return refusal(RANGE_ADVICE);
-  // Then a range would start at the same instant.
+  // If the offset is that of `timeZone`, a range would start at the same instant, so the value is right either way.
   if (timeZone !== undefined && hasOffset(timeZone, clock, minutesOf(offset))) return undefined;
   const isOneNight = Number(end) + 24 - time.hour <= 12;
-  if (before.endsWith(' ')) return isOneNight ? warning(RANGE_ADVICE) : undefined;
+  if (before.endsWith(' ')) return isOneNight ? doubt(RANGE_ADVICE) : undefined;
   if (!/^\d{4}-\d/.test(text)) return refusal(RANGE_ADVICE);
-  // ISO 8601 with a space for its `T`.
-  if (!isForPeople(origin)) return isOneNight ? warning(RANGE_ADVICE) : undefined;
-  return isOneNight ? refusal(RANGE_ADVICE) : warning(RANGE_ADVICE);
+  // The text is ISO 8601 with a space in place of the `T`.
+  if (!isForPeople(source)) return isOneNight ? doubt(RANGE_ADVICE) : undefined;
+  return isOneNight ? refusal(RANGE_ADVICE) : doubt(RANGE_ADVICE);
 }
 
 function adviceFor(text: string, { formats, locale, year }: DateType): string {
@@ -165,7 +177,7 @@ function adviceFor(text: string, { formats, locale, year }: DateType): string {
   return `It is not ISO 8601, RFC 2822, or a day, month name and year in locale ${locale}. Set "pattern", "format" or "locale".`;
 }
 
-/** A format that fits the three numbers in a text. */
+/** Returns a format that matches the three numbers in the text, for use in advice. */
 function exampleFormat(text: string): string {
   const [, first = '', separator, second, last = ''] = /(\d+)([./-] ?)(\d+)[./-] ?(\d+)/.exec(text)!;
   const year = last.length === 2 ? 'yy' : 'yyyy';

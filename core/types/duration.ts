@@ -1,4 +1,4 @@
-// Lengths of time, in seconds: `PT1H30M`, `1 h 30 min`, `1:30:00`.
+// Reads durations such as `PT1H30M`, `1 h 30 min` or `1:30:00` as a number of seconds.
 import { quote } from '../wording';
 import { plainText } from './locale';
 import { exactNumber } from './number';
@@ -17,12 +17,15 @@ const UNIT_WORDS: [seconds: number, words: string][] = [
 ];
 const UNITS = new Map(UNIT_WORDS.flatMap(([seconds, words]) => words.split(' ').map((word) => [word, seconds])));
 
-/** Sites leave a part empty where they have no number for it: `PTH5M`. */
+/** An ISO 8601 duration. Numbers are optional, because some sites leave them out: `PTH5M`. */
 const ISO = new RegExp(
   '^p(?:(N)y)?(?:(N)m)?(?:(N)w)?(?:(N)d)?(?:t(?:(N)h)?(?:(N)m)?(?:(N)s)?)?$'.replaceAll('N', '\\d*(?:[.,]\\d+)?'),
 );
 const CLOCK = /^(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?(\p{L}+)\.?)?$/u;
-/** A number or a fraction, its unit, and what leads to the next. Three digits after a separator could be a group. */
+/**
+ * Matches a number or fraction, its unit, and the separator before the next part. Three decimals do not match, because
+ * they could be a thousands group.
+ */
 const PART = /((?:\d+ )?\d\/\d|\d+(?:[.,]\d\d?)?)(?![\d.,/]?\d)[ -]?(\p{L}*)\.?(?:,? (?:(?:and|und|et|y|en?|&) )?)?/guy;
 const FORMS = 'A duration is like PT1H30M, 1 h 30 min or 1:30:00. Take it out of a longer text with "pattern".';
 
@@ -77,7 +80,7 @@ function readWords(text: string, declared: number | undefined): Seconds {
   for (const [index, [all, digits, word]] of parts.entries()) {
     if (!word && parts.length === 1 && declared === undefined)
       return { advice: 'It has no unit. Set "unit", such as min.' };
-    // The 30 of `1h30`.
+    // A final number without a unit is in the next smaller unit, like the 30 of `1h30`.
     const isRest = index > 0 && index === parts.length - 1 && /^[0-5]\d$/.test(all) && previous <= HOUR && previous > 1;
     const unit = word ? UNITS.get(word) : parts.length === 1 ? declared : isRest ? previous / 60 : undefined;
     if (unit === undefined || unit >= previous) return { advice: FORMS };

@@ -1,31 +1,34 @@
-// How a locale writes numbers and dates. It is recorded in locales.json, as Intl's answers change with Node's version.
+// How a locale writes numbers and dates. The data is stored in locales.json, because Intl varies with Node's version.
 import { lazy, memoize } from '../memo';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 
 interface LocaleData {
   currencies: string;
-  /** By locale, where it differs from its parent. `,.3` is the group sign, the decimal sign and a group's size. `¤` marks prices. */
+  /**
+   * Notations by locale, stored only where a locale differs from its parent. `,.3` is the group separator, the decimal
+   * separator and the group size. `¤` marks a notation for prices.
+   */
   numbers: Record<string, string>;
-  /** By language. Months and the like are divided by `|`, and the spellings of one by `/`. */
+  /** Names by language. `|` separates months (or weekdays), and `/` separates the spellings of one name. */
   dates: Record<string, [months: string, weekdays: string, halves: string, fillers: string]>;
 }
 
 export interface Notation {
   group: string;
   decimal: string;
-  /** Of the groups before the last, which has three digits. */
+  /** The size of each group except the last, which always has three digits. */
   groupSize: number;
   isForPrices?: boolean;
 }
 
-/** From a name, as `wordsOf` gives it and joined by spaces, to its number. The first is 1. */
+/** Maps a name (its `wordsOf`, joined by spaces) to its number, counting from 1. */
 export type Names = Map<string, number>;
 
 export interface Vocabulary {
   month: Names;
   weekday: Names;
-  /** Before and after noon. */
+  /** The words for AM (1) and PM (2). */
   half: Names;
   fillers: Set<string>;
 }
@@ -33,7 +36,7 @@ export interface Vocabulary {
 const recorded = lazy(() => require('./locales.json') as LocaleData);
 export const currencyCodes = lazy(() => new Set(recorded().currencies.split(' ')));
 
-/** Plain data, as Intl is slow to answer. The default locale is spared its slow start as well. */
+/** Returns plain data, because `Intl.Locale`'s getters are slow. The default locale avoids Intl's slow start too. */
 export const parseLocale = memoize(32, (tag): Pick<Intl.Locale, 'baseName' | 'language' | 'region' | 'calendar'> => {
   if (tag === 'en') return { baseName: tag, language: tag };
   const { baseName, language, region, calendar } = new Intl.Locale(tag);
@@ -47,7 +50,7 @@ export function localeProblem(tag: string): string | undefined {
   return `${quote(tag)} is not a known locale. Use a language tag such as en, de or pt-BR.`;
 }
 
-/** The usual one first. There are more where prices, or releases of CLDR, have their own. */
+/** Returns a locale's notations, the usual one first. Prices or other CLDR releases may add further notations. */
 export function notationsOf(locale: string): Notation[] {
   const { numbers } = recorded();
   const parts = parseLocale(locale).baseName.split('-');
@@ -88,14 +91,16 @@ export function wordsOf(text: string): string[] {
 const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const WIDE_AND_SMALL_FORMS = /[\ufe50-\ufe6b\uff01-\uff5e\uffe0-\uffe6]/g;
 
-/** With 0-9 for the digits of any script, ordinary signs for full-width ones, plain spaces and no direction marks. */
+/**
+ * Converts any script's digits to 0-9 and full-width signs to plain ones, normalizes spaces, and drops direction marks.
+ */
 export function plainText(text: string): string {
   if (/^[ -~]*$/.test(text) && !text.includes('  ')) return text;
   const narrow = text.replace(DIRECTION_MARKS, '').replace(WIDE_AND_SMALL_FORMS, (sign) => sign.normalize('NFKC'));
   return normalizeLine(narrow).replace(/(?!\d)\p{Nd}/gu, latinDigit);
 }
 
-/** Unicode keeps each script's digits in a row from zero. */
+/** Unicode encodes each script's digits consecutively, starting with zero. */
 const latinDigit = memoize(64, (digit) => {
   const code = digit.codePointAt(0)!;
   let zero = code;

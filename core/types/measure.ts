@@ -1,7 +1,10 @@
 // The units of measure that pages write beside numbers.
 import { lazy } from '../memo';
 
-/** Each unit's symbol, then its other spellings. A plural's "s" needs no entry. Words such as "in" and "a" are left out. */
+/**
+ * Each unit's symbol, followed by its other spellings. Plurals in "s" need no entry. Units that are also common words,
+ * such as "in" and "a", are left out.
+ */
 const MEASURES = [
   '%, percent; °C; °F',
   'byte; kB, KiB, kilobyte; MB, MiB, Mo, megabyte; GB, GiB, Go, gigabyte; TB, TiB, terabyte; PB',
@@ -20,7 +23,7 @@ const symbolsBySpelling = lazy(() => {
 });
 
 const WORD = String.raw`(%|°?\p{L}+[²2]?)(?![\p{L}\d])`;
-/** Groups: the unit, the word that makes a rate of it, and what the rate is per. */
+/** Captures the unit, the word that makes it a rate (such as "per"), and the rate's denominator. */
 const MEASURE = new RegExp(String.raw`^[ -]?(?:(?!(?:per|an?) )${WORD})?(?: ?(/|per |an? ) ?${WORD})?`, 'iu');
 
 function symbolOf(word: string): string | undefined {
@@ -28,12 +31,12 @@ function symbolOf(word: string): string | undefined {
   return symbolsBySpelling().get(lowered) ?? symbolsBySpelling().get(lowered.replace(/(?<=..)s$/, ''));
 }
 
-/** The unit that the text after a number starts with, in one spelling: `GB`, `/month`, `km/hour`. */
+/** Returns the unit at the start of the text after a number, in a canonical spelling: `GB`, `/month`, `km/hour`. */
 export function measureAtStart(text: string): string | undefined {
   if (!text) return undefined;
   const [, word, rate = '', base] = MEASURE.exec(text)!;
   const unit = (word && symbolOf(word)) ?? '';
-  // After a slash, "mo" is a month and no megabyte. After "a", only a known unit makes a rate.
+  // After a slash, "mo" means month, not megabyte. After "a", only a known unit forms a rate.
   const known = base && (/^mo$/i.test(base) ? 'month' : symbolOf(base));
   const per = known ?? (/^a/i.test(rate) ? undefined : base?.toLowerCase());
   return (per ? `${unit}/${per}` : unit) || undefined;

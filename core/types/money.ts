@@ -1,4 +1,4 @@
-// An amount with the ISO code of its currency.
+// Reads the `money` type: an amount with the ISO code of its currency.
 import { quote } from '../wording';
 import { type Currency, currencyOfUnit } from './currency';
 import { currencyCodes } from './locale';
@@ -12,28 +12,28 @@ export function currencyProblem(code: string): string | undefined {
   return `${quote(code)} is not the ISO 4217 code of a currency, such as USD or EUR.`;
 }
 
-export function readMoney(written: string | number, type: MoneyType, origin: Origin): Reading<Money> {
+export function readMoney(written: string | number, type: MoneyType, source: Origin): Reading<Money> {
   const signs = typeof written === 'number' ? {} : signsOf(written, type.units);
   if (signs.minorUnit !== undefined && !signs.currency) {
     return { advice: `${quote(signs.minorUnit)} is a hundredth of a currency. Write it as a fraction with "replace".` };
   }
-  const stated = origin.currency?.toUpperCase();
-  const shown = currencyOfUnit(origin.unit ?? '') ?? signs.currency;
+  const stated = source.currency?.toUpperCase();
+  const shown = currencyOfUnit(source.unit ?? '') ?? signs.currency;
   const possible = stated ? (shown ?? [stated]).filter((code) => code === stated) : shown;
-  const currency = settle(possible, type.currency);
-  // With the currency declared, its customs help to tell a decimal separator from a group's.
+  const currency = chooseCurrency(possible, type.currency);
+  // Passing the currency as a unit lets its conventions distinguish a decimal separator from a group separator.
   const units = typeof currency === 'string' ? [...type.units, currency] : type.units;
   const amount =
     typeof written === 'number'
       ? exactNumber(written, 'number')
-      : readNumber(written, { name: 'number', locale: type.locale, units }, origin);
+      : readNumber(written, { name: 'number', locale: type.locale, units }, source);
   if ('advice' in amount) return amount;
   if (typeof currency !== 'string') return currency;
   return { ...amount, value: { amount: Number(amount.value), currency } };
 }
 
-/** `possible` is what the page allows, and undefined if it does not say. */
-function settle(possible: Currency | undefined, declared: string | undefined): string | { advice: string } {
+/** Chooses the currency. `possible` lists the codes that the page allows, and is undefined if the page names none. */
+function chooseCurrency(possible: Currency | undefined, declared: string | undefined): string | { advice: string } {
   if (!possible)
     return (
       declared ?? {
@@ -49,7 +49,7 @@ function settle(possible: Currency | undefined, declared: string | undefined): s
     return { advice: `It is in ${listed}, not ${declared}. Ask the site for that currency, or change "currency".` };
   }
   if (currencyProblem(first)) return { advice: `${quote(first)} has no ISO code. Use "type: number".` };
-  // The other pounds add a letter to the sign, or equal sterling.
+  // A bare £ means GBP, because the other pounds either add a letter to the sign or equal sterling.
   if (possible.length === 1 || first === 'GBP') return first;
   return { advice: `Its sign may mean ${listed}. Set "currency" to say which.` };
 }

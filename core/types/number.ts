@@ -1,35 +1,35 @@
-// Numbers and prices: digits in a locale's notation, with a sign, a currency or a unit beside them.
+// Reads numbers and prices: digits in a locale's notation, with an optional sign, currency or unit.
 import { memoize, rememberLatest } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
 import { commonCurrency, currenciesIn, type Currency, currencyOfUnit, customOf, isMinorUnit } from './currency';
 import {
-  type Doubt,
+  type Suspicion,
   isForPeople,
   type NumberType,
   type Origin,
   type Reading,
   refusal,
-  warning,
-  weigh,
+  doubt,
+  applySuspicions,
 } from './reading';
 import { type Notation, notationsOf, parseLocale, plainText } from './locale';
 
-/** A text, taken apart. */
+/** The parts of a text that contains a number. */
 interface Amount {
-  /** From the first digit to the last. */
+  /** The text from the first digit to the last digit. */
   digits: string;
   isNegative: boolean;
-  /** A space parts the dash from the amount, as on a menu. */
+  /** True if a space separates the dash from the amount, as on a menu. */
   hasLooseDash: boolean;
-  /** The dash touches a decimal separator, and so may stand for the zero: `-,99`. */
+  /** True if the dash is directly before a decimal separator, and so may stand for the zero: `-,99`. */
   startsWithDash: boolean;
-  /** A dash stands for the cents: `19,-`. */
+  /** True if a dash stands for zero cents: `19,-`. */
   isRound: boolean;
-  /** What stands before and after the digits, but for the sign and a declared unit that is no money. */
+  /** The text before and after the digits, without the sign and without a declared unit that is not money. */
   before: string;
   after: string;
-  /** Undefined without a sign of one, and empty if two signs disagree. */
+  /** Undefined if there is no currency sign, and empty if two signs disagree. */
   currency?: Currency;
   minorUnit?: string;
 }
@@ -39,15 +39,17 @@ interface Digits {
   hasFraction: boolean;
 }
 
-/** What a field's `unit` says. */
-interface Declared {
-  /** The longest first. */
+/** A field's `unit` setting, prepared for matching. */
+interface DeclaredUnits {
+  /** All declared units, longest first. */
   units: string[];
-  /** Those that may stand for money, as `EUR` and `€/kg` do. */
+  /** The units that may denote money, such as `EUR` and `€/kg`. */
   currencies: { unit: string; currency: Currency }[];
-  /** Those that are cut off a text before it is read. */
+  /** The units that are removed from a text before it is parsed. */
   measures: string[];
-  /** Takes a text apart. Each text is asked about twice: for its unit, and for its value. */
+  /**
+   * Splits a text into its parts. The last result is cached, as each text is read twice: for its unit and its value.
+   */
   amountOf: (text: string) => Amount | { advice: string };
 }
 
@@ -55,42 +57,42 @@ const SIGN = /^[-+−–‐‑‒]|[-+−–‐‑‒]$/;
 const NO_CENTS = /^[.,] ?[-−–—‐‑‒]{1,2}/;
 const NO_WHOLE = /^[-–‐‑‒][.,]\d\d$/;
 const MACHINE_DIGITS = /^\d*\.?\d+$/;
-/** Digits that are a thousand times more in one notation than in another. */
+/** Matches digits such as `1.299`, which are a thousand times larger in one notation than in another. */
 const ONE_SEPARATOR = /^[1-9]\d{0,2}[.,]\d{3}$/;
-/** Groups: the whole part, the separator, the fraction, the exponent. A bare `1e3` may as well be a code. */
+/** Captures the whole part, separator, fraction and exponent. A bare `1e3` does not match, as it could be a code. */
 const SCIENTIFIC = /^(\d)(?:([.,])(\d+)|(?=e[-+−]))e([-+−]?\d{1,3})$/i;
 const UNIT_SEPARATOR = '\0';
 const ARABIC: Notation = { group: '٬', decimal: '٫', groupSize: 3 };
 
-export function readNumber(text: string, type: NumberType, origin: Origin): Reading {
-  const declared = declaredBy(type.units.join(UNIT_SEPARATOR));
+export function readNumber(text: string, type: NumberType, source: Origin): Reading {
+  const declared = declaredUnitsOf(type.units.join(UNIT_SEPARATOR));
   const amount = declared.amountOf(text);
   if ('advice' in amount) return amount;
-  const digits = readDigits(amount, type, origin);
+  const digits = readDigits(amount, type, source);
   if ('advice' in digits) return digits;
   if (type.name === 'integer' && digits.hasFraction) {
     return { advice: 'It has a fraction. Use "type: number", or set "locale".' };
   }
   const reading = exactNumber(isBelowZero(amount, type) ? -digits.value : digits.value, type.name);
   if ('advice' in reading) return reading;
-  const doubts = [
-    dashDoubt(amount),
-    currencyDoubt(amount, declared),
-    separatorDoubt(amount, digits, declared, type, origin),
+  const suspicions = [
+    dashSuspicion(amount),
+    currencySuspicion(amount, declared),
+    separatorSuspicion(amount, digits, declared, type, source),
   ];
-  return weigh(text, reading.value, doubts, 'doubtful-number', origin);
+  return applySuspicions(text, reading.value, suspicions, 'doubtful-number', source);
 }
 
-/** What stands beside the digits of a text that `readNumber` reads. */
+/** Returns the currency or minor unit next to the digits of a text. */
 export function signsOf(text: string, units: readonly string[]): Pick<Amount, 'currency' | 'minorUnit'> {
-  const amount = declaredBy(units.join(UNIT_SEPARATOR)).amountOf(text);
+  const amount = declaredUnitsOf(units.join(UNIT_SEPARATOR)).amountOf(text);
   return 'advice' in amount ? {} : amount;
 }
 
 /** The currency sign or declared unit in a text that `readNumber` reads. */
 export function unitOf(written: string, units: readonly string[]): string | undefined {
   if (MACHINE_DIGITS.test(written)) return undefined;
-  const declared = declaredBy(units.join(UNIT_SEPARATOR));
+  const declared = declaredUnitsOf(units.join(UNIT_SEPARATOR));
   const amount = declared.amountOf(written);
   if ('advice' in amount) return undefined;
   const { before, after } = amount;
@@ -99,13 +101,13 @@ export function unitOf(written: string, units: readonly string[]): string | unde
   return declared.measures.find((unit) => text.endsWith(unit) || text.startsWith(unit));
 }
 
-/** In English, `-.25` is negative. With a comma, and in Switzerland, it is a price under one. */
+/** In English, `-.25` is negative. With a comma, and in Switzerland, the dash stands for zero: a price of 0.25. */
 function isBelowZero({ isNegative, startsWithDash, digits, currency }: Amount, { locale }: NumberType): boolean {
   if (!startsWithDash) return isNegative;
   return !(digits.startsWith(',') || currency?.includes('CHF') || parseLocale(locale).region === 'CH');
 }
 
-/** Refuses what a double would silently round. */
+/** Returns advice instead of a value if a double would silently round the number, or an integer has a fraction. */
 export function exactNumber(value: number, type: NumberType['name']): Reading {
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return { advice: 'It is too large to keep exactly. Read it as text.' };
   if (type === 'integer' && !Number.isInteger(value)) return { advice: 'It has a fraction. Use "type: number".' };
@@ -113,7 +115,7 @@ export function exactNumber(value: number, type: NumberType['name']): Reading {
   return { value: value + 0 };
 }
 
-const declaredBy = memoize(64, (key): Declared => {
+const declaredUnitsOf = memoize(64, (key): DeclaredUnits => {
   const units = (key ? key.split(UNIT_SEPARATOR) : []).map(plainText).toSorted((a, b) => b.length - a.length);
   const currencies = units.flatMap((unit) => {
     const [currency] = currenciesIn(unit) ?? currenciesIn(unit.split(/[ /]/)[0]!) ?? [];
@@ -130,7 +132,7 @@ const declaredBy = memoize(64, (key): Declared => {
 
 function amountOf(written: string, units: string[], measures: string[]): Amount | { advice: string } {
   const text = withoutUnit(written, measures);
-  // The dot of `Rs.500` is no decimal point.
+  // The dot in `Rs.500` is not a decimal point.
   const start = text.search(/(?<![\p{L}\p{M}/])[.,٫]\d|\d/u);
   if (start < 0) return { advice: '' };
   const end = text.search(/\d\D*$/) + 1;
@@ -167,7 +169,7 @@ function amountOf(written: string, units: string[], measures: string[]): Amount 
 function withoutUnit(text: string, units: readonly string[]): string {
   for (const unit of units) {
     if (text.endsWith(unit)) return text.slice(0, text.length - unit.length);
-    // What `Bs` leaves of `Bs.500` would be a half.
+    // Removing `Bs` from `Bs.500` would leave `.500`, which reads as 0.5.
     if (text.startsWith(unit))
       return /\p{L}$/u.test(unit) && text[unit.length] === '.' ? text : text.slice(unit.length);
   }
@@ -191,7 +193,7 @@ function minorUnitAdvice(unit: string): string {
   return `${quote(unit)} is a hundredth of a currency. To count in it, declare it as the only "unit".`;
 }
 
-/** A pattern for each notation of the locale. Groups: the whole part, the fraction. */
+/** Returns a pattern for each notation of the locale. Each pattern captures the whole part and the fraction. */
 const patternsOf = memoize(32, (locale) =>
   [...notationsOf(locale), ARABIC].map(({ group, decimal, groupSize, isForPrices }) => {
     const sign = group === "'" ? "['’]" : escapePattern(group);
@@ -200,14 +202,14 @@ const patternsOf = memoize(32, (locale) =>
   }),
 );
 
-function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin): Digits | { advice: string } {
+function readDigits(amount: Amount, { name, locale }: NumberType, source: Origin): Digits | { advice: string } {
   const readings = readScientific(amount, locale) ?? readInLocale(amount, locale);
   const local = readings[0];
-  if (mayBeForMachines(amount, origin)) {
+  if (mayBeForMachines(amount, source)) {
     const machine = { value: Number(amount.digits), hasFraction: amount.digits.includes('.') };
-    // A count of `1.234` has no other sense than the locale's.
+    // In an integer field, `1.234` only makes sense in the locale's notation.
     const isCount = name === 'integer' && !Number.isInteger(machine.value);
-    if (!local || (followsStandard(origin) && !isCount)) return machine;
+    if (!local || (followsStandard(source) && !isCount)) return machine;
   }
   if (!local) {
     const { group, decimal, groupSize } = notationsOf(locale)[0]!;
@@ -220,7 +222,7 @@ function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin
   };
 }
 
-/** Spreadsheets round long integers to this notation, so it counts as having a fraction. */
+/** Spreadsheets round long integers to scientific notation, so such a number is treated as having a fraction. */
 function readScientific({ digits }: Amount, locale: string): Digits[] | undefined {
   const match = SCIENTIFIC.exec(digits);
   if (!match) return undefined;
@@ -231,7 +233,7 @@ function readScientific({ digits }: Amount, locale: string): Digits[] | undefine
 }
 
 function readInLocale({ digits, currency, after, isRound }: Amount, locale: string): Digits[] {
-  // In `1 299 Kč` a space can only group, whatever the locale.
+  // In a price such as `1 299 Kč`, a space can only be a group separator, whatever the locale.
   const isPrice = isRound || (currency !== undefined && after !== '');
   const joined =
     isPrice && /^[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d\d?)?$/.test(digits) ? digits.replaceAll(' ', '') : digits;
@@ -247,23 +249,23 @@ function readInLocale({ digits, currency, after, isRound }: Amount, locale: stri
   return readings;
 }
 
-function mayBeForMachines({ digits, before, after, isRound }: Amount, origin: Origin): boolean {
-  return !isForPeople(origin) && !before && !after && !isRound && MACHINE_DIGITS.test(digits);
+function mayBeForMachines({ digits, before, after, isRound }: Amount, source: Origin): boolean {
+  return !isForPeople(source) && !before && !after && !isRound && MACHINE_DIGITS.test(digits);
 }
 
-/** What a pattern took out of a description is not the standard's number. */
+/** True if a standard defines the notation. That is not so for a number that a pattern cut out of a description. */
 function followsStandard({ kind, isCut, isConstant }: Origin): boolean {
   return kind === 'structured' && !isCut && !isConstant;
 }
 
-function dashDoubt({ hasLooseDash }: Amount): Doubt | undefined {
+function dashSuspicion({ hasLooseDash }: Amount): Suspicion | undefined {
   return hasLooseDash ? refusal(DASH_ADVICE) : undefined;
 }
 
-function currencyDoubt(
+function currencySuspicion(
   { currency, minorUnit, before, after }: Amount,
-  { units, currencies }: Declared,
-): Doubt | undefined {
+  { units, currencies }: DeclaredUnits,
+): Suspicion | undefined {
   if (!currency) {
     const isCounted = minorUnit === undefined || (units.includes(minorUnit) && currencies.length === 0);
     return isCounted ? undefined : refusal(minorUnitAdvice(minorUnit));
@@ -280,42 +282,49 @@ function currencyDoubt(
   );
 }
 
-/** Whether the one separator of `1.299` or `1,299` is what the locale takes it for. */
-function separatorDoubt(
+/** Checks whether the single separator in `1.299` or `1,299` may mean something other than the locale says. */
+function separatorSuspicion(
   amount: Amount,
   { hasFraction }: Digits,
-  declared: Declared,
+  declared: DeclaredUnits,
   { locale }: NumberType,
-  origin: Origin,
-): Doubt | undefined {
+  source: Origin,
+): Suspicion | undefined {
   const { digits, isRound } = amount;
   if (isRound || !ONE_SEPARATOR.test(digits)) return undefined;
-  if (mayBeForMachines(amount, origin)) {
+  if (mayBeForMachines(amount, source)) {
     if (hasFraction) return undefined;
-    return warning(
+    return doubt(
       'In data, its point may be a decimal point. If it is, remove "locale". If not, select the text that the page shows.',
     );
   }
   const currency = amount.currency ?? (amount.minorUnit ? undefined : declared.currencies[0]?.currency);
-  if (!currency) return cutOffCurrencyDoubt(amount, hasFraction, locale, origin);
-  return hasFraction ? fractionDoubt(amount, currency, locale) : groupDoubt(amount, currency, locale);
+  if (!currency) return cutOffCurrencySuspicion(amount, hasFraction, locale, source);
+  return hasFraction ? fractionSuspicion(amount, currency, locale) : groupSuspicion(amount, currency, locale);
 }
 
-/** A currency that `pattern` or the selector left out shows the notation too. `allow` can accept this doubt. */
-function cutOffCurrencyDoubt(amount: Amount, hasFraction: boolean, locale: string, origin: Origin): Doubt | undefined {
-  const currency = currencyOfUnit(origin.unit ?? '');
+/**
+ * A currency that `pattern` or the selector left out is also evidence of the notation. `allow` can accept the result.
+ */
+function cutOffCurrencySuspicion(
+  amount: Amount,
+  hasFraction: boolean,
+  locale: string,
+  source: Origin,
+): Suspicion | undefined {
+  const currency = currencyOfUnit(source.unit ?? '');
   if (!currency?.length) return undefined;
-  const doubt = hasFraction
-    ? fractionDoubt(amount, currency, locale)
-    : groupDoubt({ ...amount, after: origin.signAfter ?? '' }, currency, locale);
-  return doubt ? warning(doubt.advice.replace(IF_NOT_ADVICE, '')) : undefined;
+  const suspicion = hasFraction
+    ? fractionSuspicion(amount, currency, locale)
+    : groupSuspicion({ ...amount, after: source.signAfter ?? '' }, currency, locale);
+  return suspicion ? doubt(suspicion.advice.replace(IF_NOT_ADVICE, '')) : undefined;
 }
 
 const IF_NOT_ADVICE =
   ' If not, take the digits out with "pattern", as "type: number" without "unit", and allow "doubtful-number".';
 
-/** Prices seldom have three decimals. Fuel does: `$3.599`, `1,799 €`. */
-function fractionDoubt({ digits, before }: Amount, currency: Currency, locale: string): Doubt | undefined {
+/** Prices seldom have three decimals. Fuel prices are the exception: `$3.599`, `1,799 €`. */
+function fractionSuspicion({ digits, before }: Amount, currency: Currency, locale: string): Suspicion | undefined {
   const hasPoint = digits.includes('.');
   const advice = `Its ${hasPoint ? 'point' : 'comma'} may group thousands. If it does, set "locale", such as ${hasPoint ? 'de' : 'en'}.`;
   const refused = refusal(advice + IF_NOT_ADVICE);
@@ -332,18 +341,18 @@ function fractionDoubt({ digits, before }: Amount, currency: Currency, locale: s
     case 'point':
       if (!hasPoint && before) return refused;
   }
-  return isLikeFuel ? undefined : warning(advice);
+  return isLikeFuel ? undefined : doubt(advice);
 }
 
-/** English is the locale of a contract that names none, so the page may be in any other. */
-function groupDoubt({ digits, before, after }: Amount, currency: Currency, locale: string): Doubt | undefined {
+/** Checks a comma that was read as a group separator. English is the default locale, so the page may use another. */
+function groupSuspicion({ digits, before, after }: Amount, currency: Currency, locale: string): Suspicion | undefined {
   if (!digits.includes(',') || parseLocale(locale).language !== 'en') return undefined;
   const advice = 'Its comma may be a decimal comma. If it is, set "locale", such as de.';
   const custom = customOf(currency);
-  if (custom === 'thousandths') return warning(advice);
+  if (custom === 'thousandths') return doubt(advice);
   if (custom !== 'comma' || before || !after) return undefined;
-  // English puts a code or a word after an amount, but no sign.
+  // English may put a code or a word after an amount, but not a currency sign.
   const isEnglish = /^[a-z]{3,}$/i.test(after);
-  if (digits[1] === ',') return isEnglish ? warning(advice) : refusal(advice + IF_NOT_ADVICE);
-  return isEnglish ? undefined : warning(advice);
+  if (digits[1] === ',') return isEnglish ? doubt(advice) : refusal(advice + IF_NOT_ADVICE);
+  return isEnglish ? undefined : doubt(advice);
 }

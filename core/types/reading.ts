@@ -1,4 +1,4 @@
-// The types, what reading a text as one gives, and how doubts about it are weighed.
+// The value types of fields, the result of reading a text as such a type, and how suspicions affect that result.
 import type { DoubtfulReading } from '../findings/value';
 
 export type Scalar = string | number | boolean;
@@ -9,19 +9,19 @@ export type Value = Scalar | Money;
 export interface NumberType {
   name: 'integer' | 'number';
   locale: string;
-  /** What may stand beside the number. */
+  /** The units that may appear next to the number. */
   units: readonly string[];
 }
 
 export interface MoneyType extends Omit<NumberType, 'name'> {
   name: 'money';
-  /** What a bare number or a shared sign means. */
+  /** The currency of a number without a sign, or with a shared sign such as `$`. */
   currency?: string;
 }
 
 export interface DurationType {
   name: 'duration';
-  /** What a bare number counts, or the first part of `1:30`. */
+  /** The unit of a bare number, or of the first part of `1:30`. */
   unit?: string;
 }
 
@@ -30,9 +30,9 @@ export const YEAR_CHOICES = ['next', 'last', 'nearest'] as const;
 export interface DateType {
   name: 'date' | 'datetime';
   locale: string;
-  /** The first that fits is used. */
+  /** The first format that matches is used. */
   formats?: readonly string[];
-  /** Which year a date without one is in. */
+  /** How to choose the year of a date that has none. */
   year?: (typeof YEAR_CHOICES)[number];
   timeZone?: string;
 }
@@ -45,69 +45,78 @@ export interface VersionType {
 
 interface UrlType {
   name: 'url';
-  /** The only parameters to keep. */
+  /** If set, only these query parameters are kept. */
   query?: readonly string[];
 }
 
 export type ValueType =
   NumberType | MoneyType | DurationType | DateType | VersionType | UrlType | { name: 'text' | 'boolean' };
 
-/** Where a text comes from, which decides how it is meant. */
+/** Where a text came from, which affects how the text is interpreted. */
 export interface Origin {
   /**
    * `text` is written for people. `structured` is written for machines, by a standard: JSON-LD, or the `content` of
    * microdata and `<meta>`. `data` is any other attribute or JSON, which may be either.
    */
   kind: 'text' | 'data' | 'structured';
-  /** The attribute that held it. */
+  /** The name of the attribute that contained the text. */
   attribute?: string;
-  /** The steps took it out of a longer text, or rewrote it. */
+  /** True if the field's steps extracted the text from a longer text, or rewrote it. */
   isCut?: boolean;
-  /** The contract wrote it, as a result of `map` or a bound. */
+  /** True if the text comes from the contract, such as a result of `map` or a bound. */
   isConstant?: boolean;
-  /** What a relative URL is relative to. */
+  /** The base for resolving a relative URL. */
   baseUrl?: string;
-  /** The check's clock, as an ISO 8601 instant. */
+  /** The current time for this check, as an ISO 8601 instant. */
   now?: string;
   /** The currency that JSON-LD states beside an amount. */
   currency?: string;
-  /** The signs and the unit that the page gives a number, even if the steps have cut them off: `$ CAD /month`. */
+  /** The currency signs and unit next to a number in the page, even if the steps removed them: `$ CAD /month`. */
   unit?: string;
-  /** The currency sign that follows the number in the page, if none stands before it. */
+  /** The currency sign after the number in the page, if there is no sign before the number. */
   signAfter?: string;
-  /** The page's, in which the query of a link is sent. */
+  /** The page's encoding, which a browser also uses for the query of a link. */
   encoding?: string;
 }
 
-/** A typed value, perhaps with a reason to doubt it, or else advice for the text that is not one. The advice may be empty. */
+/** A typed value with an optional doubt, or else advice (which may be empty) on why the text is not a valid value. */
 export type Reading<T = Scalar> = { value: T; warning?: { code: Code; data: DoubtfulReading } } | { advice: string };
 
-/** Whether it is written for people: the page's text, or an attribute that is shown or read aloud. */
+/** True if the text is written for people: the page's text, or an attribute that is shown or read aloud. */
 export function isForPeople({ kind, attribute = '' }: Origin): boolean {
   return kind === 'text' || /^(?:title|alt|label|placeholder|aria-.*|data-(?:.*-)?(?:title|caption))$/i.test(attribute);
 }
 
-/** A reason to think that a text means something other than the value that it spells. */
-export interface Doubt {
-  /** Whether the value may be right all the same, so that `allow` can accept it. */
-  isSlight: boolean;
+/** A reason to think that a text means something other than the parsed value. */
+export interface Suspicion {
+  /** If true, the value is kept with a doubt, which `allow` can accept. If false, the text is rejected. */
+  isAllowable: boolean;
   advice: string;
 }
 
-export function refusal(advice: string): Doubt {
-  return { isSlight: false, advice };
+export function refusal(advice: string): Suspicion {
+  return { isAllowable: false, advice };
 }
 
-export function warning(advice: string): Doubt {
-  return { isSlight: true, advice };
+export function doubt(advice: string): Suspicion {
+  return { isAllowable: true, advice };
 }
 
 type Code = 'doubtful-number' | 'doubtful-time' | 'doubtful-url';
 
-/** The gravest doubt decides. What the contract itself says is never refused for one, so that the contract opens. */
-export function weigh(text: string, value: Scalar, doubts: (Doubt | undefined)[], code: Code, origin: Origin): Reading {
-  const doubt = doubts.find((each) => each?.isSlight === false) ?? doubts.find(Boolean);
-  if (!doubt) return { value };
-  if (!doubt.isSlight && !origin.isConstant) return { advice: doubt.advice };
-  return { value, warning: { code, data: { text, value, advice: doubt.advice } } };
+/**
+ * Returns the reading that the most serious suspicion implies. A constant from the contract is never rejected for a
+ * suspicion, so that the contract still loads.
+ */
+export function applySuspicions(
+  text: string,
+  value: Scalar,
+  suspicions: (Suspicion | undefined)[],
+  code: Code,
+  source: Origin,
+): Reading {
+  const suspicion = suspicions.find((each) => each?.isAllowable === false) ?? suspicions.find(Boolean);
+  if (!suspicion) return { value };
+  if (!suspicion.isAllowable && !source.isConstant) return { advice: suspicion.advice };
+  return { value, warning: { code, data: { text, value, advice: suspicion.advice } } };
 }

@@ -1,22 +1,22 @@
-// From the time on a clock to an instant, by the written offset, the written name of a zone, or `timeZone`.
+// Finds the UTC offset of a local time, from the written offset, the written zone name, or `timeZone`.
 import { luxon } from '../libraries';
 import { memoize } from '../memo';
 import { quote } from '../wording';
-import { type Doubt, refusal, warning } from './reading';
+import { type Suspicion, refusal, doubt } from './reading';
 import { homeOfOffset, isAmbiguous, type Meaning, meaningsOf } from './zone-names';
 
-/** The time on a clock, as the milliseconds that it would be in UTC. */
+/** A local time, stored as the epoch milliseconds of the same date and time in UTC. */
 export type Clock = number;
 
-/** Minutes east of UTC, or advice where there is no telling. */
-export type Placing = { offset: number; doubt?: Doubt } | { advice: string };
+/** An offset in minutes east of UTC, or advice if the offset cannot be determined. */
+export type ResolvedOffset = { offset: number; suspicion?: Suspicion } | { advice: string };
 
 interface Zone {
-  /** The IANA name that it stands for. */
+  /** The zone's IANA name, or its offset as written. */
   name: string;
   offsetAt: (instant: number) => number;
-  /** About the way that the contract names it. */
-  doubt?: Doubt;
+  /** Set if the contract names the zone in a misleading way. */
+  suspicion?: Suspicion;
 }
 
 export const MINUTE = 60_000;
@@ -37,7 +37,7 @@ const LINKS: Record<string, string> = {
   MST7MDT: 'America/Denver',
   PST8PDT: 'America/Los_Angeles',
 };
-/** Intl takes these from Java, for another place than people mean by them. */
+/** Intl resolves these abbreviations as Java does, to other zones than people mean. The values are the likely zones. */
 const MISLEADING: Record<string, string> = {
   ACT: 'Australia/Sydney',
   ART: 'America/Argentina/Buenos_Aires',
@@ -53,7 +53,7 @@ export function timeZoneProblem(name: string): string | undefined {
   return `${quote(name)} is not a known time zone. Use an IANA name such as UTC or Europe/Berlin.`;
 }
 
-/** Minutes east of UTC, of `Z`, `+0530` or `GMT-5`. */
+/** Parses an offset such as `Z`, `+0530` or `GMT-5` to minutes east of UTC. */
 export function minutesOf(offset: string): number {
   const [, sign, hours = 0, minutes = 0] = /([-+−])(\d\d?):?(\d\d)?$/.exec(offset) ?? [];
   if (Number(minutes) > 59) return Number.NaN;
@@ -63,27 +63,27 @@ export function minutesOf(offset: string): number {
 const zoneOf = memoize(64, (written): Zone => {
   if (OFFSET_AS_ZONE.test(written)) {
     const offset = minutesOf(written);
-    return { name: written, offsetAt: () => offset, doubt: fixedOffsetDoubt(written, offset) };
+    return { name: written, offsetAt: () => offset, suspicion: fixedOffsetSuspicion(written, offset) };
   }
   const key = written.toUpperCase();
   const name = LINKS[key] ?? new Intl.DateTimeFormat('en', { timeZone: written }).resolvedOptions().timeZone;
   const zone = luxon().IANAZone.create(name);
-  return { name, offsetAt: (instant) => zone.offset(instant), doubt: abbreviationDoubt(key, name) };
+  return { name, offsetAt: (instant) => zone.offset(instant), suspicion: abbreviationSuspicion(key, name) };
 });
 
-function fixedOffsetDoubt(written: string, offset: number): Doubt {
-  // The names of fixed zones have the opposite sign.
+function fixedOffsetSuspicion(written: string, offset: number): Suspicion {
+  // The Etc/GMT zones have the opposite sign in their names.
   const fixed =
     offset % 60 === 0 ? `, or Etc/GMT${offset > 0 ? '-' : '+'}${Math.abs(offset / 60)} for that offset all year` : '';
-  return warning(
+  return doubt(
     `"timeZone: ${written}" has no summer time. Use an IANA name such as ${homeOfOffset(offset) ?? 'Europe/Berlin'}${fixed}.`,
   );
 }
 
-function abbreviationDoubt(key: string, name: string): Doubt | undefined {
+function abbreviationSuspicion(key: string, name: string): Suspicion | undefined {
   if (!/^[A-Z]{3}$/.test(key) || IANA_ABBREVIATIONS.includes(key)) return undefined;
   if (key in LINKS) {
-    return warning(
+    return doubt(
       `"timeZone: ${key}" has no summer time. Use ${meaningsOf(key)[0]!.home}, or ${name} for that offset all year.`,
     );
   }
@@ -93,10 +93,10 @@ function abbreviationDoubt(key: string, name: string): Doubt | undefined {
     .slice(1)
     .map(({ home }) => home);
   if (others.length === 0) return undefined;
-  return warning(`"timeZone: ${key}" is no IANA name. Use ${[name, ...others].join(' or ')}.`);
+  return doubt(`"timeZone: ${key}" is no IANA name. Use ${[name, ...others].join(' or ')}.`);
 }
 
-/** None where the zone's clocks skip that time, and two where they repeat it. */
+/** Returns the zone's offsets at a local time: none if the clocks skip that time, and two if they repeat it. */
 function offsetsAt(clock: Clock, zone: Zone): number[] {
   const around = [...new Set([zone.offsetAt(clock - DAY), zone.offsetAt(clock + DAY)])];
   return around.length === 1 ? around : around.filter((offset) => zone.offsetAt(clock - offset * MINUTE) === offset);
@@ -106,22 +106,22 @@ export function hasOffset(timeZone: string, clock: Clock, offset: number): boole
   return offsetsAt(clock, zoneOf(timeZone)).includes(offset);
 }
 
-/** What the zone's clocks show at an instant. */
+/** Returns the local time in the zone at an instant. */
 export function clockAt(instant: number, timeZone: string | undefined): Clock {
   return instant + (timeZone === undefined ? 0 : zoneOf(timeZone).offsetAt(instant) * MINUTE);
 }
 
-/** A time with neither an offset nor a name. */
-export function placeInZone(clock: Clock, timeZone: string | undefined): Placing {
+/** Resolves a time that has neither an offset nor a zone name. */
+export function resolveInZone(clock: Clock, timeZone: string | undefined): ResolvedOffset {
   if (timeZone === undefined) return { advice: 'It has no offset. Set "timeZone".' };
   const zone = zoneOf(timeZone);
   const [offset, second] = offsetsAt(clock, zone);
-  if (offset !== undefined && second === undefined) return { offset, doubt: zone.doubt };
+  if (offset !== undefined && second === undefined) return { offset, suspicion: zone.suspicion };
   return { advice: `Clocks in ${timeZone} skip or repeat that time, so it needs an offset.` };
 }
 
-/** A time with an offset. A name beside it must agree. */
-export function placeByOffset(written: string, name: string | undefined, clock: Clock): Placing {
+/** Resolves a time that has an offset. If the time also has a zone name, the two must agree. */
+export function resolveByOffset(written: string, name: string | undefined, clock: Clock): ResolvedOffset {
   const offset = minutesOf(written);
   if (!(Math.abs(offset) < 15 * 60))
     return { advice: `${quote(written)} is no offset. Leave it out with "pattern", and set "timeZone".` };
@@ -129,39 +129,44 @@ export function placeByOffset(written: string, name: string | undefined, clock: 
   const fits = (meaning: Meaning): boolean =>
     meaning.offset === undefined ? hasOffset(meaning.home, clock, offset) : meaning.offset === offset;
   if (meanings.length === 0 || meanings.some(fits)) return { offset };
-  return { offset, doubt: refusal(`Its offset does not fit ${quote(name!)}. Leave the wrong one out with "pattern".`) };
+  return {
+    offset,
+    suspicion: refusal(`Its offset does not fit ${quote(name!)}. Leave the wrong one out with "pattern".`),
+  };
 }
 
 export interface NamedTime {
   clock: Clock;
   name: string;
-  /** RFC 2822 defines the American names. */
+  /** True for an RFC 2822 date. That standard defines the American zone names. */
   isMail: boolean;
-  /** It has seconds, so a program wrote it, which knows the season. */
+  /**
+   * True if the time has seconds. Then a program probably wrote it, so we trust its choice of standard or summer time.
+   */
   isExact: boolean;
 }
 
-/** A time with the name of a zone. `timeZone` says which of the name's meanings holds, if it is one of them. */
-export function placeByName(time: NamedTime, timeZone: string | undefined): Placing {
+/** Resolves a time that has a zone name. If `timeZone` matches one of the name's meanings, that meaning is used. */
+export function resolveByName(time: NamedTime, timeZone: string | undefined): ResolvedOffset {
   const { clock, name } = time;
   const zone = timeZone === undefined ? undefined : zoneOf(timeZone);
   const meanings = meaningsOf(name);
-  const own = zone && meanings.find((meaning) => isKeptIn(zone, meaning, clock));
-  if (!own) return placeElsewhere(time, meanings, zone);
-  if (own.offset === undefined) return placeInZone(clock, timeZone);
+  const own = zone && meanings.find((meaning) => isUsedIn(zone, meaning, clock));
+  if (!own) return resolveForeignName(time, meanings, zone);
+  if (own.offset === undefined) return resolveInZone(clock, timeZone);
   if (offsetsAt(clock, zone).includes(own.offset)) {
-    // A `timeZone` in doubt cannot choose among meanings.
-    return { offset: own.offset, doubt: meanings.length > 1 ? zone.doubt : undefined };
+    // If `timeZone` is itself suspect, it cannot be trusted to choose among several meanings.
+    return { offset: own.offset, suspicion: meanings.length > 1 ? zone.suspicion : undefined };
   }
   const advice = `${timeZone} is not on ${name} at that time. If the page means the local time, leave the name out with "pattern".`;
-  // GMT is also the world's time, all year.
+  // GMT is also used to mean UTC, all year.
   if (own.offset === 0 && own.home === 'Europe/London')
-    return { offset: 0, doubt: time.isExact ? undefined : warning(advice) };
-  return { offset: own.offset, doubt: refusal(advice) };
+    return { offset: 0, suspicion: time.isExact ? undefined : doubt(advice) };
+  return { offset: own.offset, suspicion: refusal(advice) };
 }
 
-/** Whether the zone has that time in some season of the year. */
-function isKeptIn(zone: Zone, { home, area, offset, isSummer }: Meaning, clock: Clock): boolean {
+/** True if the zone uses this named time in some season of the year. */
+function isUsedIn(zone: Zone, { home, area, offset, isSummer }: Meaning, clock: Clock): boolean {
   if (!zone.name.startsWith(area)) return false;
   if (offset === undefined) return offsetsAt(clock, zone).join() === offsetsAt(clock, zoneOf(home)).join();
   const year = new Date(clock).getUTCFullYear();
@@ -170,25 +175,25 @@ function isKeptIn(zone: Zone, { home, area, offset, isSummer }: Meaning, clock: 
   return isSummer ? offset > standard && seasons.includes(offset) : offset === standard;
 }
 
-/** A name that is not one of `timeZone`. */
-function placeElsewhere(
+/** Resolves a zone name that does not belong to `timeZone`. */
+function resolveForeignName(
   { clock, name, isMail, isExact }: NamedTime,
   meanings: Meaning[],
   zone: Zone | undefined,
-): Placing {
+): ResolvedOffset {
   const [usual, ...others] = meanings;
   if (!usual) return { advice: `${quote(name)} is not a known zone. Leave it out with "pattern", and set "timeZone".` };
   const advice = `${quote(name)} is not one known offset. Set "timeZone" to the zone that it means, such as ${meanings.map(({ home }) => home).join(' or ')}.`;
   const { offset, home, isSummer } = usual;
   if (offset === undefined) return { advice };
   const hasLocalRival = others.some(({ area }) => zone?.name.startsWith(area));
-  if (hasLocalRival || (isAmbiguous(name) && !isMail)) return { offset, doubt: refusal(advice) };
-  if (isAmbiguous(name)) return { offset, doubt: warning(advice) };
+  if (hasLocalRival || (isAmbiguous(name) && !isMail)) return { offset, suspicion: refusal(advice) };
+  if (isAmbiguous(name)) return { offset, suspicion: doubt(advice) };
   if (offset === 0 || isExact || hasOffset(home, clock, offset)) return { offset };
   const season = `${home} is on ${isSummer ? 'standard' : 'summer'} time then, not on ${name}.`;
   return {
     offset,
-    doubt: warning(
+    suspicion: doubt(
       `${season} If the page means the local time, leave the name out with "pattern", and set "timeZone".`,
     ),
   };

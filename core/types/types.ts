@@ -1,4 +1,4 @@
-// Reading a text as a field's type, and ordering the values.
+// Reads a text as a field's type, and compares the resulting values.
 import { lazy } from '../memo';
 import { readDate } from './date';
 import { readDuration } from './duration';
@@ -23,27 +23,27 @@ export const TYPE_NOUNS: Record<ValueType['name'], string> = {
 
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, false: false, no: false }));
 
-/** `written` is a number where JSON or the contract has one, and then no locale applies. */
-export function readAs(written: Scalar, type: ValueType, origin: Origin): Reading<Value> {
-  if (type.name !== 'money') return readScalar(written, type, origin);
-  return readMoney(typeof written === 'number' ? written : String(written).trim(), type, origin);
+/** `written` is a number if the JSON or the contract has a number there. No locale applies to such a number. */
+export function readAs(written: Scalar, type: ValueType, source: Origin): Reading<Value> {
+  if (type.name !== 'money') return readScalar(written, type, source);
+  return readMoney(typeof written === 'number' ? written : String(written).trim(), type, source);
 }
 
-function readScalar(written: Scalar, type: ValueType, origin: Origin): Reading {
+function readScalar(written: Scalar, type: ValueType, source: Origin): Reading {
   const text = String(written).trim();
   switch (type.name) {
     case 'integer':
     case 'number':
-      return typeof written === 'number' ? exactNumber(written, type.name) : readNumber(text, type, origin);
+      return typeof written === 'number' ? exactNumber(written, type.name) : readNumber(text, type, source);
     case 'duration':
-      return readDuration(text, type, origin);
+      return readDuration(text, type, source);
     case 'date':
     case 'datetime':
-      return readDate(text, type, origin);
+      return readDate(text, type, source);
     case 'version':
       return readVersion(text);
     case 'url': {
-      const reading = readUrl(text, origin);
+      const reading = readUrl(text, source);
       const { query } = type;
       return query && 'value' in reading
         ? { ...reading, value: withParameters(String(reading.value), query) }
@@ -59,8 +59,8 @@ function readScalar(written: Scalar, type: ValueType, origin: Origin): Reading {
 }
 
 /**
- * A value that the contract compares with, such as one of `oneOf`. It is written as results are, whatever the page's
- * locale or format. Money is compared by its amount.
+ * Reads a constant that values are compared with, such as an item of `oneOf`. Constants use the notation of results,
+ * whatever the page's locale or format. Money is compared by its amount.
  */
 export function readConstant(written: Scalar, { name }: ValueType): Reading {
   const timeZone = name === 'datetime' ? 'UTC' : undefined;
@@ -68,7 +68,7 @@ export function readConstant(written: Scalar, { name }: ValueType): Reading {
   return readScalar(written, type, { kind: 'text', isConstant: true });
 }
 
-/** A value as constants are compared with it. */
+/** Returns the part of a value that is compared with constants. */
 export function comparable(value: Value): Scalar {
   return typeof value === 'object' ? value.amount : value;
 }
@@ -79,7 +79,7 @@ export function isSameValue(a: Value | undefined, b: Value | undefined): boolean
 
 const collator = lazy(() => new Intl.Collator('en'));
 
-/** Negative if `a` comes first. Both are values of the field. */
+/** Returns a negative number if `a` comes first. Both values must have the given type. */
 export function compareValues(a: Value, b: Value, type: ValueType): number {
   if (typeof a !== 'string' || typeof b !== 'string') return Number(comparable(a)) - Number(comparable(b));
   if (type.name === 'version') return orderVersions(a, b, type);

@@ -1,11 +1,12 @@
-// Addresses. Against a base, any text resolves to a URL, so the work is to tell what is no address of a resource.
+// Reads the `url` type. Almost any text resolves against a base URL, so most of this file detects text that is not a
+// real address.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { resolveUrl } from '../url';
-import { type Doubt, isForPeople, type Origin, type Reading, refusal, warning, weigh } from './reading';
+import { type Suspicion, isForPeople, type Origin, type Reading, refusal, doubt, applySuspicions } from './reading';
 
-/** Attributes that hold one address, by the standard or by their name. */
+/** Attributes that contain a single URL, according to the standard or to their name. */
 const LINK_ATTRIBUTE = /(?:^|[-:_])(?:href|src|action|formaction|poster|cite|data|longdesc|ur[li]|link)$/i;
-/** It starts as only an address does. */
+/** Matches text that starts unmistakably like a URL: with a scheme, `/`, `./` or `../`. */
 const ANCHORED = /^(?:[a-z][a-z\d+.-]*:(?!\s)|(?:mailto|tel|sms|fax|callto):|\.{0,2}\/)/i;
 const FILE_NAME = /\.[a-z][a-z\d]{1,4}$/i;
 
@@ -14,7 +15,7 @@ const PLACEHOLDER = /^(?:#[#!?;_.0-]*|#(?:none|null|undefined|void|nogo)|[a-z]+:
 const MISSING_VALUE =
   /^(?:undefined|null|nil|none|nan|false|true)$|\[object(?: |%20)\w+\]|^(?:https?:)?\/\/(?:undefined|null)(?:\/|$)/i;
 const TEMPLATE = /\{\{[^{]*\}\}|[$#]\{[^{]*\}|<[%?]|\{%\s|['"] ?\+ ?[\w$.[\]]+ ?\+ ?['"]/;
-/** In a query, these are left in working links for advertisers to fill. */
+/** Placeholders that are checked only in the path. Working links have them in the query, for advertisers to fill in. */
 const PATH_TEMPLATE = /\{[a-z_$][\w.]{0,24}\}|%7B%7B|\$%7B|\[\[[\w.]+\]\]|^%\w+%$/i;
 const CSS = /(?:^|[\s:,])(?:url|image-set)\(/i;
 const CODE = /^(?:\\?["'<]|[[{]\s*["'{[\]}])/;
@@ -22,39 +23,44 @@ const SIZE_DESCRIPTOR = /\s\d+(?:\.\d+)?[wx](?:\s*,|$)/;
 const SECOND_ADDRESS = /[\s,;|](?:https?:\/\/|www\.)|^https?:\/\/https?:/i;
 const SECOND_FILE = /\.[a-z][a-z\d]{1,4}(?:[,;|]\s*|\s+)\S*\.[a-z][a-z\d]{1,4}(?:$|[\s,;|?])|\S[,;|]?\s\/\w/i;
 
-/** Groups: the host, its last label, what follows. An e-mail address counts. */
+/** Captures the host, its last label, and what follows. Also matches an e-mail address. */
 const HOST = /^(?:[\w.+-]+@)?((?:[\p{L}\d-]+\.)+(\p{L}{2,}))(:\d|[/?#]|$)/u;
-/** Endings of hosts that end no file's name. */
+/** Top-level domains that are not common file extensions. */
 const DOMAIN =
   /^(?:com|org|net|edu|gov|mil|int|info|biz|io|co|eu|uk|us|ca|au|nz|de|at|ch|fr|be|nl|it|es|pt|se|no|dk|fi|cz|hu|ru|ua|jp|cn|kr|in|br|mx|ar|za|tv|me|ly)$/i;
-/** Before a slash, any other ending is a host's: `index.php/news` and `vue.js/dist` are paths. */
+/** Extensions that can precede a slash in a path, as in `index.php/news`. Any other suffix there indicates a host. */
 const SCRIPT_EXTENSION = /^(?:php|aspx?|ashx|axd|jsp|cgi|cfm|nsf|dll|exe|s?html?|css|js|py|rb|do|min|git|files)$/i;
 
-export function readUrl(text: string, origin: Origin): Reading {
-  const { kind, attribute, isCut, baseUrl, encoding } = origin;
+export function readUrl(text: string, source: Origin): Reading {
+  const { kind, attribute, isCut, baseUrl, encoding } = source;
   if (kind === 'text' && !isCut && !/^(?:[a-z][a-z\d+.-]*:|\.{0,2}\/)\S*$/i.test(text)) {
     return { advice: 'For the address of a link, add "attr: href".' };
   }
   const resolved = resolveUrl(attribute && encoding ? withEncodedQuery(text, encoding) : text, baseUrl);
   if (resolved?.startsWith('javascript:')) return { advice: 'It is a script.' };
-  const doubts = [placeholderDoubt(text), listDoubt(text, origin), schemeDoubt(text), proseDoubt(text, origin)];
-  if (resolved) return weigh(text, resolved, doubts, 'doubtful-url', origin);
+  const suspicions = [
+    placeholderSuspicion(text),
+    listSuspicion(text, source),
+    schemeSuspicion(text),
+    proseSuspicion(text, source),
+  ];
+  if (resolved) return applySuspicions(text, resolved, suspicions, 'doubtful-url', source);
   const isRelative = !baseUrl && resolveUrl(text, 'https://example.org/');
   const advice = isRelative ? 'It is relative. Set "url" in the contract.' : '';
-  return { advice: doubts.find((doubt) => doubt?.isSlight === false)?.advice ?? advice };
+  return { advice: suspicions.find((suspicion) => suspicion?.isAllowable === false)?.advice ?? advice };
 }
 
-/** A link as a browser sends it: the query of a web address is in the page's own encoding, and the rest in UTF-8. */
+/** Encodes a link's query in the page's encoding, as a browser does. The rest of the link stays UTF-8. */
 export function withEncodedQuery(link: string, encoding: string): string {
   if (encoding.startsWith('utf-') || /^(?!https?:|ftp:|file:)[a-z][a-z\d+.-]*:/i.test(link)) return link;
   return link.toWellFormed().replace(/^([^?#]*\?)([^#]*)/, (_, head: string, query: string) => {
-    // Loaded on first use, as it brings the tables of all encodings.
+    // Loaded on first use, because the module includes the tables of all encodings.
     const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
     return head + query.replace(/[^\0-\x7f]+/g, (run) => percentEncodeAfterEncoding(encoding, run, ' "#\'<>'));
   });
 }
 
-/** The address with only these parameters, each spelled as it was. */
+/** Returns the URL with only the named query parameters, each in its original spelling. */
 export function withParameters(url: string, names: readonly string[]): string {
   return url.replace(/^([^?#]*)\?([^#]*)/, (_, path: string, query: string) => {
     const kept = query.split('&').filter((pair) => names.some((name) => new URLSearchParams(pair).has(name)));
@@ -62,7 +68,7 @@ export function withParameters(url: string, names: readonly string[]): string {
   });
 }
 
-/** Up to the query or the fragment, in which anything may stand. */
+/** Returns the text before the query or fragment, both of which may contain anything. */
 function pathOf(text: string): string {
   return text.split(/[?#]/, 1)[0]!;
 }
@@ -71,7 +77,7 @@ function isLink({ attribute = '', isCut }: Origin): boolean {
   return !isCut && LINK_ATTRIBUTE.test(attribute);
 }
 
-function placeholderDoubt(text: string): Doubt | undefined {
+function placeholderSuspicion(text: string): Suspicion | undefined {
   const squeezed = text.replace(/[\s\p{C}]|%(?:20|0[9adAD])/gu, '');
   if (SCRIPT.test(squeezed)) return refusal('It is a script.');
   if (/^(?:about|data|blob):/i.test(squeezed)) {
@@ -90,20 +96,20 @@ function placeholderDoubt(text: string): Doubt | undefined {
   }
   if (CSS.test(path)) return refusal('It is CSS. Take the address out of url(...) with "pattern".');
   if (CODE.test(text)) return refusal('It is code. Take the address out with "json" or "pattern".');
-  // A manual of JavaScript has real pages of these names.
+  // This is only a doubt, because a JavaScript manual has real pages with these names.
   if (/(?:^|\/)(?:undefined|null)(?:$|[/.])/.test(path)) {
-    return warning(
+    return doubt(
       'A script may have put "undefined" or "null" for a missing part. Select real links only, or let "map" turn it into null in an optional field.',
     );
   }
   return undefined;
 }
 
-function listDoubt(text: string, origin: Origin): Doubt | undefined {
-  // A link may carry other addresses in its query, and a CDN joins files with commas.
-  const own = isLink(origin) || /^(?:mailto|sms):/i.test(text) ? pathOf(text) : text;
-  const mayListFiles = /\s/.test(own) || !(isLink(origin) || own.includes('??'));
-  if (SIZE_DESCRIPTOR.test(origin.attribute === 'href' ? own : text)) {
+function listSuspicion(text: string, source: Origin): Suspicion | undefined {
+  // A link may contain other URLs in its query, and some CDNs join file names with commas.
+  const own = isLink(source) || /^(?:mailto|sms):/i.test(text) ? pathOf(text) : text;
+  const mayListFiles = /\s/.test(own) || !(isLink(source) || own.includes('??'));
+  if (SIZE_DESCRIPTOR.test(source.attribute === 'href' ? own : text)) {
     return refusal(
       'It is a list of images with their sizes. Take one out with "pattern", such as ^\\S+, or use "attr: src".',
     );
@@ -113,37 +119,37 @@ function listDoubt(text: string, origin: Origin): Doubt | undefined {
   return hasTwo ? refusal('It holds more than one address, or other words. Take one out with "pattern".') : undefined;
 }
 
-function schemeDoubt(text: string): Doubt | undefined {
+function schemeSuspicion(text: string): Suspicion | undefined {
   if (!startsWithHost(text) && !/^(?:https?;?|:)\/\//i.test(text)) return undefined;
   return refusal('It lacks a scheme, such as https://, so it would be taken for a path on this site. Read it as text.');
 }
 
 function startsWithHost(text: string): boolean {
   if (/^(?:localhost:\d|\d{2,3}(?:\.\d{1,3}){3}(?:$|[:/]))/.test(text)) return true;
-  const [, host, ending, next] = HOST.exec(text) ?? [];
-  if (!host || !ending) return false;
-  if (DOMAIN.test(ending) || next!.startsWith(':')) return true;
-  if (/^www\d?\./i.test(host)) return !/^(?:html?|pdf|png|jpe?g|gif|svg|webp)$/i.test(ending);
-  return next === '/' && !SCRIPT_EXTENSION.test(ending);
+  const [, host, lastLabel, next] = HOST.exec(text) ?? [];
+  if (!host || !lastLabel) return false;
+  if (DOMAIN.test(lastLabel) || next!.startsWith(':')) return true;
+  if (/^www\d?\./i.test(host)) return !/^(?:html?|pdf|png|jpe?g|gif|svg|webp)$/i.test(lastLabel);
+  return next === '/' && !SCRIPT_EXTENSION.test(lastLabel);
 }
 
-function proseDoubt(text: string, origin: Origin): Doubt | undefined {
+function proseSuspicion(text: string, source: Origin): Suspicion | undefined {
   const path = pathOf(text);
   const hasWords = /\s/.test(path);
   const isAnchored = ANCHORED.test(text) || path === '';
-  if (isAnchored && (!hasWords || isLink(origin) || /^(?:mailto|tel|sms|fax|callto):/i.test(text))) return undefined;
+  if (isAnchored && (!hasWords || isLink(source) || /^(?:mailto|tel|sms|fax|callto):/i.test(text))) return undefined;
   const advice = 'It looks like words. For the address of a link, use "attr: href", or take it out with "pattern".';
-  if (isForPeople(origin) && !origin.isCut) return refusal(advice);
+  if (isForPeople(source) && !source.isCut) return refusal(advice);
   const isFile = FILE_NAME.test(path) && !DOMAIN.test(path.slice(path.lastIndexOf('.') + 1));
   const hasQuery = /[?#]\S/.test(text);
-  if (isLink(origin)) return hasWords && !isFile && !hasQuery && !path.includes('/') ? warning(advice) : undefined;
+  if (isLink(source)) return hasWords && !isFile && !hasQuery && !path.includes('/') ? doubt(advice) : undefined;
   if (hasWords) {
     const startsWithFolder = isAnchored || /^[^\s:]+\//.test(path);
     const endsInPath = isFile || hasQuery || /\/\S*$/.test(path.slice(path.lastIndexOf(' ')));
     if (startsWithFolder && endsInPath) return undefined;
-    return isFile ? warning(advice) : refusal(advice);
+    return isFile ? doubt(advice) : refusal(advice);
   }
   if (isFile || hasQuery || path.includes('/')) return undefined;
-  // A slug or an id is a relative address only if the site means it as one.
-  return /^[a-z\d_-]+$|^[\w-]*\d[\w-]*$/.test(path) ? warning(advice) : refusal(advice);
+  // A slug or an id may be a relative URL, but only the site knows whether it is meant as a URL.
+  return /^[a-z\d_-]+$|^[\w-]*\d[\w-]*$/.test(path) ? doubt(advice) : refusal(advice);
 }

@@ -1,7 +1,8 @@
+// Reads and orders version numbers.
 import { rememberLatest } from '../memo';
 import type { Reading, VersionType } from './reading';
 
-/** Groups: the numbers, the pre-release suffix. A lone number takes no suffix, or `3rd` would be a version. */
+/** Captures the numbers and the suffix. A single number cannot have a suffix, or else `3rd` would be a version. */
 const VERSION = /^v?(\d+$|\d+(?:\.\d+)+)((?:[-~_][\da-z]|\.?[a-z]{2}|[a-z])[\da-z.-]*)?(?:\+[\da-z.-]+)?$/i;
 const LETTERS = /^[a-z]{1,2}$/i;
 const MAX_LENGTH = 200;
@@ -11,7 +12,9 @@ export function readVersion(text: string): Reading {
   return { advice: 'A version is like 1.95 or 2.0.0-rc.1. Take it out of a longer text with "pattern".' };
 }
 
-/** In a list, each version is compared with the one before it, and then with the one after it. */
+/**
+ * The last result is cached, because in a list each version is compared with its predecessor and then its successor.
+ */
 const parseVersion = rememberLatest((text) => {
   const match = VERSION.exec(text)!;
   return { numbers: match[1]!.split('.'), suffix: match[2] };
@@ -27,7 +30,7 @@ export function orderVersions(a: string, b: string, type: VersionType): number {
   );
 }
 
-/** A suffix comes before the plain version, unless it is a letter that marks a later one. */
+/** A version with a suffix sorts before the plain version, unless `suffix: later` applies to a suffix of letters. */
 function rankOf(suffix: string | undefined, type: VersionType): number {
   if (suffix === undefined) return 0;
   return type.suffix === 'later' && LETTERS.test(suffix) && !/^rc$/i.test(suffix) ? 1 : -1;

@@ -2,19 +2,19 @@
 import { lazy } from '../memo';
 
 export interface Meaning {
-  /** A zone that keeps this time. */
+  /** An IANA zone that uses this time. */
   home: string;
-  /** How the IANA names start of the zones whose people mean this by the name. */
+  /** The prefix of the IANA zones in which the name has this meaning, such as `America/`. */
   area: string;
-  /** Minutes east of UTC. A name for the whole year, such as `ET`, has none. */
+  /** Minutes east of UTC. Undefined for a name that covers both seasons, such as `ET`. */
   offset?: number;
   isSummer: boolean;
 }
 
-/** Names are divided by commas. The summer time is an hour ahead. */
+/** Names are separated by commas. Summer time is one hour ahead of standard time. */
 type ZoneNames = [home: string, area: string, hours: number, standard: string, summer?: string, wholeYear?: string];
 
-/** A name's best known meaning comes first. */
+/** A name's best-known meaning comes first. */
 // prettier-ignore
 const ZONES: ZoneNames[] = [
   ['America/New_York', 'America/', -5, 'EST, Eastern Standard Time', 'EDT, Eastern Daylight Time', 'ET, Eastern, Eastern Time'],
@@ -60,7 +60,7 @@ const ZONES: ZoneNames[] = [
   ['UTC', 'UTC', 0, 'UTC, UT, Coordinated Universal Time'],
 ];
 
-/** No meaning of these is so well known that it holds where `timeZone` does not bear it out. */
+/** These names have no dominant meaning, so `timeZone` must confirm which is meant. */
 const AMBIGUOUS = new Set(['cst', 'ist', 'bst', 'ast', 'gst', 'nst']);
 const MAX_WORDS_IN_NAME = 4;
 
@@ -85,7 +85,7 @@ const meaningsByName = lazy(() => {
   return meanings;
 });
 
-/** Empty for an unknown name. */
+/** Returns an empty array for an unknown name. */
 export function meaningsOf(name: string): Meaning[] {
   return meaningsByName().get(keyOf(name)) ?? [];
 }
@@ -101,7 +101,10 @@ export function homeOfOffset(minutes: number): string | undefined {
 
 const NAME_WORDS = new RegExp(`^,? ?([([])?(\\p{L}[\\p{L}.]*(?: \\p{L}[\\p{L}.]*){0,${MAX_WORDS_IN_NAME - 1}})`, 'u');
 
-/** The name at the start of a text, bracketed or not, and how much of the text it takes. An unknown one looks like `XYT`. */
+/**
+ * Returns the zone name at the start of a text, and the length consumed, including any brackets. An unknown name counts
+ * only if it looks like an abbreviation that ends in T.
+ */
 export function zoneAtStart(text: string): { name: string; length: number; isKnown: boolean } | undefined {
   const [match, bracket, phrase] = NAME_WORDS.exec(text) ?? [];
   if (!match || !phrase) return undefined;
@@ -119,7 +122,10 @@ export function zoneAtStart(text: string): { name: string; length: number; isKno
 
 const OFFSET_AFTER_TIME = new RegExp(`^[\\d:., (]*(${OFFSET})`);
 
-/** The zone in a literal part of a format. Away from the time, only a known name in capitals is one: `est` is French. */
+/**
+ * Finds the zone in a literal part of a format. Unless it is next to the time, a one-word name must be known and in
+ * capitals, because `est` is also a French word.
+ */
 export function zoneInLiteral(literal: string, followsTime: boolean): { offset?: string; zoneName?: string } {
   const offset = followsTime ? OFFSET_AFTER_TIME.exec(literal)?.[1] : undefined;
   const rest = literal.replace(offset ?? '', ' ');

@@ -1,3 +1,4 @@
+// Checks an input's size, content type and file signature, and that the input is text.
 import { MIMEType } from 'node:util';
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
@@ -6,7 +7,7 @@ import { ANY_TYPE, formatOfContentType, type InputFormat, isAmongTypes } from '.
 /** A contract's `input`. */
 export interface InputConfig {
   format: InputFormat;
-  /** The name of the converter that the body goes through first. */
+  /** The name of the converter that is applied to the body before parsing. */
   convert?: string;
   delimiter?: string;
   encoding: string;
@@ -15,7 +16,7 @@ export interface InputConfig {
   contentType: string | string[];
 }
 
-/** Patterns over the first bytes in hexadecimal. */
+/** Signatures of binary formats. Each pattern is matched against the first bytes, written in hexadecimal. */
 export const SIGNATURES: [RegExp, string][] = [
   [/^1f8b/, 'gzip data. Decompress it first (curl needs --compressed)'],
   [/^28b52ffd/, 'zstd data. Decompress it first (curl needs --compressed)'],
@@ -32,14 +33,14 @@ export const SIGNATURES: [RegExp, string][] = [
 ];
 export const CONTROL_SAMPLE = 8192;
 export const MAX_CONTROL_SHARE = 0.3;
-/** One of a repeated header's values, which arrive joined by commas. A quoted comma does not end it. */
+/** Matches one value of a repeated header, whose values arrive joined by commas. A quoted comma is no separator. */
 export const HEADER_VALUE = /(?:"(?:[^"\\]|\\.)*"?|[^",])+/g;
 
 export function checkSize(size: number, { maxBytes }: InputConfig): void {
   if (size > maxBytes) throw new Refusal(finding('too-large', { maxBytes }, { rule: 'input.maxBytes' }));
 }
 
-/** A page's first bytes. A string counts as UTF-8. */
+/** Returns a page's first bytes. A string is encoded as UTF-8. */
 export function startOf(input: Uint8Array | string, length: number): Buffer {
   return typeof input === 'string'
     ? Buffer.from(input.slice(0, length)).subarray(0, length)
@@ -52,13 +53,13 @@ export function checkSignature(input: Uint8Array | string): void {
   if (format) throw new Refusal(finding('binary-input', { format }));
 }
 
-/** Checks a known content type, and gives its charset. */
+/** Throws a `Refusal` if the content type is known and not accepted. Returns the content type's charset. */
 export function checkContentType(contentType: string | undefined, config: InputConfig): string | undefined {
   if (!contentType) return undefined;
   const type = extractMimeType(contentType);
   const accepted = [config.contentType].flat().map((name) => name.toLowerCase());
   if (accepted.includes(ANY_TYPE) || (type && isAmongTypes(type.essence, accepted))) {
-    // The charset is that of the download, and not of what a converter has made of it.
+    // The charset describes the download, so it does not apply to a converter's output.
     return config.convert === undefined ? type?.charset : undefined;
   }
   const format = formatOfContentType(type?.essence);
@@ -66,7 +67,10 @@ export function checkContentType(contentType: string | undefined, config: InputC
   throw new Refusal(finding('wrong-content-type', data, { rule: 'input.contentType' }));
 }
 
-/** Fetch's "extract a MIME type": the last valid value counts. Without a charset, it has that of its type's first. */
+/**
+ * Fetch's "extract a MIME type": the last valid value wins. If that value has no charset, it inherits the charset of
+ * the first value in the final run of the same type.
+ */
 function extractMimeType(contentType: string): { essence: string; charset?: string } | undefined {
   const types = (contentType.match(HEADER_VALUE) ?? [])
     .flatMap(parseMimeType)
