@@ -29,6 +29,7 @@ import { isStated } from './occurrences';
 import { type FieldPlace, lettersOf } from './page-index';
 import { recordDrafts, TITLE_ROWS } from './record-sources';
 import { uses } from './selector-draft';
+import { listStartingWith } from './similar';
 import { withoutSurplus } from './surplus';
 import { valueDrafts } from './value-fields';
 import { THRESHOLDS, WEIGHTS } from './weights';
@@ -230,6 +231,7 @@ function fieldsFor(
   for (const name of names) {
     const own = cases.map((each) => ({
       ...each,
+      startsList: undefined,
       example: isRecordExample(each.example) ? (each.example as RecordExample)[name] : undefined,
     }));
     const [best] = learnField(own, { name, parent }, 1, onTick);
@@ -241,7 +243,12 @@ function fieldsFor(
 }
 
 function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
-  const sets = recordDrafts(cases, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
+  const sets = recordDrafts(cases, place.name)
+    .map((sources) => {
+      const more = cases.some((each) => findsEarlierList(sources[0]!.field, each, place)) ? WEIGHTS.earlierList : 0;
+      return sources.map(({ field, cost }) => ({ field, cost: cost + more }));
+    })
+    .toSorted((a, b) => a[0]!.cost - b[0]!.cost);
   let lists: FieldDraft[] = [];
   let tried = 0;
   for (const sources of sets) {
@@ -274,6 +281,16 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
     ]);
   }
   return lists.slice(0, limit);
+}
+
+/** True if the examples start a list, and the source also finds the records of another list before them. */
+function findsEarlierList(source: Field, page: Case, place: FieldPlace): boolean {
+  if (!page.startsList) return false;
+  const scopes = page.index.recordsOf(source, place, [page.scope])?.records[0] ?? [];
+  const examples = examplesFor(page, scopes) ?? [];
+  const heads = scopes.flatMap(({ roots }) => roots?.[0] ?? []);
+  const known = heads.filter((_, at) => examples[at] !== undefined);
+  return known.length > 0 && listStartingWith(page.index, known, heads).length < heads.length;
 }
 
 function picksAmongOthers(definition: Field | string): boolean {
@@ -387,8 +404,12 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
     const days = items.flatMap((item) => (typeof item === 'string' && /^\d{4}-(\d\d)-(\d\d)$/.test(item) ? item : []));
     const duplicate = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
     const guesses = [
-      [field.select ?? []].flat().some((each) => uses(each, 'position')) &&
+      [field.select ?? field.each ?? field.table ?? []].flat().some((each) => uses(each, 'position')) &&
         'it is found by its position, and gives another value if something is put before it.',
+      field.preceding !== undefined &&
+        items.length > 1 &&
+        items.every((item) => isDeepStrictEqual(item, items[0])) &&
+        'it is read before each record, and all examples have the same value. Add an example with another value.',
       field.timeZone === 'UTC' && 'the page names no time zone, and UTC was taken. Set "timeZone" to that of the site.',
       DAY_OR_MONTH_FIRST.has(field.format) &&
         days.length > 0 &&

@@ -11,6 +11,8 @@ export interface Case {
   index: PageIndex;
   scope: Scope;
   example: Example;
+  /** True if the examples of a list are known to be its first items, and not a sample. */
+  startsList?: boolean;
 }
 
 /** An example value whose element is known, such as a value that the user clicked. */

@@ -63,6 +63,8 @@ const DAYS = [
   String.raw`(?:19|20)\d{6}(?!\d)`,
 ].join('|');
 export const DATE = new RegExp(`(?<![\\p{L}\\d])(?:${DAYS})${TIME}`, 'gu');
+/** A numeric date is read with a `format`, which has no place for the time after it. */
+const DAY = new RegExp(`(?<![\\p{L}\\d])(?:${DAYS})`, 'gu');
 
 type ByValue = Map<string, ValueOccurrence[]>;
 
@@ -189,7 +191,8 @@ class OccurrenceIndex {
     const type = typeOfExample(example);
     // Money is found by its amount, as a number.
     const typings = typingsFor(type === 'money' ? 0 : example, index.page);
-    const tokens = type === 'boolean' ? [] : type === 'date' || type === 'datetime' ? [DATE] : NUMBER_TOKENS;
+    const tokens =
+      type === 'boolean' ? [] : type === 'date' ? [DATE, DAY] : type === 'datetime' ? [DATE] : NUMBER_TOKENS;
     const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
     const isParagraph = (element: Element): boolean =>
       index.sizeOf(element) <= MAX_PART_TEXT &&
@@ -222,9 +225,15 @@ class OccurrenceIndex {
     )) {
       const whole = occurrence.text.length <= MAX_WHOLE_VALUE ? valuesOf(occurrence.text) : [];
       for (const value of whole) addTo(byValue, value, occurrence);
+      const seen = new Set<string>();
       for (const { 0: found, index: start } of tokens.flatMap((token) => [...occurrence.text.matchAll(token)])) {
         const span = { start, end: start + found.length };
-        for (const value of valuesOf(found)) if (!whole.includes(value)) addTo(byValue, value, { ...occurrence, span });
+        for (const value of valuesOf(found)) {
+          // A day that was read together with its time is not a second occurrence.
+          if (whole.includes(value) || (type === 'date' && seen.has(`${start} ${value}`))) continue;
+          seen.add(`${start} ${value}`);
+          addTo(byValue, value, { ...occurrence, span });
+        }
       }
     }
     return byValue;

@@ -22,7 +22,7 @@ import { signatureOf } from './markup-names';
 import { alignmentsOf, isWritten, type SoughtValue } from './occurrences';
 import type { PageIndex } from './page-index';
 import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
-import { isHeaderRow, isSubheading, kinship, type Repeat, similarTo } from './similar';
+import { isHeaderRow, isSubheading, kinship, listStartingWith, type Repeat, similarTo } from './similar';
 import { headedTable, isRecordRow } from './tables';
 import { WEIGHTS } from './weights';
 
@@ -100,8 +100,9 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
     }));
     return { ...level, heads, all: isOpenList ? heads.map((own) => withSimilarRecords(own, level.kind)) : heads };
   });
+  const alone = cases.some(({ startsList }) => startsList) ? found.flatMap(withoutEarlierLists) : [];
   const inMarkup = isOpenList
-    ? sourcesOfOpenList(found, search)
+    ? [...sourcesOfOpenList(found, search), ...sourcesOfOpenList(alone, search)]
     : found.flatMap(({ heads, kind }) => sourcesFor(heads, kind, search));
   return [...inMarkup, ...inData];
 }
@@ -122,6 +123,17 @@ function sourcesOfOpenList(levels: readonly LevelRecords[], search: SelectorSear
       fuller.some((outer) => hasMore(outer, level)) ? WEIGHTS.missesRecords : 0,
     ),
   );
+}
+
+/** Returns the level with only the list that its examples start, or nothing if no other list precedes the examples. */
+function withoutEarlierLists(level: LevelRecords): LevelRecords[] {
+  const all = level.all.map(({ index, elements }, page) => ({
+    index,
+    elements: listStartingWith(index, level.heads[page]!.elements, elements),
+  }));
+  return all.some(({ elements }, page) => elements.length < level.all[page]!.elements.length)
+    ? [{ ...level, all }]
+    : [];
 }
 
 /** Keeps only the records that contain an element like the key, and that contain no other record. */

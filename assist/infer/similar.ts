@@ -31,6 +31,19 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
   return isNested(index, alike) && !isNested(index, sameSignature) ? sameSignature : alike;
 }
 
+/**
+ * Returns the items of the list that starts with the examples. If the first example opens its container and other items
+ * precede the container, as in a box with several tabs, only the items in the container are returned.
+ */
+export function listStartingWith(index: PageIndex, examples: readonly Element[], items: readonly Element[]): Element[] {
+  const order = index.extraction.order();
+  const [first] = examples as [Element];
+  const previous = items.findLast((item) => index.placeOf(item) < index.placeOf(first) && !order.holds(item, first));
+  const container = previous && ancestorsOf(first).findLast((outer) => !order.holds(outer, previous));
+  const inside = container ? items.filter((item) => order.holds(container, item)) : [];
+  return inside.length > 1 && examples.every((example) => inside.includes(example)) ? inside : [...items];
+}
+
 function builtLike(index: PageIndex, element: Element): Element[] {
   const group = groupOf(index, element).filter((other) => hasContent(index, other));
   const alike = group.filter(

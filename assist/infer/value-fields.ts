@@ -1,5 +1,6 @@
 // Drafts fields that might produce the example values: where each value is read, and how it is converted.
 import { cellsUnder } from '../../core/fields/table-model';
+import { HEADINGS } from '../../core/parse/element-names';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { positionOf } from '../../core/select/adapter';
@@ -20,12 +21,12 @@ import {
 import { isNamedByContext, labelDrafts, phraseDrafts, saysName } from './labels';
 import { groupOf } from './likeness';
 import { fullNameOf, namesOf, stemsOf } from './markup-names';
-import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
+import { alignmentsOf, occurrencesOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { isInSentence } from './patterns';
 import { selectorsFor } from './selector';
 import { type SelectorDraft, uses } from './selector-draft';
-import { similarTo } from './similar';
+import { listStartingWith, similarTo } from './similar';
 import { columnHolding } from './tables';
 import { THRESHOLDS, WEIGHTS } from './weights';
 
@@ -218,12 +219,18 @@ function selectorSources(
   };
   if (rest.size > 0) {
     const all = [...new Set([...targets, ...[...rest].filter((each) => !scopes && !isBlank(each))])];
+    const isOneList = known.length === 1 && known[0]!.startsList && !scopes;
+    const list = isOneList ? listStartingWith(known[0]!.index, targets, [...rest]) : [...rest];
+    const hasEarlierList = list.length < rest.size;
+    const more = hasEarlierList ? WEIGHTS.earlierList : 0;
     return [
-      ...search(all, (each) => rest.has(each)),
-      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), WEIGHTS.examplesAlone),
+      ...(hasEarlierList ? search(list, () => false) : []),
+      ...search(all, (each) => rest.has(each), more),
+      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), WEIGHTS.examplesAlone + more),
     ];
   }
   const exact = search(targets, (each) => texts.has(keyOf(each)));
+  if (scopes && !isMany) exact.push(...withOtherHeadings(exact, cases));
   // The markup inside the example cells may be incidental, so also try the column's position.
   if (scopes && known.length < cases.length && targets.every((target) => target.name === 'td'))
     exact.push({
@@ -241,6 +248,21 @@ function selectorSources(
   };
   const [loose] = search(targets, followsTarget, WEIGHTS.pick);
   return loose ? [...exact, { ...loose, field: { ...loose.field, pick: 'first' } }] : exact;
+}
+
+/** Widens a selector such as `h2` to `h2, h3`, if the records that lack an `h2` have an `h3` as their only heading. */
+function withOtherHeadings(drafts: readonly FieldDraft[], cases: readonly Case[]): FieldDraft[] {
+  return drafts.flatMap(({ field: { select }, cost }) => {
+    if (typeof select !== 'string' || !HEADINGS.has(select)) return [];
+    const levels = cases.flatMap(({ index, scope, example }) => {
+      const inside =
+        example === undefined ? scope.roots!.flatMap((root) => index.extraction.order().subtreeOf(root)) : [];
+      const headings = inside.filter(({ name }) => HEADINGS.has(name));
+      return headings.length === 1 ? headings[0]!.name : [];
+    });
+    const names = [...new Set([select, ...levels])];
+    return names.length > 1 ? { field: { select: names.join(', ') }, cost: cost + WEIGHTS.headingLevels } : [];
+  });
 }
 
 function wordOf([first]: readonly Example[]): string | undefined {
@@ -284,8 +306,14 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
   if (!values[0]!.scope.roots) return [];
   const { index, scope, example } = values[0]!;
   const before = { ...scope, range: { start: 0, end: scope.range.start }, roots: [] };
-  return [...alignmentsOf([{ index, scope: before, example }], MAX_ALIGNMENTS)].slice(-3).flatMap(([occurrence]) => {
-    const { element, attr } = occurrence!;
+  const sought = { index, scope: before, example };
+  // The nearest occurrence is the likeliest heading. A distant one, such as the page's own date, may agree by chance.
+  const nearest = [...occurrencesOf(sought, 'whole'), ...occurrencesOf(sought, 'parts')]
+    .toSorted((a, b) => index.placeOf(b.element) - index.placeOf(a.element))
+    .slice(0, MAX_ALIGNMENTS);
+  return nearest.flatMap((occurrence) => {
+    const { element, attr } = occurrence;
+    const isDistant = !index.extraction.order().holds(element, nearest[0]!.element);
     const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
       name,
       tolerates: (other) =>
@@ -293,8 +321,13 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
         index.placeOf(other) > index.placesOf(values.at(-1)!.scope).end,
     });
     const place = selector
-      ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + WEIGHTS.preceding }]
+      ? [
+          {
+            field: { preceding: selector.text, attr },
+            cost: selector.cost + WEIGHTS.preceding + (isDistant ? WEIGHTS.distant : 0),
+          },
+        ]
       : [];
-    return combined(place, conversionsFor([{ index, example, ...occurrence! }]));
+    return combined(place, conversionsFor([{ index, example, ...occurrence }]));
   });
 }

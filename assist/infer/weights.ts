@@ -30,6 +30,8 @@ export const WEIGHTS = {
    */
   unmarkedLabel: 13,
   preceding: 3,
+  /** The value also stands nearer to the record than the element that `preceding` finds. */
+  distant: 10,
   cellPosition: 12,
 
   // Evidence that an element or path is meant to contain the value.
@@ -82,6 +84,8 @@ export const WEIGHTS = {
   /** The result has the example's letters but different word breaks, like `@annlee` for "Ann Lee". */
   otherWords: 8,
   optional: 1,
+  /** The selector names several levels of headings, so that the field need not be optional. */
+  headingLevels: 0.5,
   /** A filter that the examples satisfy by chance, such as `:has(b)`, leaves other records without a value. */
   filteredOut: 10,
 
@@ -94,6 +98,8 @@ export const WEIGHTS = {
   strays: 8,
   /** The selector names an inner wrapper that some records lack, and would silently drop them. */
   missesRecords: 8,
+  /** The examples start a list, but the selector also matches another list before them. */
+  earlierList: 30,
   /** The share of the cost of a table's `except` selector that is added. */
   shareOfExcept: 1 / 8,
   /** The examples end with "...", but the selector finds no further records. */

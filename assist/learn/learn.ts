@@ -22,6 +22,7 @@ import {
   writtenAt,
   writtenFieldsOf,
 } from '../edits/fields';
+import { plural } from '../../core/wording';
 import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
 import {
@@ -125,6 +126,7 @@ export function learn(
       index,
       scope: index.scope,
       example: asOnPage(ownValue(examples[page]!, name), old),
+      startsList: endsWithMore(ownValue(examples[page]!, name)) && old?.where === undefined,
     }));
     const task = { name, cases, old };
     if (old && producesExamples(old, task)) continue;
@@ -205,8 +207,15 @@ function settledBy(
     accepts(after, before, page) {
       const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
       const example = examples[pages.indexOf(page)]!;
+      // "..." promises more items, such as a carousel's hidden slides. A single hidden item may be a template.
+      const isCut = (name: string): boolean =>
+        endsWithMore(example[name]) &&
+        [now[name]].flat().length === itemsOfExample(example[name]).length &&
+        [then[name]].flat().length > [now[name]].flat().length + 1;
       return Object.keys(then).every((name) =>
-        Object.hasOwn(example, name) ? agrees(example[name], now[name]!) : isDeepStrictEqual(now[name], then[name]),
+        Object.hasOwn(example, name)
+          ? agrees(example[name], now[name]!) && !isCut(name)
+          : isDeepStrictEqual(now[name], then[name]),
       );
     },
     isLeft: ({ rule = '' }) =>
@@ -314,11 +323,17 @@ function verified(
   const changed = trial?.contract ?? contract;
   const oldGuesses = guessesIn(writtenFieldsOf(contract), examples);
   const guesses = guessesIn(writtenFieldsOf(changed), examples).filter((guess) => !oldGuesses.includes(guess));
-  const cut = Object.entries(examples[0]!).flatMap(([name, example]) =>
-    endsWithMore(example) && [fieldsOf(analyses[0]!.trace ?? [])[name]].flat().length === itemsOfExample(example).length
-      ? `${name}: no more items were found than the examples, although the list ends with "${MORE}".`
-      : [],
-  );
+  const found = fieldsOf(analyses[0]!.trace ?? []);
+  const cut = Object.entries(examples[0]!).flatMap(([name, example]) => {
+    if (!endsWithMore(example)) return [];
+    const [items, given] = [[found[name] ?? []].flat(), itemsOfExample(example)];
+    if (items.length === given.length)
+      return `${name}: no more items were found than the examples, although the list ends with "${MORE}".`;
+    const earlier = items.findIndex((item) => agrees(given[0], item));
+    return earlier > 0
+      ? `${name}: the list has ${plural(earlier, 'item')} before the first example. Check that all are meant.`
+      : [];
+  });
 
   return {
     source: changed.source,

@@ -201,6 +201,8 @@ function rawHolderOf(value: ValueExample, { page }: PageIndex): Element | undefi
 /** True if the text contains the value. A number must match as a whole. A string may differ in case and punctuation. */
 function mentions(text: string, value: ValueExample): boolean {
   const written = textOfExample(value);
+  // The digits of a date may be in an address, which does not show that the page's text lacks the date.
+  if (typeOfExample(value).startsWith('date')) return text.includes(written);
   if (typeof value === 'string')
     return text.includes(written) || lettersOf(text).includes(lettersOf(written) || written);
   const numbers = text.match(/\d+(?:[.,]\d+)*/g) ?? [];
