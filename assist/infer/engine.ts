@@ -23,6 +23,7 @@ import {
   isValueExample,
   itemsOfExample,
   type RecordExample,
+  typeOfExample,
   withMore,
 } from './examples';
 import { isStated } from './occurrences';
@@ -104,6 +105,9 @@ function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
   );
   const [value, other] = new Set([...unwritten].map(({ example }) => example));
   if (value === undefined || typeof value === 'object' || other !== undefined) return [];
+  // A date or a one-off number is more likely written in a form that cannot be read, such as "Today" or "5.2k".
+  const isOneOff = typeof value === 'number' && value !== 0 && value !== 1 && unwritten.size < 2;
+  if (isOneOff || typeOfExample(value).startsWith('date')) return [];
   const stated = cases.filter(({ example }) => example !== value).slice(0, SAMPLE_SIZE);
   const lacking = [...unwritten].slice(0, SAMPLE_SIZE).map((each) => ({ ...each, example: null }));
   return valueDrafts([...stated, ...lacking], place).map(({ field, cost }) => ({

@@ -218,6 +218,9 @@ function describeUnreadable(value: ValueExample, index: PageIndex): string {
   const texts = [index.textOf(index.elements[0]!), ...dataPathsIn(index, index.scope).flatMap((path) => path.texts)];
   if (texts.some((text) => mentions(text, value)))
     return `${shown} is on the page only inside a longer value, or spread over several, and no rule was found that cuts it out.`;
+  const short = typeof value === 'number' ? abbreviationOf(value, texts[0]!) : undefined;
+  if (short)
+    return `${shown} is on the page only as ${quote(short)}, which is not read as a number. Learn it as text, or write its rule by hand.`;
   const holder = rawHolderOf(value, index)?.name;
   if (holder === 'script')
     return `${shown} is only in a script. Read it with "select", "after" and "json", or with "pattern".`;
@@ -236,4 +239,13 @@ function describeUnreadable(value: ValueExample, index: PageIndex): string {
   return mentions(index.page.document.source, value)
     ? `${shown} is in no text or data of the page.`
     : `${shown} is not on the page.`;
+}
+
+/** Returns the place where the text writes the number with a multiplier, such as `5.2k` or `3 million`. */
+function abbreviationOf(value: number, text: string): string | undefined {
+  const powers: Record<string, number> = { k: 3, t: 3, m: 6, b: 9 };
+  const matches = text.matchAll(/(?<![\d.,])(\d+(?:[.,]\d+)?) ?(k|m|bn?|thousand|million|billion)\b/gi);
+  return [...matches].find(
+    ([, digits, word]) => Number(`${digits!.replace(',', '.')}e${powers[word![0]!.toLowerCase()]}`) === value,
+  )?.[0];
 }

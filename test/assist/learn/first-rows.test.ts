@@ -68,3 +68,14 @@ test('later records may have another level of heading', () => {
   const page = teaser('h2', 'Alder') + teaser('h2', 'Birch') + teaser('h3', 'Cedar');
   expect(learned(page, ...trees('Alder', 'Birch')).items).toEqual(trees('Alder', 'Birch', 'Cedar'));
 });
+
+test.each([
+  ['5.2k', '985', 5200, 985, '5200 is on the page only as "5.2k"'],
+  ['Today', 'March 2, 2026', '2026-03-18', '2026-03-02', 'no text on the page reads as this date'],
+])('%s is not learned as a default', (first, second, value, next, message) => {
+  const page = `<ul><li><b>Alder</b> <i>${first}</i><li><b>Birch</b> <i>${second}</i><li><b>Cedar</b> <i>${second}</i></ul>`;
+  expect(learned(page, { name: 'Alder', value }, { name: 'Birch', value: next })).toMatchObject({
+    items: undefined,
+    problems: [expect.stringContaining(message)],
+  });
+});
