@@ -1,4 +1,4 @@
-// Saying why a value, a group or a list's records are not there.
+// Explains why a value, a group or a list's records were not found.
 import { attributesReadBy, type Definition, type LdSource, readsJson, type Rule, selectorsOf } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
@@ -12,15 +12,18 @@ import { graphsOf } from './json-source';
 import { isTable } from './table-model';
 
 export interface Absence {
-  /** Follows "but". */
+  /** The end of the finding's message, after the word "but". */
   reason: string;
   range: Range;
 }
 
-/** A search for the cause costs about a millisecond, and a field's later records nearly always repeat it. */
+/** Finding the cause costs about a millisecond, and a field's later records nearly always have the same cause. */
 const MAX_EXPLAINED = 50;
 
-/** Gives a function that explains one field's absence from a record, whose place or `within` match is `area`. */
+/**
+ * Returns a function that explains why the field is absent from a record. `area` is what `column`, `label`, `preceding`
+ * or `within` narrowed the record to, if that step found anything.
+ */
 export function absenceExplainer(extraction: Extraction, field: Definition): (record: Scope, area?: Scope) => Absence {
   let count = 0;
   return (record, area) => {
@@ -65,7 +68,7 @@ function nothingBefore(extraction: Extraction, record: Scope, selector: Rule): A
   return { reason: `${quote(selector.value)} matches nothing before the record.${hint}`, range: record.anchor };
 }
 
-/** Undefined if a label does name something. */
+/** Returns undefined if one of the labels was found with a value. */
 function noLabel(extraction: Extraction, record: Scope, labels: readonly Rule[]): Absence | undefined {
   const found = labels.flatMap(({ value }) => findLabel(extraction, record, value).map((each) => ({ ...each, value })));
   if (found.some(({ places }) => places.length > 0)) return undefined;
@@ -86,7 +89,7 @@ function notInLd(extraction: Extraction, source: LdSource, scope: Scope): Absenc
   return { reason, range: node ? node.block.rangeOf(node.syntax) : scope.anchor };
 }
 
-/** Why the elements that were found, the first of which the message calls `subject`, give nothing. */
+/** Explains why the matched elements have no value. `subject` is what the message calls the first element. */
 function uselessMatch(
   { jsonBlocks }: Extraction,
   field: Definition,

@@ -1,11 +1,11 @@
-// Trying the entries of a `select` in turn.
+// Tries the selectors of a `select` list in order.
 import type { FieldPlan, Rule } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import type { Extraction } from './extraction';
 import { failure, type Lookup } from './lookup';
 import { pathIn, type Scope, selectContent } from './scope';
 
-/** In each scope, what `read` makes of the matches of the first selector that gives anything. */
+/** For each scope, calls `read` on the matches of each selector in turn, and returns the first non-empty result. */
 export function firstAlternative<T>(
   extraction: Extraction,
   field: FieldPlan,

@@ -1,4 +1,4 @@
-// Reading a field that has several definitions under `either`.
+// Reads a field that has several definitions under `either`.
 import type { ChoicePlan } from '../contract/plan';
 import type { Range } from '../range';
 import type { Extraction } from './extraction';
@@ -8,7 +8,7 @@ import { failureIn, type Trace } from './trace';
 
 const MAX_REASONS = 4;
 
-/** The trace of the definition that is used in each scope. */
+/** Returns, for each scope, the trace of the definition that is used there. */
 export function readChoices(
   extraction: Extraction,
   choice: ChoicePlan,
@@ -55,12 +55,15 @@ export function readChoices(
   });
 }
 
-/** A constant is not on the page, but always there. */
+/** A constant counts as a value, although it is not found on the page. */
 function givesValue(trace: Trace): boolean {
   return trace.isFound || (trace.kind === 'value' && trace.state === 'ok');
 }
 
-/** If none finds anything: one that is confirmed empty, or else one that needs nothing. */
+/**
+ * Returns the index of the first definition that found a value, or else of the first that is confirmed empty, or else
+ * of the first that did not fail. Returns -1 if there is none.
+ */
 function chosenAmong(traces: readonly Trace[]): number {
   const tests = [givesValue, ({ state }: Trace) => state === 'empty', (trace: Trace) => !failureIn(trace)];
   return tests.map((test) => traces.findIndex(test)).find((index) => index >= 0) ?? -1;

@@ -1,4 +1,4 @@
-// Reading a value that an expression computes, and giving an expression its inputs.
+// Reads `compute` fields, and collects the inputs of an expression.
 import { inheritedTop, usedFields, usedTopFields } from '../contract/field-expressions';
 import type { Computation, ComputeSource, ValuePlan } from '../contract/plan';
 import { evaluateEach } from '../expressions/evaluate';
@@ -16,17 +16,20 @@ import { blankTrace, traceValues } from './value';
 
 const MAX_SHOWN = 80;
 
-/** What became of an expression in one record. With a `failedInput`, it was not run. */
+/** The outcome of an expression in one record. If `failedInput` is set, the expression was not run. */
 export interface Outcome {
   inputs: Input[];
-  /** Where the page has its first input, or else the record. */
+  /** The range of the first input in the page, or else the record's anchor. */
   range: Range;
   failedInput?: Trace;
   result?: FieldValue;
   failure?: Failure;
 }
 
-/** What an expression is run on: its record, and the traces that its names may stand for. Later ones hide earlier ones. */
+/**
+ * One record to evaluate an expression on, with the traces that the expression's names may refer to. A later trace
+ * shadows an earlier trace of the same name.
+ */
 interface Subject {
   anchor: Range;
   traces: readonly Trace[];
@@ -84,7 +87,7 @@ export function evaluateOn(
   return outcomes;
 }
 
-/** The field's trace in each scope. */
+/** Returns the field's trace in each scope. */
 export function readComputed(
   extraction: Extraction,
   field: ValuePlan,
@@ -96,7 +99,7 @@ export function readComputed(
   const failedParts = partsByScope.map((parts) => parts.flatMap((part) => failureIn(part) ?? [])[0]);
   const subjects = partsByScope.map((parts, index): Subject => {
     const { anchor, earlier = [] } = scopes[index]!;
-    // The field is optional, and lacks a part that is not.
+    // An optional field has no value if one of its required parts is absent.
     const isLacking =
       field.isOptional && parts.some(({ state }, place) => state === 'absent' && !source.parts[place]!.isOptional);
     return {
@@ -127,7 +130,7 @@ export function readComputed(
 
   return outcomes.map(({ inputs, result }, index): ValueTrace => {
     const failed = failedInputs[index];
-    // The input has reported its failure.
+    // The failed input has already reported the error, so the error is not reported again.
     const trace: ValueTrace = failed
       ? {
           ...(blankTrace(field, scopes[index]!) as ValueTrace),
@@ -170,7 +173,7 @@ function firstRangeIn(traces: readonly Trace[]): Range | undefined {
   return undefined;
 }
 
-/** As in JSON, an array stands for its items. */
+/** Converts an expression's result to texts. As with a `json` path, each item of an array is a separate match. */
 function contentsOf(
   field: ValuePlan,
   source: ComputeSource,

@@ -1,5 +1,5 @@
-// Words that are no part of a value: a hidden sort key, a struck-out price, the mark of a footnote. They are left out
-// where the page settles that, and are a doubt where it does not.
+// Detects text that is not part of a value: a hidden sort key, a struck-out price, a footnote mark. Such text is
+// removed if the markup is unambiguous, and is reported as a doubt otherwise.
 import { selectorsOf, type ValuePlan } from '../contract/plan';
 import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
@@ -16,39 +16,39 @@ import { type Failure, failure, type Lookup } from './lookup';
 
 interface Concealer {
   element: Element;
-  /** `spoken` is for screen readers only. A `panel` is a closed tab or accordion, whose content is real. */
+  /** `spoken` text is for screen readers only. A `panel` is a closed tab or accordion, whose content is real data. */
   kind: 'hidden' | 'spoken' | 'panel' | 'struck' | 'footnote';
-  /** Matches the elements that conceal in this same way. */
+  /** A selector for the elements that conceal text in the same way. */
   selector: string;
-  /** False where the words may belong to the value after all. */
+  /** False if the concealed text may still belong to the value. */
   isCertain: boolean;
-  /** The next one around it. */
+  /** The nearest enclosing concealer. */
   outer?: Concealer;
 }
 
 const CODES = { hidden: 'hidden-text', struck: 'struck-text', footnote: 'footnote-mark' } as const;
 const SCREEN_READER_CLASS = /sr-only|visually|offscreen|screen-?reader/i;
 const PANEL_CLASS = /(?:^|[\s_-])(?:tab-?(?:pane|panel|content)|accordion|collapse)/i;
-/** A selector that asks for a former value, and so expects it to be struck out. */
+/** Matches a selector or label that names a former value, which is expected to be struck out. */
 const FORMER_VALUE = /(?<![a-z])(?:was|old|former|previous|original|compare|rrp|msrp)/i;
-/** Hidden words that are longer than this may be the rest of a text, behind a "read more". */
+/** Longer hidden text may be the rest of an article behind a "read more" link. */
 const MAX_ASIDE_LENGTH = 60;
-/** A class for a price that no longer holds, which a style sheet strikes out. */
+/** Matches a class for a former price, which a style sheet usually strikes out. */
 const FORMER_PRICE_CLASS =
   /(?<![\w-])(?=[a-z])(?:[\w-]*[_-])?(?:(?:was|old|former|previous|original|compare(?:-?at)?)[_-]*price|price[_-]*(?:was|old|former|previous|original|compare(?:-?at)?))(?![\w-])/i;
-/** A character reference can spell any word. */
+/** A quick test on the source. `&#` matches too, because character references can spell any word. */
 const PRICE_CLUE = /price|&#/i;
-/** A price's text is no longer, and its class is no further out. */
+/** Limits on a former price's text, on how many ancestors are searched for the class, and on the class attribute. */
 const FORMER_PRICE = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
-/** At most one word comes before its first digit. */
+/** In a price, at most one word comes before the first digit. */
 const STARTS_LIKE_PRICE = /^\P{L}*(?:\p{L}+\P{L}+)?\d/u;
-/** These never show their content, so hiding them says nothing. */
+/** These elements carry data for programs, so it is not suspicious if they are hidden. */
 const DATA_ELEMENTS = new Set(['script', 'template', 'textarea', 'title', 'noscript', 'data']);
 const NAMES_HIDING = /hid(?:den|e)|display|visibility|d-none/i;
 const SPOKEN_MINUS = /^(?:[-−]|minus|negative)$/i;
 const ELLIPSIS = /(?:…|\.\.\.)/;
 
-/** Concealed words, with the words on each side of them. */
+/** A run of concealed text, with the text on each side. */
 interface Run {
   concealer: Concealer;
   text: string;
@@ -57,31 +57,34 @@ interface Run {
 }
 
 export class Concealment {
-  /** By the `serial` of each element that was asked about, and of its ancestors: the nearest concealer, or null. */
+  /** Caches the nearest concealer (or null) of each queried element and its ancestors, indexed by `serial`. */
   private readonly nearest = lazy(() => Array<Concealer | null | undefined>(this.rules.document.elementCount));
 
   private readonly controlledIds = lazy(
     () => new Set(this.rules.document.elements.flatMap((each) => each.attribute('aria-controls')?.split(/\s+/) ?? [])),
   );
 
-  /** The page's `body` and `main`, and what lies around them or its `h1`. */
+  /** The elements that wrap the whole page: `body`, `main`, their ancestors, and the ancestors of the first `h1`. */
   private readonly pageWrappers = lazy(() => {
     const { elements } = this.rules.document;
     const landmarks = ['body', 'main', 'h1'].flatMap((name) => elements.find((each) => each.name === name) ?? []);
     return new Set(landmarks.flatMap((each) => (each.name === 'h1' ? [] : [each]).concat(ancestorsOf(each))));
   });
 
-  /** The stack of `around`. Its calls share it, as each value would otherwise need a new one. */
+  /** The work stack of `around`. All calls share the array, to avoid an allocation for each value. */
   private readonly unclassified: Element[] = [];
 
-  /** Many records may share one content, as they do a cell that spans rows. */
+  /** Cached, because many records may share one content, such as a cell that spans rows. */
   private readonly visibleParts = new WeakMap<Content, Content>();
 
   constructor(private readonly rules: TextRules) {}
 
-  /** The content without the words that are certainly no part of it. Itself if there are none, or no others. */
+  /**
+   * Returns the content without the text that is certainly concealed. Returns the content unchanged if no text, or all
+   * text, is concealed.
+   */
   visiblePart(content: Content): Content {
-    // A content of one piece has no other words.
+    // A single piece is either all concealed or all visible.
     if (!content.rendering || content.rendering.pieces.length < 2) return content;
     if (!this.visibleParts.has(content)) this.visibleParts.set(content, this.withoutConcealed(content));
     return this.visibleParts.get(content)!;
@@ -115,7 +118,7 @@ export class Concealment {
     return visible?.text ? { ...content, text: visible.text, rendering: visible } : content;
   }
 
-  /** For concealed words in what the steps have left of an element's text. */
+  /** Returns a doubt for each concealed piece in the part of the text that the steps have kept. */
   doubtsInside(text: PendingValue): Failure[] {
     const { content } = text;
     if (!content.rendering || (!text.isPiece && !this.hasConcealedPiece(content))) return [];
@@ -126,8 +129,8 @@ export class Concealment {
   }
 
   /**
-   * Gives the doubts about a record's picked matches that are concealed as a whole. `lookups` has the matches of all
-   * records, and `record` is the element of a list's record.
+   * Returns a function that lists the doubts about those of a record's picked matches that are entirely concealed.
+   * `lookups` has the matches of all records, and `record` is the element of a list's record.
    */
   doubtsAround(
     field: ValuePlan,
@@ -146,7 +149,7 @@ export class Concealment {
         const role = record && element.start <= record.start && record.end <= element.end ? 'record' : 'match';
         if (kind === 'struck')
           return isAnyPlain() || !asksForStruck(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
-        // A list takes in the closed tabs too, but `pick` should not take one over the open tab.
+        // `many` may include closed tabs, but `pick` should not prefer a closed tab to the open tab.
         const isUnmeant =
           plainTexts.size > 0
             ? !(field.many && kind === 'panel')
@@ -156,18 +159,23 @@ export class Concealment {
     };
   }
 
-  /** Pages hold a "nothing found" in reserve for their scripts to show. */
+  /**
+   * Warns if an `empty` rule matched hidden text. Pages often contain a hidden "nothing found" for a script to show.
+   */
   warningOnEvidence(document: Document, { what, range, rule }: Evidence): Failure | undefined {
     const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
     const concealer = this.around(holder);
     return concealer?.kind === 'hidden' ? { ...doubtAbout(concealer, what, 'evidence')!, rule } : undefined;
   }
 
-  /** What conceals a match as a whole. No attribute is shown, so one can be struck out but not hidden. */
+  /**
+   * Returns the concealer of a whole match. Attributes are never displayed, so an attribute can count as struck out but
+   * not as hidden.
+   */
   private aroundMatch(content: Content): Concealer | undefined {
     const holder = holderOf(content);
     let concealer = this.around(holder);
-    // Words for screen readers share the state of the words that they stand for.
+    // Screen-reader text is hidden or struck out if the visible text that it describes is.
     while (concealer?.kind === 'spoken' && concealer.outer) concealer = concealer.outer;
     if (concealer?.kind === 'struck') return concealer;
     const former = holder && this.formerPriceAround(holder, content.text);
@@ -187,7 +195,10 @@ export class Concealment {
     return undefined;
   }
 
-  /** Data for machines, a selector that names the hiding, or a page that stays hidden until its scripts have run. */
+  /**
+   * True for machine-readable data, for a selector that names the hiding (`.hidden`), and for a page that is hidden
+   * entirely until its scripts have run.
+   */
   private isHiddenOnPurpose(field: ValuePlan, content: Content, { element }: Concealer): boolean {
     const holder = holderOf(content)!;
     if (DATA_ELEMENTS.has(holder.name) || holder.attribute('itemprop') !== undefined) return true;
@@ -200,7 +211,7 @@ export class Concealment {
     return false;
   }
 
-  /** The certainly concealed words inside a content. */
+  /** Returns the runs of text inside the content that are certainly concealed. */
   private runsOf(content: Content): Run[] {
     const groups: { concealer: Concealer | undefined; text: string }[] = [];
     for (const piece of content.rendering!.pieces) {
@@ -216,7 +227,7 @@ export class Concealment {
     );
   }
 
-  /** What conceals a piece of the content, unless it conceals the place that the field has selected. */
+  /** Returns the concealer of one piece of the content, unless that concealer covers the field's whole match. */
   private inside({ element, range }: Content, { node }: Piece): Concealer | undefined {
     const concealer = this.around(parentOf(node));
     if (!concealer || concealer.kind === 'panel') return undefined;
@@ -235,7 +246,7 @@ export class Concealment {
     while (count > 0) {
       const inner = unclassified[--count]!;
       const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
-      // A mark or a strike is one thing, however many elements make it up.
+      // Nested elements of one footnote mark, or of one struck-out text, count as a single concealer.
       const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');
       if (own && !isSameThing) concealer = { ...own, outer: concealer };
       nearest[inner.serial] = concealer ?? null;
@@ -254,7 +265,7 @@ export class Concealment {
     if (childrenOf(element)[0]?.name === 'math') return undefined;
     if (SCREEN_READER_CLASS.test(concealer.selector)) return { ...concealer, kind: 'spoken', isCertain: true };
     if (this.isPanel(element)) return { ...concealer, kind: 'panel', isCertain: false };
-    // A hidden block may be a panel that does not say so.
+    // A hidden block may be a panel that is not marked as such.
     return { ...concealer, isCertain: !this.rules.isBlock(element) };
   }
 
@@ -272,7 +283,7 @@ function holderOf({ element, nodes }: Content): Element | undefined {
   return element ?? (nodes?.[0] && parentOf(nodes[0]));
 }
 
-/** A number's only minus, or the rest of a sentence behind a "read more". */
+/** True if the run may be a number's only minus sign, or the rest of a sentence behind a "read more" link. */
 function mayBelongToValue({ concealer: { kind }, text, before, after }: Run): boolean {
   if (kind === 'spoken') return SPOKEN_MINUS.test(text) && /^\p{Sc}?\d/u.test(after) && !/[-−–\d]$/.test(before);
   if (kind !== 'hidden' || !/\p{L}/u.test(text) || !before) return false;
@@ -281,14 +292,19 @@ function mayBelongToValue({ concealer: { kind }, text, before, after }: Run): bo
   return isProse && /^[,;]? ?\p{Ll}|[.!?。]$/u.test(text);
 }
 
-/** None for what a screen reader says, which stands in for an icon where a value has no other words. */
+/**
+ * Returns undefined for a panel, and for screen-reader text, which replaces an icon where a value has no other text.
+ */
 function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['role']): Failure | undefined {
   const { kind, selector, element } = concealer;
   if (kind === 'spoken' || kind === 'panel') return undefined;
   return failure(CODES[kind], { text, selector, role }, rangeOf(element));
 }
 
-/** Whether the field asks for struck-out text, as `del` and `.was` do. `.price` may match it only during a sale. */
+/**
+ * True if the field selects struck-out text on purpose, as `del` and `.was` do. `.price` does not: it may match
+ * struck-out text only during a sale.
+ */
 function asksForStruck(field: ValuePlan, { selector }: Concealer): boolean {
   const name = selector.startsWith('[style') ? 'line-through' : escapePattern(selector.replace(/^\[|=true\]$/g, ''));
   const pattern = new RegExp(`${/^\w/.test(selector) ? '(?<![\\w.#-])' : ''}${name}(?![\\w-])`);

@@ -1,4 +1,4 @@
-// A value's text on its way through the steps, with the place that each piece of it came from.
+// A value's text as it passes through the steps, with the source range of each piece.
 import { writtenAttributes } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
@@ -10,7 +10,7 @@ import { normalizeLine } from '../whitespace';
 import type { Failure } from './lookup';
 import type { StepTrace } from './trace';
 
-/** A text, and where the page has it. */
+/** A text with its range in the page's source. */
 export interface PlacedText {
   text: string;
   range: Range;
@@ -19,42 +19,44 @@ export interface PlacedText {
 /** A value's text as it was found. */
 export interface Content extends PlacedText {
   origin: Origin['kind'];
-  /** The attribute whose whole value it is. */
+  /** The attribute's name, if the text is an attribute's whole value. */
   attribute?: string;
-  /** Set if JSON has this as a number, which no locale applies to. */
+  /** Set if the value is a JSON number. `locale` does not apply to JSON numbers. */
   number?: number;
-  /** The currency that JSON-LD states beside it. */
+  /** The currency that JSON-LD states beside the value. */
   currency?: string;
-  /** Set if the contract wrote it. */
+  /** Set if the value is a constant in the contract. */
   constant?: Scalar;
-  /** A template made it. */
+  /** True if a template joined the text from parts. */
   isJoined?: boolean;
   /** The element that the field's selector found, or the record's own. */
   element?: Element;
-  /** For a section or the rest of a label's line: the nodes that it was written from. */
+  /** For a section or the rest of a label's line: the nodes that the text was rendered from. */
   nodes?: readonly Node[];
   isLine?: boolean;
-  /** For text that was written from several nodes: its pieces. An attribute, a JSON value or a lone text node has none. */
+  /**
+   * The pieces of a text rendered from several nodes. Undefined for an attribute, a JSON value or a single text node.
+   */
   rendering?: MappedText;
 }
 
-/** What the steps have made of a text, or of one piece of it, so far. Each changes it in place. */
+/** The state of a text, or of one piece of a text, between steps. Each step mutates this object. */
 export interface PendingValue {
   content: Content;
-  /** The span of the content's text that is left. */
+  /** The span of the content's text that the steps have kept. */
   span: Range;
-  /** That part, or what has been made of it. Null stands for no value. */
+  /** The kept text, or what the steps have changed it to. Null means no value. */
   value: Scalar | null;
-  /** Set once a pattern has cut it: the span of that pattern's whole match. */
+  /** The span of the whole match of the last pattern that cut the text. */
   match: Range | undefined;
-  /** It is one of the pieces that `global` or `split` made. */
+  /** True if this is one of the pieces that `global` or `split` produced. */
   isPiece: boolean;
-  /** `replace` has changed it. */
+  /** True if `replace` has changed the text. */
   isRewritten: boolean;
-  /** The contract wrote it, in `map` or `value`. */
+  /** True if the value comes from the contract's `map` or `value`. */
   isConstant: boolean;
   steps: readonly StepTrace[];
-  /** After a failure, it takes no further step. */
+  /** Once this is set, the remaining steps are skipped. */
   failure: Failure | undefined;
   doubts: Failure[];
 }
@@ -79,10 +81,10 @@ export function pendingValueOf(content: Content, failure: Failure | undefined): 
 
 type PieceSpan = ReturnType<typeof pieceSpans>[number];
 
-/** A text that was cut into many values is asked for them once for each. */
+/** Cached, because a text that was split into many values needs its spans once for each value. */
 const knownSpans = new WeakMap<MappedText, PieceSpan[]>();
 
-/** The pieces of which something is left, with up to `margin` more on each side. */
+/** Returns the pieces that overlap the kept span, plus up to `margin` pieces on each side. */
 export function piecesLeft({ content: { rendering }, span, isPiece }: PendingValue, margin = 0): PieceSpan[] {
   if (!rendering) return [];
   const spans = knownSpans.get(rendering) ?? pieceSpans(rendering);
@@ -94,7 +96,10 @@ export function piecesLeft({ content: { rendering }, span, isPiece }: PendingVal
   return spans.slice(Math.max(0, from - margin), to + margin);
 }
 
-/** Where the page has a span of a text. All of the text's range, if character references make the two differ. */
+/**
+ * Returns the source range of a span of the text. Falls back to the whole text's range if the text and its source
+ * differ in length, as they do with character references.
+ */
 export function rangeOfSpan({ text, range }: PlacedText, { start, end }: Range): Range {
   return text.length === range.end - range.start ? { start: range.start + start, end: range.start + end } : range;
 }
@@ -104,7 +109,7 @@ function storedName(element: Element, name: string): string {
   return element.isXml ? name : asciiLowerCase(name);
 }
 
-/** The value as parsed, and the range between its quotes. */
+/** Returns the attribute's parsed value, and the source range between its quotes. */
 export function attributeOf(element: Element, name: string, source: string): PlacedText {
   const stored = storedName(element, name);
   const text = element.attribute(stored) ?? '';
@@ -120,7 +125,7 @@ export function attributeOf(element: Element, name: string, source: string): Pla
 }
 
 /**
- * An attribute's value as a field reads it. An address is only trimmed. Other text keeps its runs of spaces, but a line
+ * Normalizes an attribute's value for a field. A URL is only trimmed. Other text keeps its runs of spaces, but a line
  * break and the indentation around it become one space.
  */
 export function attributeText(written: string, name: string, type: ValueType): string {
@@ -131,12 +136,12 @@ export function attributeText(written: string, name: string, type: ValueType): s
   return wordsAndSpaces.map((part, index) => (index % 2 === 0 ? normalizeLine(part) : part)).join('');
 }
 
-/** The first of the attributes that has a value, or else the first. */
+/** Returns the first of `names` that has a non-blank value on the element, or else the first name. */
 export function attributeAmong(element: Element, names: readonly string[]): string | undefined {
   return names.find((name) => element.attribute(storedName(element, name))?.trim()) ?? names[0];
 }
 
-/** For whom an element's content, or one of its attributes, is written. */
+/** Classifies an element's content or attribute as text for people, standardized structured data, or other data. */
 export function originOf(element: Element, attribute: string | undefined): Origin['kind'] {
   if (element.isXml) return 'data';
   if (attribute === undefined) {
@@ -148,7 +153,7 @@ export function originOf(element: Element, attribute: string | undefined): Origi
   return isStandard ? 'structured' : 'data';
 }
 
-/** Text that did not come through the renderer, normalized as inside `pre`. */
+/** Normalizes text that did not come through the renderer, in the same way as text inside `pre`. */
 export function normalizeLines(text: string): string {
   return text.split('\n').map(normalizeLine).filter(Boolean).join('\n');
 }

@@ -1,4 +1,4 @@
-// Doubts about a value that the contract has completed with its `currency` or `timeZone`, where the page names another.
+// Reports a doubt when a value takes its currency or time zone from the contract, but the page names a different one.
 import type { ValuePlan } from '../contract/plan';
 import type { PageText } from '../text/page-text';
 import { currenciesIn, currencyOfUnit } from '../types/currency';
@@ -8,18 +8,18 @@ import { meaningsOf, zoneAtStart } from '../types/zone-names';
 import type { PendingValue } from './content';
 import { type Failure, failure } from './lookup';
 
-/** No zone's name is longer. */
+/** No time zone has a longer name. */
 const MAX_ZONE_LENGTH = 48;
-/** A bare `-05:00` is left out, as it may be the end of a range. */
+/** A bare `-05:00` does not match, because it may be the end of a time range. */
 const OFFSET_AT_START = /^ ?\(?((?:UTC|GMT) ?[-+−]\d\d?(?::?\d\d)?|\+\d\d:?\d\d|(?<= )[-−][01]\d[03]0|Z)\b/;
 const ENDS_IN_LOCAL_TIME = /(?<![-+−\d:])\d\d?(?:[:.h]\d\d){0,2}(?: ?(?:[ap]\.?m\.?|Uhr|h))?$/i;
-/** Groups: what marks a code as a currency, and the sign or code. */
+/** Group 1 is the context that marks a code as a currency ("in EUR", "5 EUR"). Group 2 is the sign or code. */
 const SIGN_IN_TEXT = /(\b(?:in|en) |\d ?|[("])?([A-Z]{0,2}\p{Sc}|(?<![A-Za-z])[A-Z]{3}\b)/gu;
 
 /** For each sign in a page's text, whether it is certainly meant as a currency. */
 const signsByPage = new WeakMap<PageText, Map<string, boolean>>();
 
-/** `unit` is what the page says beside an amount. */
+/** `unit` is the currency or unit that the page shows beside an amount. */
 export function contextDoubt(
   page: PageText,
   { type }: ValuePlan,
@@ -42,7 +42,9 @@ export function contextDoubt(
   return sign ? failure('doubtful-number', data, content.range) : undefined;
 }
 
-/** The zone that a pattern has cut off a time, unless `timeZone` goes by that name or has that offset. */
+/**
+ * Returns the time zone that follows the pattern's match, unless that zone agrees with `timeZone` by name or offset.
+ */
 function otherZoneAfter({ content, span, match }: PendingValue, instant: number, timeZone: string): string | undefined {
   const kept = content.text.slice(Math.max(span.start, span.end - MAX_ZONE_LENGTH), span.end);
   if (match?.end !== span.end || !ENDS_IN_LOCAL_TIME.test(kept)) return undefined;
@@ -51,7 +53,7 @@ function otherZoneAfter({ content, span, match }: PendingValue, instant: number,
   const offset = OFFSET_AT_START.exec(after)?.[1];
   if (offset) return hasOffset(timeZone, clock, minutesOf(offset)) ? undefined : offset;
   const { name = '' } = zoneAtStart(after) ?? {};
-  // "est" and "West" are words too.
+  // Lower-case names are ignored, because "est" and "West" are also ordinary words.
   const meanings = name === name.toUpperCase() || name.includes(' ') ? meaningsOf(name) : [];
   const agrees = meanings.some(
     (meaning) =>
@@ -61,7 +63,7 @@ function otherZoneAfter({ content, span, match }: PendingValue, instant: number,
   return meanings.length === 0 || agrees ? undefined : name;
 }
 
-/** A currency sign on a page where no sign may stand for this code. */
+/** Returns a currency sign found on the page, unless some sign on the page can mean the currency `code`. */
 function otherCurrencyOn(page: PageText, code: string): string | undefined {
   if (!signsByPage.has(page)) {
     const found = new Map<string, boolean>();

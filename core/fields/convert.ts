@@ -1,4 +1,4 @@
-// From the texts that were found to values: the steps, the type, and then the constraints.
+// Converts found texts to values: applies the steps, then the type, then the constraints.
 import type { Constraint, ValuePlan } from '../contract/plan';
 import type { ShownText } from '../findings/value';
 import type { Range } from '../range';
@@ -18,20 +18,20 @@ import { applySteps } from './steps';
 import type { TraceItem } from './trace';
 import { unitBeside } from './units';
 
-/** With neither a value nor a failure, the text stands for no value. A value that breaks a constraint has both. */
+/** If neither `value` nor `failure` is set, the text means "no value". A value that breaks a constraint has both. */
 export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
   value?: Value;
   failure?: Failure;
   doubts: Failure[];
-  /** For a number: the currency sign or unit that it was read beside. */
+  /** For a number: the currency sign or unit that was found beside it. */
   unit?: string;
-  /** Why it stands for no value. Follows its quoted text. */
+  /** Why the text has no value. In the message, this follows the quoted text. */
   whyNone?: string;
 }
 
 /**
- * Gives what the content at an index converts to, and is called once for each. The steps have run for all contents at
- * once. The rest waits for the call, so that a long list never holds the intermediate results of all its values.
+ * Converts the content at an index. Call it once for each index. The steps have already run for all contents at once.
+ * The remaining work is lazy, so that a long list never keeps the intermediate results of all its values in memory.
  */
 type Converter = (index: number) => Converted[];
 
@@ -48,7 +48,7 @@ export function converterOf(extraction: Extraction, field: ValuePlan, contents: 
   };
 }
 
-/** Reads what a reader sees. Only where the pattern finds nothing in that, it gets the concealed words too. */
+/** Converts the visible text. If the pattern does not match the visible text, retries with the concealed text too. */
 function convertVisible(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
   const visible = contents.map((content) => extraction.concealment.visiblePart(content));
   const convert = convertEach(extraction, field, visible);
@@ -69,7 +69,7 @@ export function isMismatch(converted: Converted): boolean {
   return converted.failure?.code === 'pattern-mismatch';
 }
 
-/** A doubt if the steps, in the order that the contract writes them, would give another value. */
+/** Returns a doubt if running the steps in the order written in the contract would produce a different value. */
 function stepOrderDoubt(
   field: ValuePlan,
   steps: ValuePlan['steps'],
@@ -80,7 +80,7 @@ function stepOrderDoubt(
     JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
   const asWritten = valuesOf(written);
   if (written.some((each) => each.failure) || asWritten === valuesOf(actual)) return undefined;
-  // If that order leaves a step with nothing to do, it is not the order that the author had in mind.
+  // If a step has no effect in the written order, the author did not intend that order.
   const usedKeys = new Set(written.flatMap(keysThatChanged));
   if (actual.flatMap(keysThatChanged).some((key) => !usedKeys.has(key) && key !== 'pattern')) return undefined;
   const place = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
@@ -92,7 +92,7 @@ function keysThatChanged({ text, steps }: Converted): string[] {
   return steps.filter((step, index) => step.text !== (steps[index - 1]?.text ?? text)).map(({ key }) => key);
 }
 
-/** A content that many records share, as they do a heading, is converted once. */
+/** A content that many records share, such as a heading, is converted only once. */
 function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
   const start = (content: Content): PendingValue => pendingValueOf(content, undecodable(extraction, content));
   const convert = (text: PendingValue, range = text.content.range): Converted => {
@@ -102,7 +102,7 @@ function convertEach(extraction: Extraction, field: ValuePlan, contents: readonl
   if (!field.preceding && field.steps.length === 0) return (index) => [convert(start(contents[index]!))];
   const texts = applySteps(field, (field.preceding ? [...new Set(contents)] : contents).map(start));
   if (!field.preceding && !texts.some(({ isPiece }) => isPiece)) return (index) => [convert(texts[index]!)];
-  // A cell that spans rows comes once for each, and so do its pieces.
+  // A cell that spans rows occurs once for each row, and so do its pieces. Keep only one copy.
   const byContent = new Map<Content, Map<number, PendingValue>>();
   for (const text of texts) {
     if (!byContent.has(text.content)) byContent.set(text.content, new Map());
@@ -121,7 +121,7 @@ function convertEach(extraction: Extraction, field: ValuePlan, contents: readonl
 function rangesOf(content: Content, pieces: readonly PendingValue[], { document, rules }: PageText): Range[] {
   if (!pieces.some(({ isPiece }) => isPiece)) return pieces.map(() => content.range);
   const spans = pieces.map(({ span }) => span);
-  // What a lookahead keeps may overlap, and has no place of its own then.
+  // Spans captured by a lookahead may overlap. The pieces then all get the content's whole range.
   const areInOrder = spans.every(({ start }, index) => start >= (spans[index - 1]?.end ?? 0));
   if (!areInOrder || content.isJoined) return spans.map(() => content.range);
   const { element, attribute } = content;
@@ -135,14 +135,14 @@ function undecodable({ circumstances }: Extraction, { text, range }: Content): F
   return failure('undecodable-field', { text }, range);
 }
 
-/** The last step that changed the text, and what that step was given. */
+/** Returns the key and the input of the last step that changed the text. */
 function lastChange({ content, steps }: PendingValue): { key: string; given: string } | undefined {
   const givenTo = (index: number): string => steps[index - 1]?.text ?? content.text;
   const index = steps.findLastIndex(({ text }, at) => text !== givenTo(at));
   return index < 0 ? undefined : { key: steps[index]!.key, given: givenTo(index) };
 }
 
-/** The text that the type was given, and which step made it so. */
+/** Returns, for messages, the text that was parsed as the type and the step that produced that text. */
 function shown(pending: PendingValue): ShownText {
   const madeBy = lastChange(pending) ?? (pending.content.isJoined ? { key: 'template' } : undefined);
   return { text: String(pending.value), madeBy };
@@ -150,7 +150,7 @@ function shown(pending: PendingValue): ShownText {
 
 function typed({ page, circumstances }: Extraction, field: ValuePlan, text: PendingValue, range: Range): Converted {
   const { content, value, doubts, isConstant, steps } = text;
-  // Every key is set here, so that all results have one shape.
+  // Every key is set here, so that all results have the same object shape, which is faster.
   const converted: Converted = {
     text: content.text,
     range,
@@ -208,7 +208,7 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   return converted;
 }
 
-/** Why a text stands for no value, if it does. */
+/** Returns the reason why the text means "no value", or undefined if the text has a value. */
 function whyNoValue(text: PendingValue): string | undefined {
   if (text.value === null) return 'stands for none';
   if (text.isConstant || String(text.value).trim()) return undefined;
@@ -241,7 +241,7 @@ function breachOf(
       if (compareValues(value, constraint.value, type) <= 0) return undefined;
       return failure('value-too-high', { ...shown(text), limit: String(constraint.value) }, range, rule);
     case 'maxAgeDays': {
-      // A day is as old as the count of midnights (UTC) since it.
+      // A date's age is the number of midnights (UTC) that have passed since.
       const today = type.name === 'date' ? Math.floor(Date.parse(now) / DAY_MS) * DAY_MS : Date.parse(now);
       const age = (today - Date.parse(String(value))) / DAY_MS;
       if (age <= constraint.value) return undefined;

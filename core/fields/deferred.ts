@@ -1,4 +1,4 @@
-// Computing the fields that read a followed page, or a list of several pages, once the run has all of those.
+// Computes the fields that depend on a followed page or on a multi-page list, after the run has read all pages.
 import { definitionsOf, type FieldPlan, fieldsIn, partsOf } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import { Refusal } from '../errors';
@@ -15,13 +15,13 @@ import { failureIn, resultOf, type Trace } from './trace';
 
 const NOWHERE = { start: 0, end: 0 };
 
-/** A record or group of the result, and its place there. */
+/** A record or group of the result, with a scope that has its path. */
 interface Holder {
   values: Fields;
   scope: RecordScope & { earlier: Trace[] };
 }
 
-/** Sets them in `fields`, and gives what is wrong with them. `url` is the base of relative addresses. */
+/** Writes the deferred values into `fields`, and returns their findings. `url` is the base for relative URLs. */
 export function computeDeferred(
   config: Config,
   fields: Fields,
@@ -50,7 +50,7 @@ function waitsAnywhere(fields: readonly FieldPlan[]): boolean {
 function computeIn(extraction: Extraction, fields: readonly FieldPlan[], holders: readonly Holder[]): void {
   for (const field of fields) {
     const { name } = field;
-    // A field with parts waits only in a run of one page, which has computed it.
+    // A field with parts is deferred only in a single-page run, and that page has already computed the field.
     const isDue = field.waitsFor && definitionsOf(field).every((each) => partsOf(each).length === 0);
     const traces = isDue
       ? readField(
@@ -86,7 +86,7 @@ function holderOf(values: Fields, path: string): Holder {
   return { values, scope: { path, range: NOWHERE, anchor: NOWHERE, own: [], earlier: [] } };
 }
 
-/** A value of the result, as an input. */
+/** Wraps a value of the result in a trace, so that an expression can use the value as an input. */
 function knownTrace(
   { name, rule }: FieldPlan,
   scope: RecordScope,

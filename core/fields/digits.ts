@@ -1,15 +1,16 @@
-// The number that was read has to be the whole number that stands at that place in the page, and only one.
+// Checks that a parsed number is exactly one whole number of the page: not a part of a longer number, and not two
+// numbers joined.
 import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import { piecesLeft, type PendingValue } from './content';
 import { type Failure, failure } from './lookup';
 
-/** Where the digits of one element follow those of another: `19<small>99</small>`. */
+/** A boundary where the digits of one element follow the digits of another: `19<small>99</small>`. */
 interface Seam {
-  /** The white space that the page shows between them. */
+  /** The white space that the page shows between the two sides. */
   gap: string;
-  /** Both sides are left, and not just one. */
+  /** True if the steps kept both sides. False if the seam is at the edge of the kept text. */
   isInside: boolean;
   /** All the digits on both sides, with the gap. */
   digits: string;
@@ -22,32 +23,32 @@ interface DigitProblem {
 }
 
 const CONTEXT = 14;
-/** What belongs to a number before its first digit: more digits, a decimal point, or a minus. */
+/** Matches what may belong to a number before its first digit: more digits, a decimal point, or a minus. */
 const HEAD = /(?:\d[.,'’]?|(?<![\p{L}\d.)])\.|(?<![\p{L}\d])(?:[-−]|minus |negative )(?:[A-Z]{0,2}\p{Sc})?)$/u;
 const GROUP_BEFORE = /(?<![\d.,:/-])\d{1,3} $/;
 const MAGNITUDES =
   'thousand|[mb]illion(?:s|en)?|trillion|milliard(?:s|en?)?|mill[oó]n(?:es)?|milion[ei]|milhões|mio|mrd|mln|bn|lakhs?|crores?|тыс|млн|млрд';
-/** What belongs to it after its last digit: more digits, a fraction, an exponent, or a magnitude. */
+/** Matches what may belong to a number after its last digit: more digits, a fraction, an exponent, or a magnitude. */
 const TAIL = new RegExp(
   String.raw`^(?:[.,'’]?\d| \d{3}(?!\d)| ?[¼-¾⅐-⅞]| \d[/⁄]\d\d?(?![\d/])|[eE][-+]\d|[kKM]\b|[千万萬億亿만억]| ?(?:${MAGNITUDES}|M(?:illion(?:en)?|io|rd|illiarden?)|Billion)(?!\p{L}))`,
   'u',
 );
 /** These letters are magnitudes only after a price. Elsewhere they are metres or bytes. */
 const PRICE_TAIL = /^(?:[mbB]| [kKMB])(?![\p{L}\d])/u;
-/** Accounts put a loss in brackets. A bare `(12)` is more often a count. */
+/** Accountants write a loss in parentheses. A bare `(12)` does not match, because it is more often a count. */
 const BRACKETED_AMOUNT = /^\p{Sc}? ?\((?=.*(?:\p{Sc}|\d[.,]\d\d))\p{Sc}?\d[\d.,]* ?\p{Sc}?\)$/u;
-/** A pattern that deletes whatever it does not list, and so may delete what its author has not thought of. */
+/** Detects a pattern that deletes everything it does not list, and so may delete more than its author expected. */
 const CATCH_ALL = /\[\^|\\[DW]|a-z|A-Z/;
-/** Between the matches of a `global` pattern, a comma that cannot group thousands parts a list. */
+/** A comma that cannot be a thousands separator. Between the matches of a `global` pattern, it separates list items. */
 const LIST_COMMA = /,(?!\d{3}(?!\d))/g;
 const THOUSANDS_AFTER = /^[.,'’]\d{3}(?!\d)/;
 const THOUSANDS_SEPARATOR = /(?<=\d)[.,'’ ](?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
 const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
 
-/** Whether a text is no value, whatever its type makes of it, or else a reason to doubt it. */
+/** Returns `isRefused` if the text must fail even though its type can parse it, or else a doubt if there is one. */
 export function checkDigits(pending: PendingValue, field: ValuePlan): DigitProblem {
   const { type, partOf } = field;
-  // A template's part may be meant as a fragment, but its own digits have to belong together.
+  // A template's part may be a deliberate fragment of a number, but the part's own digits must belong together.
   const isFragment = type.name === 'text' && partOf !== undefined;
   const name = isFragment ? partOf : type.name;
   if (pending.isConstant || name === 'url' || name === 'boolean') return {};
@@ -64,7 +65,7 @@ function checkSeams(pending: PendingValue, isNumber: boolean, isFragment: boolea
   const text = String(pending.value);
   const seams = seamsOf(pending)
     .filter(({ gap, isInside }) => (isInside ? !gap || isNumber : !gap && !isFragment))
-    // `replace` may have put something between them, or taken one side away.
+    // `replace` may have inserted a separator between the two sides, or deleted one side.
     .filter(({ digits, isInside }) => !pending.isRewritten || !isInside || isStillJoined(digits, text));
   const inner = seams.filter(({ isInside }) => isInside);
   if (isNumber && inner.some(({ gap }) => gap !== ' ')) return { isRefused: true };
@@ -78,7 +79,9 @@ function cutDoubt({ value, match, content }: PendingValue, whole: string | undef
   return failure('split-number', { text: String(value), cause: match ? 'pattern' : 'split', whole }, content.range);
 }
 
-/** Text may be any part of a longer one, but digits that a pattern cuts off at a group of thousands are seldom meant. */
+/**
+ * A text value may be any substring, but a pattern that cuts a number at a thousands separator is usually a mistake.
+ */
 function cutAtThousands(pending: PendingValue): string | undefined {
   const { content, span, match } = pending;
   if (!match || !/^\d{1,3}$/.test(content.text.slice(span.start, span.end))) return undefined;
@@ -92,7 +95,10 @@ function isStillJoined(digits: string, text: string): boolean {
   return text.includes(digits) || text.includes(digits.replace(/\s/g, ''));
 }
 
-/** The longer value that the text is part of. What the pattern matches beside its group was left out on purpose. */
+/**
+ * Returns the surrounding text if the kept text is part of a longer value. Characters that the pattern matches outside
+ * its group were excluded on purpose, and do not count.
+ */
 function cutFrom(
   { content, span: { start, end }, match, isPiece }: PendingValue,
   isNumber: boolean,
@@ -116,7 +122,7 @@ function cutFrom(
     const isCutAfter = isOpenAfter && (/^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after)));
     return isCutAfter || (match.start === start && startsWithDigit && /\d$/.test(before)) ? whole : undefined;
   }
-  // A pattern that starts at the currency sign has not seen the minus before it.
+  // A match that starts at the currency sign misses a minus before the sign.
   const sign = /^\p{Sc}?(?=\d)/u.exec(content.text.slice(match.start, end))?.[0];
   const isOpenBefore = sign !== undefined && match.start + sign.length >= start;
   const lead = isOpenBefore ? text.slice(0, Math.max(0, match.start - from)) + sign : '';
@@ -140,7 +146,7 @@ function isBracketedAmount(text: string): boolean {
   return text.length <= 2 * CONTEXT && BRACKETED_AMOUNT.test(text);
 }
 
-/** For a `replace` that keeps all the digits, but deletes something that says what number they are. */
+/** Returns a doubt if `replace` keeps all the digits, but deletes something that affects the number's value. */
 function rewritingDoubt({ content, span, value }: PendingValue, { steps }: ValuePlan): Failure | undefined {
   const [written, result] = [content.text.slice(span.start, span.end), String(value)];
   const doubt = (problem: string): Failure => {
@@ -148,7 +154,7 @@ function rewritingDoubt({ content, span, value }: PendingValue, { steps }: Value
     return failure('doubtful-number', { text: written, value: result, advice }, content.range);
   };
   if (written.replace(/\D/g, '') !== result.replace(/\D/g, '')) return undefined;
-  // What stands before each digit, and after the last.
+  // Each gap is the text before a digit, or after the last digit.
   const [gaps, gapsLeft] = [written.replace(THOUSANDS_SEPARATOR, '').split(/\d/), result.split(/\d/)];
   const last = gaps.length - 1;
   if (gaps.some((gap, index) => index > 0 && index < last && gap && !gapsLeft[index]))
@@ -163,7 +169,7 @@ function rewritingDoubt({ content, span, value }: PendingValue, { steps }: Value
   return losesHead || losesTail ? doubt('has deleted its sign, a fraction or a magnitude') : undefined;
 }
 
-/** The seams in what is left of a text, or at its edges. */
+/** Returns the seams inside the kept text and at its edges. */
 function seamsOf(pending: PendingValue): Seam[] {
   const { rendering } = pending.content;
   const { span } = pending;
@@ -184,7 +190,10 @@ function seamsOf(pending: PendingValue): Seam[] {
   });
 }
 
-/** Comments and `<wbr>` part nothing. Any other element may, as style sheets draw separators in empty ones. */
+/**
+ * True if only comments and `<wbr>` lie between the nodes. Any other element may separate two numbers, because style
+ * sheets can render a separator in an empty element.
+ */
 function isOneRun(before: Node, after: Node): boolean {
   let node = before.next;
   while (node && node !== after && (node.kind !== 'element' || node.name === 'wbr')) node = node.next;

@@ -1,4 +1,4 @@
-// Reading a field inside a text: the HTML or JSON of `parse`, or the result of `compute` under `fields`.
+// Reads a field from an embedded document: the HTML or JSON of `parse`, or the result of `compute` under `fields`.
 import { computationsOf } from '../contract/field-expressions';
 import { allFields, type Definition, definitionsOf, type FieldPlan } from '../contract/plan';
 import { Refusal } from '../errors';
@@ -23,20 +23,20 @@ import { blankTrace } from './value';
 /** Outside a table, the parser would drop these tags. */
 const TABLE_PART = /^(?:\s|<!--[^]*?-->)*<(?:t[rdh]|tbody|thead|tfoot)[\s>]/i;
 
-/** A longer text is read outside a shared timer, so that each of its steps has its own time. */
+/** A longer text does not share a timer, so that each of its steps gets the full time limit. */
 const MAX_SHARED_LENGTH = 20_000;
-/** In the units of `mapWithinTimeLimit`. */
+/** These two estimates are in the work units of `mapWithinTimeLimit`. */
 const WORK_PER_FIELD = 100;
 const WORK_PER_CHARACTER = 0.1;
 
-/** The HTML of the scope at `index`. */
+/** The embedded HTML that was found in the scope at `index`. */
 interface Snippet {
   index: number;
   written: PlacedText;
   scope: Scope;
 }
 
-/** The field's trace in each scope. */
+/** Returns the field's trace in each scope. */
 export function readDocuments(
   extraction: Extraction,
   field: FieldPlan,
@@ -62,7 +62,7 @@ export function readDocuments(
     },
     scopes,
   ) as ValueTrace[];
-  // An answer without records often has no text for them either.
+  // A response without records often omits the embedded text too.
   const isSaidEmpty =
     last.kind === 'list' &&
     texts[0]?.state === 'missing' &&
@@ -117,7 +117,10 @@ export function readDocuments(
   );
 }
 
-/** Starting a timer for each step in each short text would cost many times more than the steps, so these share timers. */
+/**
+ * Reads the field in each snippet. Short snippets share timers, because starting a timer for each step in each snippet
+ * would cost many times more than the steps.
+ */
 function readSnippets(
   extraction: Extraction,
   field: Definition,
@@ -131,7 +134,8 @@ function readSnippets(
   const fields = allFields([field]);
   // An expression starts a sandbox for each text, which would use up the shared time.
   const mayShare = fields.every((each) => computationsOf(each).length === 0);
-  // The first text sets up what is loaded on first use, which a timer must not cut short.
+  // The first snippet is read outside the shared timer, because it triggers lazy loading, which must not be
+  // interrupted.
   const short = snippets.slice(1).filter(({ written }) => mayShare && written.text.length <= MAX_SHARED_LENGTH);
   const workOf = ({ written }: Snippet): number =>
     fields.length * (WORK_PER_FIELD + written.text.length * WORK_PER_CHARACTER);
@@ -178,7 +182,7 @@ function readInHtml(
   }
 }
 
-/** Gives a trace, and all that it holds, the ranges of the text around its document. */
+/** Maps the ranges of a trace and its inner traces from the embedded document to the enclosing document. */
 function moveRanges(trace: Trace, place: (range: Range) => Range): void {
   for (const holder of [trace, ...(trace.kind === 'value' ? trace.items : trace.records)])
     holder.range &&= place(holder.range);

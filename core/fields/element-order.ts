@@ -1,10 +1,10 @@
 import type { Document, Element } from '../parse/tree';
 
-/** Numbers a page's elements, so that "before" and "inside" take no walk. */
+/** Numbers a page's elements, so that "comes before" and "contains" can be tested without walking the tree. */
 export class ElementOrder {
-  /** By `serial`. What a template holds has none. */
+  /** Each element's index in document order, by `serial`. Elements inside a `<template>` have -1. */
   private readonly indexes: Int32Array;
-  /** By `serial`: the count of each element and its descendants. */
+  /** The number of elements in each element's subtree, by `serial`. */
   private readonly sizes: Uint32Array;
 
   constructor(private readonly document: Document) {
@@ -23,18 +23,18 @@ export class ElementOrder {
     return this.indexes[element.serial]!;
   }
 
-  /** The count of the element and its descendants. */
+  /** Counts the element and its descendants. */
   sizeOf(element: Element): number {
     return this.sizes[element.serial]!;
   }
 
-  /** An element holds itself. */
+  /** True if `inner` is `outer` or a descendant of `outer`. */
   holds(outer: Element, inner: Element | undefined): boolean {
     const distance = inner ? this.indexOf(inner) - this.indexOf(outer) : -1;
     return distance >= 0 && distance < this.sizeOf(outer);
   }
 
-  /** The element and its descendants, in document order. */
+  /** Returns the element and its descendants, in document order. */
   subtreeOf(element: Element): Element[] {
     const index = this.indexOf(element);
     return this.document.elements.slice(index, index + this.sizeOf(element));

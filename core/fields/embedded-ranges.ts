@@ -1,4 +1,5 @@
-// Where the page has each part of a text that it holds escaped: in a JSON string, an attribute, or an XML element.
+// Maps ranges in an embedded text back to the page, where the text is escaped in a JSON string, an attribute or an XML
+// element.
 import { decodeHTML } from 'entities/decode';
 import { lazy } from '../memo';
 import type { Range } from '../range';
@@ -9,7 +10,10 @@ const MAX_SOURCE_RATIO = 20;
 const MAX_SOURCE_EXTRA = 1000;
 const CDATA = '<![CDATA[';
 
-/** Gives the source's range for a range of the text. If the two cannot be aligned, that is always the whole text's. */
+/**
+ * Returns a function that maps a range of the text to a range of the source. If the text cannot be aligned with the
+ * source, the function always returns the whole text's range.
+ */
 export function embeddedPlacer(written: PlacedText, source: string): (range: Range) => Range {
   const alignment = lazy(() => align(written.text, sourceOf(written, source)));
   return (range) => {
@@ -20,19 +24,25 @@ export function embeddedPlacer(written: PlacedText, source: string): (range: Ran
   };
 }
 
-/** The text with its own range, if the page has it unescaped. */
+/** Narrows the range to exactly the text, if the source contains the text unescaped. */
 export function narrowed(written: PlacedText, source: string): PlacedText {
   const { text, range } = written;
   const start = range.start + sourceOf(written, source).indexOf(text);
   return start < range.start ? written : { text, range: { start, end: start + text.length } };
 }
 
-/** Many short texts may share one long range, and searching it for each would take quadratic time. */
+/**
+ * Returns the text's source, or '' if the source is far longer than the text. Many short texts may share one long
+ * range, and searching that range for each text would take quadratic time.
+ */
 function sourceOf({ text, range: { start, end } }: PlacedText, source: string): string {
   return end - start > MAX_SOURCE_RATIO * text.length + MAX_SOURCE_EXTRA ? '' : source.slice(start, end);
 }
 
-/** Where each character of the text starts and ends in its source, which may have more: quotes, tags, or what a step cut off. */
+/**
+ * Returns the start and end in the source of each character of the text. The source may contain more than the text:
+ * quotes, tags, or parts that a step removed.
+ */
 function align(text: string, source: string): { starts: Uint32Array; ends: Uint32Array } | undefined {
   const [starts, ends] = [new Uint32Array(text.length), new Uint32Array(text.length)];
   const verbatim = source.indexOf(text);
@@ -42,7 +52,7 @@ function align(text: string, source: string): { starts: Uint32Array; ends: Uint3
     if (source.startsWith(CDATA, at) && !text.startsWith(CDATA, index)) at += CDATA.length;
     ESCAPE.lastIndex = at;
     const escape = ESCAPE.exec(source)?.[0];
-    // `&amp;` is also how the source starts to write `&amp;`, escaped once more.
+    // If both have `&amp;` here, the source may still be the double-escaped `&amp;amp;`, which must be decoded.
     const isLiteral =
       escape !== undefined && text.startsWith(escape, index) && !source.startsWith(escape.slice(1), at + escape.length);
     const token = escape === undefined || isLiteral || verbatim >= 0 ? source[at]! : escape;
@@ -63,7 +73,7 @@ function align(text: string, source: string): { starts: Uint32Array; ends: Uint3
   return { starts, ends };
 }
 
-/** An element's range starts with its own tag. */
+/** Returns the offset after the start tag, if the source is a whole element. */
 function contentStartOf(source: string): number {
   const [tag, name] = /^<([^\s<>/]+)[^>]*>/.exec(source) ?? [];
   return tag && source.endsWith(`</${name}>`) ? tag.length : 0;

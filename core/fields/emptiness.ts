@@ -1,4 +1,4 @@
-// Evidence that having no records is legitimate.
+// Finds evidence that a list is legitimately empty.
 import type { ListPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import type { Range } from '../range';
@@ -18,7 +18,10 @@ export interface Evidence {
   message?: string;
 }
 
-/** What a top-level list's `empty` rules say of the page. The contract's own belong to its only list, or to none. */
+/**
+ * Tests a top-level list's `empty` rules on the page. The contract's own `empty` rules are included: they belong to the
+ * contract's only list, if it has one.
+ */
 export function emptinessOf(page: PageText, { empty }: Config, list?: ListPlan): Emptiness {
   const rules = [...(list?.empty ?? []), ...empty.map((value, index) => ({ value, rule: `empty[${index}]` }))];
   for (const { value: marker, rule } of rules) {

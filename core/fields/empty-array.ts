@@ -1,4 +1,4 @@
-// An empty JSON array is evidence that a list has no records. A path that leads nowhere is not.
+// An empty JSON array is evidence that a list has no records. A path that matches nothing is not.
 import type { Definition } from '../contract/plan';
 import { jsonPathProblem } from '../select/json-path';
 import type { Extraction } from './extraction';
@@ -6,10 +6,10 @@ import { findJson } from './json-source';
 import { mapGroups, merged } from './lookup';
 import type { Scope } from './scope';
 
-/** Where a path starts to take an array's items: at a wildcard, a filter or a slice. */
+/** Matches where a path starts to select an array's items: a wildcard, a filter or a slice. */
 const ITEMS = /\.\*|\[\s*(?:[*?]|-?\d*\s*:)/g;
 
-/** For each group of areas, whether the field's JSONPath meets empty arrays there, and nothing else. */
+/** Returns, for each group of areas, whether the field's JSONPath reaches empty arrays there and nothing else. */
 export function leadsToEmptyArray(extraction: Extraction, field: Definition, areas: readonly Scope[][]): boolean[] {
   const { source } = field;
   if ((source.kind !== 'json' && source.kind !== 'member') || !areas.some(({ length }) => length > 0)) return [];

@@ -1,4 +1,4 @@
-// What every step of reading fields shares.
+// The state that is shared while a page's fields are read: caches, and the findings so far.
 import type { FieldPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import { finding, isDoubt } from '../findings/findings';
@@ -17,19 +17,19 @@ export interface Circumstances {
   now: string;
   /** Whether U+FFFD in the page may stand for bytes that could not be decoded. */
   hasReplacements: boolean;
-  /** The page's, in which the queries of its links are sent. */
+  /** The page's encoding, in which the query strings of its links are sent. */
   encoding?: string;
-  /** Which of the pages that `next` joins this is, from 1. */
+  /** The page's 1-based position among the pages that `next` joins. */
   pageNumber?: number;
-  /** Under `next`: the page is the first, and has no such link. */
+  /** With `next`: true if this is the first page and it has no next link. */
   isOnlyPage?: boolean;
 }
 
 interface FieldFinding {
-  /** The field's place in the result. */
+  /** The field's path in the result. */
   path: string;
   finding: Finding;
-  /** Reports with the same one are given once. */
+  /** Findings with the same identity are reported only once. */
   identity: Failure | string;
 }
 
@@ -39,9 +39,11 @@ export class Extraction {
   readonly concealment: Concealment;
   /** The top-level fields that have been read so far. */
   top: Trace[];
-  /** That of the page. Inside the document of `parse`, it is not this one. */
+  /** The extraction of the page itself. Differs from `this` in a fork, and inside a document embedded with `parse`. */
   readonly root: Extraction;
-  /** The ranges that are the page's, though they may turn up inside such a document. */
+  /**
+   * Ranges that already refer to the page, and so must not be mapped when they occur in an embedded document's results.
+   */
   readonly ofPage: WeakSet<Range>;
   private readonly reports: FieldFinding[] = [];
 
@@ -60,43 +62,50 @@ export class Extraction {
     this.ofPage = outer?.ofPage ?? new WeakSet();
   }
 
-  /** Whether `min` and `count` can be judged here, as no other page adds to the top-level lists. */
+  /** True if no other page adds to the top-level lists, so that `min` and `count` can be checked on this page. */
   get hasWholeLists(): boolean {
     return this.circumstances.isOnlyPage ?? !this.config.next;
   }
 
-  /** Reports an error, once if many records share it, and gives what the trace keeps of it. */
+  /**
+   * Reports an error, and returns the properties to store in the trace. An error shared by many records appears once.
+   */
   fail(field: FieldPlan, path: string, failure: Failure): { message: string; problem: string; range: Range } {
     const found = findingOf(field, path, failure);
     this.reports.push({ path, finding: found, identity: failure });
     return { message: found.message, problem: failure.message, range: failure.range };
   }
 
-  /** As `fail`, for one or more errors. The trace keeps the first. */
+  /** Like `fail`, for one or more errors. The trace stores the first error. */
   failAll(field: FieldPlan, path: string, failures: readonly Failure[]): ReturnType<Extraction['fail']> {
     return failures.map((failure) => this.fail(field, path, failure))[0]!;
   }
 
-  /** Reports a doubt or a warning, which leaves the value as it was read. Only a rule's first of each code is kept. */
+  /** Reports a doubt or a warning, which does not change the value. Only the first for each rule and code is kept. */
   report(field: FieldPlan, path: string, failure: Failure): void {
     if (field.allow.includes(failure.code) || this.config.allow.includes(failure.code)) return;
     const identity = `${failure.code} ${failure.rule ?? field.rule}`;
     this.reports.push({ path, finding: findingOf(field, path, failure), identity });
   }
 
-  /** For reading what may not be used. Its findings count only once they are adopted. */
+  /**
+   * Returns an extraction with its own findings, for reading something that may be discarded. The fork's findings count
+   * only after `adopt`.
+   */
   trial(): Extraction {
     return new Extraction(this.page, this.config, this.circumstances, this);
   }
 
-  /** Takes over a trial's findings, but for those at or under the `unused` places in the result. */
+  /** Copies a fork's findings, except for findings at or under the `unused` result paths. */
   adopt(trial: Extraction, unused: ReadonlySet<string>): void {
     const isUnused = (path: string): boolean =>
       [...path.matchAll(/[.[]|$/g)].some(({ index }) => unused.has(path.slice(0, index)));
     for (const report of trial.reports) if (unused.size === 0 || !isUnused(report.path)) this.reports.push(report);
   }
 
-  /** Takes over the findings about a document inside the page. `place` gives the page's range for one of the document's. */
+  /**
+   * Copies the findings of an embedded document. `toPageRange` maps a range of that document to a range of the page.
+   */
   adoptFrom(inner: Extraction, place: (range: Range) => Range): void {
     for (const report of inner.reports)
       this.reports.push({ ...report, finding: { ...report.finding, range: place(report.finding.range!) } });
@@ -107,7 +116,7 @@ export class Extraction {
       if (report.finding.severity === 'warning' || isDoubt(report.finding)) this.reports.push(report);
   }
 
-  /** The findings since the last call. */
+  /** Removes and returns the findings collected since the last call. */
   takeFindings(): Finding[] {
     const firsts = new Map<FieldFinding['identity'], Finding>();
     for (const { identity, finding } of this.reports.splice(0))

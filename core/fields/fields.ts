@@ -15,7 +15,7 @@ import { readTemplates } from './template';
 import type { Trace } from './trace';
 import { blankTrace, readValues } from './value';
 
-/** Adds each top-level field to `trace`, and what is wrong with it to `findings`, in the page's order. */
+/** Reads each top-level field. Appends its trace to `trace`, and its findings, in page order, to `findings`. */
 export function extractFields(
   page: PageText,
   config: Config,
@@ -24,7 +24,8 @@ export function extractFields(
   trace: Trace[],
 ): void {
   const extraction = new Extraction(page, config, circumstances);
-  // A later page need not have them. Where it does, they are shown, and its `count` is compared with the first page's.
+  // A later page need not have the `unneeded` fields. If it has them, they are shown, and its `count` is compared with
+  // the first page's.
   const unneeded = unneededFields(config.fields, circumstances.pageNumber, inheritedTop(config) !== undefined);
   for (const field of config.fields) {
     trace.push(readTopField(extraction, unneeded.includes(field) ? { ...field, isOptional: true } : field, readField));

@@ -1,22 +1,22 @@
-// Telling the mark of a footnote from an exponent, an ordinal or raised cents.
+// Distinguishes a footnote mark from an exponent, an ordinal suffix or superscript cents.
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
 import type { TextRules } from '../text/rules';
 
 export interface FootnoteMark {
-  /** Matches such marks. */
+  /** A selector for marks of this kind. */
   selector: string;
   /** False for a bare number or letter after a word, which may be part of a name. */
   isCertain: boolean;
 }
 
-/** A mark has no more nodes than this, which keeps nested elements from being read again and again. */
+/** A mark has at most this many nodes. The limit avoids rereading the subtrees of deeply nested elements. */
 const MAX_NODES = 24;
 const BRACKETED = /^(?:\[[^[\]]{1,30}\]\s*)+$/;
 const BRACKETED_NUMBER = /^\[\d{1,3}\]$/;
 const SYMBOLS = /^(?:[*†‡§¶]+|\(?\d{1,2}\))$/;
 const NUMBERS_OR_LETTER = /^(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z])$/;
 const LAST_WORD = /(\p{L}{2,})[.,;:)]?$/u;
-/** The words that take exponents. So does any single letter. */
+/** Words that can have an exponent. Single letters can too, but `LAST_WORD` never matches a single letter. */
 const TAKES_EXPONENT =
   /^(?:[nµμmcdk]m|[мсдк]м|ft|in|yd|mi|sec|mc|co|sin|cos|tan|log|(?:inch|mile|\p{L}*met(?:er|re)|feet|foot|yard)\p{L}*)$/iu;
 
@@ -39,7 +39,7 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
   if (!NUMBERS_OR_LETTER.test(text)) return undefined;
   if (nodes.some(isLinkToFragment)) return { selector: 'sup', isCertain: true };
   const word = LAST_WORD.exec(textBefore(element))?.[1];
-  // Abbreviations such as Dra raise their last letter.
+  // Abbreviations such as "Dra" are written with their last letter in superscript.
   const isEnding = word?.length === 2 && !/\d/.test(text);
   return word && !isEnding && !TAKES_EXPONENT.test(word) ? { selector: 'sup', isCertain: false } : undefined;
 }
@@ -52,7 +52,7 @@ function isLinkToFragment(node: Node): boolean {
   return node.kind === 'element' && node.htmlName === 'a' && /#./.test(node.attribute('href') ?? '');
 }
 
-/** The element and all that it holds, or nothing if that is too much for a mark. */
+/** Returns the element and its descendants, or an empty array if there are too many nodes for a mark. */
 function smallSubtreeOf(element: Element): Node[] {
   const nodes: Node[] = [element];
   for (let node = firstChildOf(element); node; node = firstChildOf(node) ?? nodeAfter(node, element)) {
@@ -61,7 +61,7 @@ function smallSubtreeOf(element: Element): Node[] {
   return nodes;
 }
 
-/** The last few characters before the element. */
+/** Returns the last few characters before the element. */
 function textBefore({ previous }: Element): string {
   let node = previous;
   while (node?.kind === 'element') node = node.last;

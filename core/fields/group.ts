@@ -1,4 +1,4 @@
-// Reading a group: one object, whose fields look inside its element if it has one.
+// Reads a group: one object, whose fields are searched inside the group's element if the group has one.
 import { siblingsReadBy } from '../contract/field-expressions';
 import type { FieldPlan, GroupPlan } from '../contract/plan';
 import { absenceExplainer } from './absence';
@@ -9,7 +9,7 @@ import { findPlaces } from './places';
 import { elementScope, pageScope, pathIn, type ReadField, type Scope } from './scope';
 import type { RecordsTrace, RecordTrace, Trace } from './trace';
 
-/** The group's trace in each scope. */
+/** Returns the group's trace in each scope. */
 export function readGroups(
   extraction: Extraction,
   group: GroupPlan,
@@ -28,7 +28,7 @@ export function readGroups(
   const isLeftOut = (index: number): boolean => {
     const [[record], [scope]] = [records[index]!, inner[index]!];
     if (!isOptional || !record || !scope || record.fields.some(({ isFound }) => isFound)) return false;
-    // An element of its own with text in it says that the group is there.
+    // If the group has its own element and that element contains text, the group is present.
     const isPlaced = taken[index]![0] !== scopes[index];
     return !isPlaced || (!scope.isLine && !extraction.page.lineOf(scope.own[0]!));
   };
@@ -51,7 +51,7 @@ export function readGroups(
   });
 }
 
-/** The fields of each record of a list, or of each group. */
+/** Reads the fields of each record of a list, or of each group. */
 export function readRecords(
   extraction: Extraction,
   fields: readonly FieldPlan[],
@@ -70,12 +70,12 @@ export function readRecords(
   return records.map(({ range }, index) => ({ range, fields: columns.map((column) => column[index]!) }));
 }
 
-/** A scope with the fields that have been read in its record, for the expressions of those that follow. */
+/** A scope with the fields read so far in its record, which the expressions of later fields can use. */
 export interface RecordScope extends Scope {
   earlier?: readonly Trace[];
 }
 
-/** Reads the next top-level field, and adds it to those that `top` has. */
+/** Reads the next top-level field, and appends its trace to `extraction.top`. */
 export function readTopField(extraction: Extraction, field: FieldPlan, read: ReadField): Trace {
   const scope: RecordScope = { ...pageScope(extraction), earlier: extraction.top };
   const trace = read(extraction, field, [scope])[0]!;

@@ -1,4 +1,4 @@
-// One node of JSON-LD, apart from the graph: its keywords, types, currency and items.
+// Reads a single JSON-LD node without following references: its keywords, types, currency and items.
 import type { JsonValue } from '../select/json-path';
 import type { JsonResult } from './json';
 import { supertypesOf } from './schema-types';
@@ -10,8 +10,9 @@ function membersOf(value: JsonValue): Record<string, JsonValue | undefined> {
 }
 
 /**
- * The name under which a node has a keyword. schema.org's context makes `type` and `id` aliases of `@type` and `@id`,
- * but beside `@type` an `id` that is no address is the site's own number, which other kinds of node may have too.
+ * Returns the key under which a node stores a keyword. schema.org's context makes `type` and `id` aliases of `@type`
+ * and `@id`. But beside `@type`, an `id` that is not a URL is the site's own number, which nodes of other types may
+ * share.
  */
 export function keyFor(value: JsonValue, property: string): string {
   if (property !== '@type' && property !== '@id') return property;
@@ -38,7 +39,7 @@ export function hasProperty({ value }: JsonResult, property: string): boolean {
   return Object.hasOwn(membersOf(value), keyFor(value, property));
 }
 
-/** `Product`, whether it is written so, as `schema:Product` or as an address. */
+/** Returns the bare type names: `Product` for `Product`, `schema:Product` or `https://schema.org/Product`. */
 export function typesOf({ value }: JsonResult): string[] {
   const types = [membersOf(value)[keyFor(value, '@type')] ?? []].flat();
   return types.flatMap((type) => (typeof type === 'string' ? type.split(/[/:#]/).at(-1)! : []));
@@ -53,7 +54,9 @@ export function isKindOf(type: string, wanted: string): boolean {
   return isSameType(type, wanted) || supertypesOf(type).some((supertype) => isSameType(supertype, wanted));
 }
 
-/** The currency that a node states, or that its price specifications agree on, or else the nearest one above it. */
+/**
+ * Returns the node's own currency, or else the currency its price specifications agree on, or else the inherited one.
+ */
 export function currencyIn({ value, currency }: JsonResult): string | undefined {
   const own = statedCurrency(value);
   const { priceSpecification } = membersOf(value);
@@ -68,7 +71,7 @@ function statedCurrency(value: JsonValue): string | undefined {
     ?.trim();
 }
 
-/** Where a name is repeated, the last, as for `JSON.parse`. */
+/** Returns the member at a name or index. If a name is repeated, the last member wins, as in `JSON.parse`. */
 export function memberOf(node: JsonResult, step: string | number): JsonResult {
   const value = (node.value as Record<string, JsonValue>)[step]!;
   return { ...node, value, currency: currencyIn(node), syntax: node.block.childrenAt(node.syntax, step).at(-1)! };
@@ -82,13 +85,13 @@ export function childrenOf(node: JsonResult): JsonResult[] {
   return steps.filter(isInner).map((step) => memberOf(node, step));
 }
 
-/** Visits in document order, without recursion. `visit` gives what to go into next. */
+/** Visits nodes in document order, without recursion. `visit` returns the nodes to descend into. */
 export function walk(starts: readonly JsonResult[], visit: (node: JsonResult) => readonly JsonResult[]): void {
   const pending = starts.toReversed();
   for (let node; (node = pending.pop());) for (const inner of visit(node).toReversed()) pending.push(inner);
 }
 
-/** What a value stands for, without the lists and wrappers around it. */
+/** Returns the items of a value, with arrays flattened and wrappers such as `@list` removed. */
 export function itemsOf(start: JsonResult, wrappers = ['@list', '@set', '@value']): JsonResult[] {
   const items: JsonResult[] = [];
   walk([start], (node) => {
@@ -101,14 +104,17 @@ export function itemsOf(start: JsonResult, wrappers = ['@list', '@set', '@value'
   return items;
 }
 
-/** An item that says nothing, such as `""` or `{ "@type": "Offer" }`. */
+/** True for an item without information, such as `""` or `{ "@type": "Offer" }`. */
 export function isBlank(node: JsonResult): boolean {
   const { value } = node;
   if (typeof value === 'string') return value.trim() === '';
   return typeof value === 'object' && propertiesOf(node).length === 0 && idOf(value) === undefined;
 }
 
-/** What a HowToSection stands for, or a HowToStep without the property. Their `name` is their own heading. */
+/**
+ * Returns the steps inside a HowToSection, or inside a HowToStep that lacks the property. Such a node is not expanded
+ * for `name`, which is the node's own heading.
+ */
 export function stepsIn(node: JsonResult, property: string): JsonResult[] {
   if (property === 'name' || property === 'itemListElement' || property.startsWith('@')) return [];
   if (!hasProperty(node, 'itemListElement')) return [];
@@ -119,21 +125,24 @@ export function stepsIn(node: JsonResult, property: string): JsonResult[] {
   return isOpen ? itemsOf(memberOf(node, 'itemListElement')) : [];
 }
 
-/** Two plugins may describe one page, as an `Article` and as a `BlogPosting`. Events of one name differ by their date. */
+/**
+ * Two plugins may describe the same page, as an `Article` and as a `BlogPosting`. Events with the same name are
+ * distinguished by their date.
+ */
 export function describeSameThing(first: JsonResult, second: JsonResult): boolean {
   const [a, b] = [membersOf(first.value), membersOf(second.value)];
   const agreeOn = (property: string): boolean => typeof a[property] === 'string' && a[property] === b[property];
   return a.startDate === b.startDate && (agreeOn('headline') || agreeOn('name'));
 }
 
-/** Equal for a featured node and its repetition in a list. Undefined for a node without a name. */
+/** Returns a key that is equal for a featured node and its copy in a list, or undefined for a node without a name. */
 export function thingKeyOf({ value }: JsonResult): string | undefined {
   const { name, headline, title, startDate, url } = membersOf(value);
   const label = name ?? headline ?? title;
   return label === undefined ? undefined : JSON.stringify([label, startDate, url]);
 }
 
-/** The things in an ItemList, or in the one that a page has as its `mainEntity`. */
+/** Returns the items of an ItemList. The list is the node itself or the node's `mainEntity`. */
 export function listedIn(node: JsonResult): JsonResult[] {
   const inner = (outer: JsonResult, property: string): JsonResult[] =>
     hasProperty(outer, property) ? itemsOf(memberOf(outer, property)) : [outer];

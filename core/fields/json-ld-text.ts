@@ -1,4 +1,4 @@
-// The text of a string in JSON-LD, into which sites copy the HTML of their editors.
+// Extracts plain text from a JSON-LD string. Sites often copy HTML into these strings.
 import { decodeHTMLStrict } from 'entities/decode';
 import { normalizeLines } from './content';
 
@@ -18,15 +18,15 @@ interface Tag {
   isEnd: boolean;
 }
 
-/** Without tags, and with character references decoded. */
+/** Removes tags and decodes character references. */
 export function textOfLdString(written: string): string {
-  // Some sites escape the markup as a whole. Beside real tags, an escaped one is text.
+  // Some sites escape all the markup. If the string has real tags too, an escaped tag is literal text.
   const html = markupIn(written).length > 0 ? written : decodeHTMLStrict(written);
   const tags = markupIn(html);
   return normalizeLines(tags.length > 0 ? decodeHTMLStrict(withoutTags(html, tags)) : html);
 }
 
-/** Leaves out what only looks like a tag: `List<T>`, `a<b and c>d`, `the <p> element`. */
+/** Returns the real tags, and ignores text that only looks like a tag: `List<T>`, `a<b and c>d`, `the <p> element`. */
 function markupIn(text: string): Tag[] {
   if (!text.includes('<')) return [];
   const matches = [...text.matchAll(TAG)];
@@ -62,7 +62,7 @@ function withoutTags(html: string, tags: readonly Tag[]): string {
 
 /** `neighbours` are the characters of text on the tag's two sides. */
 function separatorFor({ name, isEnd }: Tag, before: string, neighbours: string): string {
-  // A template put a value that has a wrapper into its own line: `2 <p>leeks</p>`.
+  // A block that starts in mid-sentence is a wrapped value that a template inserted into the line: `2 <p>leeks</p>`.
   if (BLOCK.test(name)) return !isEnd && /[^\s.:!?] $/.test(before.slice(-2)) && name !== 'li' ? '' : '\n';
   if (name === 'br' || name === 'hr') return '\n';
   // `19<sup>99</sup>` is not 1999.

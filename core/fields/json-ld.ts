@@ -1,4 +1,5 @@
-// JSON-LD as sites publish it: nodes by their type, in any block, and paths that follow lists and references.
+// Queries JSON-LD as sites publish it: finds nodes by type in any block, and follows paths through lists and
+// references.
 import type { LdSource } from '../contract/plan';
 import type { Document } from '../parse/tree';
 import { selectAll } from '../select/select';
@@ -30,24 +31,24 @@ import { supertypesOf } from './schema-types';
 
 export const LD_BLOCKS = 'script[type*="ld+json" i]';
 
-/** All that the blocks say under one `@id`. */
+/** All the definitions of one `@id` in the page's blocks. */
 interface Identified {
   definitions: JsonResult[];
   /** For each property, the first definition that has it. */
   owners: Map<string, JsonResult>;
-  /** They contradict each other, as where a site gives all its events the page's address. */
+  /** True if the definitions contradict each other, as when a site uses the page's URL as the `@id` of every event. */
   isDivided: boolean;
 }
 
-/** How many of a path's results a field takes. With `one`, they have to agree. */
+/** Which of a path's results a field uses. With `one`, all results must be equal. */
 export type Wanted = 'one' | 'first' | 'last' | 'all';
 
 type Followed = Lookup<JsonResult> & { doubts: Failure[] };
 
-/** An item without the property that a step asks for. */
+/** An item that lacks the property named by a step of the path. */
 interface Lacking {
   node: JsonResult;
-  /** Whether no item with the property comes before it, or after it. */
+  /** `isFirst` is true if no item with the property comes before this item, and `isLast` if none comes after. */
   isFirst: boolean;
   isLast: boolean;
 }
@@ -56,10 +57,13 @@ type Stepped = Lookup<JsonResult> & { lacking: Lacking[]; itemCount: number };
 
 const MAX_LISTED = 15;
 const MAX_PATHS = 5000;
-/** Too wide to be worth suggesting for the subtypes on a page. */
+/** These supertypes are too general to be worth suggesting. */
 const ABSTRACT_TYPES = new Set(['Thing', 'Intangible', 'CreativeWork', 'StructuredValue']);
 
-/** The property that a plain text stands for, by the type of the nodes beside it: `["Ann", { "name": "Bob" }]`. */
+/**
+ * The property that a plain string represents, by the type of the neighbouring nodes. In `["Ann", { "@type": "Person",
+ * "name": "Bob" }]`, "Ann" is a `name`.
+ */
 const TEXT_STANDS_FOR = Object.entries({
   Person: 'name',
   Organization: 'name',
@@ -74,12 +78,14 @@ function textStandsFor(property: string, nodes: readonly JsonResult[], items: re
   return TEXT_STANDS_FOR.some(([kind, name]) => name === property && types.some((type) => isKindOf(type, kind)));
 }
 
-/** Where a name or a step is expected, an address refers to a node that the page does not define. */
+/**
+ * Where a name or a step's text is expected, a URL is not text but a reference to a node that the page does not define.
+ */
 function isPlainText(text: string, property: string): boolean {
   return property === 'url' || !/^(?:https?:\/\/|[#/]|_:)\S*$/.test(text);
 }
 
-/** Whether the field would take the item's value if it had one. */
+/** True if the field would use the item's value, if the item had a value. */
 function mayBeTaken({ isFirst, isLast }: Lacking, wanted: Wanted): boolean {
   return wanted === 'first' ? isFirst : wanted === 'last' ? isLast : true;
 }
@@ -100,7 +106,10 @@ export class LdGraph {
     });
   }
 
-  /** What the path leads to from a record's node, or else from the nodes of its type. `spend` is told of the work. */
+  /**
+   * Follows the path from a record's node, or else from the nodes of the path's type. `spend` is called with the amount
+   * of work done.
+   */
   follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void, wanted: Wanted): Followed {
     const { nodeType, properties } = source;
     const from = (starts: JsonResult[]): Followed => this.followFrom(this.distinct(starts), properties, wanted, spend);
@@ -115,10 +124,10 @@ export class LdGraph {
     if (exact.found.length === 0) return exact.failure ? exact : all;
     if (allStarts.length === 2 && exactStarts.length === 1 && describeSameThing(exactStarts[0]!, subtyped))
       return exact;
-    // For one value, the type that the contract names says more than a subtype: the publisher, and not the shop.
+    // For a single value, prefer the exact type to a subtype: the publisher (`Organization`), not the shop (`Store`).
     const included = new Set(allStarts.map(({ syntax }) => syntax));
     if (exactStarts.every(({ syntax }) => included.has(syntax))) return wanted === 'one' ? exact : all;
-    // A subtype further out hides a node of the very type, and either may be meant.
+    // A node of the exact type is nested deeper than a node of a subtype, and the contract may mean either node.
     const known = new Set(exact.found.map((result) => this.comparable(result)));
     if (all.found.every((result) => known.has(this.comparable(result)))) return exact;
     const data = { type: nodeType, subtype: typesOf(subtyped).find((type) => isKindOf(type, nodeType))! };
@@ -126,7 +135,7 @@ export class LdGraph {
     return { ...exact, doubts: [...exact.doubts, doubt] };
   }
 
-  /** A result as text. */
+  /** Converts a result to text. */
   contentsOf(result: JsonResult): Lookup<Content> {
     const { value, block, syntax, origin, currency } = result;
     const range = block.rangeOf(syntax);
@@ -135,7 +144,7 @@ export class LdGraph {
     return { found: [], failure: failure('wrong-type', { node: this.describe(result), key: 'ld' }, range) };
   }
 
-  /** Which step of a path that gives nothing lost it. Follows "but". */
+  /** Explains at which step a path stopped matching. In the message, the reason follows the word "but". */
   whyNothing(source: LdSource, record: JsonResult | undefined): { reason: string; node?: JsonResult } {
     let nodes = this.startsOf(source, record);
     if (nodes.length === 0) {
@@ -152,7 +161,10 @@ export class LdGraph {
     return { reason: `${source.path.value || 'the record'} is empty in the JSON-LD.`, node: nodes[0] };
   }
 
-  /** Each path of up to three properties from each type, with the type itself, or of up to four from a record. */
+  /**
+   * Lists each type and every path of up to three properties from it. For a record, lists paths of up to four
+   * properties.
+   */
   paths(record?: JsonResult): string[] {
     let left = MAX_PATHS;
     const from = (path: string[], nodes: JsonResult[]): string[] => {
@@ -175,8 +187,8 @@ export class LdGraph {
   }
 
   /**
-   * Those at the top of a block, and for a listing those in an ItemList too. Only without any at the top do other nested
-   * ones count, which may be a related product or a brand.
+   * Returns the matching nodes at the top level of a block, and for a listing also the nodes in an ItemList. Other
+   * nested nodes may be a related product or a brand, so they are used only if no top-level node matches.
    */
   private nodesOfType(
     wanted: string,
@@ -195,7 +207,7 @@ export class LdGraph {
     return found;
   }
 
-  /** One node for each `@id`. */
+  /** Keeps one node for each `@id`. */
   private distinct(nodes: readonly JsonResult[]): JsonResult[] {
     const seen = new Set<Identified>();
     return nodes.filter((node) => {
@@ -204,7 +216,7 @@ export class LdGraph {
     });
   }
 
-  /** Equal for two results that are the same value, or the same node. */
+  /** Returns a key that is equal for two results that are the same value or the same node. */
   private comparable(result: JsonResult): Identified | string {
     const { value, block, syntax } = result;
     return typeof value === 'string' ? textOfLdString(value) : (this.identityOf(result) ?? block.writtenOf(syntax));
@@ -218,7 +230,8 @@ export class LdGraph {
   ): Followed {
     const lookup: Followed = { found: starts, doubts: [] };
     for (const [index, property] of properties.entries()) {
-      // Sites describe one thing in several blocks, each with some of its properties. So the starts are no list.
+      // Sites describe one thing in several blocks, each with some of the properties. So the start nodes are not
+      // treated as a list whose items must all have the property.
       const isList = index > 0;
       const { found, failure: fault, lacking, itemCount } = this.step(lookup.found, property, isList);
       spend(Math.max(found.length, isList ? itemCount : 0));
@@ -247,18 +260,21 @@ export class LdGraph {
     }
   }
 
-  /** A text may be an `@id` too. */
+  /** A plain string may also be a reference to an `@id`. */
   private identityOf({ value }: JsonResult): Identified | undefined {
     const id = typeof value === 'string' ? value : idOf(value);
     return id === undefined ? undefined : this.identified.get(id);
   }
 
-  /** A property's values in the nodes. If they are the items of a list, its sections and plain texts are read too. */
+  /**
+   * Returns a property's values in the nodes. If `isList` is true, sections are expanded and plain strings are read
+   * too.
+   */
   private step(nodes: readonly JsonResult[], property: string, isList: boolean): Stepped {
     const items = isList ? this.withoutSections(nodes, property) : nodes;
     const has = (node: JsonResult): boolean => hasProperty(node, property);
     const readsTexts = isList && textStandsFor(property, nodes, items);
-    // References may meet again, and so would multiply with each step.
+    // Deduplicate, because several references may lead to the same node, and results would multiply with each step.
     const lookups = new Map<JsonResult['syntax'], Lookup<JsonResult>>();
     const followed = new Set<Identified>();
     const lacking: { node: JsonResult; foundBefore: number }[] = [];
@@ -290,7 +306,7 @@ export class LdGraph {
     };
   }
 
-  /** The items, with the steps of each section in its place. */
+  /** Returns the items, with each section replaced by its steps. */
   private withoutSections(nodes: readonly JsonResult[], property: string): JsonResult[] {
     const items: JsonResult[] = [];
     const opened = new Set<JsonResult['syntax']>();
@@ -320,7 +336,7 @@ export class LdGraph {
   }
 }
 
-/** The paths that `ld` can follow in a page, for completion. */
+/** Returns the paths that `ld` can follow in a page, for completion. */
 export function ldPathsIn(document: Document): string[] {
   const blocks = new JsonBlocks(document.source);
   const roots = selectAll(document, LD_BLOCKS, 'ld').flatMap((element) => blocks.rootsOf(element).found);
@@ -338,7 +354,7 @@ function listed(names: readonly string[]): string {
   );
 }
 
-/** Gives a function that counts a path's results, and refuses the page once references have multiplied them. */
+/** Returns a function that counts a path's results, and throws a `Refusal` once references have produced too many. */
 export function resultBudget({ path: { rule } }: LdSource, pageLength: number): (count: number) => void {
   let left = Math.max(MIN_RESULT_BUDGET, pageLength);
   return (count) => {

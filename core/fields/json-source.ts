@@ -1,4 +1,4 @@
-// Finding the results of a `json` or `ld` path, and judging the blocks that could not be read.
+// Finds the results of a `json` or `ld` path, and decides whether blocks with invalid JSON could have changed them.
 import type { FieldPlan, JsonSource, LdSource } from '../contract/plan';
 import { lazy } from '../memo';
 import type { Element } from '../parse/tree';
@@ -13,7 +13,7 @@ import { isKindOf } from './json-ld-node';
 import { failure, type Lookup, mapGroups, merged } from './lookup';
 import { pathIn, type Scope, selectIn } from './scope';
 
-/** `graph` is the JSON-LD that the result lies in. */
+/** `graph` is the JSON-LD graph that contains the result. */
 type ReadResult<T> = (result: JsonResult, graph: LdGraph | undefined) => Lookup<T>;
 
 /** A result of the path, and what was read from it. */
@@ -22,15 +22,15 @@ interface Reading<T> {
   item: T;
 }
 
-/** What the blocks that could be read gave a field. */
+/** What a field found in the valid blocks. */
 interface Outcome {
   wanted: Wanted;
   results: JsonResult[];
-  /** Each `@id` in the blocks of the results. */
+  /** Returns every `@id` in the blocks that contain the results. */
   referred: () => ReadonlySet<string>;
 }
 
-/** What `read` makes of the results of the source's path, in each scope. */
+/** For each scope, follows the source's path and calls `read` on each result. */
 export function findJson<T>(
   extraction: Extraction,
   field: FieldPlan,
@@ -65,7 +65,7 @@ export function findJson<T>(
   });
 }
 
-/** The JSON-LD in each scope, if it has any. */
+/** Returns the JSON-LD graph of each scope that has JSON-LD. */
 export function graphsOf(extraction: Extraction, scopes: readonly Scope[], rule: string): BlockLookup<LdGraph>[] {
   if (scopes[0]?.graph) return scopes.map(({ graph }) => ({ found: [graph!] }));
   return selectIn(extraction, scopes, { value: LD_BLOCKS, rule }).map((elements) => {
@@ -78,7 +78,7 @@ function wantedBy(field: FieldPlan): Wanted {
   return field.kind === 'value' && !field.many ? (field.pick ?? 'one') : 'all';
 }
 
-/** Whether the result might be another if the block could be read, judging by the names in its text. */
+/** True if the broken block might have changed the result had it been valid, judging by the names in its text. */
 function mayChangeResult(block: BrokenBlock, source: JsonSource, { wanted, results, referred }: Outcome): boolean {
   const { text, range } = block;
   const startOf = (result: JsonResult): number => result.block.rangeOf(result.syntax).start;
@@ -97,7 +97,7 @@ function mayChangeResult(block: BrokenBlock, source: JsonSource, { wanted, resul
     const key = new RegExp(`(?<!\\w)${escapePattern(name)}\\\\?["'”]?\\s*:\\s*`, 'g');
     return Array.from(text.matchAll(key), (match) => match.index + match[0].length);
   });
-  // Only the last name has to be there in JSON-LD, where a reference may lead into the block.
+  // For JSON-LD, only the last name must occur, because a reference may lead into the block.
   if (valueStarts.slice(source.kind === 'ld' ? -1 : 0).some((starts) => starts.length === 0)) return false;
   if (wanted === 'all' || names.length === 0) return true;
   const written = results[0]!.block.writtenOf(results[0]!.syntax);
@@ -114,7 +114,9 @@ function readAll<T>(results: Lookup<JsonResult>, read: ReadResult<T>, graph?: Ld
   return merged([{ found: [], failure: results.failure }, ...results.found.map((result) => read(result, graph))]);
 }
 
-/** The lookup, which fails for a broken block if for nothing else. Each field reports that block anew. */
+/**
+ * Adds a broken block's error to a lookup that has no other error. The error is copied so that each field reports it.
+ */
 function withBlockError<T>(lookup: Lookup<T>, { failure: broken }: BlockLookup<unknown>): BlockLookup<T> {
   return { found: lookup.found, failure: lookup.failure ?? (broken && { ...broken }) };
 }

@@ -1,4 +1,4 @@
-// The JSON in an element or attribute: where each of its values is written, and what a field's path finds in it.
+// Parses the JSON in an element or attribute, keeps the source range of each value, and follows JSONPaths.
 import type { ParseError } from 'jsonc-parser';
 import type { Rule } from '../contract/plan';
 import type { JsonProblem } from '../findings/data';
@@ -17,24 +17,24 @@ import { messageOf, quote } from '../wording';
 import { attributeOf, type Content, normalizeLines, type PlacedText, rangeOfSpan } from './content';
 import { type Failure, failure, type Lookup, merged } from './lookup';
 
-/** What some servers put before JSON, so that no page can load it as a script. */
+/** Matches the prefix that some servers put before JSON, so that no page can load the JSON as a script. */
 const SCRIPT_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
 
-/** A path may give this many results on any page, however often references lead to the same ones. */
+/** A path may return this many results on any page, even if references lead to the same values repeatedly. */
 export const MIN_RESULT_BUDGET = 100_000;
-/** A text costs as much as one more result for this many characters. */
+/** Each run of this many characters in a string counts as one more result. */
 const CHARACTERS_PER_RESULT = 200;
 
 interface JsonNode extends PlacedJson {
   block: JsonBlock;
 }
 
-/** A block that cannot be read. `range` is the place of the fault. */
+/** A block that cannot be parsed. `range` is the position of the error. */
 export interface BrokenBlock extends PlacedText {
   problem: JsonProblem;
 }
 
-/** If blocks cannot be read, the failure is about the first, and holds them all. */
+/** If some blocks cannot be parsed, `failure` describes the first, and `failure.blocks` lists them all. */
 export interface BlockLookup<T> extends Lookup<T> {
   failure?: Failure & { blocks?: BrokenBlock[] };
 }
@@ -45,7 +45,7 @@ export function mergedBlocks<T>(lookups: readonly BlockLookup<T>[]): BlockLookup
 }
 
 class JsonBlock {
-  /** Set for Nuxt's payload, whose values may be shared. */
+  /** True for Nuxt's payload, in which several references may share one value. */
   isPayload = false;
   private readonly members = new Map<Syntax, Map<string, Syntax[]>>();
 
@@ -56,7 +56,7 @@ class JsonBlock {
     private readonly isVerbatim: boolean,
   ) {}
 
-  /** As strict JSON, which is what the syntax tree's offsets count. */
+  /** The block rewritten as strict JSON. The syntax tree's offsets refer to this text. */
   get text(): string {
     return this.json.text;
   }
@@ -71,7 +71,7 @@ class JsonBlock {
     return written ?? this.text.slice(offset, offset + length);
   }
 
-  /** The values at an index or name. JSON lets an object repeat a name. */
+  /** Returns the values at an index or name. There may be several, because JSON lets an object repeat a name. */
   childrenAt(parent: Syntax, step: string | number): Syntax[] {
     if (parent.type === 'array') return [parent.children!.at(Number(step))!];
     let byName = this.members.get(parent);
@@ -92,7 +92,10 @@ export class JsonBlocks {
 
   constructor(private readonly source: string) {}
 
-  /** The block's top value, or each value `after` a text. Nothing if it is blank, and a failure if it is not JSON. */
+  /**
+   * Returns the block's root value, or each value that follows the text `after`. A blank block has no roots, and
+   * invalid JSON is a failure.
+   */
   rootsOf(element: Element, attribute?: string, after?: string): BlockLookup<JsonNode> {
     const key = JSON.stringify([element.start, element.end, attribute, after]);
     if (!this.parsed.has(key)) {
@@ -109,14 +112,16 @@ export class JsonBlocks {
     const { first, last } = element;
     if (first?.kind !== 'text' || last?.kind !== 'text') return { text: rawTextOf(element), range: rangeOf(element) };
     const range = { start: first.start, end: last.end };
-    // A script's source, unlike its parsed text, keeps CRLF and so its offsets.
+    // Use a script's source, not its parsed text: the source keeps CRLF, so offsets stay correct.
     return { text: first.literal ? this.source.slice(range.start, range.end) : rawTextOf(element), range };
   }
 }
 
 const bodies = new WeakMap<Document, JsonNode>();
 
-/** The body's top value, in a format whose root is JSON. Throws a `Refusal` if the body is none. */
+/**
+ * Returns the body's root value, if the input format's root is JSON. Throws a `Refusal` if the body is not valid JSON.
+ */
 export function rootJsonOf(document: Document): JsonNode | undefined {
   return formatOf(document).rootScope === 'json' ? bodyOf(document) : undefined;
 }
@@ -142,7 +147,7 @@ function partsAfter(written: PlacedText, marker: string): PlacedText[] {
   }));
 }
 
-/** `isMarkedAsPayload`: its element says that it is Nuxt's payload. */
+/** `isMarkedAsPayload` is true if the element's attributes identify the block as Nuxt's payload. */
 export function parseBlock({ text: raw, range }: PlacedText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
   const json = strictJson(raw);
   const { text } = json;
@@ -176,11 +181,11 @@ function syntaxProblem(text: string, { error, offset }: ParseError): JsonProblem
 
 export interface JsonResult extends JsonNode {
   origin: Content['origin'];
-  /** The currency that JSON-LD states beside it, or further up. */
+  /** The currency that JSON-LD states beside the value, or in an enclosing node. */
   currency?: string;
 }
 
-/** The results of a path from each start. */
+/** Returns the results of the path from each start node. */
 export function followPath({ value: path, rule }: Rule, starts: readonly JsonResult[]): Lookup<JsonResult>[] {
   const run = ({ value }: JsonResult): JsonMatch[] | undefined => queryJson(path, value);
   const step = { rule, kind: 'jsonpath' } as const;
@@ -198,7 +203,7 @@ export function followPath({ value: path, rule }: Rule, starts: readonly JsonRes
   });
 }
 
-/** The work of reading a result, whose items count too if it is an array. */
+/** Estimates the work of reading a result. Each item of an array counts. */
 function costOf(value: JsonValue): number {
   const items = Array.isArray(value) ? value : [value];
   return items.reduce<number>(
@@ -211,7 +216,7 @@ export function referenceLoop(rule: string): Refusal {
   return new Refusal(finding('reference-loop', { rule }, { rule }));
 }
 
-/** An object's member, which it has. */
+/** Returns an object's member. The member must exist. */
 export function childAt(parent: JsonResult, name: string): Lookup<JsonResult> {
   return placed(parent, { value: (parent.value as Record<string, JsonValue>)[name]!, location: [name] });
 }
@@ -231,7 +236,10 @@ function placed(start: JsonResult, { value, location }: JsonMatch): Lookup<JsonR
   return { found: [{ ...start, value, syntax }] };
 }
 
-/** A result as text. An array stands for its items, as JSON-LD writes one value or several under the same name. */
+/**
+ * Converts a result to text. Each item of an array is a separate match, because JSON-LD uses the same name for one
+ * value or several.
+ */
 export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup<Content> {
   const items: JsonValue[] = Array.isArray(value) ? value : [value];
   return merged(
@@ -239,7 +247,7 @@ export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup
       const place = Array.isArray(value) ? syntax.children![index]! : syntax;
       const range = block.rangeOf(place);
       if (item === null) return { found: [] };
-      // As written: 1.10 is not the version 1.1, and a long id would be rounded.
+      // Keep the number as written: the version 1.10 is not 1.1, and a long id would be rounded.
       if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, origin, number: item }] };
       if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range, origin }] };
       return { found: [], failure: failure('wrong-type', { node: quote(block.writtenOf(place)), key: 'json' }, range) };

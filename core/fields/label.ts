@@ -1,4 +1,4 @@
-// What a label names: the `dd` of a `dt`, the row's next cell, or the rest of the label's line.
+// Finds the value that belongs to a label: the `dd` of a `dt`, the row's next cell, or the rest of the label's line.
 import { memoize } from '../memo';
 import { childrenOf, descendantsOf, type Element, type Node, parentOf, type Text } from '../parse/tree';
 import { escapePattern } from '../pattern';
@@ -12,11 +12,13 @@ import { type LineNode, lineNodesOf, splitText } from './lines';
 import { elementScope, nodesScope, orderOfScope, type Scope } from './scope';
 
 export interface Labelled {
-  /** Of the label. */
+  /** The range of the label itself. */
   range: Range;
-  /** None if nothing follows it. */
+  /** The scopes of the label's values. Empty if nothing follows the label. */
   places: Scope[];
-  /** For a `dt` that shares its `dd` with later ones, or has lost its own: the last of those. */
+  /**
+   * Set if other `dt`s follow this `dt` directly, so that it shares their `dd` or has lost its own: the last such `dt`.
+   */
   sharedWith?: Element;
 }
 
@@ -24,31 +26,31 @@ export interface Labelled {
 interface LineText {
   node: Text;
   line: number;
-  /** Its index among all the scope's nodes. */
+  /** The node's index among all the scope's nodes. */
   index: number;
 }
 
 /** Where a label is written. */
 interface Occurrence {
-  /** Indexes of texts. */
+  /** `first` and `last` are the indexes in `texts` of the text nodes that contain the label. */
   first: number;
   last: number;
-  /** Where it ends in the last of them. */
+  /** The offset in the last text node at which the label ends. */
   offset: number;
   hasColon: boolean;
-  /** The elements that hold the label and no other text, from the inside out. */
+  /** The elements that contain the label and no other text, innermost first. */
   holders: Element[];
 }
 
 const MAX_LABEL = 40;
 const ENDS_IN_COLON = /[:：]\s*$/;
-/** What stands between one value and the next label. */
+/** Matches the separator between one value and the next label. */
 const SEPARATOR = /(?:[|·•;,]|\s[–—/-])\s*$/;
 const STARTS_WITH_COLON = /^\s*[:：]/;
-/** Some words and a colon. Not the colon of a time or an address. */
+/** Matches some words and a colon, but not the colon in a time or a URL. */
 const STARTS_WITH_LABEL = new RegExp(`^\\s*([^\\s:：][^:：]{0,${MAX_LABEL}})(?::(?=\\s|$)|：)`);
 
-/** Groups: the label's words, and its colon. */
+/** In `whole`, group 1 is the label's words and group 2 is the colon. */
 const patternOf = memoize(64, (label) => {
   const characters = Array.from(normalizeLine(label).replace(/(?<=.) ?[:：]$/, ''));
   const words = characters.map((character) => (character === ' ' ? '\\s+' : escapePattern(character)));
@@ -59,7 +61,7 @@ const patternOf = memoize(64, (label) => {
   };
 });
 
-/** Each place in the scope where the whole label stands, ignoring case and a last colon. */
+/** Finds each occurrence of the whole label in the scope, ignoring case and a trailing colon. */
 export function findLabel(extraction: Extraction, scope: Scope, label: string): Labelled[] {
   const reader = new LabelReader(extraction, scope);
   return reader
@@ -68,7 +70,7 @@ export function findLabel(extraction: Extraction, scope: Scope, label: string): 
     .filter((labelled) => labelled !== undefined);
 }
 
-/** The texts that look like labels, for completion and advice. */
+/** Returns the texts that look like labels, for completion and advice. */
 export function labelsIn(page: PageText, scope?: Scope): string[] {
   const labels = nodesIn(page, scope).map(({ node }) => {
     if (node.kind === 'text') return STARTS_WITH_LABEL.exec(node.value)?.[1] ?? '';
@@ -82,7 +84,10 @@ function nodesIn(page: PageText, scope: Scope | undefined): LineNode[] {
   return lineNodesOf(scope?.nodes ?? scope?.roots ?? [htmlElementOf(page.document)], page.rules);
 }
 
-/** In a row of headers, the next cell is another label. A cell that holds only the colon is passed over. */
+/**
+ * Returns the cell with a label's value. In a header row there is none, because the next cell is another label. A cell
+ * that contains only the colon is skipped.
+ */
 function cellAfter(page: PageText, cell: Element): Element | undefined {
   const next = elementAfter(cell);
   if (!next || (next.htmlName === 'th' && cell.htmlName === 'th') || isHeaderRow(page, parentOf(cell)!))
@@ -132,7 +137,7 @@ class LabelReader {
     return occurrences;
   }
 
-  /** Undefined if the words are no label here. */
+  /** Returns the label's values, or undefined if the words are not used as a label here. */
   namedBy(occurrence: Occurrence): Labelled | undefined {
     const { first, last, holders } = occurrence;
     const range = { start: this.texts[first]!.node.start, end: this.texts[last]!.node.end };
@@ -148,7 +153,7 @@ class LabelReader {
     return { range, places: place ? [place] : [] };
   }
 
-  /** Where the first `length` characters of `textFrom` end, and which elements hold only them. */
+  /** Finds where the first `length` characters of `textFrom` end, and which elements contain only those characters. */
   private endOf(first: number, starts: number[], length: number): Pick<Occurrence, 'last' | 'offset' | 'holders'> {
     const last = first + starts.findLastIndex((start) => start < length);
     const offset = length - starts[last - first]!;
@@ -156,7 +161,7 @@ class LabelReader {
     return { last, offset, holders: isWhole ? this.holdersOf(first, last) : [] };
   }
 
-  /** Enough text to hold a label and its colon, and where each text starts in it. */
+  /** Joins enough text nodes to cover a label and its colon, and returns the offset of each node in the joined text. */
   private textFrom(first: number, length: number): { text: string; starts: number[] } {
     const starts: number[] = [];
     let text = '';
@@ -196,14 +201,14 @@ class LabelReader {
     return holders;
   }
 
-  /** Words in a sentence are no label, nor is a part of a longer one. */
+  /** Words inside a sentence, or inside a longer label, are not a label. */
   private standsAsLabel(occurrence: Occurrence): boolean {
     const { first, last, hasColon, holders } = occurrence;
     const { node, line } = this.texts[first]!;
     const around = parentOf(holders.at(-1) ?? node)!;
     const startsLine = this.texts[first - 1]?.line !== line;
     if (holders.length === 0 && this.texts[last]!.line !== line) return false;
-    // `Price: 5` at the start of a line, or of an element of its own.
+    // Accept `Price: 5` at the start of a line, or at the start of its own element.
     if (hasColon && holders.length === 0) return startsLine || !this.holds(around, first - 1);
     if (hasColon) return startsLine || this.holds(around, last + 1) || this.extraction.page.rules.isBlock(around);
     const next = this.texts[last + 1];
@@ -214,7 +219,9 @@ class LabelReader {
     return !isInLabel && !/^[^\d:：]{0,30}[:：](?:\s|$)/.test(next.node.value);
   }
 
-  /** Bare words, and then one element that ends their parent: `<div>Protein<span>32g</span></div>`. */
+  /**
+   * True if the label is bare text followed by one element that ends the parent: `<div>Protein<span>32g</span></div>`.
+   */
   private isBeforeValue({ last, offset }: Occurrence): boolean {
     const { node } = this.texts[last]!;
     const value = elementAfter(node);
@@ -234,7 +241,7 @@ class LabelReader {
     return { places, sharedWith };
   }
 
-  /** The largest whole nodes from the label up to the end of its line, or to the next label on it. */
+  /** Returns the largest whole nodes from the label to the end of its line, or to the next label on the line. */
   private restOfLine(occurrence: Occurrence): Scope | undefined {
     const { node, line, index } = this.texts[occurrence.last]!;
     const next = this.nextLabel(occurrence);
@@ -254,10 +261,10 @@ class LabelReader {
     return scope && { ...scope, own: scope.roots!, container: this.scope.container, isLine: true };
   }
 
-  /** The first text after a label, on its line, that is written like it. */
+  /** Returns the first later text on the label's line that is formatted like the label. */
   private nextLabel({ first, last, hasColon, holders: [holder] }: Occurrence): LineText | undefined {
     const own = parentOf(this.texts[first]!.node)!;
-    // In `<span>Chair</span><span></span><span>Room</span>`, the empty one is the value.
+    // In `<span>Chair</span><span></span><span>Room</span>`, the empty span is the value.
     const after = holder && elementAfter(holder);
     const isBlank = after && after.name === holder.name && !after.first && !hasColon;
     for (let at = last + 1; this.texts[at]?.line === this.texts[last]!.line; at++) {
@@ -275,7 +282,10 @@ class LabelReader {
     return undefined;
   }
 
-  /** A label on a line of its own names the one other element in their wrapper, unless that has a label too. */
+  /**
+   * For a label on its own line, the value is the only other element in the label's parent, unless that element has a
+   * label too.
+   */
   private partnerOf(holder: Element | undefined, last: number): Scope | undefined {
     const wrapper = holder && parentOf(holder);
     const partner = holder && elementAfter(holder);

@@ -1,4 +1,4 @@
-// A scope's nodes in reading order, each with the line that it stands on.
+// Lists a scope's nodes in reading order, each with the number of its rendered line.
 import { SourceCursor } from '../parse/source-cursor';
 import { type Element, firstChildOf, type Node, Text } from '../parse/tree';
 import type { TextRules } from '../text/rules';
@@ -6,11 +6,11 @@ import type { TextRules } from '../text/rules';
 export interface LineNode {
   node: Element | Text;
   line: number;
-  /** The index just past what it holds. */
+  /** The index just past the node's last descendant. */
   end: number;
 }
 
-/** Without what is skipped. Preformatted text comes as a node for each of its lines. */
+/** Skipped elements are omitted. Preformatted text is split into one node for each line. */
 export function lineNodesOf(roots: readonly Node[], rules: TextRules): LineNode[] {
   const nodes: LineNode[] = [];
   const open: LineNode[] = [];
@@ -44,7 +44,10 @@ export function lineNodesOf(roots: readonly Node[], rules: TextRules): LineNode[
   return nodes;
 }
 
-/** A text node cut at offsets of its value. The pieces know their place in the tree, which does not know them. */
+/**
+ * Splits a text node at offsets of its value. The pieces point to the node's parent and siblings, but the tree is not
+ * changed.
+ */
 export function splitText(text: Text, offsets: readonly number[], source: string): Text[] {
   const cursor = new SourceCursor(source);
   cursor.moveTo(text.start, text.literal);

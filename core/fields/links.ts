@@ -1,4 +1,4 @@
-// The links that a page's `next` and `follow` name. Whoever runs the core fetches them.
+// Finds the links that `next` and `follow` select in a page. The caller of the core fetches them.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { hasAddressList, startsWithAnswer } from '../contract/pages';
 import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
@@ -17,18 +17,18 @@ import { pageScope } from './scope';
 import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
 
 export interface Link {
-  /** Absolute, and without a fragment, but for a route of a drawn page. */
+  /** An absolute URL. The fragment is removed, unless it is a route of a page rendered in a browser. */
   address: string;
   range: Range;
   rule: string;
 }
 
 export interface FollowedLink extends Link {
-  /** Where the linked page's fields go in this page's: `cases[2].detail`. */
+  /** The path in this page's result where the linked page's fields go: `cases[2].detail`. */
   path: string;
-  /** As `follow` writes it. */
+  /** The linked page's contract, as written in `follow`. */
   contract: string;
-  /** A page that is gone gives null. */
+  /** If true, a 404 or 410 results in null instead of failing. */
   mayBeGone: boolean;
   isOnce: boolean;
 }
@@ -40,15 +40,17 @@ export interface Links {
   lists: string[];
 }
 
-/** Not `prev-disabled` or `not-disabled`, nor `disabled:opacity-50`, which only says how it would look. */
+/**
+ * Does not match `prev-disabled` or `not-disabled`, nor `disabled:opacity-50`, which only styles the disabled state.
+ */
 const DISABLED_CLASS = /^(?!.*(?:prev|back|first|newer|(?:^|[_-])no[nt]?[_-]))(?:[\w-]*[_-])?disabled$/i;
-/** An address or handler that does nothing. */
+/** Matches an `href` or an event handler that does nothing. */
 const IDLE = /^\s*(?:#!?|(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*)$/i;
-/** An attribute that holds a script, or what a script or form needs to turn the page. */
+/** Matches an attribute that contains a script, or data that a script or form needs to load the next page. */
 const SCRIPT_ATTRIBUTE = /click|^on|^hx-|^data-|^formaction$/;
 const HANDLER_ATTRIBUTE = /click|^hx-/;
 
-/** Undefined on the last page, and after a failure, which is added to `findings`. */
+/** Reads the `next` link, and appends any problems to `findings`. Returns undefined on the last page. */
 export function readNext(
   page: PageText,
   config: Config,
@@ -59,7 +61,7 @@ export function readNext(
   if (!plan) return undefined;
   const extraction = new Extraction(page, config, circumstances);
   const trace = readField(extraction, plan, [pageScope(extraction)])[0] as ValueTrace;
-  // On the last page, a pager often keeps its link, turned off and leading to "#".
+  // On the last page, a pager often keeps its link, but disabled and pointing to "#".
   const elements = sourcesOf(trace).map(({ range }) =>
     page.document.elements.findLast(({ start, startTagEnd }) => start <= range.start && range.start < startTagEnd),
   );
@@ -76,7 +78,10 @@ export function readNext(
   return isLast ? undefined : trace;
 }
 
-/** Many a pager lets the last page's link lead to that page. One with a handler may still turn the page by script. */
+/**
+ * Many pagers link the last page to itself. Such a link does not end the list if it has an event handler, which may
+ * still load the next page.
+ */
 function leadsToItself(
   { url }: PageText,
   config: Config,
@@ -85,7 +90,7 @@ function leadsToItself(
   link: Element | undefined,
 ): boolean {
   const isAnswer = pageNumber === 1 && startsWithAnswer(config);
-  // Two redacted addresses may have differed.
+  // Two URLs that are equal after redaction may have been different.
   if (url === undefined || isAnswer || url.includes(REDACTED) || trace.state !== 'ok') return false;
   if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !IDLE.test(value))) return false;
   const [own, linked] = [url, resultOf(trace) as string].map((each) =>
@@ -94,13 +99,16 @@ function leadsToItself(
   return own !== '' && own === linked;
 }
 
-/** Whether the page itself shows that its lists are whole. `next` is its link to a further page. */
+/** True if this page alone shows that its lists are complete. `next` is the page's link to a further page. */
 export function isOnlyPage(config: Config, next: ValueTrace | Link | undefined, pageNumber = 1): boolean {
   if (hasAddressList(config)) return false;
   return !config.next || (config.next.link !== undefined && !next && pageNumber === 1);
 }
 
-/** Passing over a link that runs a script would cut the list short, so only an idle one gets that advice. */
+/**
+ * Returns advice for a next link that is not a URL. Ignoring a link that runs a script would truncate the list, so only
+ * a link that does nothing gets the advice to ignore it.
+ */
 function adviceOn(link: Element): string | undefined {
   const href = link.attribute('href') ?? '';
   const isScripted = [link, ...descendantsOf(link)].some(
@@ -113,7 +121,7 @@ function adviceOn(link: Element): string | undefined {
   return href && IDLE.test(href) ? nextLinkAdvice(href) : undefined;
 }
 
-/** By its own markup, or that of a wrapper which holds nothing else. */
+/** True if the element is marked as disabled, or is the only child of an element that is. */
 export function isDisabled(element: Element): boolean {
   const parent = parentOf(element);
   return [element, ...(parent && childrenOf(parent).length === 1 ? [parent] : [])].some(
@@ -127,7 +135,7 @@ export function isDisabled(element: Element): boolean {
   );
 }
 
-/** `encoding` is the page's. */
+/** Collects the `next` and `follow` links from a page's traces. `encoding` is the page's encoding. */
 export function linksOf(
   config: Config,
   { trace, next }: { trace: readonly Trace[]; next?: ValueTrace },
@@ -177,7 +185,10 @@ function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<st
   );
 }
 
-/** As a browser asks for it: what the page `written` into the query goes in the page's own encoding, and not in UTF-8. */
+/**
+ * Encodes the URL as a browser would: non-ASCII characters that the page has `written` in the query are percent-encoded
+ * in the page's own encoding, not in UTF-8.
+ */
 function asSent(bare: string, written: string, encoding: string): string {
   const runs = encoding.startsWith('utf-') ? [] : (written.toWellFormed().match(/[^\0-\x7f]+/g) ?? []);
   if (runs.length === 0) return bare;

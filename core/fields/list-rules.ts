@@ -1,4 +1,4 @@
-// What must be true of a list's records together: `key`, `order`, `min` and `max`.
+// Checks the rules that apply to a list's records as a whole: `key`, `order`, `min` and `max`.
 import type { Count, FieldPlan, ListPlan } from '../contract/plan';
 import type { Range } from '../range';
 import type { FieldValue } from '../result';
@@ -12,12 +12,15 @@ export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
 }
 
-/** For `unique`: equal for two records, or two values, that repeat each other. */
+/** Returns a key that is equal for two records, or two values, that `unique` treats as duplicates. */
 export function identityOf(value: FieldValue | Value): string {
   return JSON.stringify(value);
 }
 
-/** What identifies a record, how a message shows that, and where it is. None if a cell failed, which has its own finding. */
+/**
+ * Returns a record's key, with its text for messages and its range. Returns undefined if a key field failed, because
+ * that field has its own finding.
+ */
 export function keyOf(
   { key }: ListPlan,
   record: RecordTrace,
@@ -50,7 +53,7 @@ export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): 
   return failures;
 }
 
-/** Equal neighbours are in order, and records without the value are passed over. */
+/** Equal neighbours are in order, and records without the value are ignored. */
 export function orderFailures(
   { order, rule }: ListPlan,
   records: readonly RecordTrace[],
@@ -74,7 +77,7 @@ export function orderFailures(
   return failures;
 }
 
-/** Holds one or more values or records against `min` and `max`. */
+/** Checks the number of values or records against `min` and `max`. `items` must not be empty. */
 export function countFailure(
   field: FieldPlan,
   { min, max = Infinity }: Count,

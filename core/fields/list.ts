@@ -1,4 +1,4 @@
-// Reading a list: its records, their fields, and whether having none is legitimate.
+// Reads a list: finds its records, reads their fields, and decides whether an empty list is legitimate.
 import { withInputs } from '../contract/field-expressions';
 import { type ListPlan, listsAmong } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
@@ -21,7 +21,7 @@ import { pageScope, pathIn, type ReadField, type Scope } from './scope';
 import { failureIn, fieldsOf, type RecordsTrace, type RecordTrace, type ValueTrace } from './trace';
 import { judgeRecords } from './where';
 
-/** The list's trace in each scope. */
+/** Returns the list's trace in each scope. */
 export function readLists(
   extraction: Extraction,
   list: ListPlan,
@@ -33,14 +33,14 @@ export function readLists(
   const isWhole = list.isNested || extraction.hasWholeLists;
   const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
-  // The scopes were made for this call. Records are numbered again after some have been dropped.
+  // Mutating the scopes is safe, as they were created for this call. Records are renumbered after some are dropped.
   const numbered = (records: Scope[], index: number): Scope[] => {
     records.forEach((record, place) => (record.path = `${paths[index]}[${place}]`));
     return records;
   };
   const blanks = lookups.map(({ found, areas }) => (found.every(({ json }) => isEmptyArray(json?.value)) ? areas : []));
   const areEmptyArrays = leadsToEmptyArray(extraction, list, blanks);
-  // The words that say so would be the record of `lead`.
+  // With `lead`, the page's "no results" text would otherwise become a record.
   const candidates = lookups
     .map(({ found }, index) => (areEmptyArrays[index] || (isSaidEmpty && found.every(isLead)) ? [] : found))
     .map(numbered);
@@ -104,7 +104,7 @@ export function readLists(
   });
 }
 
-/** The records in each scope before `where`, and the places where they were looked for. */
+/** Returns the records in each scope before `where` is applied, and the areas that were searched. */
 export function recordsIn(
   extraction: Extraction,
   list: ListPlan,
@@ -126,12 +126,12 @@ export function recordsIn(
   });
 }
 
-/** No other record is without an element or a node of its own. */
+/** The `lead` record is the only kind that has neither an element nor a JSON node of its own. */
 function isLead({ own, json }: Scope): boolean {
   return !own[0] && !json;
 }
 
-/** `all` are the records before `where`, `kept` those after it, and `traces` what was read in the latter. */
+/** `all` are the records before `where`, `kept` are the records after it, and `traces` are the traces of `kept`. */
 function recordDoubts(
   extraction: Extraction,
   list: ListPlan,
@@ -143,18 +143,18 @@ function recordDoubts(
   if (source.kind === 'table') return rowDoubts(list, kept);
   if (source.kind === 'each') return [nestedRecord(extraction, source.selector, all, kept, traces) ?? []].flat();
   if (source.kind !== 'sections' || isNested || !all[0] || !all.every(isLead)) return [];
-  // A list of lines that has only one line has no line break.
+  // With `sections: br`, a list of a single line legitimately has no match.
   const isOneLine = ({ nodes }: Scope): boolean => !renderNodes(nodes!, extraction.page.rules).text.includes('\n');
   if (/(?:^|[\s>])br$/i.test(source.selector.value) && all.every(isOneLine)) return [];
   return [failure('missing-sections', { selector: source.selector.value }, all[0].anchor, `${rule}.sections`)];
 }
 
-/** A match that has none of the fields which it needs is some other element. */
+/** A match that has none of its fields, although some are required, is an unrelated element and not a record. */
 function isOnPage({ fields }: RecordTrace): boolean {
   return fields.some(({ isFound }) => isFound) || !fields.some(failureIn);
 }
 
-/** What the page says about a top-level list's records, beside the list: its `empty` rules and its `count`. */
+/** Evaluates a top-level list's `empty` rules and its `count`, which are the page's own statements about the list. */
 export function statedEmptiness(
   extraction: Extraction,
   list: ListPlan,
@@ -172,7 +172,9 @@ export function statedEmptiness(
   return { emptiness, total, isSaidEmpty: emptiness.evidence !== undefined || total?.items[0]?.value === 0 };
 }
 
-/** The field that `count` names. It reports its own failures where it stands in the contract. */
+/**
+ * Reads the field that `count` names. Its findings are discarded here, because the field reports them in its own turn.
+ */
 function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): ValueTrace | undefined {
   if (!total) return undefined;
   const trial = Object.assign(extraction.trial(), { top: [] });
@@ -181,7 +183,10 @@ function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): 
   return trace?.message === undefined ? trace : undefined;
 }
 
-/** The records of each scope that equal no earlier one. One that has failed is kept, so that it fails. */
+/**
+ * Removes the records of each scope that equal an earlier record. A failed record is kept, so that its error is
+ * reported.
+ */
 function withoutRepeats(trial: Extraction, list: ListPlan, records: Scope[][], read: ReadField): Scope[][] {
   return mapGroups(records, (all) => readRecords(trial, list.fields, all, read)).map((traces, index) => {
     const seen = new Set<string>();
@@ -192,7 +197,10 @@ function withoutRepeats(trial: Extraction, list: ListPlan, records: Scope[][], r
   });
 }
 
-/** `all` are the records before `where`, and `unique` has dropped `repeats`. Unless the list `isWhole`, other pages have more of them. */
+/**
+ * `all` are the records before `where`, and `repeats` is the number that `unique` dropped. If `isWhole` is false, other
+ * pages have more records.
+ */
 function failuresOf(
   list: ListPlan,
   all: readonly Scope[],
@@ -216,7 +224,7 @@ function failuresOf(
       stated.range,
       list.total?.rule,
     );
-  // Without records or evidence, the reason why there are none says more.
+  // With no records and no evidence of emptiness, `missing-records` is more helpful than a wrong count.
   if (all.length === 0) return wrongCount && (evidence || isConfirmed) ? [wrongCount] : [];
   const contradiction = evidence && {
     ...failure('empty-contradicted', { evidence: evidence.what, records: all.length }, evidence.range, evidence.rule),
@@ -234,9 +242,12 @@ function failuresOf(
   ].flat();
 }
 
-/** Which unmatched elements `where` would drop, or are or wrap a record of another top-level list. */
+/**
+ * Returns, for each unmatched element, whether `where` would drop it, or it is or wraps a record of another top-level
+ * list.
+ */
 function areAccountedFor(trial: Extraction, list: ListPlan, suspects: readonly Scope[], read: ReadField): boolean[] {
-  // In new markup an optional value is easily missed, so its absence drops nothing.
+  // An optional value is easily missed in new markup, so an absent value does not drop the element.
   const dropped = judgeRecords(trial, list, suspects, read, ({ state }) => state === 'ok').map(
     ({ isDropped }) => isDropped,
   );

@@ -1,18 +1,18 @@
-// What looking for a field in one scope gives, and how the lookups of many scopes are handled at once.
+// The result of searching for a field in one scope, and helpers that handle the results of many scopes at once.
 import { type Code, type DataOf, messageFor } from '../findings/findings';
 import type { Range } from '../range';
 
 /** What is wrong with one field in one record. */
 export interface Failure {
   code: Code;
-  /** What the table of findings makes the message from. */
+  /** The data from which the table of findings builds the message. */
   data: DataOf<Code>;
-  /** Follows the field's path and a colon. */
+  /** The message without its prefix, which is the field's path and a colon. */
   message: string;
   range: Range;
-  /** The rule at fault. Without it, the field as a whole. */
+  /** The rule at fault. Defaults to the field's own rule. */
   rule?: string;
-  /** That rule's own `message`, in place of the field's. */
+  /** The `message` of the rule at fault, which overrides the field's `message`. */
   custom?: string;
 }
 
@@ -26,7 +26,7 @@ export interface Lookup<T> {
   failure?: Failure;
 }
 
-/** Several times as fast as `flat`. */
+/** Like `Array.prototype.flat`, but several times as fast. */
 export function flattened<T>(groups: readonly (readonly T[])[]): T[] {
   if (groups.length === 1) return groups[0]!.slice();
   const items: T[] = [];
@@ -34,14 +34,14 @@ export function flattened<T>(groups: readonly (readonly T[])[]): T[] {
   return items;
 }
 
-/** Applies a function of a whole list to the items of all groups at once, and keeps the groups. */
+/** Calls `mapAll` once with the items of all groups, and splits the results into the same groups. */
 export function mapGroups<T, R>(groups: readonly (readonly T[])[], mapAll: (items: T[]) => R[]): R[][] {
   const results = mapAll(flattened(groups));
   let end = 0;
   return groups.map(({ length }) => results.slice(end, (end += length)));
 }
 
-/** Several lookups as one, with the first failure. */
+/** Merges several lookups into one, and keeps the first failure. */
 export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
   if (lookups.length === 1) return lookups[0]!;
   return {
@@ -50,7 +50,7 @@ export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
   };
 }
 
-/** The matches that `pick` leaves. */
+/** Returns the matches that `pick` selects. */
 export function picked<T>(found: T[], pick: 'first' | 'last' | undefined): T[] {
   return pick === 'last' ? found.slice(-1) : pick ? found.slice(0, 1) : found;
 }

@@ -1,4 +1,4 @@
-// Narrowing where a field looks, by its `column`, `label` or `preceding`.
+// Narrows the scope that a field searches, using its `column`, `label` or `preceding`.
 import { allFields, type Definition, parentOfField, type Rule, valuesOf } from '../contract/plan';
 import { rangeOf } from '../parse/tree';
 import { countWhile } from '../range';
@@ -14,7 +14,7 @@ export function hasPlaces({ preceding, columns, labels }: Definition): boolean {
   return preceding !== undefined || columns.length > 0 || labels.length > 0;
 }
 
-/** The places in each scope. A field without any of those keys keeps its scopes. */
+/** Returns the narrowed scopes within each scope. A field without `column`, `label` or `preceding` keeps its scopes. */
 export function findPlaces(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
   if (field.preceding) return findPreceding(extraction, field, field.preceding, scopes);
   const cells = narrowToCells(extraction, field, scopes);
@@ -61,7 +61,7 @@ function findPreceding(
     const range = orderOfScope(document, scope);
     const before = countWhile(matches, ({ start }) => start < range.start);
     const [nearest, next] = [matches[before - 1], matches[before]];
-    // A section runs on into the next heading of a higher level, which is not its own.
+    // Sections are exempt: a section extends over the next higher-level heading, which does not belong to the section.
     if (!nodes && next && next.start < range.end) {
       extraction.report(
         field,
@@ -73,7 +73,7 @@ function findPreceding(
   });
 }
 
-/** For each row, a scope for each cell. A field without `column` keeps its scopes. */
+/** Returns, for each row, a scope for each cell under the field's column. A field without `column` keeps its scopes. */
 function narrowToCells(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
   if (field.columns.length === 0) return scopes.map((scope) => ({ found: [scope] }));
   const byTable = new Map<Table, Lookup<Column>>();

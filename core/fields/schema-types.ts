@@ -2,8 +2,9 @@
 import { lazy } from '../memo';
 
 /**
- * Subtypes that do not stand in for their supertype. An `ItemList` does not mean the breadcrumbs, nor a `Comment` an
- * entry of the FAQ, and a node that groups offers, products, ratings or events is not one more of them.
+ * Subtypes that do not match their supertype. A contract that names `ItemList` does not mean the breadcrumbs, and
+ * `Comment` does not mean a FAQ entry. A node that groups offers, products, ratings or events is not itself one of the
+ * group.
  */
 const NO_SUBSTITUTES = new Set([
   'BreadcrumbList',
@@ -20,7 +21,7 @@ const NO_SUBSTITUTES = new Set([
   'ProductGroup',
 ]);
 
-/** Each type's supertypes at any distance, by its name in lower case. */
+/** Maps each type's lower-case name to all its direct and indirect supertypes. */
 const hierarchy = lazy(() => {
   const table = require('./schema-types.json') as Record<string, string | undefined>;
   const supertypes = new Map<string, Set<string>>();
@@ -34,7 +35,7 @@ const hierarchy = lazy(() => {
   return new Map([...supertypes].map(([type, above]) => [type, [...above]]));
 });
 
-/** The types that a node of this type also has. */
+/** Returns the types that a node of this type also has. */
 export function supertypesOf(type: string): readonly string[] {
   return hierarchy().get(type.toLowerCase()) ?? [];
 }

@@ -1,4 +1,5 @@
-// Where a field looks: the page, a record, a cell, what a label names, or the match of a `within`.
+// A scope is the part of a page that a field searches: the whole page, a record, a cell, a label's value, or a match of
+// `within`.
 import type { FieldPlan, Rule } from '../contract/plan';
 import { formatPath } from '../contract/rule-path';
 import { memoize } from '../memo';
@@ -16,14 +17,14 @@ import type { Row } from './table-model';
 import type { Trace } from './trace';
 
 export interface Scope {
-  /** The record's place in the result: `releases[2]`. Empty for the page. */
+  /** The record's path in the result: `releases[2]`. Empty for the page. */
   path: string;
   range: Range;
-  /** Where to show that something is absent. */
+  /** The range at which a missing value is reported. */
   anchor: Range;
-  /** What a field without `select` reads. The first is `:scope`. */
+  /** The elements that a field without `select` reads. The first element is `:scope`. */
   own: readonly Element[];
-  /** Selectors search these and all they hold. Without them, the whole page. */
+  /** Selectors search these elements and their descendants. If undefined, selectors search the whole page. */
   roots?: readonly Element[];
   /** The scope reaches no further than the end of `container`, or the start of `stop`. */
   container?: Element;
@@ -33,14 +34,20 @@ export interface Scope {
   isLine?: boolean;
   row?: Row;
   json?: JsonResult;
-  /** For a record of JSON-LD: what its references may lead to. */
+  /** For a JSON-LD record: the graph in which its references are resolved. */
   graph?: LdGraph;
 }
 
-/** Gives a field's trace in each scope. Fields that hold others are handed this, to read those. */
+/**
+ * Returns a field's trace in each scope. Readers of lists, groups and templates receive this function to read inner
+ * fields.
+ */
 export type ReadField = (extraction: Extraction, field: FieldPlan, scopes: readonly Scope[]) => Trace[];
 
-/** Matches inside each other repeat their content. Past this many times the page, the work is no longer linear. */
+/**
+ * Nested matches repeat their content. Their total size is limited to this multiple of the page, to keep the work
+ * linear.
+ */
 const MAX_REPEATS = 20;
 const MIN_BUDGET = 10_000_000;
 
@@ -58,7 +65,9 @@ export function elementScope(element: Element, path = ''): Scope {
   return { path, range, anchor, own, roots: own, container: element };
 }
 
-/** The scope of nodes that follow each other. It starts and ends with one that is not blank. */
+/**
+ * Returns the scope of consecutive nodes, or undefined if all are blank. The range excludes blank nodes at both ends.
+ */
 export function nodesScope(nodes: readonly Node[]): Scope | undefined {
   const filled = nodes.filter((node) => node.kind === 'element' || (node.kind === 'text' && node.value.trim()));
   if (!filled[0]) return undefined;
@@ -67,10 +76,10 @@ export function nodesScope(nodes: readonly Node[]): Scope | undefined {
   return { path: '', range, anchor: range, own: [], roots, nodes };
 }
 
-/** Where a scope lies, in the numbers of `Document.orderOf`. */
+/** Returns a scope's extent in the numbering of `Document.orderOf`. */
 export function orderOfScope(document: Document, { range, own, nodes, container }: Scope): Range {
   if (!document.isRearranged) return range;
-  // A text that a label has split is in no tree, and JSON has no node: the element around them stands in.
+  // A text node split at a label is not in the tree, and JSON has no nodes, so the enclosing element is used instead.
   const holder = (): Element =>
     container ??
     document.elements.findLast(({ start, end }) => start <= range.start && range.start < end) ??
@@ -95,7 +104,7 @@ function searchOf({ order }: Extraction, { roots, own }: Scope): Search {
   return { among, scope: own[0] };
 }
 
-/** The matches in each scope. */
+/** Returns the selector's matches in each scope. */
 export function selectIn(
   extraction: Extraction,
   scopes: readonly Scope[],
@@ -103,20 +112,23 @@ export function selectIn(
 ): Element[][] {
   const { document } = extraction.page;
   const search = (scope: Scope): Search => searchOf(extraction, scope);
-  // A lone scope may be huge, and `selectAll` gives it time in proportion.
+  // A single scope may be huge, and `selectAll` scales the time limit to its size.
   if (scopes.length < 2) return scopes.map((scope) => selectAll(document, selector, rule, search(scope)));
   const order = extraction.order();
   const sizeOf = ({ roots = [] }: Scope): number => roots.reduce((sum, root) => sum + order.sizeOf(root), 10);
   return selectInEach(document, selector, rule, scopes, sizeOf, search);
 }
 
-/** Which records neither match nor hold a match of `except`. */
+/** Returns, for each record, true if the record neither matches `except` nor contains a match. */
 export function areKept(extraction: Extraction, except: readonly Rule[], records: readonly Scope[]): boolean[] {
   const exceptions = except.map((selector) => selectIn(extraction, records, selector));
   return records.map((_, index) => exceptions.every((matches) => matches[index]!.length === 0));
 }
 
-/** As `selectIn`, for matches whose content will be read. */
+/**
+ * Like `selectIn`, for matches whose content will be read. Throws a `Refusal` if nested matches repeat too much
+ * content.
+ */
 export function selectContent(extraction: Extraction, scopes: readonly Scope[], selector: Rule): Element[][] {
   const { rule } = selector;
   const groups = selectIn(extraction, scopes, selector);
@@ -131,7 +143,9 @@ export function selectContent(extraction: Extraction, scopes: readonly Scope[], 
   return groups;
 }
 
-/** For a selector without a match: a sentence on which of its steps lost them, and where to show it. */
+/**
+ * For a selector without a match, returns a sentence that says which part stopped matching, and the range to report.
+ */
 export function lostIn(
   extraction: Extraction,
   scope: Scope,

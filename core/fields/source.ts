@@ -1,5 +1,5 @@
-// Finding the texts that a field's source leads to. Each step takes all the records at once, so that the time limit is
-// started once for many and covers nothing but the user's selector or path.
+// Finds the texts that a field's source selects. Each stage handles all records at once, so that one timer serves many
+// records and covers only the user's selector or path.
 import type { PageSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import { countWhile } from '../range';
@@ -13,7 +13,7 @@ import { type Failure, failure, type Lookup } from './lookup';
 import { reportUnmatchedValues } from './records/unmatched';
 import { pathIn, type Scope } from './scope';
 
-/** The texts of a value in each scope, without the empty ones. */
+/** Returns a value's non-empty texts in each scope. */
 export function findContents(
   extraction: Extraction,
   field: ValuePlan,
@@ -41,7 +41,7 @@ export function findContents(
       return filled({ found: [{ text: rendering.text, range, origin: 'text', rendering, nodes, isLine }] });
     });
   }
-  // At the top, `title` means the page's, and not those of its icons.
+  // In a top-level field, `title` means the page's title, not the `<title>` of an SVG icon.
   const isPageTitle = !field.parent && source.select.length === 1 && source.select[0]?.value === 'title';
   return firstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
     groups.map((elements, index) => {
@@ -58,7 +58,7 @@ function jsonContentsOf({ keepsSpaces }: ValuePlan, result: JsonResult): Lookup<
   const lookup = contentsOf(result);
   if (!keepsSpaces || lookup.failure) return lookup;
   const items = [result.value].flat().filter((item) => item !== null);
-  // As a constant, a string of only spaces stays a value.
+  // Marking the string as a constant keeps a string of only spaces from counting as no value.
   const verbatim = (content: Content, item: unknown): Content =>
     typeof item === 'string' ? { ...content, text: item, constant: item || undefined } : content;
   return { found: lookup.found.map((content, index) => verbatim(content, items[index])) };
@@ -69,7 +69,7 @@ function filled(lookup: Lookup<Content>): Lookup<Content> {
   return found.every(({ text }) => text) ? lookup : { ...lookup, found: found.filter(({ text }) => text) };
 }
 
-/** A cell that spans many rows, or a heading above them, is read once. */
+/** Caches `read`, so that a cell that spans many rows, or a heading above many records, is read only once. */
 function remembered(read: (element: Element) => Content): (element: Element) => Content {
   // Elements nearly always come in order, and then the list is never searched. A Map takes far longer to fill.
   const inOrder: Content[] = [];
@@ -103,12 +103,15 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, names: strin
   };
 }
 
-/** An empty text is no match, so `pick` moves on to what may be another item's value. */
+/**
+ * Empty texts are not matches, so `pick` skips an empty first or last element. That is a doubt, because the next match
+ * may be another item's value.
+ */
 function emptyPick({ pick, rule }: ValuePlan, contents: readonly Content[]): Failure | undefined {
   const [edge, ...others] = pick === 'last' ? contents.toReversed() : contents;
   const taken = pick && edge && !edge.text ? others.find(({ text }) => text) : undefined;
   if (!taken) return undefined;
-  // A picture and a title that link to one address are one item.
+  // An image and a title that link to the same URL belong to one item.
   const href = edge!.element?.attribute('href');
   if (href && href === taken.element?.attribute('href')) return undefined;
   return failure('empty-pick', { pick: pick! }, edge!.range, `${rule}.pick`);

@@ -1,13 +1,13 @@
-// The currency or unit that a page states once, away from a number: in a table's header, or in microdata.
+// Finds a currency or unit that the page states away from the number: in a table header, or in microdata.
 import { childrenOf, descendantsOf, type Element, parentOf, rawTextOf } from '../parse/tree';
 import { mayHaveWord } from '../text/concealed';
 import { currenciesIn } from '../types/currency';
 import { measureAtStart } from '../types/measure';
 import { normalizeLine } from '../whitespace';
 
-/** How far out from a number its cell or its item is looked for. */
+/** How many ancestors of a number are searched for its cell or its microdata item. */
 const MAX_DEPTH = 6;
-/** A longer header is a sentence, whose signs may be about something else. */
+/** A longer header is probably a sentence, whose currency signs may refer to something else. */
 const MAX_HEADER_SOURCE = 1000;
 const PRICE_PROPERTY = /^(?:price|(?:low|high|min|max)Price|(?:og|product):price:amount)$/;
 const PROPERTY_CLUE = /prop/i;
@@ -15,12 +15,12 @@ const CURRENCY_PROPERTY = /^(?:priceCurrency|(?:og|product):price:currency)$/;
 /** `Price ($)`, `Weight [kg]`, `Price in EUR`, `Size, GB`, or a sign as a word of its own. */
 const UNIT_IN_HEADER = /[([](?:in )?([^()[\]]{1,20})[)\]]|(?:\bin|,) (\S{1,12})$|(?<!\S)([A-Z]{0,2}\p{Sc})(?!\S| \d)/gu;
 
-/** By the element that states it, or by the item that it is stated for. */
+/** Caches the unit of each header and of each microdata item. */
 const known = new WeakMap<Element, string>();
 const headersByTable = new WeakMap<Element, Element[]>();
 const cellsByRow = new WeakMap<Element, Map<Element, number>>();
 
-/** Empty if the page states none. */
+/** Returns '' if the page states no unit for the element. */
 export function statedUnitOf(element: Element): string {
   if (element.isXml) return '';
   const isPrice = mayHaveWord(element, PROPERTY_CLUE) && PRICE_PROPERTY.test(propertyOf(element));
@@ -52,7 +52,7 @@ function propertyOf(element: Element): string {
   return element.attribute('itemprop') ?? element.attribute('property') ?? '';
 }
 
-/** Empty where the item has several, as each may belong to another price. */
+/** Returns '' if the item states several currencies, because each may belong to a different price. */
 function currencyOfItem(item: Element): string {
   const stating = descendantsOf(item).filter((each) => CURRENCY_PROPERTY.test(propertyOf(each)));
   const codes = new Set(stating.map((each) => (each.attribute('content') ?? rawTextOf(each)).trim().toUpperCase()));
@@ -60,7 +60,10 @@ function currencyOfItem(item: Element): string {
   return codes.size === 1 && currenciesIn(code) ? code : '';
 }
 
-/** The label before a cell, and the header above it. Spanning cells make a row's width differ, and then it has none. */
+/**
+ * Returns the label before a cell and the header above the cell. The header is omitted if the row has a different
+ * number of cells than the header row, as happens with spanning cells.
+ */
 function headersOf(cell: Element): Element[] {
   const row = parentOf(cell)!;
   let label = cell.previous;

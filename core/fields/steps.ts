@@ -1,4 +1,5 @@
-// Takes a value's texts through its steps, and keeps track of what is left of each. A step gets all records at once.
+// Applies a value's steps to its texts, and tracks which span of each text remains. Each step handles all records at
+// once.
 import { stepNamed } from '../contract/field-keys';
 import type { ValuePlan } from '../contract/plan';
 import type { StepFinding, StepOutcome, StepResult } from '../contract/step-patterns';
@@ -6,7 +7,7 @@ import type { Range } from '../range';
 import type { PendingValue } from './content';
 import { type Failure, failure } from './lookup';
 
-/** What is left of the texts, in their order. `global` and `split` make several of one. */
+/** Returns the texts after all steps, in order. `global` and `split` turn one text into several. */
 export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValue[] {
   const { pick, isGlobal = false, many, type, partOf } = field;
   const isText = type.name === 'text' && partOf === undefined;
@@ -35,7 +36,7 @@ export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValu
   return current;
 }
 
-/** Changes the text in place, or gives the pieces that stand for it. */
+/** Mutates and returns the text, or returns the pieces that replace the text. */
 function withOutcome(text: PendingValue, outcome: StepOutcome, rule: string): PendingValue | PendingValue[] {
   if (Array.isArray(outcome))
     return outcome.map((piece) => withResult({ ...text, isPiece: true, doubts: [...text.doubts] }, piece, rule));

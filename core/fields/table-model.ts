@@ -21,7 +21,10 @@ export interface Row {
 export interface Column {
   /** The header rows' texts, joined with a space, without the table's title. */
   header: string;
-  /** For the first column, if the rows above its lowest cell have text nowhere else: that cell's text. */
+  /**
+   * Only for the first column, if the header rows above its lowest cell have no text in other columns: that cell's
+   * text.
+   */
   underTitle?: string;
   /** The lowest header cell. */
   cell?: Element;
@@ -31,7 +34,7 @@ export interface Column {
 
 export interface Table {
   element: Element;
-  /** The text of leading header rows that are one cell across the others. */
+  /** The text of the leading header rows that consist of one cell spanning all columns. */
   title: string;
   columns: Column[];
   /** The body rows. */
@@ -43,14 +46,14 @@ type GridRow = Omit<Row, 'table'>;
 
 const MAX_TITLE_ROWS = 10;
 const MAX_COLSPAN = 1000;
-/** Slots that row spans may add, and that a header may have. Only a hostile or broken table comes near it. */
+/** Limits the slots that row spans may add, and the slots of a header. Only a hostile or broken table comes close. */
 const MAX_SLOTS = 2_000_000;
 
 export function isTable(element: Element): boolean {
   return element.name === 'table' && element.isHtml;
 }
 
-/** Undefined if its spans make the table too large to expand. */
+/** Returns undefined if row and column spans make the table too large to expand. */
 export function tableModelOf(page: PageText, element: Element, headerRows?: number): Table | undefined {
   const groups = childrenOf(element);
   const head = groups.find(({ name }) => name === 'thead');
@@ -75,18 +78,23 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
   return table;
 }
 
-/** The columns under a whole header, ignoring case, with or without the title before it. */
+/**
+ * Returns the columns whose whole header equals `header`, ignoring case, with or without the table's title in front.
+ */
 export function columnsNamed({ title, columns }: Table, header: string): Column[] {
   const wanted = normalizeLine(header).toLowerCase();
   const named = columns.filter(({ header: own }) =>
     [own, `${title} ${own}`.trim()].some((name) => name.toLowerCase() === wanted),
   );
-  // A title that spans nothing stands above the first column alone.
+  // A title without `colspan` becomes part of the first column's header, so try that column without the title.
   const [first] = columns;
   return named.length === 0 && first?.underTitle?.toLowerCase() === wanted ? [first] : named;
 }
 
-/** If one of the first body rows holds the header: the `headerRows` that reach it, and the column's name if that differs. */
+/**
+ * If one of the first body rows contains the header, returns the `headerRows` value that includes that row, and the
+ * column's resulting name if it differs from `header`.
+ */
 export function headerRowsFor(
   page: PageText,
   { element, rows, headerRows: known }: Table,
@@ -119,7 +127,7 @@ function isAllTh({ element, slots }: GridRow): boolean {
   return slots.every(({ cell }) => cell.name === 'th' || cell.parent !== element);
 }
 
-/** The rows that have a cell of their own. A `rowspan` ends with its row group. */
+/** Returns the rows that have at least one cell of their own. A `rowspan` ends with its row group. */
 function gridOf(groups: Element[]): GridRow[] | undefined {
   const rows: GridRow[] = [];
   let carriedCount = 0;
@@ -177,7 +185,7 @@ interface Tables {
   headerRows?: number;
 }
 
-/** The distinct headers of the table that an element is or lies in, or of all that a list's `table` matches. */
+/** Returns the distinct headers of the table that is or contains an element, or of all tables that a list matches. */
 export function headersOf(page: PageText, source: Element | Tables): string[] {
   const [tables, headerRows] =
     'kind' in source
@@ -187,7 +195,7 @@ export function headersOf(page: PageText, source: Element | Tables): string[] {
   return [...new Set(columns.map(({ header }) => header))];
 }
 
-/** The `headerRows` that would give one of a list's tables this header. */
+/** Returns the `headerRows` value with which one of a list's tables would have this header. */
 export function headerRowsOf(page: PageText, source: Tables, header: string): number | undefined {
   const tables = tablesOf(page, source).flatMap((table) => tableModelOf(page, table, source.headerRows) ?? []);
   return tables.flatMap((table) => headerRowsFor(page, table, header) ?? [])[0]?.headerRows;

@@ -1,4 +1,4 @@
-// Reading a value that a template joins from its parts.
+// Reads a value that a template joins from its parts.
 import {
   definitionsOf,
   type FieldPlan,
@@ -14,7 +14,7 @@ import { pathIn, type ReadField, type Scope } from './scope';
 import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
 import { traceValues } from './value';
 
-/** The field's trace in each scope. */
+/** Returns the field's trace in each scope. */
 export function readTemplates(
   extraction: Extraction,
   field: ValuePlan,
@@ -36,7 +36,7 @@ export function readTemplates(
   return partsByScope.map((parts, index): ValueTrace => {
     const failure = failures[index];
     if (!failure) return { ...traces.next().value!, parts };
-    // The part has reported it.
+    // The failed part has already reported the error.
     const { name, rule, many } = field;
     const { state, message, range } = failure;
     const isFound = parts.every((part) => part.isFound || part.message === undefined);
@@ -45,7 +45,10 @@ export function readTemplates(
   });
 }
 
-/** The parts' traces in each scope. A part's expression sees the parts before it, and what its field sees. */
+/**
+ * Returns the parts' traces in each scope. A part's expression can use earlier parts, and the names that the field can
+ * use.
+ */
 export function readParts(
   extraction: Extraction,
   field: ValuePlan,
@@ -69,14 +72,14 @@ export function readParts(
   return traces;
 }
 
-/** Where the whole may be without a value, a part that is not there does not fail. */
+/** If the whole field is optional, its parts become optional too, so that a missing part does not fail. */
 function asPartOf({ isOptional, fallback, message }: ValuePlan, part: FieldPlan): FieldPlan {
   const own = { ...part, message: part.message ?? message };
   if (!isOptional || part.isOptional || topLists([part])[0]) return own;
   return { ...own, isOptional, fallback: fallback === undefined ? undefined : null };
 }
 
-/** Nothing if a part that is needed has no value, or none has one. */
+/** Returns no content if a required part has no value, or if no part has a value. */
 function joined(
   field: ValuePlan,
   { pieces, parts: plans }: TemplateSource,
@@ -91,15 +94,16 @@ function joined(
     const part = texts.get(piece.part) ?? '';
     const before = pieces[index - 1];
     const isParameter = field.type.name === 'url' && typeof before === 'string' && /[?&][^=]*=$/.test(before);
-    // A cursor from JSON is not encoded yet, and its "+" is no space.
+    // A pagination cursor from JSON is not URL-encoded yet, and a "+" in the cursor is not a space.
     if (isParameter && field.rule === 'next' && isFromJson(plans, piece.part))
       return encodeURIComponent(part.toWellFormed());
-    // These would end the parameter. The rest may be encoded already, and `type: url` sees to it if not.
+    // "&" and "#" would end the parameter. Other characters may be encoded already, and `type: url` encodes them if
+    // not.
     return isParameter ? part.replace(/[&#]/g, encodeURIComponent) : part;
   });
   const text = written.join('');
   const range = parts.flatMap(sourcesOf)[0]?.range ?? scope.anchor;
-  // An optional part that is not there leaves its spaces behind.
+  // An absent optional part leaves extra spaces behind.
   return [{ text: text.replace(/ {2,}/g, ' ').trim(), range, origin: 'data', isJoined: true }];
 }
 
@@ -110,7 +114,7 @@ function isFromJson(parts: readonly FieldPlan[], name: string): boolean {
 function textOf(part: ValueTrace): string | undefined {
   const value = resultOf(part);
   if (value === null || typeof value === 'object') return undefined;
-  // The `05` of cents or minutes is not `5`.
+  // Keep leading zeros: in cents or minutes, `05` must not become `5`.
   const written = part.items[0]?.steps.at(-1)?.text ?? part.items[0]?.text ?? '';
   return typeof value === 'number' && /^0\d+$/.test(written) && Number(written) === value ? written : String(value);
 }

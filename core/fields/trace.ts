@@ -1,48 +1,49 @@
-// Where each value came from, and why one is not there. Plain data, kept after a failure too.
+// A trace records where a value came from, or why the value is missing. Traces are plain data, and are kept after a
+// failure too.
 import type { Range } from '../range';
 import type { Fields, FieldValue } from '../result';
 import type { Value } from '../types/reading';
 
-/** That of a choice is that of the definition which was used. */
+/** The trace of an `either` field is the trace of the definition that was used. */
 export type Trace = ValueTrace | RecordsTrace;
 
 interface FieldTrace {
   name: string;
-  /** The field's place in the contract: `fields.releases.fields.date`. */
+  /** The field's path in the contract: `fields.releases.fields.date`. */
   rule: string;
-  /** The field's place in the result: `releases[2].date`. */
+  /** The field's path in the result: `releases[2].date`. */
   path: string;
-  /** The page has something for it, readable or not. */
+  /** True if the page has something for the field, even if it could not be parsed. */
   isFound: boolean;
   /** Why the field is `missing` or `failed`. */
   message?: string;
-  /** The same, without the field's path and its own `message`. */
+  /** Like `message`, but without the field's path and the contract's custom `message`. */
   problem?: string;
-  /** Where that failure sits in the page. */
+  /** The range of the failure in the page. */
   range?: Range;
-  /** Set if `compute` gave the value, or the JSON that the records were read from. */
+  /** Set if `compute` produced the value, or the JSON that the records were read from. */
   computed?: ComputeTrace;
-  /** It is computed once the run is whole, and has no value on this page. */
+  /** True if the field is computed after the run has read all pages, and so has no value on this page. */
   isDeferred?: boolean;
 }
 
 export interface ComputeTrace {
-  /** All that the expression read. */
+  /** Every value that the expression read. */
   inputs: Input[];
   parts: Trace[];
-  /** Before steps and type. None if the expression failed, or was not run. */
+  /** The result before steps and type. Undefined if the expression failed or was not run. */
   result?: FieldValue;
 }
 
 export interface Input {
-  /** As the expression calls it: `price`, `top.currency`. */
+  /** The name as written in the expression: `price`, `top.currency`. */
   name: string;
   value: FieldValue;
-  /** A variable has none. */
+  /** Undefined for a variable. */
   trace?: Trace;
 }
 
-/** A text as a step left it. `key` is the step's key in the field: `replace[1]`. */
+/** The text after one step. `key` is the step's key in the field: `replace[1]`. */
 export interface StepTrace {
   key: string;
   text: string | null;
@@ -51,15 +52,15 @@ export interface StepTrace {
 export interface TraceItem {
   /** Null if the text could not be read. */
   value: Value | null;
-  /** As found, before the steps and `type`. */
+  /** The text as it was found, before the steps and `type`. */
   text: string;
-  /** The steps that it got through. */
+  /** The steps that succeeded. */
   steps: readonly StepTrace[];
-  /** For a constant, that of its record's start. For a template, that of its first part. */
+  /** For a constant, this is the start of the record. For a template, it is the range of the first part. */
   range: Range;
-  /** For a number: the currency sign or unit that it was read beside, such as `$` or `GB`. */
+  /** For a number: the currency sign or unit that was found beside it, such as `$` or `GB`. */
   unit?: string;
-  /** What is wrong with this one, among several. */
+  /** What is wrong with this particular item. */
   problem?: string;
 }
 
@@ -69,9 +70,12 @@ export interface ValueTrace extends FieldTrace {
   state: 'ok' | 'absent' | 'missing' | 'failed';
   many: boolean;
   items: TraceItem[];
-  /** The `default` that an `absent` field gives. */
+  /** The `default`, which is the result of an `absent` field. */
   fallback?: FieldValue;
-  /** Set if the value is not written in one place of the page: a template's parts, and none for a constant or `compute`. */
+  /**
+   * Set if the value has no single range in the page. Lists a template's parts, and is empty for a constant or
+   * `compute`.
+   */
   parts?: ValueTrace[];
 }
 
@@ -83,18 +87,21 @@ export interface RecordTrace {
 /** A group has at most one record. */
 export interface RecordsTrace extends FieldTrace {
   kind: 'list' | 'group';
-  /** `empty` is confirmed by an `empty` rule. `failed` is about the list itself; its records' fields have their own. */
+  /**
+   * `empty` means that the page confirms there are no records. `failed` refers to the list itself: each field of a
+   * record has its own state.
+   */
   state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
   /** The names of a record's fields. */
   columns: string[];
   records: RecordTrace[];
-  /** For a list: how many records it has before `where`. */
+  /** For a list: the number of records before `where` is applied. */
   unfiltered?: number;
-  /** How many of them `unique` has dropped. */
+  /** The number of records that `unique` dropped. */
   repeats?: number;
 }
 
-/** The fields as a result has them. A single value that failed is null. */
+/** Converts traces to the fields of a result. A single value that failed is null. */
 export function fieldsOf(traces: readonly Trace[]): Fields {
   const fields: Fields = {};
   for (const trace of traces) fields[trace.name] = resultOf(trace);
@@ -106,19 +113,19 @@ export function resultOf(trace: Trace): FieldValue {
     const records = trace.records.map(({ fields }) => fieldsOf(fields));
     return trace.kind === 'list' ? records : (records[0] ?? null);
   }
-  // A copy, as the caller may change the result.
+  // Return a copy, because the caller may mutate the result.
   if (trace.fallback !== undefined) return trace.fallback && structuredClone(trace.fallback);
   if (trace.many) return trace.items.map(({ value }) => value);
   return trace.state === 'ok' ? trace.items[0]!.value : null;
 }
 
-/** The traces right inside one: its records' fields, or its parts. */
+/** Returns a trace's direct children: the fields of its records, or its parts. */
 export function innerTraces(trace: Trace): Trace[] {
   const inner = trace.kind === 'value' ? (trace.parts ?? []) : trace.records.flatMap(({ fields }) => fields);
   return trace.computed?.parts[0] ? [...trace.computed.parts, ...inner] : inner;
 }
 
-/** The first failure in a trace, its own or one inside it. */
+/** Returns the trace itself if it failed, or else the first failed trace inside it. */
 export function failureIn(trace: Trace): Trace | undefined {
   if (trace.message !== undefined) return trace;
   for (const inner of innerTraces(trace)) {
@@ -128,13 +135,13 @@ export function failureIn(trace: Trace): Trace | undefined {
   return undefined;
 }
 
-/** The texts in the page that a field reads itself, or through its parts. */
+/** Returns the page texts that a field reads directly or through its parts. */
 export function sourcesOf(trace: Trace): TraceItem[] {
   if (trace.computed) return trace.computed.parts.flatMap(sourcesOf);
   return trace.kind === 'value' && !trace.parts ? trace.items : innerTraces(trace).flatMap(sourcesOf);
 }
 
-/** The texts in the page that a field comes from, also by way of the other fields that it is computed from. */
+/** Like `sourcesOf`, but also follows the other fields that the field is computed from. */
 export function inputSourcesOf(trace: Trace): TraceItem[] {
   const items: TraceItem[] = [];
   const seen = new Set([trace]);
@@ -146,7 +153,7 @@ export function inputSourcesOf(trace: Trace): TraceItem[] {
   return items;
 }
 
-/** The page's lists that lie in no record. */
+/** Returns the lists that are not inside another list's record. */
 export function topListsIn(traces: readonly Trace[]): RecordsTrace[] {
   return traces.flatMap((trace) => {
     if (trace.kind === 'value' || trace.isDeferred) return [];

@@ -1,4 +1,4 @@
-// The currency or unit that the page shows beside a number, which the number itself does not keep.
+// Finds the currency or unit that the page shows beside a number, which the parsed number does not keep.
 import type { ValuePlan } from '../contract/plan';
 import type { Element, Node } from '../parse/tree';
 import type { Range } from '../range';
@@ -17,14 +17,14 @@ interface Amount {
   doubts: Failure[];
 }
 
-/** How much of the text on each side of a number is looked at. */
+/** How many characters on each side of a number are examined. */
 const CONTEXT = 24;
-/** Each of these holds a value of its own. */
+/** Each of these elements contains a separate value, so its text is not a neighbour's unit. */
 const CELLS = new Set(['td', 'th', 'li', 'dt']);
 
 /**
- * All that the page says of a number's unit, such as `$ CAD /month`: in the value's text, in what the steps or the
- * selector have left behind, or in a header or microdata.
+ * Returns a number's complete unit, such as `$ CAD /month`. The unit may be in the value's text, in text that the steps
+ * or the selector excluded, or in a header or microdata.
  */
 export function unitBeside(
   { content, span, value }: PendingValue,
@@ -43,7 +43,7 @@ export function unitBeside(
   const trailing = after && signAtStart(after);
   const stated = element ? statedUnitOf(element) : '';
   const isOwnSign = currenciesIn(own) !== undefined;
-  // A declared unit such as `USD per seat` says it all.
+  // A declared unit such as `USD per seat` is already complete.
   if (!isOwnSign && declared.includes(own) && currencyOfUnit(own)) return { unit: own };
   const signs = agreeingSigns(stated ? [own, leading, trailing, ...stated.split(' ')] : [own, leading, trailing]);
   const rest = trailing ? after.slice(after.indexOf(trailing) + trailing.length) : after;
@@ -52,7 +52,9 @@ export function unitBeside(
   return { unit: unit || undefined, signAfter: leading ? undefined : trailing };
 }
 
-/** The currency signs among the words. One that contradicts those before it belongs to something else: `$20 €18`. */
+/**
+ * Joins the currency signs among the words. A sign that contradicts earlier signs belongs to another amount: `$20 €18`.
+ */
 function agreeingSigns(words: readonly (string | undefined)[]): string {
   let signs = '';
   for (const word of words) {
@@ -63,7 +65,7 @@ function agreeingSigns(words: readonly (string | undefined)[]): string {
   return signs;
 }
 
-/** The text beside an element, if it is a currency sign or a unit and nothing else: `<i>$</i><b>20</b>`. */
+/** Returns the text beside an element, if that text is only a currency sign or a unit: `<i>$</i><b>20</b>`. */
 function neighbourText(element: Element | undefined, side: 'previous' | 'next'): string {
   let node: Node | null | undefined = element?.[side];
   if (node?.kind === 'text' && !node.value.trim()) node = node[side];
@@ -75,8 +77,8 @@ function neighbourText(element: Element | undefined, side: 'previous' | 'next'):
 }
 
 /**
- * Gives a function to call with a field's numbers in turn. It adds a doubt to each that is in another currency than the
- * first, unless `unit` lists both.
+ * Returns a function to call with each of a field's numbers in turn. The function adds a doubt to a number whose
+ * currency differs from the first number's, unless `unit` lists both currencies.
  */
 export function mixedCurrencyCheck({ type }: ValuePlan): ((amount: Amount) => void) | undefined {
   if (type.name !== 'number' && type.name !== 'integer') return undefined;

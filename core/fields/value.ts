@@ -1,4 +1,4 @@
-// Reading a field that is a value, or several of `many`.
+// Reads a value field, which has one value, or several with `many`.
 import { parentOfField, definitionsOf, type FieldPlan, type PageSource, type ValuePlan } from '../contract/plan';
 import { isSameValue } from '../types/types';
 import { quote } from '../wording';
@@ -15,10 +15,10 @@ import { findContents } from './source';
 import type { Trace, TraceItem, ValueTrace } from './trace';
 import { mixedCurrencyCheck } from './units';
 
-/** Failures that leave nothing of the field to be seen. */
+/** With these error codes, the field counts as not found on the page. */
 const SAYS_NOT_FOUND = new Set(['missing-column', 'invalid-json']);
 
-/** The field's trace in each scope. */
+/** Returns the field's trace in each scope. */
 export function readValues(
   extraction: Extraction,
   field: ValuePlan,
@@ -43,7 +43,7 @@ export function readValues(
   return source.kind === 'constant' ? traces.map((trace) => ({ ...trace, isFound: false, parts: [] })) : traces;
 }
 
-/** One lookup for all the places of each scope. */
+/** Searches all narrowed scopes at once, and merges the results into one lookup for each original scope. */
 function lookUpInPlaces(places: Lookup<Scope>[], find: (areas: Scope[]) => Lookup<Content>[]): Lookup<Content>[] {
   const lookups = find(flattened(places.map(({ found }) => found)));
   let end = 0;
@@ -53,7 +53,7 @@ function lookUpInPlaces(places: Lookup<Scope>[], find: (areas: Scope[]) => Looku
   });
 }
 
-/** The trace of a field of any kind that has nothing. */
+/** Returns an `absent` trace for a field of any kind. */
 export function blankTrace(field: FieldPlan, scope: Scope): Trace {
   const definition = definitionsOf(field).at(-1)!;
   const { name, rule } = field;
@@ -62,7 +62,10 @@ export function blankTrace(field: FieldPlan, scope: Scope): Trace {
   return { ...shared, kind: definition.kind, columns: definition.fields.map((each) => each.name), records: [] };
 }
 
-/** What becomes of the texts that were found in each scope. `areEmpty` says where an empty array stands for them. */
+/**
+ * Converts the texts found in each scope to a trace. `areEmpty` is true for the scopes where the path reached an empty
+ * array.
+ */
 export function traceValues(
   extraction: Extraction,
   field: ValuePlan,
@@ -115,7 +118,10 @@ function itemOf({ value, text, steps, range, unit, failure: problem }: Converted
   return { value: value ?? null, text, steps, range, unit, problem: problem?.message };
 }
 
-/** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */
+/**
+ * Keeps the items that have a value or a failure. With `default` or `global`, a text that does not match the pattern is
+ * dropped instead of failing.
+ */
 function presentAmong({ isGlobal, fallback, isOptional }: ValuePlan, converted: Converted[]): Converted[] {
   if (converted.length === 1 && converted[0]!.value !== undefined) return converted;
   const present = converted.filter((each) => each.value !== undefined || each.failure);
@@ -136,7 +142,7 @@ function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
   if (field.many) return malformed.concat(countFailure(field, field.many, present) ?? []);
   const other = present.find(({ value }) => !isSameValue(value, first.value));
   if (!other || present.some(({ value }) => value === undefined)) return malformed.slice(0, 1);
-  // The same text may be another amount, by the currency beside it.
+  // Equal texts may be different amounts, because of the currency beside each. Show the values in that case.
   const shown = ({ text, value }: Converted): string =>
     first.text === other.text ? JSON.stringify(value) : quote(text, 40);
   const data = { matches: present.length, first: shown(first), other: shown(other), isNextLink: field.rule === 'next' };

@@ -1,4 +1,4 @@
-// Which records a list's `where` drops.
+// Decides which records a list's `where` drops.
 import { usedFields, withInputs } from '../contract/field-expressions';
 import type { Condition, ListPlan } from '../contract/plan';
 import { workOf } from '../contract/step-patterns';
@@ -13,7 +13,10 @@ import type { Failure } from './lookup';
 import type { ReadField, Scope } from './scope';
 import { resultOf, type Trace } from './trace';
 
-/** For each record: whether it is dropped, or why its expression failed. Only values that `counts` can drop a record. */
+/**
+ * Returns, for each record, whether it is dropped, or why the expression failed. A value can drop a record only if
+ * `counts` returns true for the value.
+ */
 export function judgeRecords(
   extraction: Extraction,
   { fields, where, filter }: ListPlan,
@@ -42,13 +45,13 @@ export function judgeRecords(
   return records.map((_, index) => ({ isDropped: verdicts.some((verdict) => verdict[index]) }));
 }
 
-/** Having no value is having the value null. */
+/** A field without a value is compared as null. */
 function valuesIn(trace: Trace): (Scalar | null)[] {
   const values = [resultOf(trace)].flat().filter((value) => value !== null) as Value[];
   return values.length > 0 ? values.map(comparable) : [null];
 }
 
-/** For each record, whether one of its values passes the test. */
+/** Returns, for each record, whether one of its values passes the test. */
 function fitsOf({ test, rule }: Condition, records: (Scalar | null)[][]): boolean[] {
   if ('values' in test) return records.map((values) => values.some((value) => test.values.includes(value)));
   const expression = new RegExp(test.pattern, PATTERN_FLAGS);

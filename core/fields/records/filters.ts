@@ -1,14 +1,18 @@
-// The deliberate filters of a selector, as opposed to the markup that it expects: `:contains(Board)` in `li.row:contains(Board)`.
+// Splits a selector into the markup that it expects and its deliberate filters. In `li.row:contains(Board)`, the markup
+// is `li.row` and the filter is `:contains(Board)`.
 import { AttributeAction, isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
 import { innerOf, parseSelector } from '../../select/syntax';
 
 export interface Filter {
   tokens: Token[];
-  /** An entry meets it if any element inside does. Otherwise the entry's own element has to. */
+  /** If true, an entry passes if any element inside the entry matches. If false, the entry's own element must match. */
   looksInside: boolean;
-  /** It is written on the element that the selector gives, and not on one around that. */
+  /** True if the filter applies to the element that the selector returns, and not to an ancestor. */
   isOnSubject: boolean;
-  /** The attribute whose value it tests. An entry without that attribute has other markup, and not another value. */
+  /**
+   * The attribute whose value the filter tests. An entry without that attribute has different markup, not a different
+   * value.
+   */
   attribute?: string;
 }
 
@@ -19,7 +23,7 @@ export interface SplitSelector {
   filters: Filter[][];
 }
 
-/** These say what an element is, as its tag does. */
+/** These attributes describe the kind of element, as a tag name does, so they count as markup. */
 const MARKUP_ATTRIBUTE = /^(?:class|id|role|style|itemprop|itemtype|typeof|data-(?:test|qa|cy|component).*)$/i;
 const ANY: Token = { type: SelectorType.Universal, namespace: null };
 
@@ -33,7 +37,7 @@ export function splitFilters(selector: string): SplitSelector {
 }
 
 function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFilters: boolean } {
-  // In `h2 ~ p`, all that precedes `p` chooses by position.
+  // In `h2 ~ p`, everything before `p` is a filter by position.
   const hop = chain.findLastIndex(isHop);
   const tokens = chain.slice(hop + 1);
   const subject = tokens.findLastIndex(isTraversal) + 1;
@@ -48,7 +52,7 @@ function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFi
     if (token.type === SelectorType.Attribute)
       return [{ tokens: [token], looksInside: true, isOnSubject, attribute: name }];
     const looksInside = /^(?:i?contains|has|is|where)$/.test(name);
-    // The position of an element around the match may be the whole list's.
+    // A position filter on an ancestor of the match may select the whole list, so it is ignored.
     return looksInside || isOnSubject || name === 'not' ? [{ tokens: [token], looksInside, isOnSubject }] : [];
   });
   if (hop >= 0) filters.push({ tokens: [...chain.slice(0, hop + 1), ANY], looksInside: false, isOnSubject: false });
@@ -73,7 +77,7 @@ function isFilter(token: Token): boolean {
   );
 }
 
-/** No other tag makes a link, so in `tr:has(a.pdf)` a row without any is left out on purpose. */
+/** Only `<a>` makes a link, so `tr:has(a.pdf)` excludes a row without any link on purpose. */
 function isLink(token: Token): boolean {
   return token.type === SelectorType.Tag && token.name.toLowerCase() === 'a';
 }
@@ -82,7 +86,7 @@ function isHop({ type }: Token): boolean {
   return type === SelectorType.Sibling || type === SelectorType.Adjacent;
 }
 
-/** What a `:has()` asks for inside its element. That has its own markup and filters: `a.pdf:contains(Minutes)`. */
+/** Returns the selector inside a `:has()`, which has its own markup and filters: `a.pdf:contains(Minutes)`. */
 function heldBy(token: Token): Token[] | undefined {
   const [chain, other] = token.type === SelectorType.Pseudo && token.name === 'has' ? innerOf(token) : [];
   return other || chain?.some(isHop) ? undefined : chain;

@@ -1,4 +1,4 @@
-// Which elements near a list's matches look like its entries, as the newest one in new markup would.
+// Finds elements near a list's matches that look like the list's entries, as a new entry with changed markup would.
 import { lazy } from '../../memo';
 import { HEADINGS, names } from '../../parse/element-names';
 import { ancestorsOf, childrenOf, type Element, type Node, nodeAfter, parentOf } from '../../parse/tree';
@@ -10,40 +10,43 @@ import { isTitled, LIST_ELEMENTS, nearest, type Surroundings } from './neighbour
 /** An element that may be an entry. */
 export interface Suspect {
   element: Element;
-  /** How many more signs it takes to count as one. Each of the list's fields that can be read in it is a sign. */
+  /**
+   * How many more signs of similarity are needed to count the element as an entry. Each of the list's fields that can
+   * be read in the element is one sign.
+   */
   signsNeeded: number;
 }
 
-/** How many signs of likeness make an element an entry, by where it stands. */
+/** How many signs of similarity an element needs to count as an entry, depending on its position. */
 const SIGNS_NEEDED = {
-  /** An `li` among `li`s, or a lone element of the entries' tag. */
+  /** An `li` among `li`s, or a single element with the entries' tag. */
   item: 0,
   sameTag: 1,
   sibling: 2,
-  /** It lies outside the entries' parent, is of another size, or is of a kind that comes with every entry. */
+  /** The element is outside the entries' parent, has a different size, or is of a kind that accompanies every entry. */
   distant: 3,
 };
-/** Enough entries to learn what they have in common. */
+/** How many entries are sampled to find what they have in common. */
 const SAMPLE = 20;
 const TYPICAL_SHARE = 0.75;
-/** How much of what is typical an element must have for that to be a sign. */
+/** The share of the entries' typical features that an element must have for this to count as a sign. */
 const SIGN_SHARE = 0.6;
-/** The text of a new entry is within this factor of the others'. */
+/** The text length of a new entry is within this factor of the other entries' lengths. */
 const LENGTH_FACTOR = 4;
-/** With more siblings than this that are no entries, the entries' parent is not just a list. */
+/** If the entries have more non-entry siblings than this, their parent is not just a list. */
 const MAX_STRAYS = 2;
-/** A highlighted entry's badge, summary and buttons. */
+/** A highlighted entry may have this many extra texts, for a badge, a summary and buttons. */
 const MAX_EXTRA_TEXTS = 6;
-/** As long as "Previous page". */
+/** Long enough for "Previous page". */
 const MAX_PAGER_TEXT = 15;
-/** How far into a wrapper of several new entries to look. */
+/** How many levels to descend into a wrapper of several new entries. */
 const MAX_DEPTH = 2;
 
 /** Versions, prices, numeric dates and years. */
 const FIGURE = /\p{Sc} ?\d+|(?<!\d)\d+(?:(?:[.,:/-]\d+)+| ?\p{Sc})|\b(?:19|20)\d\d\b/gu;
-/** Whichever way a date is spelled, it has this. */
+/** Every spelling of a date contains a year. */
 const YEAR = /\b(?:19|20)\d\d\b/;
-/** What stands around a list and is none of its entries. */
+/** Elements that surround a list and are not entries. */
 const FURNITURE = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
 const PAGE_ADDRESS = /\b(?:page|paged|offset|start)[=/-]\d/i;
@@ -57,14 +60,14 @@ interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
   text: string;
   /** The text nodes that are not blank. */
   texts: string[];
-  /** The `href`s in it, of which `links` has the shapes. */
+  /** The `href`s in the element. `links` has their shapes. */
   addresses: string[];
-  /** Some of its text stands in no element but itself. */
+  /** True if the element has words as direct children, outside any inner element. */
   hasBareText: boolean;
   isPager: boolean;
 }
 
-/** The suspects around the matches of `each`, or of a value's `select`. */
+/** Returns the suspects around the matches of `each`, or of a value's `select`. */
 export function entryLookalikes(
   extraction: Extraction,
   { entries, siblings, cousins, outsiders }: Surroundings,
@@ -97,7 +100,7 @@ export function entryLookalikes(
     if (FURNITURE.has(element.name) && !model.tagNames.has(element.name)) return [];
     const look = lookOf(extraction, element);
     if (model.isPager(look) || model.isHeader(element, look)) return [];
-    // A picture, or a custom element that a script fills, has only its link to go by.
+    // An image, or a custom element that a script fills, has no text and can be judged only by its link.
     if (!look.text && model.hasText) {
       const isNew = isSibling && model.hasTypicalLink(look) && !look.addresses.some((each) => addresses().has(each));
       return isNew ? [{ element, signsNeeded: SIGNS_NEEDED.item }] : [];
@@ -107,13 +110,14 @@ export function entryLookalikes(
       return depth === 0 || model.isOfSize(look)
         ? [{ element, signsNeeded: needed - model.signsIn(element, look) }]
         : [];
-    // A wrapper of several new entries.
+    // A large element may wrap several new entries.
     if (depth === MAX_DEPTH) return [];
     const inner = childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1));
     const isRich = depth === 0 && model.mayBeRichEntry(look);
     return isRich ? [{ element, signsNeeded: needed - model.signsIn(element, look) }, ...inner] : inner;
   };
-  // Under a heading of its own, the entries' usual markup, or many entries, are another list.
+  // An element with its own heading is another list if it contains the entries' usual markup, or is too big for one
+  // entry.
   const isOtherList = (element: Element): boolean => {
     const isHeaded =
       isTitled(extraction, element) ||
@@ -126,7 +130,7 @@ export function entryLookalikes(
   ];
 }
 
-/** The suspects around the headings that `sections` matches. */
+/** Returns the suspects around the headings that `sections` matches. */
 export function headingLookalikes(
   extraction: Extraction,
   { siblings }: Surroundings,
@@ -146,7 +150,7 @@ export function headingLookalikes(
     if (outlines.includes(outlineOf(text))) return true;
     if (!HEADINGS.has(element.name)) return outlines.some((outline) => outlineOf(text).startsWith(`${outline} a`));
     const isSameTag = sample.some(({ name }) => name === element.name);
-    // Inside a section, a heading of another level is one of its parts.
+    // Inside a section, a heading of another level is a subheading.
     const isFirst = !isAfterFirst(element);
     if (figures.length > 0) return (isSameTag || isFirst) && shareOf(figures, figuresIn(text)) > SIGN_SHARE;
     return isSameTag ? outlines.length === 0 || /\d/.test(text) : isFirst && element.name > sample[0]!.name;
@@ -161,7 +165,7 @@ export function headingLookalikes(
     const heading = order()
       .subtreeOf(wrapper)
       .find(({ name }) => HEADINGS.has(name));
-    // Deep in a box inside a section, a heading with nothing but its tag in common is that box's own.
+    // A heading deep inside a box in a section belongs to that box, if only its tag resembles the sections' headings.
     const isInBox = heading && ancestorsOf(heading).indexOf(wrapper) > MAX_DEPTH && isAfterFirst(heading);
     return isInBox && outlines.length + figures.length === 0 ? undefined : heading;
   };
@@ -170,7 +174,7 @@ export function headingLookalikes(
     .map((element) => ({ element, signsNeeded: 0 }));
 }
 
-/** The tables right beside those that `table` matches, with the same headers and no title of their own. */
+/** Returns the tables directly beside the matches of `table` that have the same headers and no title of their own. */
 export function tableLookalikes(
   extraction: Extraction,
   { entries, siblings }: Surroundings,
@@ -224,11 +228,12 @@ class EntryModel {
     this.hasText = this.shortest > 0;
   }
 
-  /** In how many ways the element is like the entries. */
+  /** Counts the ways in which the element resembles the entries. */
   signsIn(element: Element, look: Look): number {
     const hasMostOf = (typical: string[], own: Set<string>): boolean => shareOf(typical, own) > SIGN_SHARE;
     const signs = FEATURES.filter((feature) => hasMostOf(this.typical[feature], look[feature]));
-    // Anything large has the common tags, and a subheading often has the list's name in its class.
+    // Any large element has the common tags, and a subheading's class often contains the list's name, so neither is
+    // enough.
     const hasOtherTags =
       [...look.tags].filter((tag) => this.looks.some(({ tags }) => tags.has(tag))).length * 2 < look.tags.size;
     const hasStem = this.hasAsManyTexts(look) && hasMostOf(this.classStems, classWordsOf(element));
@@ -241,7 +246,9 @@ class EntryModel {
     return this.typical.links.some((shape) => links.has(shape));
   }
 
-  /** A lone link to another kind of page, or a sentence in another tag, with nothing of the entries in it. */
+  /**
+   * True for a single link to another kind of page, or a sentence in another tag, that does not resemble the entries.
+   */
   isRemark(element: Element, look: Look): boolean {
     const isLoneLink =
       look.texts.length === 1 &&
@@ -264,12 +271,12 @@ class EntryModel {
     return text.length >= this.shortest;
   }
 
-  /** It may hold several entries. */
+  /** True if the element is large enough to contain several entries. */
   isLarge({ texts }: Look): boolean {
     return this.looks.every((look) => texts.length >= 2 * look.texts.length && texts.length > look.texts.length + 1);
   }
 
-  /** A highlighted entry says more than the others, but not as much as a part of the page. */
+  /** A highlighted entry has more text than the other entries, but less than a whole section of the page. */
   mayBeRichEntry({ texts }: Look): boolean {
     return this.looks.some((look) => texts.length <= look.texts.length * 2 + MAX_EXTRA_TEXTS);
   }
@@ -288,7 +295,7 @@ class EntryModel {
       );
   }
 
-  /** It names the entries after it, or their columns. */
+  /** True if the element is a heading for the following entries, or for their columns. */
   isHeader(element: Element, { text, texts, tags, links, figures, hasBareText }: Look): boolean {
     if (texts.length === 1 && text.endsWith(':')) return !this.looks.some((look) => look.text.endsWith(':'));
     if (tags.has('th') && !tags.has('td')) return this.typical.tags.includes('td');
@@ -302,13 +309,13 @@ class EntryModel {
     return element.name === 'tr' && this.looks.every((look) => /\d/.test(look.text));
   }
 
-  /** A few short links to other pages of the list, where the entries are more than that. */
+  /** True for a few short links to other pages of the list, unless the entries themselves look like that. */
   isPager(look: Look): boolean {
     return look.isPager && !this.looks.every(({ isPager }) => isPager);
   }
 }
 
-/** The kinds of element that stand beside most entries, as a `dd` does beside its `dt`. */
+/** Returns the kinds of element that are next to most entries, as a `dd` is next to its `dt`. */
 function companionsOf(sample: readonly Element[], hasText: (element: Element) => boolean): Set<string> {
   if (sample.length < 2) return new Set();
   const sides = [elementBefore, elementAfter].map((step) =>
@@ -318,18 +325,20 @@ function companionsOf(sample: readonly Element[], hasText: (element: Element) =>
   return new Set(sides.flat().filter((kind) => !own.has(kind)));
 }
 
-/** An element's tag and classes. */
+/** Returns an element's tag and classes. */
 export function kindOf(element: Element): string {
   return `${element.name} ${element.attribute('class') ?? ''}`;
 }
 
-/** An element's tag and first class. Further classes and numbers often differ from entry to entry. */
+/**
+ * Returns an element's tag and first class, without digits. Further classes and numbers often differ between entries.
+ */
 export function markupOf(element: Element): string {
   const [name] = element.attribute('class')?.match(/\S+/) ?? [];
   return name ? `${element.name}.${name.replace(/\d+/g, '')}` : element.name;
 }
 
-/** `job` and `new` for `class="job--new"`. */
+/** Returns the words in the class names: `job` and `new` for `class="job--new"`. */
 function classWordsOf(element: Element): Set<string> {
   return new Set(
     element
@@ -375,28 +384,28 @@ export function isPagerOf(elements: readonly Element[], texts: readonly string[]
     /\b(?:next|prev)\b/i.test(link.attribute('rel') ?? '') || PAGE_ADDRESS.test(link.attribute('href') ?? '');
   const hasNumberAt = (index: number, distance: number, step: number): boolean =>
     texts[index + distance] === String(Number(texts[index]) + step);
-  // With marks between them it takes three numbers, as `1 : 2` may be a score.
+  // With separators between the numbers, three are required, because `1 : 2` may be a score.
   const startsCount = (index: number): boolean =>
     hasNumberAt(index, 1, 1) ||
     (hasNumberAt(index, 2, 1) && hasNumberAt(index, 4, 2) && !/[\p{L}\d]/u.test(texts[index + 1]! + texts[index + 3]!));
-  // A row of a table may count up too.
+  // A table row may also contain consecutive numbers.
   const countsUp =
     elements.filter(({ name }) => name === 'td').length < 2 &&
     texts.some((text, index) => /^\d+$/.test(text) && startsCount(index));
   return countsUp || links.every(turnsPage) || (texts.length > 0 && texts.every((text) => PAGER_TEXT.test(text)));
 }
 
-/** Where a link, or a custom element that stands for one, leads. */
+/** Returns the `href` of a link, or of a custom element that acts as a link. */
 export function addressOf(element: Element): string | undefined {
   return ((element.name === 'a' || element.name.includes('-')) && element.attribute('href')) || undefined;
 }
 
-/** Every link to a site's top level has the same shape. */
+/** False for the shape `/*`, which all links to a site's top level share. */
 export function isTellingShape(shape: string): boolean {
   return !/^(?:https?:\/[^/]*)?\/\*$/.test(shape);
 }
 
-/** `/jobs/*` for `/jobs/12-baker?from=list`, and `/files/0/*.pdf` for `/files/2026/minutes.pdf`. */
+/** Generalizes a URL: `/jobs/*` for `/jobs/12-baker?from=list`, and `/files/0/*.pdf` for `/files/2026/minutes.pdf`. */
 export function linkShapeOf(href: string): string {
   const steps = href.split(/[?#]/, 1)[0]!.split('/').filter(Boolean);
   const ending = /\.\w+$/.exec(steps.pop() ?? '')?.[0] ?? '';
@@ -407,12 +416,12 @@ function figuresIn(text: string): Set<string> {
   return new Set(text.match(FIGURE)?.map((figure) => (YEAR.test(figure) ? 'date' : figure.replace(/\d+/g, '0'))));
 }
 
-/** A text with its digits and words blurred. */
+/** Replaces each number with `0` and each word with `a`. */
 function outlineOf(text: string): string {
   return text.replace(/\d+/g, '0').replace(/\p{L}+/gu, 'a');
 }
 
-/** What most of the sets have. */
+/** Returns the features that occur in most of the sets. */
 export function typicalOf(sets: Set<string>[]): string[] {
   const all = [...new Set(sets.flatMap((set) => [...set]))];
   return all.filter((feature) => sets.filter((set) => set.has(feature)).length >= sets.length * TYPICAL_SHARE);

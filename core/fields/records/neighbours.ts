@@ -1,4 +1,4 @@
-// The elements around a list's matches where a new entry could stand.
+// Finds the elements around a list's matches that could be entries which the selector missed.
 import { HEADINGS, names } from '../../parse/element-names';
 import { childrenOf, type Element, parentOf } from '../../parse/tree';
 import { elementAfter, elementBefore } from '../../select/adapter';
@@ -15,19 +15,19 @@ export interface Search {
 }
 
 export interface Surroundings {
-  /** Each match's outermost wrapper that holds no other match. */
+  /** Each match's outermost wrapper that contains no other match. */
   entries: Element[];
-  /** The entries' siblings that hold no match. */
+  /** The entries' siblings that contain no match. */
   siblings: Element[];
-  /** What stands beside the entries' parents, if they have several. */
+  /** The siblings of the entries' parents, if the entries have several parents. */
   cousins: Element[];
-  /** What stands right before and after the whole list, apart from headings. */
+  /** The elements directly before and after the whole list, ignoring headings. */
   outsiders: Element[];
 }
 
-/** The children of these are a list's items. */
+/** The children of these elements are list items. */
 export const LIST_ELEMENTS = names('ul ol tbody');
-/** An `li` or `tr` that is further out than this belongs to the page's layout. */
+/** An `li` or `tr` that is more levels above the match than this belongs to the page's layout. */
 const MAX_ITEM_DEPTH = 3;
 
 export function surroundingsOf({ order, page }: Extraction, area: Scope, matches: readonly Element[]): Surroundings {
@@ -38,7 +38,8 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   for (const match of matches)
     for (let holder: Element | undefined = match; holder && !holders.has(holder); holder = outward(holder))
       holders.add(holder);
-  // A section shares its container with the other sections, so only its own part of that is looked at.
+  // A section shares its container with the other sections, so only the section's own part of the container is
+  // searched.
   const isShared = (parent: Element): boolean =>
     area.nodes !== undefined && !area.roots!.some((root) => order().holds(root, parent));
   const childrenIn = (parent: Element): Element[] =>
@@ -62,7 +63,7 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   const hasText = (element: Element): boolean =>
     isFree(element) && !HEADINGS.has(element.name) && page.lineOf(element) !== '';
   const outsiders = [elementBefore, elementAfter].flatMap((step) => {
-    // The list's own wrappers have nothing else on that side.
+    // Climb through the list's wrappers until one has a neighbour on this side.
     for (
       let inner = list;
       inner.name !== 'main' && outward(inner) && !isShared(outward(inner)!);
@@ -76,7 +77,7 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   return { entries, siblings, cousins, outsiders };
 }
 
-/** The first element in one direction that passes the test. */
+/** Returns the first element in one direction that passes the test. */
 export function nearest(
   from: Element,
   step: (element: Element) => Element | undefined,
@@ -95,9 +96,9 @@ export function isTitled({ page }: Extraction, element: Element): boolean {
   return first !== undefined;
 }
 
-/** The elements that stand for the matches among their siblings. */
+/** Returns the entry of each match: the match itself, or the wrapper that is a sibling of the other entries. */
 function entriesOf(order: ElementOrder, area: Scope, matches: readonly Element[]): Element[] {
-  // Siblings have no wrappers of their own.
+  // Matches that are siblings have no wrappers of their own.
   if (matches[1] && matches.every(({ parent }) => parent === matches[0]!.parent)) return [...matches];
   const chains = matches.map((match, index) => [match, ...wrappersOf(order, area, matches, index)]);
   return chains.map((chain, index) => {
@@ -109,12 +110,15 @@ function entriesOf(order: ElementOrder, area: Scope, matches: readonly Element[]
   });
 }
 
-/** `chain` is a match and its wrappers. Only a name, or other children, tell the list's element from the entry's. */
+/**
+ * Finds the entry of a match that has no peer. `chain` is the match and its wrappers. Only a tag name, or the presence
+ * of other children, distinguishes the list's element from the entry's element.
+ */
 function loneEntryOf(chain: readonly Element[]): Element {
   const item = chain.slice(0, MAX_ITEM_DEPTH).find(({ name }) => name === 'li' || name === 'tr');
   const end = chain.findIndex((each, depth) => depth > 0 && (hasSiblings(chain[depth - 1]!) || each.name === 'main'));
   const wrapper = chain.at(end < 0 ? -1 : end - 1)!;
-  // A block with siblings inside a row or an item is an entry by itself, in a page's layout.
+  // If a block has siblings inside an `li` or `tr`, the block is the entry and the `li` or `tr` is page layout.
   const isInLayout = /^(?:div|article|section)$/.test(chain[0]!.name) && item && chain.indexOf(item) >= end && end > 0;
   return item && !isInLayout ? item : wrapper;
 }
@@ -123,7 +127,7 @@ function hasSiblings(element: Element): boolean {
   return (elementBefore(element) ?? elementAfter(element)) !== undefined;
 }
 
-/** The ancestors of one match inside its area that hold no other match, from the parent outward. */
+/** Returns the ancestors of one match, inside its area, that contain no other match, innermost first. */
 export function wrappersOf(order: ElementOrder, area: Scope, matches: readonly Element[], index: number): Element[] {
   const wrappers: Element[] = [];
   const others = [matches[index - 1], matches[index + 1], area.container, area.stop];

@@ -1,4 +1,5 @@
-// Records that lie inside each other. That is harmless until the outer one reads a value from the inner one.
+// Detects records that are nested in each other. Nesting is harmless unless the outer record reads a value from the
+// inner record.
 import type { Rule } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
 import { countWhile, type Range } from '../../range';
@@ -7,7 +8,7 @@ import { type Failure, failure } from '../lookup';
 import type { Scope } from '../scope';
 import { innerTraces, type RecordTrace, type Trace } from '../trace';
 
-/** `all` are the records before `where`, `kept` those after it, and `traces` what was read in the latter. */
+/** `all` are the records before `where`, `kept` are the records after it, and `traces` are the traces of `kept`. */
 export function nestedRecord(
   { order }: Extraction,
   selector: Rule,
@@ -15,7 +16,7 @@ export function nestedRecord(
   kept: readonly Scope[],
   traces: readonly RecordTrace[],
 ): Failure | undefined {
-  // By the element of each outer record: the records right inside it.
+  // Maps the element of each outer record to the records directly inside that element.
   const inner = new Map<Element, Scope[]>();
   const open: Scope[] = [];
   for (const record of all) {

@@ -1,4 +1,4 @@
-// Finding a list's records, of whichever kind.
+// Finds a list's records, whether they are elements, table rows, sections or JSON values.
 import { type ElementRecords, type ListPlan, readsJson } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
 import { type Extraction } from '../extraction';
@@ -9,7 +9,7 @@ import { type Search, wrappersOf } from './neighbours';
 import { rowsOf } from './rows';
 import { leadIn, sectionsIn } from './sections';
 
-/** The parts of each scope that the list's `within` leaves. */
+/** Returns the outermost matches of the list's `within` in each scope. */
 export function narrowToWithin(extraction: Extraction, { within }: ListPlan, scopes: readonly Scope[]): Scope[][] {
   if (!within) return scopes.map((scope) => [scope]);
   return selectIn(extraction, scopes, within).map((matches, index) => {
@@ -19,7 +19,7 @@ export function narrowToWithin(extraction: Extraction, { within }: ListPlan, sco
   });
 }
 
-/** The records in each area, and for elements the search that found them. */
+/** Returns the records in each area. For records that are elements, also returns the search that found them. */
 export function findRecords(
   extraction: Extraction,
   list: ListPlan,
@@ -48,7 +48,7 @@ export function findRecords(
   }));
 }
 
-/** What the matches in each area stand for, before `except`. */
+/** Converts the matches in each area to records, before `except` is applied. */
 function recordsAt(
   extraction: Extraction,
   list: ListPlan,
@@ -75,7 +75,7 @@ function recordsAt(
   }
 }
 
-/** For `except`, a section that has a wrapper to itself is also what that wrapper is. */
+/** Adds each section's own wrapper, if it has one, to the section's roots, so that `except` can match the wrapper. */
 function withWrappers({ order }: Extraction, area: Scope, sections: readonly Scope[]): Scope[] {
   const headings = sections.flatMap(({ own }) => own);
   const leads = sections.length - headings.length;

@@ -1,4 +1,4 @@
-// A record for each body row of a table.
+// Creates a record for each body row of a table.
 import { allFields, type ListPlan, type Rule } from '../../contract/plan';
 import { childrenOf, type Element } from '../../parse/tree';
 import type { Extraction } from '../extraction';
@@ -24,7 +24,7 @@ export function rowsOf({ page }: Extraction, element: Element, selector: Rule, h
   };
 }
 
-/** The doubts about the rows that a list keeps. */
+/** Returns the doubts about the rows that a list keeps. */
 export function rowDoubts(list: ListPlan, records: readonly Scope[]): Failure[] {
   const rows = records.map(({ row }) => row!);
   const readsColumns = allFields(list.fields).some(({ columns }) => columns.length > 0);
@@ -38,7 +38,9 @@ function spansAllColumns({ slots, table: { columns } }: Row): boolean {
   return slots.length === 1 && columns.length > 1 && slots[0]!.end > columns.at(-1)!.start;
 }
 
-/** With a cell too many or too few, the others may stand under the wrong headers. Blank cells at the end do no harm. */
+/**
+ * If a row has too many or too few cells, its cells may be under the wrong headers. Blank trailing cells are harmless.
+ */
 function isUneven(row: Row): boolean {
   const [width, expected] = widthsOf(row);
   if (width < expected) return row.table.columns.some(({ end, header }) => end > width && header !== '');

@@ -1,4 +1,4 @@
-// A record from each match up to the next, whatever wrappers lie between them.
+// Creates the records of `sections`: each runs from one match to the next, regardless of the wrappers in between.
 import type { ListPlan, Rule } from '../../contract/plan';
 import { BLOCKS, names } from '../../parse/element-names';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
@@ -9,17 +9,17 @@ import type { Extraction } from '../extraction';
 import { failure } from '../lookup';
 import { elementScope, pathIn, nodesScope, type Scope } from '../scope';
 
-/** Each of these is a whole part of a page, so a section inside one ends with it. */
+/** Each of these elements is a self-contained part of a page, so a section inside the element ends with the element. */
 const PARTS = names('html body main article section aside nav footer li td th dd details');
-/** These hold a heading with its date or byline. */
+/** These elements wrap a heading together with its date or byline. */
 const HEADING_WRAPPERS = names('header hgroup summary');
-/** After a heading's wrapper, these are the section's text and no new part of the page. */
+/** After a heading's wrapper, these elements are the section's text and not a new part of the page. */
 const PROSE = names('p ul ol dl table pre blockquote');
 
-/** A longer run of line breaks and spaces is not looked past, which keeps the time linear. */
+/** `isAtEdge` gives up after this many line breaks and blank nodes, which keeps the time linear. */
 const MAX_BLANKS = 20;
 
-/** `ends` are the list's `until`, with its matches in the area. */
+/** `ends` is the list's `until` selector, with its matches in the area. */
 export function sectionsIn(
   extraction: Extraction,
   list: ListPlan,
@@ -54,7 +54,10 @@ export function sectionsIn(
   });
 }
 
-/** What precedes the first section in its area, if that has any text. In the whole page, their common element is the area. */
+/**
+ * Returns the content before the first section in the area, if that content has text. If the area is the whole page,
+ * only the sections' common container is used.
+ */
 export function leadIn(extraction: Extraction, area: Scope, sections: readonly Scope[]): Scope | undefined {
   const [first] = sections;
   const container = area.roots ? area.container : first?.container;
@@ -62,7 +65,7 @@ export function leadIn(extraction: Extraction, area: Scope, sections: readonly S
   const stop = first?.own[0] ?? area.stop;
   const start = area.nodes?.[0] ?? firstChildOf(container);
   const { rules, document } = extraction.page;
-  // Offsets say nothing where nodes were moved, and the container and `stop` bound the lead there.
+  // Source offsets are meaningless if nodes were moved. The container and `stop` then bound the lead.
   const isInArea = (node: Node): boolean => document.isRearranged || rangeOf(node).end <= area.range.end;
   const nodes = (start && container !== stop ? nodesFrom(extraction.order(), start, container, stop) : []).filter(
     (node) => isInArea(node) && (node.kind !== 'element' || !rules.skipRule(node)),
@@ -71,7 +74,7 @@ export function leadIn(extraction: Extraction, area: Scope, sections: readonly S
   return lead && { ...lead, container, stop };
 }
 
-/** An `until` that is or holds a later match, such as a "See also" heading, ends the whole list there. */
+/** A match of `until` that is or contains a later heading, such as "See also", ends the whole list there. */
 function cutAtUntil(
   order: ElementOrder,
   matches: readonly Element[],
@@ -87,7 +90,7 @@ function cutAtUntil(
   return { headings: matches };
 }
 
-/** The largest whole nodes from `first` up to `stop`, or to the end of `container`. */
+/** Returns the largest whole nodes from `first` up to `stop`, or to the end of `container`. */
 function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: Element | undefined): Node[] {
   const nodes: Node[] = [];
   for (let node: Node | null = first; node && node !== stop;) {
@@ -99,7 +102,7 @@ function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: E
   return nodes;
 }
 
-/** Whether the sections go on after the element that holds all their headings. */
+/** True if the sections continue after the element that contains all their headings. */
 function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, headings: readonly Element[]): boolean {
   const last = headings.at(-1)!;
   if (last.name === 'br')
@@ -112,7 +115,7 @@ function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, head
   if (!text.startsWith(heading)) return false;
   const rest = text.slice(heading.length).trim();
   if (!rest) return true;
-  // One more line may be the heading's date or an edit link, or else all that the section has.
+  // A single extra line may be the heading's date or an edit link, or it may be the section's entire text.
   const isBounded = area.roots !== undefined && area.container === parentOf(wrapper);
   const next = elementAfter(wrapper);
   return !rest.includes('\n') && !!next && (PROSE.has(next.name) || (isBounded && !PARTS.has(next.name)));
@@ -143,7 +146,7 @@ function endsWithBreak(element: Element, stop: Element): boolean {
   return stop.name === 'br' && isAtEdge(stop, element, 'next') && !isAtEdge(stop, element, 'previous');
 }
 
-/** Whether only spaces and line breaks lie between a node and one end of an element around it. */
+/** True if only spaces and line breaks lie between a node and one end of its ancestor `outer`. */
 function isAtEdge(node: Node, outer: Element, side: 'previous' | 'next'): boolean {
   for (let inner = node; inner !== outer; inner = parentOf(inner)!) {
     for (let other = inner[side], count = 0; other; other = other[side]) {

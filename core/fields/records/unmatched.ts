@@ -1,4 +1,5 @@
-// The entries that a selector misses by accident: they look like its matches, and nothing in the contract leaves them out.
+// Reports entries that a selector misses by accident: they look like the selector's matches, and nothing in the
+// contract excludes them.
 import { computeOf, siblingsReadBy } from '../../contract/field-expressions';
 import {
   attributesReadBy,
@@ -18,18 +19,18 @@ import { type Filter, splitFilters } from './filters';
 import { entryLookalikes, headingLookalikes, kindOf, markupOf, type Suspect, tableLookalikes } from './lookalikes';
 import { type Search, surroundingsOf } from './neighbours';
 
-/** More fields than this that can be read in an element say no more about it. */
+/** Each field that can be read in an element is a sign that the element is an entry, up to this many fields. */
 const MAX_FIELD_SIGNS = 2;
-/** Enough entries to tell what a filter is about. */
+/** How many entries are sampled to determine what a filter applies to. */
 const SAMPLE = 20;
 
-/** A search with its matches' entries, and the elements near them that look like those. */
+/** A search, with the entries of its matches and the nearby elements that look like entries. */
 interface Examined extends Search {
   entries: Element[];
   suspects: Suspect[];
 }
 
-/** `areAccountedFor` tells which elements `where` drops, or another list reads. */
+/** `areAccountedFor` returns, for each element, whether `where` drops the element or another list reads it. */
 export function reportUnmatchedRecords(
   extraction: Extraction,
   list: ListPlan,
@@ -69,7 +70,10 @@ export function reportUnmatchedRecords(
   );
 }
 
-/** For a top-level value whose matches are a list: all of them under `many`, or the newest under `pick`. */
+/**
+ * Checks a top-level value whose matches form a list. With `many`, any missed entry matters. With `pick`, only a missed
+ * entry that would have been picked matters.
+ */
 export function reportUnmatchedValues(
   extraction: Extraction,
   field: ValuePlan,
@@ -83,7 +87,7 @@ export function reportUnmatchedValues(
   const [first, last] = [entries[0], entries.at(-1)!];
   const isList = first && entries.every(({ name, parent }) => name === first.name && parent === first.parent);
   if (!isList || (first === last && first.name !== 'li' && first.name !== 'tr')) return;
-  // The parts of a page's layout each hold their match in other wrappers.
+  // If every match has different wrappers, the entries are parts of the page's layout and not a list.
   const paths = matches.slice(0, SAMPLE).map((match, index) =>
     ancestorsOf(match)
       .filter((each) => each !== entries[index] && order.holds(entries[index]!, each))
@@ -99,7 +103,7 @@ export function reportUnmatchedValues(
     if (field.pick === 'first') return order.indexOf(sibling) < order.indexOf(first);
     return field.pick !== 'last' || order.indexOf(sibling) > order.indexOf(last);
   };
-  // Paragraphs and headings stand among other prose, and only their own tag makes an element one of them.
+  // Paragraphs and headings occur among other prose, so only an element with the same tag can be a missed entry.
   const isProse = /^(?:p|h\d)$/.test(first.name);
   const candidates = siblings.filter((sibling) => wouldCount(sibling) && (!isProse || sibling.name === first.name));
   const found = /^h\d$/.test(first.name)
@@ -140,7 +144,7 @@ function report(
   extraction.report(field, pathIn(first, field.name), failure('unmatched-sibling', data, first.anchor, rule));
 }
 
-/** For each suspect, how many of the fields that look for something in particular are found in it. */
+/** Returns, for each suspect, how many distinctive fields can be read in the suspect, minus the fields that fail. */
 function fieldSigns(
   extraction: Extraction,
   fields: readonly FieldPlan[],
@@ -156,7 +160,10 @@ function fieldSigns(
   });
 }
 
-/** The fields that cannot be read in just any element. Each can be read alone, so a computed one gives way to its parts. */
+/**
+ * Returns the distinctive fields, which cannot be read in just any element. Each must be readable alone, so a computed
+ * field is replaced by its parts.
+ */
 export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
   const isParticular = (field: FieldPlan): boolean =>
     field.kind === 'value' &&
@@ -170,7 +177,7 @@ export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
       field.columns.length > 0 ||
       field.type.name !== 'text' ||
       field.steps[0]?.kind === 'pattern');
-  // Two fields that read one element are one sign.
+  // Two fields that read the same element count as one sign.
   const distinct = new Map(
     fields
       .flatMap((field) => (field.kind === 'value' && computeOf(field) ? partsOf(field) : field))
@@ -180,7 +187,7 @@ export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
   return [...distinct.values()];
 }
 
-/** The suspects that the selector's filters do not leave out on purpose. */
+/** Returns the suspects that the selector's filters do not exclude on purpose. */
 function unfiltered(
   extraction: Extraction,
   selector: Rule,
@@ -193,8 +200,8 @@ function unfiltered(
   const { markup, filters } = all[0] ? splitFilters(selector.value) : { filters: [] };
   if (markup === undefined) return all;
 
-  // An element in the expected markup is unmatched only because of a filter. An entry may hold such markup by chance,
-  // at another depth than the matches'.
+  // An element with the expected markup is unmatched only because of a filter. The depth must equal a match's depth,
+  // because an entry may contain such markup by chance.
   const depthOf = (element: Element): number => ancestorsOf(element).length;
   const depths = new Set(relevant.flatMap(({ matches }) => matches.slice(0, SAMPLE).map(depthOf)));
   const inMarkup = new Set(
@@ -222,14 +229,14 @@ function unfiltered(
   const tests = filters.map((alternative) =>
     alternative.flatMap((filter) => {
       const meets = filterTest(extraction, filter, selector.rule, elements);
-      // A filter that the entries themselves do not meet is about something else, such as the list's element.
+      // A filter that the entries themselves do not pass applies to something else, such as the list's element.
       return (filter.isOnSubject && filter.looksInside) || entries.every(meets) ? meets : [];
     }),
   );
   return inNewMarkup.filter(({ element }) => tests.some((alternative) => alternative.every((meets) => meets(element))));
 }
 
-/** Gives a test of whether one of `elements` meets the filter. */
+/** Returns a function that tests whether an element passes the filter. The element must be one of `elements`. */
 function filterTest(
   { page, order }: Extraction,
   { tokens, looksInside, attribute }: Filter,
