@@ -7,7 +7,7 @@ import { nearest, quote } from '../wording';
 import { attributeAmong } from './content';
 import type { Extraction } from './extraction';
 import { findLabel, labelsIn } from './label';
-import { lostIn, pageScope, type Scope, selectIn } from './scope';
+import { explainNoMatch, pageScope, type Scope, selectIn } from './scope';
 import { graphsOf } from './json-source';
 import { isTable } from './table-model';
 
@@ -50,21 +50,21 @@ function explain(extraction: Extraction, field: Definition, scope: Scope): Absen
   const selectors = selectorsOf(field);
   for (const selector of selectors) {
     const elements = selectIn(extraction, [scope], selector)[0]!;
-    if (elements[0]) return uselessMatch(extraction, field, elements, `the match of ${quote(selector.value)}`);
+    if (elements[0]) return explainEmptyMatch(extraction, field, elements, `the match of ${quote(selector.value)}`);
   }
   if (selectors[0]) return noMatch(extraction, scope, selectors[0]);
-  if (scope.own[0]) return uselessMatch(extraction, field, scope.own, `the <${scope.own[0].name}>`);
+  if (scope.own[0]) return explainEmptyMatch(extraction, field, scope.own, `the <${scope.own[0].name}>`);
   return { reason: 'there is only text here, and no element.', range: scope.range };
 }
 
 function noMatch(extraction: Extraction, scope: Scope, selector: Rule): Absence {
-  const { hint, range } = lostIn(extraction, scope, selector);
+  const { hint, range } = explainNoMatch(extraction, scope, selector);
   return { reason: `${quote(selector.value)} matches nothing.${hint}`, range };
 }
 
 function nothingBefore(extraction: Extraction, record: Scope, selector: Rule): Absence {
   const isAnywhere = selectAll(extraction.page.document, selector.value, selector.rule).length > 0;
-  const hint = isAnywhere ? '' : lostIn(extraction, pageScope(extraction), selector).hint;
+  const hint = isAnywhere ? '' : explainNoMatch(extraction, pageScope(extraction), selector).hint;
   return { reason: `${quote(selector.value)} matches nothing before the record.${hint}`, range: record.anchor };
 }
 
@@ -85,12 +85,12 @@ function noLabel(extraction: Extraction, record: Scope, labels: readonly Rule[])
 function notInLd(extraction: Extraction, source: LdSource, scope: Scope): Absence {
   const [graph] = graphsOf(extraction, [scope], source.path.rule)[0]!.found;
   if (!graph) return { reason: `the ${scope.roots ? 'record' : 'page'} has no JSON-LD.`, range: scope.anchor };
-  const { reason, node } = graph.whyNothing(source, scope.json);
+  const { reason, node } = graph.explainNoResult(source, scope.json);
   return { reason, range: node ? node.block.rangeOf(node.syntax) : scope.anchor };
 }
 
 /** Explains why the matched elements have no value. `subject` is what the message calls the first element. */
-function uselessMatch(
+function explainEmptyMatch(
   { jsonBlocks }: Extraction,
   field: Definition,
   elements: readonly Element[],

@@ -17,38 +17,40 @@ export function readChoices(
 ): Trace[] {
   // For each scope, the traces of the definitions that were tried on it.
   const attempts = scopes.map((): Trace[] => []);
-  const trials: Extraction[] = [];
+  const forks: Extraction[] = [];
   let pending = [...scopes.keys()];
   for (const definition of choice.definitions) {
     if (pending.length === 0) break;
-    const trial = extraction.trial();
+    const fork = extraction.trial();
     const field = { ...definition, message: definition.message ?? choice.message };
     const traces = read(
-      trial,
+      fork,
       field,
       pending.map((index) => scopes[index]!),
     );
-    pending.forEach((index, place) => attempts[index]!.push(traces[place]!));
-    pending = pending.filter((_, place) => !givesValue(traces[place]!));
-    trials.push(trial);
+    pending.forEach((index, position) => attempts[index]!.push(traces[position]!));
+    pending = pending.filter((_, position) => !hasValue(traces[position]!));
+    forks.push(fork);
   }
-  const chosen = attempts.map(chosenAmong);
-  trials.forEach((trial, place) => {
-    const unused = attempts.flatMap((traces, index) => (chosen[index] === place ? [] : (traces[place]?.path ?? [])));
-    extraction.adopt(trial, new Set(unused));
+  const chosen = attempts.map(chosenIndex);
+  forks.forEach((fork, position) => {
+    const unused = attempts.flatMap((traces, index) =>
+      chosen[index] === position ? [] : (traces[position]?.path ?? []),
+    );
+    extraction.adopt(fork, new Set(unused));
   });
 
   return attempts.map((traces, index) => {
-    const place = chosen[index]!;
-    const trace = traces[place];
+    const position = chosen[index]!;
+    const trace = traces[position];
     if (!trace) return nothingFound(extraction, choice, traces, scopes[index]!);
-    if (place > 0 && trace.state !== 'absent') {
-      const range = placeOf(trace) ?? scopes[index]!.anchor;
-      const { rule } = choice.definitions[place]!;
+    if (position > 0 && trace.state !== 'absent') {
+      const range = firstRangeOf(trace) ?? scopes[index]!.anchor;
+      const { rule } = choice.definitions[position]!;
       extraction.report(
         choice,
         trace.path,
-        failure('alternative-used', { key: 'either', number: place + 1 }, range, rule),
+        failure('alternative-used', { key: 'either', number: position + 1 }, range, rule),
       );
     }
     return trace;
@@ -56,7 +58,7 @@ export function readChoices(
 }
 
 /** A constant counts as a value, although it is not found on the page. */
-function givesValue(trace: Trace): boolean {
+function hasValue(trace: Trace): boolean {
   return trace.isFound || (trace.kind === 'value' && trace.state === 'ok');
 }
 
@@ -64,12 +66,12 @@ function givesValue(trace: Trace): boolean {
  * Returns the index of the first definition that found a value, or else of the first that is confirmed empty, or else
  * of the first that did not fail. Returns -1 if there is none.
  */
-function chosenAmong(traces: readonly Trace[]): number {
-  const tests = [givesValue, ({ state }: Trace) => state === 'empty', (trace: Trace) => !failureIn(trace)];
+function chosenIndex(traces: readonly Trace[]): number {
+  const tests = [hasValue, ({ state }: Trace) => state === 'empty', (trace: Trace) => !failureIn(trace)];
   return tests.map((test) => traces.findIndex(test)).find((index) => index >= 0) ?? -1;
 }
 
-function placeOf(trace: Trace): Range | undefined {
+function firstRangeOf(trace: Trace): Range | undefined {
   return (trace.kind === 'value' ? trace.items : trace.records)[0]?.range;
 }
 

@@ -61,7 +61,7 @@ export function evaluateOn(
     });
   const topInputs = top.map((input) => ({ ...input, name: `top.${input.name}` }));
   const [failedTop] = top.flatMap(({ trace }) => (trace && failureIn(trace)) ?? []);
-  if (failedTop?.range) extraction.ofPage.add(failedTop.range);
+  if (failedTop?.range) extraction.pageRanges.add(failedTop.range);
 
   const ownInputs = subjects.map(({ traces }) =>
     ownNames.map((name) => inputOf(traces.findLast((trace) => trace.name === name)!)),
@@ -71,15 +71,17 @@ export function evaluateOn(
     range: firstRangeIn(own.map(({ trace }) => trace)) ?? subjects[index]!.anchor,
     failedInput: own.flatMap(({ trace }) => failureIn(trace) ?? [])[0] ?? failedTop,
   }));
-  const sound = [...outcomes.keys()].filter((index) => !outcomes[index]!.failedInput && !subjects[index]!.isSkipped);
+  const validIndexes = [...outcomes.keys()].filter(
+    (index) => !outcomes[index]!.failedInput && !subjects[index]!.isSkipped,
+  );
   const shared = { top: fieldsFrom(top), ...fieldsFrom(variables) };
   const environment = { now: extraction.circumstances.now, shared, rule };
   evaluateEach(
     expression,
     environment,
-    sound.map((index) => fieldsFrom(ownInputs[index]!)),
-  ).forEach((evaluation, place) => {
-    const outcome = outcomes[sound[place]!]!;
+    validIndexes.map((index) => fieldsFrom(ownInputs[index]!)),
+  ).forEach((evaluation, position) => {
+    const outcome = outcomes[validIndexes[position]!]!;
     if ('value' in evaluation) return void (outcome.result = evaluation.value);
     const inputs = outcome.inputs.map(({ name, value }): [string, string] => [name, shownJson(value)]);
     outcome.failure = failure('expression-failed', { problem: evaluation.problem, inputs }, outcome.range, rule);
@@ -100,12 +102,13 @@ export function readComputed(
   const subjects = partsByScope.map((parts, index): Subject => {
     const { anchor, earlier = [] } = scopes[index]!;
     // An optional field has no value if one of its required parts is absent.
-    const isLacking =
-      field.isOptional && parts.some(({ state }, place) => state === 'absent' && !source.parts[place]!.isOptional);
+    const lacksRequiredPart =
+      field.isOptional &&
+      parts.some(({ state }, position) => state === 'absent' && !source.parts[position]!.isOptional);
     return {
       anchor,
       traces: parts[0] ? [...earlier, ...parts] : earlier,
-      isSkipped: isLacking || !!failedParts[index],
+      isSkipped: lacksRequiredPart || !!failedParts[index],
     };
   });
   const outcomes = evaluateOn(
@@ -115,17 +118,17 @@ export function readComputed(
     source.parts.map(({ name }) => name),
   );
   const failedInputs = outcomes.map(({ failedInput }, index) => failedParts[index] ?? failedInput);
-  const sound = [...scopes.keys()].filter((index) => !failedInputs[index]);
+  const validIndexes = [...scopes.keys()].filter((index) => !failedInputs[index]);
   const traces = traceValues(
     extraction,
     field,
-    sound.map((index) => scopes[index]!),
-    sound.map((index) => contentsOf(field, source, outcomes[index]!)),
-    (place) => {
-      const { result = null, range } = outcomes[sound[place]!]!;
+    validIndexes.map((index) => scopes[index]!),
+    validIndexes.map((index) => contentsOf(field, source, outcomes[index]!)),
+    (position) => {
+      const { result = null, range } = outcomes[validIndexes[position]!]!;
       return { reason: `the expression gives ${shownJson(result)}. If that is right, set "optional: true".`, range };
     },
-    sound.map((index) => isEmptyArray(outcomes[index]!.result)),
+    validIndexes.map((index) => isEmptyArray(outcomes[index]!.result)),
   ).values();
 
   return outcomes.map(({ inputs, result }, index): ValueTrace => {

@@ -9,7 +9,7 @@ import { concealerOf, mayHaveWord } from '../text/concealed';
 import { type Piece, renderElement, renderLine, renderNodes } from '../text/render';
 import type { TextRules } from '../text/rules';
 import { normalizeLine } from '../whitespace';
-import { type Content, piecesLeft, type PendingValue } from './content';
+import { type Content, keptPieces, type PendingValue } from './content';
 import type { Evidence } from './emptiness';
 import { footnoteMarkOf } from './footnotes';
 import { type Failure, failure, type Lookup } from './lookup';
@@ -71,7 +71,7 @@ export class Concealment {
     return new Set(landmarks.flatMap((each) => (each.name === 'h1' ? [] : [each]).concat(ancestorsOf(each))));
   });
 
-  /** The work stack of `around`. All calls share the array, to avoid an allocation for each value. */
+  /** The work stack of `concealerAround`. All calls share the array, to avoid an allocation for each value. */
   private readonly unclassified: Element[] = [];
 
   /** Cached, because many records may share one content, such as a cell that spans rows. */
@@ -106,7 +106,7 @@ export class Concealment {
     if (omitted.size === 0) return content;
 
     const isOmitted = (node: Node): boolean =>
-      omitted.has(this.around(node.kind === 'element' ? node : parentOf(node))!);
+      omitted.has(this.concealerAround(node.kind === 'element' ? node : parentOf(node))!);
     const rules: TextRules = {
       ...this.rules,
       skipRule: (each) => this.rules.skipRule(each) ?? (isOmitted(each) ? 'concealed' : undefined),
@@ -122,8 +122,8 @@ export class Concealment {
   doubtsInside(text: PendingValue): Failure[] {
     const { content } = text;
     if (!content.rendering || (!text.isPiece && !this.hasConcealedPiece(content))) return [];
-    return piecesLeft(text).flatMap(({ piece }) => {
-      const concealer = this.inside(content, piece);
+    return keptPieces(text).flatMap(({ piece }) => {
+      const concealer = this.concealerOfPiece(content, piece);
       return (concealer && doubtAbout(concealer, normalizeLine(piece.text), 'part')) ?? [];
     });
   }
@@ -136,25 +136,25 @@ export class Concealment {
     field: ValuePlan,
     lookups: readonly Lookup<Content>[],
   ): (index: number, picked: Content[], record: Element | undefined) => Failure[] {
-    const isConcealed = (content: Content): boolean => this.aroundMatch(content) !== undefined;
-    const isPlain = (content: Content): boolean => holderOf(content) !== undefined && !isConcealed(content);
+    const isConcealed = (content: Content): boolean => this.concealerOfMatch(content) !== undefined;
+    const isPlain = (content: Content): boolean => elementOf(content) !== undefined && !isConcealed(content);
     const isAnyPlain = lazy(() => lookups.some(({ found }) => found.some(isPlain)));
     return (index, picked, record) => {
       if (!picked.some(isConcealed)) return [];
       const plainTexts = new Set(lookups[index]!.found.filter(isPlain).map(({ text }) => text));
       return picked.filter(isConcealed).flatMap((content) => {
-        const concealer = this.aroundMatch(content)!;
+        const concealer = this.concealerOfMatch(content)!;
         const { kind, element } = concealer;
         if (plainTexts.has(content.text) || kind === 'footnote') return [];
         const role = record && element.start <= record.start && record.end <= element.end ? 'record' : 'match';
         if (kind === 'struck')
-          return isAnyPlain() || !asksForStruck(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
+          return isAnyPlain() || !selectsStruckText(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
         // `many` may include closed tabs, but `pick` should not prefer a closed tab to the open tab.
-        const isUnmeant =
+        const isUnintended =
           plainTexts.size > 0
             ? !(field.many && kind === 'panel')
             : kind === 'hidden' && !this.isHiddenOnPurpose(field, content, concealer);
-        return isUnmeant ? doubtAbout({ ...concealer, kind: 'hidden' }, content.text, role)! : [];
+        return isUnintended ? doubtAbout({ ...concealer, kind: 'hidden' }, content.text, role)! : [];
       });
     };
   }
@@ -162,9 +162,9 @@ export class Concealment {
   /**
    * Warns if an `empty` rule matched hidden text. Pages often contain a hidden "nothing found" for a script to show.
    */
-  warningOnEvidence(document: Document, { what, range, rule }: Evidence): Failure | undefined {
+  hiddenEvidenceWarning(document: Document, { what, range, rule }: Evidence): Failure | undefined {
     const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
-    const concealer = this.around(holder);
+    const concealer = this.concealerAround(holder);
     return concealer?.kind === 'hidden' ? { ...doubtAbout(concealer, what, 'evidence')!, rule } : undefined;
   }
 
@@ -172,9 +172,9 @@ export class Concealment {
    * Returns the concealer of a whole match. Attributes are never displayed, so an attribute can count as struck out but
    * not as hidden.
    */
-  private aroundMatch(content: Content): Concealer | undefined {
-    const holder = holderOf(content);
-    let concealer = this.around(holder);
+  private concealerOfMatch(content: Content): Concealer | undefined {
+    const holder = elementOf(content);
+    let concealer = this.concealerAround(holder);
     // Screen-reader text is hidden or struck out if the visible text that it describes is.
     while (concealer?.kind === 'spoken' && concealer.outer) concealer = concealer.outer;
     if (concealer?.kind === 'struck') return concealer;
@@ -200,14 +200,14 @@ export class Concealment {
    * entirely until its scripts have run.
    */
   private isHiddenOnPurpose(field: ValuePlan, content: Content, { element }: Concealer): boolean {
-    const holder = holderOf(content)!;
+    const holder = elementOf(content)!;
     if (DATA_ELEMENTS.has(holder.name) || holder.attribute('itemprop') !== undefined) return true;
     if (selectorsOf(field).some(({ value }) => NAMES_HIDING.test(value.replace(/:not\([^)]*\)/g, '')))) return true;
     return this.pageWrappers().has(element);
   }
 
   private hasConcealedPiece(content: Content): boolean {
-    for (const piece of content.rendering!.pieces) if (this.inside(content, piece)) return true;
+    for (const piece of content.rendering!.pieces) if (this.concealerOfPiece(content, piece)) return true;
     return false;
   }
 
@@ -215,7 +215,7 @@ export class Concealment {
   private runsOf(content: Content): Run[] {
     const groups: { concealer: Concealer | undefined; text: string }[] = [];
     for (const piece of content.rendering!.pieces) {
-      const [concealer, last] = [this.inside(content, piece), groups.at(-1)];
+      const [concealer, last] = [this.concealerOfPiece(content, piece), groups.at(-1)];
       if (last && (last.concealer === concealer || !piece.text.trim())) last.text += piece.text;
       else groups.push({ concealer, text: piece.text });
     }
@@ -228,14 +228,14 @@ export class Concealment {
   }
 
   /** Returns the concealer of one piece of the content, unless that concealer covers the field's whole match. */
-  private inside({ element, range }: Content, { node }: Piece): Concealer | undefined {
-    const concealer = this.around(parentOf(node));
+  private concealerOfPiece({ element, range }: Content, { node }: Piece): Concealer | undefined {
+    const concealer = this.concealerAround(parentOf(node));
     if (!concealer || concealer.kind === 'panel') return undefined;
-    const isInside = element ? concealer !== this.around(element) : concealer.element.start >= range.start;
+    const isInside = element ? concealer !== this.concealerAround(element) : concealer.element.start >= range.start;
     return isInside ? concealer : undefined;
   }
 
-  private around(element: Element | undefined): Concealer | undefined {
+  private concealerAround(element: Element | undefined): Concealer | undefined {
     const nearest = this.nearest();
     if (!element || nearest[element.serial] === null) return undefined;
     const { unclassified } = this;
@@ -279,7 +279,7 @@ export class Concealment {
   }
 }
 
-function holderOf({ element, nodes }: Content): Element | undefined {
+function elementOf({ element, nodes }: Content): Element | undefined {
   return element ?? (nodes?.[0] && parentOf(nodes[0]));
 }
 
@@ -305,7 +305,7 @@ function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['rol
  * True if the field selects struck-out text on purpose, as `del` and `.was` do. `.price` does not: it may match
  * struck-out text only during a sale.
  */
-function asksForStruck(field: ValuePlan, { selector }: Concealer): boolean {
+function selectsStruckText(field: ValuePlan, { selector }: Concealer): boolean {
   const name = selector.startsWith('[style') ? 'line-through' : escapePattern(selector.replace(/^\[|=true\]$/g, ''));
   const pattern = new RegExp(`${/^\w/.test(selector) ? '(?<![\\w.#-])' : ''}${name}(?![\\w-])`);
   const places = [...selectorsOf(field), ...field.labels, ...field.columns];

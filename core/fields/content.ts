@@ -11,13 +11,13 @@ import type { Failure } from './lookup';
 import type { StepTrace } from './trace';
 
 /** A text with its range in the page's source. */
-export interface PlacedText {
+export interface SourceText {
   text: string;
   range: Range;
 }
 
 /** A value's text as it was found. */
-export interface Content extends PlacedText {
+export interface Content extends SourceText {
   origin: Origin['kind'];
   /** The attribute's name, if the text is an attribute's whole value. */
   attribute?: string;
@@ -85,7 +85,7 @@ type PieceSpan = ReturnType<typeof pieceSpans>[number];
 const knownSpans = new WeakMap<MappedText, PieceSpan[]>();
 
 /** Returns the pieces that overlap the kept span, plus up to `margin` pieces on each side. */
-export function piecesLeft({ content: { rendering }, span, isPiece }: PendingValue, margin = 0): PieceSpan[] {
+export function keptPieces({ content: { rendering }, span, isPiece }: PendingValue, margin = 0): PieceSpan[] {
   if (!rendering) return [];
   const spans = knownSpans.get(rendering) ?? pieceSpans(rendering);
   if (isPiece) knownSpans.set(rendering, spans);
@@ -100,7 +100,7 @@ export function piecesLeft({ content: { rendering }, span, isPiece }: PendingVal
  * Returns the source range of a span of the text. Falls back to the whole text's range if the text and its source
  * differ in length, as they do with character references.
  */
-export function rangeOfSpan({ text, range }: PlacedText, { start, end }: Range): Range {
+export function rangeOfSpan({ text, range }: SourceText, { start, end }: Range): Range {
   return text.length === range.end - range.start ? { start: range.start + start, end: range.start + end } : range;
 }
 
@@ -110,7 +110,7 @@ function storedName(element: Element, name: string): string {
 }
 
 /** Returns the attribute's parsed value, and the source range between its quotes. */
-export function attributeOf(element: Element, name: string, source: string): PlacedText {
+export function attributeOf(element: Element, name: string, source: string): SourceText {
   const stored = storedName(element, name);
   const text = element.attribute(stored) ?? '';
   const { start, end } = startTagOf(element);

@@ -26,7 +26,7 @@ export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
   /** For a number: the currency sign or unit that was found beside it. */
   unit?: string;
   /** Why the text has no value. In the message, this follows the quoted text. */
-  whyNone?: string;
+  noValueReason?: string;
 }
 
 /**
@@ -58,8 +58,8 @@ function convertVisible(extraction: Extraction, field: ValuePlan, contents: read
   const unmatched = [...partlyConcealed.keys()].filter((index) => partlyConcealed.get(index)!.every(isMismatch));
   const wholes = unmatched.map((index) => contents[index]!);
   const convertWhole = convertEach(extraction, field, wholes);
-  unmatched.forEach((index, place) => {
-    const result = convertWhole(place);
+  unmatched.forEach((index, position) => {
+    const result = convertWhole(position);
     if (!result.every(isMismatch)) partlyConcealed.set(index, result);
   });
   return (index) => partlyConcealed.get(index) ?? convert(index);
@@ -83,8 +83,8 @@ function stepOrderDoubt(
   // If a step has no effect in the written order, the author did not intend that order.
   const usedKeys = new Set(written.flatMap(keysThatChanged));
   if (actual.flatMap(keysThatChanged).some((key) => !usedKeys.has(key) && key !== 'pattern')) return undefined;
-  const place = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
-  const [early, late] = [steps[place]!.kind, field.steps[place]!.kind];
+  const position = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
+  const [early, late] = [steps[position]!.kind, field.steps[position]!.kind];
   return failure('step-order', { early, late, asWritten }, actual[0]!.range);
 }
 
@@ -94,10 +94,10 @@ function keysThatChanged({ text, steps }: Converted): string[] {
 
 /** A content that many records share, such as a heading, is converted only once. */
 function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
-  const start = (content: Content): PendingValue => pendingValueOf(content, undecodable(extraction, content));
+  const start = (content: Content): PendingValue => pendingValueOf(content, decodingProblem(extraction, content));
   const convert = (text: PendingValue, range = text.content.range): Converted => {
     for (const doubt of extraction.concealment.doubtsInside(text)) text.doubts.push(doubt);
-    return typed(extraction, field, text, range);
+    return parseAsType(extraction, field, text, range);
   };
   if (!field.preceding && field.steps.length === 0) return (index) => [convert(start(contents[index]!))];
   const texts = applySteps(field, (field.preceding ? [...new Set(contents)] : contents).map(start));
@@ -130,16 +130,16 @@ function rangesOf(content: Content, pieces: readonly PendingValue[], { document,
   return rendering ? sourceRanges(rendering, document.source, spans) : spans.map((span) => rangeOfSpan(content, span));
 }
 
-function undecodable({ circumstances }: Extraction, { text, range }: Content): Failure | undefined {
+function decodingProblem({ circumstances }: Extraction, { text, range }: Content): Failure | undefined {
   if (!circumstances.hasReplacements || !text.includes('\ufffd')) return undefined;
   return failure('undecodable-field', { text }, range);
 }
 
 /** Returns the key and the input of the last step that changed the text. */
 function lastChange({ content, steps }: PendingValue): { key: string; given: string } | undefined {
-  const givenTo = (index: number): string => steps[index - 1]?.text ?? content.text;
-  const index = steps.findLastIndex(({ text }, at) => text !== givenTo(at));
-  return index < 0 ? undefined : { key: steps[index]!.key, given: givenTo(index) };
+  const inputOf = (index: number): string => steps[index - 1]?.text ?? content.text;
+  const index = steps.findLastIndex(({ text }, at) => text !== inputOf(at));
+  return index < 0 ? undefined : { key: steps[index]!.key, given: inputOf(index) };
 }
 
 /** Returns, for messages, the text that was parsed as the type and the step that produced that text. */
@@ -148,7 +148,12 @@ function shown(pending: PendingValue): ShownText {
   return { text: String(pending.value), madeBy };
 }
 
-function typed({ page, circumstances }: Extraction, field: ValuePlan, text: PendingValue, range: Range): Converted {
+function parseAsType(
+  { page, circumstances }: Extraction,
+  field: ValuePlan,
+  text: PendingValue,
+  range: Range,
+): Converted {
   const { content, value, doubts, isConstant, steps } = text;
   // Every key is set here, so that all results have the same object shape, which is faster.
   const converted: Converted = {
@@ -158,10 +163,10 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
     doubts,
     value: undefined,
     failure: text.failure,
-    whyNone: text.failure ? undefined : whyNoValue(text),
+    noValueReason: text.failure ? undefined : whyNoValue(text),
     unit: undefined,
   };
-  if (converted.failure || converted.whyNone) return converted;
+  if (converted.failure || converted.noValueReason) return converted;
 
   const { type } = field;
   const { origin: kind, attribute, currency, isJoined } = content;
@@ -200,7 +205,7 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   if (contradiction) doubts.push(contradiction);
   if (reading.warning) doubts.push(failure(reading.warning.code, reading.warning.data, range));
   for (const constraint of field.constraints) {
-    converted.failure ??= breachOf(constraint, field, comparable(reading.value), { text, range, now });
+    converted.failure ??= checkConstraint(constraint, field, comparable(reading.value), { text, range, now });
   }
   converted.value = typeof reading.value === 'string' ? detached(reading.value) : reading.value;
   // Money keeps its currency in its value.
@@ -223,7 +228,7 @@ function expectedOf({ type, partOf }: ValuePlan): string {
 const DAY_MS = 86_400_000;
 
 /** `now` is an ISO 8601 instant. */
-function breachOf(
+function checkConstraint(
   constraint: Constraint,
   { type }: ValuePlan,
   value: Scalar,

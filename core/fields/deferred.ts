@@ -16,7 +16,7 @@ import { failureIn, resultOf, type Trace } from './trace';
 const NOWHERE = { start: 0, end: 0 };
 
 /** A record or group of the result, with a scope that has its path. */
-interface Holder {
+interface ResultRecord {
   values: Fields;
   scope: RecordScope & { earlier: Trace[] };
 }
@@ -27,11 +27,11 @@ export function computeDeferred(
   fields: Fields,
   { now, url }: { now: string; url?: string },
 ): Finding[] {
-  if (!waitsAnywhere(config.fields)) return [];
+  if (!hasDeferredField(config.fields)) return [];
   const document = parse('', { parser: 'auto', scripting: false });
   const page = new PageText(document, { ...config.text, root: undefined }, url);
   const extraction = new Extraction(page, config, { now, hasReplacements: false, isOnlyPage: true });
-  const top = holderOf(fields, '');
+  const top = resultRecordOf(fields, '');
   extraction.top = top.scope.earlier;
   try {
     computeIn(extraction, config.fields, [top]);
@@ -43,11 +43,11 @@ export function computeDeferred(
   return mergeRepeats(findings.map(({ range: _range, ...finding }) => finding));
 }
 
-function waitsAnywhere(fields: readonly FieldPlan[]): boolean {
-  return fields.some((field) => field.waitsFor !== undefined || waitsInside(field));
+function hasDeferredField(fields: readonly FieldPlan[]): boolean {
+  return fields.some((field) => field.waitsFor !== undefined || hasDeferredChild(field));
 }
 
-function computeIn(extraction: Extraction, fields: readonly FieldPlan[], holders: readonly Holder[]): void {
+function computeIn(extraction: Extraction, fields: readonly FieldPlan[], records: readonly ResultRecord[]): void {
   for (const field of fields) {
     const { name } = field;
     // A field with parts is deferred only in a single-page run, and that page has already computed the field.
@@ -56,38 +56,38 @@ function computeIn(extraction: Extraction, fields: readonly FieldPlan[], holders
       ? readField(
           extraction,
           { ...field, waitsFor: undefined },
-          holders.map(({ scope }) => scope),
+          records.map(({ scope }) => scope),
         )
       : undefined;
-    traces?.forEach((trace, index) => (holders[index]!.values[name] = resultOf(trace)));
-    const inner = holders.map(({ values, scope }) =>
-      waitsInside(field) ? holdersIn(values[name], pathIn(scope, name)) : [],
+    traces?.forEach((trace, index) => (records[index]!.values[name] = resultOf(trace)));
+    const inner = records.map(({ values, scope }) =>
+      hasDeferredChild(field) ? resultRecordsIn(values[name], pathIn(scope, name)) : [],
     );
-    if (waitsInside(field)) computeIn(extraction, fieldsIn(field), inner.flat());
-    holders.forEach(({ values, scope }, index) => {
+    if (hasDeferredChild(field)) computeIn(extraction, fieldsIn(field), inner.flat());
+    records.forEach(({ values, scope }, index) => {
       const failed = [traces?.[index] ?? [], ...inner[index]!.map((each) => each.scope.earlier)]
         .flat()
         .flatMap((each) => failureIn(each) ?? [])[0];
-      scope.earlier.push(knownTrace(field, scope, values[name] ?? null, failed?.message));
+      scope.earlier.push(traceOfValue(field, scope, values[name] ?? null, failed?.message));
     });
   }
 }
 
-function waitsInside(field: FieldPlan): boolean {
-  return waitsAnywhere(fieldsIn(field));
+function hasDeferredChild(field: FieldPlan): boolean {
+  return hasDeferredField(fieldsIn(field));
 }
 
-function holdersIn(value: FieldValue | undefined, path: string): Holder[] {
-  if (Array.isArray(value)) return value.flatMap((record, index) => holdersIn(record, `${path}[${index}]`));
-  return value && typeof value === 'object' ? [holderOf(value, path)] : [];
+function resultRecordsIn(value: FieldValue | undefined, path: string): ResultRecord[] {
+  if (Array.isArray(value)) return value.flatMap((record, index) => resultRecordsIn(record, `${path}[${index}]`));
+  return value && typeof value === 'object' ? [resultRecordOf(value, path)] : [];
 }
 
-function holderOf(values: Fields, path: string): Holder {
+function resultRecordOf(values: Fields, path: string): ResultRecord {
   return { values, scope: { path, range: NOWHERE, anchor: NOWHERE, own: [], earlier: [] } };
 }
 
 /** Wraps a value of the result in a trace, so that an expression can use the value as an input. */
-function knownTrace(
+function traceOfValue(
   { name, rule }: FieldPlan,
   scope: RecordScope,
   value: FieldValue,

@@ -3,7 +3,7 @@
 import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
-import { piecesLeft, type PendingValue } from './content';
+import { keptPieces, type PendingValue } from './content';
 import { type Failure, failure } from './lookup';
 
 /** A boundary where the digits of one element follow the digits of another: `19<small>99</small>`. */
@@ -56,7 +56,7 @@ export function checkDigits(pending: PendingValue, field: ValuePlan): DigitProbl
   const isNumber = name === 'number' || name === 'integer' || name === 'money';
   const seamProblem = pending.content.rendering && checkSeams(pending, isNumber, isFragment);
   if (seamProblem || isFragment) return seamProblem ?? {};
-  const whole = cutFrom(pending, isNumber) ?? (isNumber ? cutFromBrackets(pending, name) : undefined);
+  const whole = enclosingValue(pending, isNumber) ?? (isNumber ? cutFromBrackets(pending, name) : undefined);
   const isRewritten = whole === undefined && isNumber && pending.isRewritten;
   return { doubt: isRewritten ? rewritingDoubt(pending, field) : cutDoubt(pending, whole) };
 }
@@ -88,7 +88,7 @@ function cutAtThousands(pending: PendingValue): string | undefined {
   const before = content.text.slice(Math.max(0, span.start - CONTEXT), span.start);
   const isLaterGroup = span.end - span.start === 3 && /\d[.,'’]$/.test(before);
   const isGroup = isLaterGroup || THOUSANDS_AFTER.test(content.text.slice(span.end, span.end + CONTEXT));
-  return isGroup ? cutFrom(pending, true) : undefined;
+  return isGroup ? enclosingValue(pending, true) : undefined;
 }
 
 function isStillJoined(digits: string, text: string): boolean {
@@ -99,7 +99,7 @@ function isStillJoined(digits: string, text: string): boolean {
  * Returns the surrounding text if the kept text is part of a longer value. Characters that the pattern matches outside
  * its group were excluded on purpose, and do not count.
  */
-function cutFrom(
+function enclosingValue(
   { content, span: { start, end }, match, isPiece }: PendingValue,
   isNumber: boolean,
 ): string | undefined {
@@ -175,18 +175,18 @@ function seamsOf(pending: PendingValue): Seam[] {
   const { span } = pending;
   if (!rendering || rendering.pieces.length < 2) return [];
   const { text } = rendering;
-  const spans = piecesLeft(pending, 1);
-  const isLeft = (offset: number): boolean => span.start <= offset && offset < span.end;
+  const spans = keptPieces(pending, 1);
+  const isKept = (offset: number): boolean => span.start <= offset && offset < span.end;
   return spans.slice(1).flatMap((after, index) => {
     const before = spans[index]!;
-    const sidesLeft = Number(isLeft(before.end - 1)) + Number(isLeft(after.start));
+    const sidesKept = Number(isKept(before.end - 1)) + Number(isKept(after.start));
     const areDigits = /^\p{Nd}{2}$/u.test(text[before.end - 1]! + text[after.start]!);
-    if (sidesLeft === 0 || !areDigits || isOneRun(before.piece.node, after.piece.node)) return [];
+    if (sidesKept === 0 || !areDigits || isOneRun(before.piece.node, after.piece.node)) return [];
     const gap = after.piece.isSetApart ? '' : text.slice(before.end, after.start);
     const range = { start: rangeOf(before.piece.node).start, end: rangeOf(after.piece.node).end };
     const [head] = /\p{Nd}*$/u.exec(text.slice(Math.max(span.start, before.end - CONTEXT), before.end))!;
     const [tail] = /^\p{Nd}*/u.exec(text.slice(after.start, Math.min(span.end, after.start + CONTEXT)))!;
-    return { gap, isInside: sidesLeft === 2, digits: head + text.slice(before.end, after.start) + tail, range };
+    return { gap, isInside: sidesKept === 2, digits: head + text.slice(before.end, after.start) + tail, range };
   });
 }
 

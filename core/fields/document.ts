@@ -10,8 +10,8 @@ import { htmlElementOf, PageText } from '../text/page-text';
 import { parsesWithScripting } from '../text/rules';
 import { mapWithinTimeLimit } from '../time-limit';
 import { shownJson } from './compute';
-import type { PlacedText } from './content';
-import { embeddedPlacer, narrowed } from './embedded-ranges';
+import type { SourceText } from './content';
+import { embeddedRangeMapper, narrowToText } from './embedded-ranges';
 import { Extraction } from './extraction';
 import { parseBlock } from './json';
 import { statedEmptiness } from './list';
@@ -32,7 +32,7 @@ const WORK_PER_CHARACTER = 0.1;
 /** The embedded HTML that was found in the scope at `index`. */
 interface Snippet {
   index: number;
-  written: PlacedText;
+  written: SourceText;
   scope: Scope;
 }
 
@@ -51,9 +51,9 @@ export function readDocuments(
   }));
   const last = definitions.at(-1)!;
   const { isOptional, fallback } = field;
-  const trial = extraction.trial();
+  const fork = extraction.trial();
   const texts = read(
-    trial,
+    fork,
     {
       ...textPlan,
       isOptional,
@@ -63,13 +63,13 @@ export function readDocuments(
     scopes,
   ) as ValueTrace[];
   // A response without records often omits the embedded text too.
-  const isSaidEmpty =
+  const isConfirmedEmpty =
     last.kind === 'list' &&
     texts[0]?.state === 'missing' &&
     !texts[0].computed &&
-    statedEmptiness(extraction, last, read).isSaidEmpty;
-  if (isSaidEmpty) return scopes.map((scope) => ({ ...blankTrace(field, scope), state: 'empty' }) as Trace);
-  extraction.adopt(trial, new Set());
+    statedEmptiness(extraction, last, read).isConfirmedEmpty;
+  if (isConfirmedEmpty) return scopes.map((scope) => ({ ...blankTrace(field, scope), state: 'empty' }) as Trace);
+  extraction.adopt(fork, new Set());
 
   const snippets: Snippet[] = [];
   const jsonScopes = new Map(definitions.map((definition) => [definition, new Map<number, Scope>()]));
@@ -92,7 +92,7 @@ export function readDocuments(
     const {
       found: [root],
       failure: broken,
-    } = parseBlock(texts[index]!.computed ? written : narrowed(written, extraction.page.document.source));
+    } = parseBlock(texts[index]!.computed ? written : narrowToText(written, extraction.page.document.source));
     if (!root) return failed(broken ?? failure('invalid-json', { problem: 'empty' }, written.range));
     const kind = Array.isArray(root.value) ? 'list' : root.value && typeof root.value === 'object' ? 'group' : 'value';
     const definition = isWhole ? definitions.find((each) => each.kind === kind) : last;
@@ -106,11 +106,15 @@ export function readDocuments(
       .set(index, { path: scope.path, range: written.range, anchor: written.range, own: [], json });
     return blank;
   });
-  readSnippets(extraction, last, snippets, read).forEach((trace, place) => (traces[snippets[place]!.index] = trace));
+  readSnippets(extraction, last, snippets, read).forEach(
+    (trace, position) => (traces[snippets[position]!.index] = trace),
+  );
   for (const [definition, byIndex] of jsonScopes) {
     const indexes = [...byIndex.keys()];
     if (indexes.length > 0)
-      read(extraction, definition, [...byIndex.values()]).forEach((trace, place) => (traces[indexes[place]!] = trace));
+      read(extraction, definition, [...byIndex.values()]).forEach(
+        (trace, position) => (traces[indexes[position]!] = trace),
+      );
   }
   return traces.map((trace, index) =>
     texts[index]!.computed ? { ...trace, computed: texts[index]!.computed } : trace,
@@ -127,9 +131,9 @@ function readSnippets(
   snippets: readonly Snippet[],
   read: ReadField,
 ): Trace[] {
-  const readApart = ({ written, scope }: Snippet): { trial: Extraction; trace: Trace } => {
-    const trial = extraction.trial();
-    return { trial, trace: readInHtml(trial, field, written, scope, read) };
+  const readInFork = ({ written, scope }: Snippet): { fork: Extraction; trace: Trace } => {
+    const fork = extraction.trial();
+    return { fork, trace: readInHtml(fork, field, written, scope, read) };
   };
   const fields = allFields([field]);
   // An expression starts a sandbox for each text, which would use up the shared time.
@@ -139,13 +143,13 @@ function readSnippets(
   const short = snippets.slice(1).filter(({ written }) => mayShare && written.text.length <= MAX_SHARED_LENGTH);
   const workOf = ({ written }: Snippet): number =>
     fields.length * (WORK_PER_FIELD + written.text.length * WORK_PER_CHARACTER);
-  const readings = new Map(snippets.slice(0, 1).map((first) => [first, readApart(first)]));
-  mapWithinTimeLimit({ rule: field.rule, kind: 'selector' }, short, workOf, readApart).forEach((reading, place) =>
-    readings.set(short[place]!, reading),
+  const readings = new Map(snippets.slice(0, 1).map((first) => [first, readInFork(first)]));
+  mapWithinTimeLimit({ rule: field.rule, kind: 'selector' }, short, workOf, readInFork).forEach((reading, position) =>
+    readings.set(short[position]!, reading),
   );
   return snippets.map((snippet) => {
-    const { trial, trace } = readings.get(snippet) ?? readApart(snippet);
-    extraction.adopt(trial, new Set());
+    const { fork, trace } = readings.get(snippet) ?? readInFork(snippet);
+    extraction.adopt(fork, new Set());
     return trace;
   });
 }
@@ -153,15 +157,15 @@ function readSnippets(
 function readInHtml(
   extraction: Extraction,
   field: Definition,
-  written: PlacedText,
+  written: SourceText,
   { path }: Scope,
   read: ReadField,
 ): Trace {
-  const { config, circumstances, page: outer, ofPage } = extraction;
+  const { config, circumstances, page: outer, pageRanges } = extraction;
   const prefix = TABLE_PART.test(written.text) ? '<table>' : '';
-  const inOuter = embeddedPlacer(written, outer.document.source);
-  const place = (range: Range): Range =>
-    ofPage.has(range) ? range : inOuter({ start: range.start - prefix.length, end: range.end - prefix.length });
+  const inOuter = embeddedRangeMapper(written, outer.document.source);
+  const toPageRange = (range: Range): Range =>
+    pageRanges.has(range) ? range : inOuter({ start: range.start - prefix.length, end: range.end - prefix.length });
   try {
     const document = parse(prefix + written.text, {
       parser: config.parser,
@@ -173,18 +177,18 @@ function readInHtml(
     const html = htmlElementOf(document);
     const scope = { ...elementScope(html, path), own: childrenOf(html).slice(-1) };
     const trace = read(inner, field, [scope])[0]!;
-    extraction.adoptFrom(inner, place);
-    moveRanges(trace, place);
+    extraction.adoptFrom(inner, toPageRange);
+    moveRanges(trace, toPageRange);
     return trace;
   } catch (error) {
     if (!(error instanceof Refusal) || !error.finding.range) throw error;
-    throw new Refusal(error.status, { ...error.finding, range: place(error.finding.range) });
+    throw new Refusal(error.status, { ...error.finding, range: toPageRange(error.finding.range) });
   }
 }
 
 /** Maps the ranges of a trace and its inner traces from the embedded document to the enclosing document. */
-function moveRanges(trace: Trace, place: (range: Range) => Range): void {
+function moveRanges(trace: Trace, toPageRange: (range: Range) => Range): void {
   for (const holder of [trace, ...(trace.kind === 'value' ? trace.items : trace.records)])
-    holder.range &&= place(holder.range);
-  for (const each of innerTraces(trace)) moveRanges(each, place);
+    holder.range &&= toPageRange(holder.range);
+  for (const each of innerTraces(trace)) moveRanges(each, toPageRange);
 }

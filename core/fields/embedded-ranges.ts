@@ -3,7 +3,7 @@
 import { decodeHTML } from 'entities/decode';
 import { lazy } from '../memo';
 import type { Range } from '../range';
-import type { PlacedText } from './content';
+import type { SourceText } from './content';
 
 const ESCAPE = /\\u[\da-f]{4}|\\["\\/bfnrt]|&#?\w{1,32};/iy;
 const MAX_SOURCE_RATIO = 20;
@@ -14,7 +14,7 @@ const CDATA = '<![CDATA[';
  * Returns a function that maps a range of the text to a range of the source. If the text cannot be aligned with the
  * source, the function always returns the whole text's range.
  */
-export function embeddedPlacer(written: PlacedText, source: string): (range: Range) => Range {
+export function embeddedRangeMapper(written: SourceText, source: string): (range: Range) => Range {
   const alignment = lazy(() => align(written.text, sourceOf(written, source)));
   return (range) => {
     const [start, end] = [Math.max(0, range.start), Math.min(range.end, written.text.length)];
@@ -25,7 +25,7 @@ export function embeddedPlacer(written: PlacedText, source: string): (range: Ran
 }
 
 /** Narrows the range to exactly the text, if the source contains the text unescaped. */
-export function narrowed(written: PlacedText, source: string): PlacedText {
+export function narrowToText(written: SourceText, source: string): SourceText {
   const { text, range } = written;
   const start = range.start + sourceOf(written, source).indexOf(text);
   return start < range.start ? written : { text, range: { start, end: start + text.length } };
@@ -35,7 +35,7 @@ export function narrowed(written: PlacedText, source: string): PlacedText {
  * Returns the text's source, or '' if the source is far longer than the text. Many short texts may share one long
  * range, and searching that range for each text would take quadratic time.
  */
-function sourceOf({ text, range: { start, end } }: PlacedText, source: string): string {
+function sourceOf({ text, range: { start, end } }: SourceText, source: string): string {
   return end - start > MAX_SOURCE_RATIO * text.length + MAX_SOURCE_EXTRA ? '' : source.slice(start, end);
 }
 
@@ -56,16 +56,16 @@ function align(text: string, source: string): { starts: Uint32Array; ends: Uint3
     const isLiteral =
       escape !== undefined && text.startsWith(escape, index) && !source.startsWith(escape.slice(1), at + escape.length);
     const token = escape === undefined || isLiteral || verbatim >= 0 ? source[at]! : escape;
-    const meant =
+    const decoded =
       token.length === 1
         ? token
         : token[0] === '&'
           ? decodeHTML(token)
           : (JSON.parse(`"${token.toLowerCase()}"`) as string);
     const isSpace = !text[index]!.trim();
-    const length = text.startsWith(meant, index) ? meant.length : isSpace ? 1 : 0;
+    const length = text.startsWith(decoded, index) ? decoded.length : isSpace ? 1 : 0;
     // White space was normalized, so the source may have other spaces there, or none.
-    const next = length > 0 && isSpace && meant.trim() ? at : at + token.length;
+    const next = length > 0 && isSpace && decoded.trim() ? at : at + token.length;
     starts.fill(at, index, index + length);
     ends.fill(next, index, index + length);
     [index, at] = [index + length, next];

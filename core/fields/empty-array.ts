@@ -10,7 +10,7 @@ import type { Scope } from './scope';
 const ITEMS = /\.\*|\[\s*(?:[*?]|-?\d*\s*:)/g;
 
 /** Returns, for each group of areas, whether the field's JSONPath reaches empty arrays there and nothing else. */
-export function leadsToEmptyArray(extraction: Extraction, field: Definition, areas: readonly Scope[][]): boolean[] {
+export function reachesEmptyArray(extraction: Extraction, field: Definition, areas: readonly Scope[][]): boolean[] {
   const { source } = field;
   if ((source.kind !== 'json' && source.kind !== 'member') || !areas.some(({ length }) => length > 0)) return [];
   const { value: path, rule } = source.path;

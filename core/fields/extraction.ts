@@ -44,7 +44,7 @@ export class Extraction {
   /**
    * Ranges that already refer to the page, and so must not be mapped when they occur in an embedded document's results.
    */
-  readonly ofPage: WeakSet<Range>;
+  readonly pageRanges: WeakSet<Range>;
   private readonly reports: FieldFinding[] = [];
 
   constructor(
@@ -59,7 +59,7 @@ export class Extraction {
     this.concealment = same?.concealment ?? new Concealment(page.rules);
     this.top = outer?.top ?? [];
     this.root = outer?.root ?? this;
-    this.ofPage = outer?.ofPage ?? new WeakSet();
+    this.pageRanges = outer?.pageRanges ?? new WeakSet();
   }
 
   /** True if no other page adds to the top-level lists, so that `min` and `count` can be checked on this page. */
@@ -97,22 +97,22 @@ export class Extraction {
   }
 
   /** Copies a fork's findings, except for findings at or under the `unused` result paths. */
-  adopt(trial: Extraction, unused: ReadonlySet<string>): void {
+  adopt(fork: Extraction, unused: ReadonlySet<string>): void {
     const isUnused = (path: string): boolean =>
       [...path.matchAll(/[.[]|$/g)].some(({ index }) => unused.has(path.slice(0, index)));
-    for (const report of trial.reports) if (unused.size === 0 || !isUnused(report.path)) this.reports.push(report);
+    for (const report of fork.reports) if (unused.size === 0 || !isUnused(report.path)) this.reports.push(report);
   }
 
   /**
    * Copies the findings of an embedded document. `toPageRange` maps a range of that document to a range of the page.
    */
-  adoptFrom(inner: Extraction, place: (range: Range) => Range): void {
+  adoptFrom(inner: Extraction, toPageRange: (range: Range) => Range): void {
     for (const report of inner.reports)
-      this.reports.push({ ...report, finding: { ...report.finding, range: place(report.finding.range!) } });
+      this.reports.push({ ...report, finding: { ...report.finding, range: toPageRange(report.finding.range!) } });
   }
 
-  adoptWarnings(trial: Extraction): void {
-    for (const report of trial.reports)
+  adoptWarnings(fork: Extraction): void {
+    for (const report of fork.reports)
       if (report.finding.severity === 'warning' || isDoubt(report.finding)) this.reports.push(report);
   }
 

@@ -29,19 +29,21 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
     .map((node) => (node.kind === 'text' ? node.value : ''))
     .join('')
     .trim();
-  const isRaised = nodes.some((node) => node.kind === 'element' && node.htmlName === 'sup');
+  const isSuperscript = nodes.some((node) => node.kind === 'element' && node.htmlName === 'sup');
   // Naming either the `sup` or its link in `text.keep` keeps the mark.
   const parent = parentOf(element);
   const isKept = [parent, ...nodes].some((node) => node?.kind === 'element' && isMarkup(node) && rules.isKept(node));
   if (isKept) return undefined;
-  if (!isRaised) return BRACKETED_NUMBER.test(text) ? { selector: 'a[href*="#"]', isCertain: true } : undefined;
+  if (!isSuperscript) return BRACKETED_NUMBER.test(text) ? { selector: 'a[href*="#"]', isCertain: true } : undefined;
   if (BRACKETED.test(text) || SYMBOLS.test(text)) return { selector: 'sup', isCertain: true };
   if (!NUMBERS_OR_LETTER.test(text)) return undefined;
   if (nodes.some(isLinkToFragment)) return { selector: 'sup', isCertain: true };
   const word = LAST_WORD.exec(textBefore(element))?.[1];
   // Abbreviations such as "Dra" are written with their last letter in superscript.
-  const isEnding = word?.length === 2 && !/\d/.test(text);
-  return word && !isEnding && !TAKES_EXPONENT.test(word) ? { selector: 'sup', isCertain: false } : undefined;
+  const isAbbreviationSuffix = word?.length === 2 && !/\d/.test(text);
+  return word && !isAbbreviationSuffix && !TAKES_EXPONENT.test(word)
+    ? { selector: 'sup', isCertain: false }
+    : undefined;
 }
 
 function isMarkup(element: Element): boolean {

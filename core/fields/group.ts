@@ -5,7 +5,7 @@ import { absenceExplainer } from './absence';
 import { firstAlternative } from './alternatives';
 import type { Extraction } from './extraction';
 import { type Failure, failure, type Lookup, mapGroups, merged, picked } from './lookup';
-import { findPlaces } from './places';
+import { narrowScopes } from './places';
 import { elementScope, pageScope, pathIn, type ReadField, type Scope } from './scope';
 import type { RecordsTrace, RecordTrace, Trace } from './trace';
 
@@ -17,28 +17,28 @@ export function readGroups(
   read: ReadField,
 ): RecordsTrace[] {
   const { name, rule, fields, isOptional } = group;
-  const places = findPlaces(extraction, group, scopes);
+  const places = narrowScopes(extraction, group, scopes);
   const areas = places.map(({ found }) => found);
   const lookups = mapGroups(areas, (all) => findElements(extraction, group, all)).map(merged);
   const paths = scopes.map((scope) => pathIn(scope, name));
   const taken = lookups.map(({ found }) => picked(found, group.pick));
   const inner = taken.map((found, index) => (found.length === 1 ? [{ ...found[0]!, path: paths[index]! }] : []));
-  const trial = extraction.trial();
-  const records = mapGroups(inner, (all) => readRecords(trial, fields, all, read));
-  const isLeftOut = (index: number): boolean => {
+  const fork = extraction.trial();
+  const records = mapGroups(inner, (all) => readRecords(fork, fields, all, read));
+  const isOmitted = (index: number): boolean => {
     const [[record], [scope]] = [records[index]!, inner[index]!];
     if (!isOptional || !record || !scope || record.fields.some(({ isFound }) => isFound)) return false;
     // If the group has its own element and that element contains text, the group is present.
-    const isPlaced = taken[index]![0] !== scopes[index];
-    return !isPlaced || (!scope.isLine && !extraction.page.lineOf(scope.own[0]!));
+    const hasOwnElement = taken[index]![0] !== scopes[index];
+    return !hasOwnElement || (!scope.isLine && !extraction.page.lineOf(scope.own[0]!));
   };
-  const leftOut = new Set(paths.filter((_, index) => isLeftOut(index)));
-  extraction.adopt(trial, leftOut);
+  const omittedPaths = new Set(paths.filter((_, index) => isOmitted(index)));
+  extraction.adopt(fork, omittedPaths);
   const columns = fields.map((field) => field.name);
   const explainAbsence = absenceExplainer(extraction, group);
 
   return paths.map((path, index): RecordsTrace => {
-    const own = leftOut.has(path) ? [] : records[index]!;
+    const own = omittedPaths.has(path) ? [] : records[index]!;
     const trace: RecordsTrace = { kind: 'group', name, rule, path, state: 'ok', isFound: false, columns, records: own };
     const problem = places[index]!.failure ?? ambiguity(taken[index]!);
     if (problem)

@@ -136,7 +136,7 @@ export function describeSameThing(first: JsonResult, second: JsonResult): boolea
 }
 
 /** Returns a key that is equal for a featured node and its copy in a list, or undefined for a node without a name. */
-export function thingKeyOf({ value }: JsonResult): string | undefined {
+export function entityKeyOf({ value }: JsonResult): string | undefined {
   const { name, headline, title, startDate, url } = membersOf(value);
   const label = name ?? headline ?? title;
   return label === undefined ? undefined : JSON.stringify([label, startDate, url]);

@@ -5,7 +5,7 @@ import type { Document } from '../parse/tree';
 import { selectAll } from '../select/select';
 import { nearest, quote } from '../wording';
 import type { Content } from './content';
-import { childAt, contentsOf, JsonBlocks, type JsonResult, MIN_RESULT_BUDGET, referenceLoop } from './json';
+import { childAt, contentsOf, JsonBlocks, type JsonResult, MIN_RESULT_BUDGET, referenceLoopRefusal } from './json';
 import {
   childrenOf,
   describeSameThing,
@@ -21,7 +21,7 @@ import {
   memberOf,
   propertiesOf,
   stepsIn,
-  thingKeyOf,
+  entityKeyOf,
   typesOf,
   walk,
 } from './json-ld-node';
@@ -32,28 +32,28 @@ import { supertypesOf } from './schema-types';
 export const LD_BLOCKS = 'script[type*="ld+json" i]';
 
 /** All the definitions of one `@id` in the page's blocks. */
-interface Identified {
+interface IdDefinitions {
   definitions: JsonResult[];
   /** For each property, the first definition that has it. */
   owners: Map<string, JsonResult>;
   /** True if the definitions contradict each other, as when a site uses the page's URL as the `@id` of every event. */
-  isDivided: boolean;
+  hasConflict: boolean;
 }
 
 /** Which of a path's results a field uses. With `one`, all results must be equal. */
 export type Wanted = 'one' | 'first' | 'last' | 'all';
 
-type Followed = Lookup<JsonResult> & { doubts: Failure[] };
+type PathResult = Lookup<JsonResult> & { doubts: Failure[] };
 
 /** An item that lacks the property named by a step of the path. */
-interface Lacking {
+interface LackingItem {
   node: JsonResult;
   /** `isFirst` is true if no item with the property comes before this item, and `isLast` if none comes after. */
   isFirst: boolean;
   isLast: boolean;
 }
 
-type Stepped = Lookup<JsonResult> & { lacking: Lacking[]; itemCount: number };
+type StepResult = Lookup<JsonResult> & { lacking: LackingItem[]; itemCount: number };
 
 const MAX_LISTED = 15;
 const MAX_PATHS = 5000;
@@ -64,7 +64,7 @@ const ABSTRACT_TYPES = new Set(['Thing', 'Intangible', 'CreativeWork', 'Structur
  * The property that a plain string represents, by the type of the neighbouring nodes. In `["Ann", { "@type": "Person",
  * "name": "Bob" }]`, "Ann" is a `name`.
  */
-const TEXT_STANDS_FOR = Object.entries({
+const STRING_PROPERTY_BY_TYPE = Object.entries({
   Person: 'name',
   Organization: 'name',
   HowToStep: 'text',
@@ -72,10 +72,12 @@ const TEXT_STANDS_FOR = Object.entries({
   ImageObject: 'url',
 });
 
-function textStandsFor(property: string, nodes: readonly JsonResult[], items: readonly JsonResult[]): boolean {
+function stringsRepresent(property: string, nodes: readonly JsonResult[], items: readonly JsonResult[]): boolean {
   if (!items.some(({ value }) => typeof value === 'string')) return false;
   const types = [...new Set([...nodes, ...items].flatMap(typesOf))];
-  return TEXT_STANDS_FOR.some(([kind, name]) => name === property && types.some((type) => isKindOf(type, kind)));
+  return STRING_PROPERTY_BY_TYPE.some(
+    ([kind, name]) => name === property && types.some((type) => isKindOf(type, kind)),
+  );
 }
 
 /**
@@ -86,12 +88,12 @@ function isPlainText(text: string, property: string): boolean {
 }
 
 /** True if the field would use the item's value, if the item had a value. */
-function mayBeTaken({ isFirst, isLast }: Lacking, wanted: Wanted): boolean {
+function wouldBeUsed({ isFirst, isLast }: LackingItem, wanted: Wanted): boolean {
   return wanted === 'first' ? isFirst : wanted === 'last' ? isLast : true;
 }
 
 export class LdGraph {
-  private readonly identified = new Map<string, Identified>();
+  private readonly identified = new Map<string, IdDefinitions>();
   private readonly types = new Set<string>();
   private readonly roots: JsonResult[];
 
@@ -110,9 +112,10 @@ export class LdGraph {
    * Follows the path from a record's node, or else from the nodes of the path's type. `spend` is called with the amount
    * of work done.
    */
-  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void, wanted: Wanted): Followed {
+  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void, wanted: Wanted): PathResult {
     const { nodeType, properties } = source;
-    const from = (starts: JsonResult[]): Followed => this.followFrom(this.distinct(starts), properties, wanted, spend);
+    const from = (starts: JsonResult[]): PathResult =>
+      this.followFrom(this.distinct(starts), properties, wanted, spend);
     if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spend);
     const isListing = wanted === 'all' && properties.length === 0;
     const exactStarts = this.nodesOfType(nodeType, isSameType, isListing);
@@ -145,12 +148,12 @@ export class LdGraph {
   }
 
   /** Explains at which step a path stopped matching. In the message, the reason follows the word "but". */
-  whyNothing(source: LdSource, record: JsonResult | undefined): { reason: string; node?: JsonResult } {
+  explainNoResult(source: LdSource, record: JsonResult | undefined): { reason: string; node?: JsonResult } {
     let nodes = this.startsOf(source, record);
     if (nodes.length === 0) {
       const types = [...this.types];
-      const meant = nearest(source.nodeType!, types, String);
-      const known = types.length > 0 ? ` Its types are ${listed(meant ? [meant, ...types] : types)}.` : '';
+      const closest = nearest(source.nodeType!, types, String);
+      const known = types.length > 0 ? ` Its types are ${listed(closest ? [closest, ...types] : types)}.` : '';
       return { reason: `the JSON-LD has no ${quote(source.nodeType!)}.${known}` };
     }
     for (const [index, property] of source.properties.entries()) {
@@ -200,8 +203,8 @@ export class LdGraph {
     const found = tops.filter(isWanted);
     if (found.length === 0) walk(this.roots, (node) => (isWanted(node) && found.push(node) ? [] : childrenOf(node)));
     else if (isListing) {
-      const known = new Set(found.map(thingKeyOf));
-      const isNew = (node: JsonResult): boolean => thingKeyOf(node) === undefined || !known.has(thingKeyOf(node));
+      const known = new Set(found.map(entityKeyOf));
+      const isNew = (node: JsonResult): boolean => entityKeyOf(node) === undefined || !known.has(entityKeyOf(node));
       return tops.flatMap((top) => (isWanted(top) ? top : listedIn(top).filter(isWanted).filter(isNew)));
     }
     return found;
@@ -209,15 +212,15 @@ export class LdGraph {
 
   /** Keeps one node for each `@id`. */
   private distinct(nodes: readonly JsonResult[]): JsonResult[] {
-    const seen = new Set<Identified>();
+    const seen = new Set<IdDefinitions>();
     return nodes.filter((node) => {
       const identified = this.identityOf(node);
-      return !identified || identified.isDivided || (!seen.has(identified) && seen.add(identified));
+      return !identified || identified.hasConflict || (!seen.has(identified) && seen.add(identified));
     });
   }
 
   /** Returns a key that is equal for two results that are the same value or the same node. */
-  private comparable(result: JsonResult): Identified | string {
+  private comparable(result: JsonResult): IdDefinitions | string {
     const { value, block, syntax } = result;
     return typeof value === 'string' ? textOfLdString(value) : (this.identityOf(result) ?? block.writtenOf(syntax));
   }
@@ -227,15 +230,15 @@ export class LdGraph {
     properties: readonly string[],
     wanted: Wanted,
     spend: (count: number) => void,
-  ): Followed {
-    const lookup: Followed = { found: starts, doubts: [] };
+  ): PathResult {
+    const lookup: PathResult = { found: starts, doubts: [] };
     for (const [index, property] of properties.entries()) {
       // Sites describe one thing in several blocks, each with some of the properties. So the start nodes are not
       // treated as a list whose items must all have the property.
       const isList = index > 0;
       const { found, failure: fault, lacking, itemCount } = this.step(lookup.found, property, isList);
       spend(Math.max(found.length, isList ? itemCount : 0));
-      const [missed] = isList && found.length > 0 ? lacking.filter((each) => mayBeTaken(each, wanted)) : [];
+      const [missed] = isList && found.length > 0 ? lacking.filter((each) => wouldBeUsed(each, wanted)) : [];
       if (missed) {
         const { node } = missed;
         const data = { property, lacking: lacking.length, total: itemCount, example: this.describe(node) };
@@ -248,7 +251,11 @@ export class LdGraph {
   }
 
   private identify(id: string, node: JsonResult): void {
-    const identified: Identified = this.identified.get(id) ?? { definitions: [], owners: new Map(), isDivided: false };
+    const identified: IdDefinitions = this.identified.get(id) ?? {
+      definitions: [],
+      owners: new Map(),
+      hasConflict: false,
+    };
     this.identified.set(id, identified);
     identified.definitions.push(node);
     const writtenIn = (owner: JsonResult, property: string): string =>
@@ -256,12 +263,12 @@ export class LdGraph {
     for (const property of propertiesOf(node)) {
       const owner = identified.owners.get(property);
       if (!owner) identified.owners.set(property, node);
-      else identified.isDivided ||= writtenIn(owner, property) !== writtenIn(node, property);
+      else identified.hasConflict ||= writtenIn(owner, property) !== writtenIn(node, property);
     }
   }
 
   /** A plain string may also be a reference to an `@id`. */
-  private identityOf({ value }: JsonResult): Identified | undefined {
+  private identityOf({ value }: JsonResult): IdDefinitions | undefined {
     const id = typeof value === 'string' ? value : idOf(value);
     return id === undefined ? undefined : this.identified.get(id);
   }
@@ -270,13 +277,13 @@ export class LdGraph {
    * Returns a property's values in the nodes. If `isList` is true, sections are expanded and plain strings are read
    * too.
    */
-  private step(nodes: readonly JsonResult[], property: string, isList: boolean): Stepped {
+  private step(nodes: readonly JsonResult[], property: string, isList: boolean): StepResult {
     const items = isList ? this.withoutSections(nodes, property) : nodes;
     const has = (node: JsonResult): boolean => hasProperty(node, property);
-    const readsTexts = isList && textStandsFor(property, nodes, items);
+    const readsTexts = isList && stringsRepresent(property, nodes, items);
     // Deduplicate, because several references may lead to the same node, and results would multiply with each step.
     const lookups = new Map<JsonResult['syntax'], Lookup<JsonResult>>();
-    const followed = new Set<Identified>();
+    const followed = new Set<IdDefinitions>();
     const lacking: { node: JsonResult; foundBefore: number }[] = [];
     for (const node of items) {
       const identified = has(node) ? undefined : this.identityOf(node);
@@ -286,10 +293,10 @@ export class LdGraph {
       }
       if (!has(node) && !identified?.owners.has(property) && !isBlank(node))
         lacking.push({ node, foundBefore: lookups.size });
-      const isResolved = identified && !followed.has(identified) && !(identified.isDivided && propertiesOf(node)[0]);
+      const isResolved = identified && !followed.has(identified) && !(identified.hasConflict && propertiesOf(node)[0]);
       if (isResolved) followed.add(identified);
       const candidates = isResolved ? identified.definitions.filter(has) : [node].filter(has);
-      for (const owner of identified?.isDivided ? candidates : candidates.slice(0, 1)) {
+      for (const owner of identified?.hasConflict ? candidates : candidates.slice(0, 1)) {
         const currency = currencyIn(owner) ?? currencyIn(node);
         const child = childAt({ ...owner, currency }, keyFor(owner.value, property));
         lookups.set(owner.syntax, { found: child.found.flatMap((each) => itemsOf(each)), failure: child.failure });
@@ -312,7 +319,7 @@ export class LdGraph {
     const opened = new Set<JsonResult['syntax']>();
     walk(nodes, (node) => {
       const identified = this.identityOf(node);
-      const definition = identified && !identified.isDivided ? identified.owners.get('itemListElement') : undefined;
+      const definition = identified && !identified.hasConflict ? identified.owners.get('itemListElement') : undefined;
       const section = definition ?? node;
       if (opened.has(section.syntax)) return [];
       const steps = stepsIn(section, property);
@@ -358,6 +365,6 @@ function listed(names: readonly string[]): string {
 export function resultBudget({ path: { rule } }: LdSource, pageLength: number): (count: number) => void {
   let left = Math.max(MIN_RESULT_BUDGET, pageLength);
   return (count) => {
-    if ((left -= count) < 0) throw referenceLoop(rule);
+    if ((left -= count) < 0) throw referenceLoopRefusal(rule);
   };
 }

@@ -14,7 +14,7 @@ import { decodePayload, isPayload, type PlacedJson, type Syntax } from '../selec
 import { type Rewritten, strictJson, valuesAfter } from '../select/json-text';
 import { mapWithinTimeLimit } from '../time-limit';
 import { messageOf, quote } from '../wording';
-import { attributeOf, type Content, normalizeLines, type PlacedText, rangeOfSpan } from './content';
+import { attributeOf, type Content, normalizeLines, type SourceText, rangeOfSpan } from './content';
 import { type Failure, failure, type Lookup, merged } from './lookup';
 
 /** Matches the prefix that some servers put before JSON, so that no page can load the JSON as a script. */
@@ -30,7 +30,7 @@ interface JsonNode extends PlacedJson {
 }
 
 /** A block that cannot be parsed. `range` is the position of the error. */
-export interface BrokenBlock extends PlacedText {
+export interface BrokenBlock extends SourceText {
   problem: JsonProblem;
 }
 
@@ -102,13 +102,13 @@ export class JsonBlocks {
       const written = attribute ? attributeOf(element, attribute, this.source) : this.rawContentOf(element);
       const parts = after === undefined ? [written] : partsAfter(written, after);
       const isMarked = element.attribute('id') === '__NUXT_DATA__' || element.attribute('data-nuxt-data') !== undefined;
-      const holdsPayload = isMarked && attribute === undefined && after === undefined;
-      this.parsed.set(key, mergedBlocks(parts.map((part) => parseBlock(part, holdsPayload))));
+      const isPayloadElement = isMarked && attribute === undefined && after === undefined;
+      this.parsed.set(key, mergedBlocks(parts.map((part) => parseBlock(part, isPayloadElement))));
     }
     return this.parsed.get(key)!;
   }
 
-  private rawContentOf(element: Element): PlacedText {
+  private rawContentOf(element: Element): SourceText {
     const { first, last } = element;
     if (first?.kind !== 'text' || last?.kind !== 'text') return { text: rawTextOf(element), range: rangeOf(element) };
     const range = { start: first.start, end: last.end };
@@ -140,7 +140,7 @@ export function bodyOf(document: Document): JsonNode {
   throw new Refusal(finding('invalid-json', { ...problem, isBody: true }, place));
 }
 
-function partsAfter(written: PlacedText, marker: string): PlacedText[] {
+function partsAfter(written: SourceText, marker: string): SourceText[] {
   return valuesAfter(written.text, marker).map((span) => ({
     text: written.text.slice(span.start, span.end),
     range: rangeOfSpan(written, span),
@@ -148,7 +148,7 @@ function partsAfter(written: PlacedText, marker: string): PlacedText[] {
 }
 
 /** `isMarkedAsPayload` is true if the element's attributes identify the block as Nuxt's payload. */
-export function parseBlock({ text: raw, range }: PlacedText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
+export function parseBlock({ text: raw, range }: SourceText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
   const json = strictJson(raw);
   const { text } = json;
   if (!text.trim()) return { found: [] };
@@ -197,9 +197,9 @@ export function followPath({ value: path, rule }: Rule, starts: readonly JsonRes
       return { found: [], failure: failure('invalid-json', { problem: 'too-deep-to-search' }, block.rangeOf(syntax)) };
     for (const { value } of block.isPayload ? results : []) {
       spent += costOf(value);
-      if (spent > Math.max(MIN_RESULT_BUDGET, block.text.length)) throw referenceLoop(rule);
+      if (spent > Math.max(MIN_RESULT_BUDGET, block.text.length)) throw referenceLoopRefusal(rule);
     }
-    return merged(results.map((result) => placed(start, result)));
+    return merged(results.map((result) => resultAt(start, result)));
   });
 }
 
@@ -212,16 +212,16 @@ function costOf(value: JsonValue): number {
   );
 }
 
-export function referenceLoop(rule: string): Refusal {
+export function referenceLoopRefusal(rule: string): Refusal {
   return new Refusal(finding('reference-loop', { rule }, { rule }));
 }
 
 /** Returns an object's member. The member must exist. */
 export function childAt(parent: JsonResult, name: string): Lookup<JsonResult> {
-  return placed(parent, { value: (parent.value as Record<string, JsonValue>)[name]!, location: [name] });
+  return resultAt(parent, { value: (parent.value as Record<string, JsonValue>)[name]!, location: [name] });
 }
 
-function placed(start: JsonResult, { value, location }: JsonMatch): Lookup<JsonResult> {
+function resultAt(start: JsonResult, { value, location }: JsonMatch): Lookup<JsonResult> {
   const { block } = start;
   let { syntax } = start;
   for (const step of location) {

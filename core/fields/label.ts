@@ -66,7 +66,7 @@ export function findLabel(extraction: Extraction, scope: Scope, label: string): 
   const reader = new LabelReader(extraction, scope);
   return reader
     .occurrencesOf(label)
-    .map((occurrence) => reader.namedBy(occurrence))
+    .map((occurrence) => reader.valuesOf(occurrence))
     .filter((labelled) => labelled !== undefined);
 }
 
@@ -138,7 +138,7 @@ class LabelReader {
   }
 
   /** Returns the label's values, or undefined if the words are not used as a label here. */
-  namedBy(occurrence: Occurrence): Labelled | undefined {
+  valuesOf(occurrence: Occurrence): Labelled | undefined {
     const { first, last, holders } = occurrence;
     const range = { start: this.texts[first]!.node.start, end: this.texts[last]!.node.end };
     const term = holders.find(({ htmlName }) => htmlName === 'dt');
@@ -148,8 +148,8 @@ class LabelReader {
       const next = cellAfter(this.extraction.page, cell);
       return { range, places: next ? [elementScope(next)] : [] };
     }
-    if (!this.standsAsLabel(occurrence)) return undefined;
-    const place = this.restOfLine(occurrence) ?? this.partnerOf(holders.at(-1), last);
+    if (!this.isUsedAsLabel(occurrence)) return undefined;
+    const place = this.restOfLine(occurrence) ?? this.valueElementOf(holders.at(-1), last);
     return { range, places: place ? [place] : [] };
   }
 
@@ -202,7 +202,7 @@ class LabelReader {
   }
 
   /** Words inside a sentence, or inside a longer label, are not a label. */
-  private standsAsLabel(occurrence: Occurrence): boolean {
+  private isUsedAsLabel(occurrence: Occurrence): boolean {
     const { first, last, hasColon, holders } = occurrence;
     const { node, line } = this.texts[first]!;
     const around = parentOf(holders.at(-1) ?? node)!;
@@ -286,7 +286,7 @@ class LabelReader {
    * For a label on its own line, the value is the only other element in the label's parent, unless that element has a
    * label too.
    */
-  private partnerOf(holder: Element | undefined, last: number): Scope | undefined {
+  private valueElementOf(holder: Element | undefined, last: number): Scope | undefined {
     const wrapper = holder && parentOf(holder);
     const partner = holder && elementAfter(holder);
     if (!wrapper || !partner || wrapper.htmlName === 'body' || elementAfter(partner)) return undefined;

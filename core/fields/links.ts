@@ -45,7 +45,7 @@ export interface Links {
  */
 const DISABLED_CLASS = /^(?!.*(?:prev|back|first|newer|(?:^|[_-])no[nt]?[_-]))(?:[\w-]*[_-])?disabled$/i;
 /** Matches an `href` or an event handler that does nothing. */
-const IDLE = /^\s*(?:#!?|(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*)$/i;
+const NO_OP = /^\s*(?:#!?|(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*)$/i;
 /** Matches an attribute that contains a script, or data that a script or form needs to load the next page. */
 const SCRIPT_ATTRIBUTE = /click|^on|^hx-|^data-|^formaction$/;
 const HANDLER_ATTRIBUTE = /click|^hx-/;
@@ -89,10 +89,10 @@ function leadsToItself(
   trace: ValueTrace,
   link: Element | undefined,
 ): boolean {
-  const isAnswer = pageNumber === 1 && startsWithAnswer(config);
+  const isSubmission = pageNumber === 1 && startsWithAnswer(config);
   // Two URLs that are equal after redaction may have been different.
-  if (url === undefined || isAnswer || url.includes(REDACTED) || trace.state !== 'ok') return false;
-  if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !IDLE.test(value))) return false;
+  if (url === undefined || isSubmission || url.includes(REDACTED) || trace.state !== 'ok') return false;
+  if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !NO_OP.test(value))) return false;
   const [own, linked] = [url, resultOf(trace) as string].map((each) =>
     withoutAnchor(resolveUrl(each, undefined) ?? '', Boolean(config.request.browser)),
   );
@@ -115,10 +115,10 @@ function adviceOn(link: Element): string | undefined {
     ({ name, tag }) =>
       name === 'button' ||
       name === 'input' ||
-      tag.attrs.some((attribute) => SCRIPT_ATTRIBUTE.test(attribute.name) && !IDLE.test(attribute.value)),
+      tag.attrs.some((attribute) => SCRIPT_ATTRIBUTE.test(attribute.name) && !NO_OP.test(attribute.value)),
   );
-  if (isScripted || (/^\s*javascript:/i.test(href) && !IDLE.test(href))) return nextLinkAdvice(undefined);
-  return href && IDLE.test(href) ? nextLinkAdvice(href) : undefined;
+  if (isScripted || (/^\s*javascript:/i.test(href) && !NO_OP.test(href))) return nextLinkAdvice(undefined);
+  return href && NO_OP.test(href) ? nextLinkAdvice(href) : undefined;
 }
 
 /** True if the element is marked as disabled, or is the only child of an element that is. */
@@ -149,7 +149,7 @@ export function linksOf(
       const item = value.items[index];
       const written = item?.text ?? '';
       return {
-        address: asSent(withoutAnchor(address as string, Boolean(config.request.browser)), written, encoding),
+        address: encodeQuery(withoutAnchor(address as string, Boolean(config.request.browser)), written, encoding),
         range: item?.range ?? { start: 0, end: 0 },
         rule,
       };
@@ -189,7 +189,7 @@ function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<st
  * Encodes the URL as a browser would: non-ASCII characters that the page has `written` in the query are percent-encoded
  * in the page's own encoding, not in UTF-8.
  */
-function asSent(bare: string, written: string, encoding: string): string {
+function encodeQuery(bare: string, written: string, encoding: string): string {
   const runs = encoding.startsWith('utf-') ? [] : (written.toWellFormed().match(/[^\0-\x7f]+/g) ?? []);
   if (runs.length === 0) return bare;
   const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;

@@ -6,12 +6,12 @@ import { childrenOf } from '../parse/tree';
 import { renderNodes } from '../text/render';
 import { absenceExplainer } from './absence';
 import { type Emptiness, type Evidence, emptinessOf } from './emptiness';
-import { isEmptyArray, leadsToEmptyArray } from './empty-array';
+import { isEmptyArray, reachesEmptyArray } from './empty-array';
 import type { Extraction } from './extraction';
 import { readRecords, readTopField } from './group';
 import { countFailure, duplicateKeys, identityOf, orderFailures } from './list-rules';
 import { type Failure, failure, type Lookup, mapGroups, merged } from './lookup';
-import { findPlaces } from './places';
+import { narrowScopes } from './places';
 import type { Search } from './records/neighbours';
 import { nestedRecord } from './records/nesting';
 import { findRecords, narrowToWithin } from './records/records';
@@ -19,7 +19,7 @@ import { rowDoubts } from './records/rows';
 import { reportUnmatchedRecords } from './records/unmatched';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
 import { failureIn, fieldsOf, type RecordsTrace, type RecordTrace, type ValueTrace } from './trace';
-import { judgeRecords } from './where';
+import { evaluateWhere } from './where';
 
 /** Returns the list's trace in each scope. */
 export function readLists(
@@ -29,34 +29,34 @@ export function readLists(
   read: ReadField,
 ): RecordsTrace[] {
   const { name, rule, fields } = list;
-  const { emptiness, total, isSaidEmpty } = statedEmptiness(extraction, list, read);
+  const { emptiness, total, isConfirmedEmpty } = statedEmptiness(extraction, list, read);
   const isWhole = list.isNested || extraction.hasWholeLists;
   const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
   // Mutating the scopes is safe, as they were created for this call. Records are renumbered after some are dropped.
   const numbered = (records: Scope[], index: number): Scope[] => {
-    records.forEach((record, place) => (record.path = `${paths[index]}[${place}]`));
+    records.forEach((record, position) => (record.path = `${paths[index]}[${position}]`));
     return records;
   };
   const blanks = lookups.map(({ found, areas }) => (found.every(({ json }) => isEmptyArray(json?.value)) ? areas : []));
-  const areEmptyArrays = leadsToEmptyArray(extraction, list, blanks);
+  const areEmptyArrays = reachesEmptyArray(extraction, list, blanks);
   // With `lead`, the page's "no results" text would otherwise become a record.
   const candidates = lookups
-    .map(({ found }, index) => (areEmptyArrays[index] || (isSaidEmpty && found.every(isLead)) ? [] : found))
+    .map(({ found }, index) => (areEmptyArrays[index] || (isConfirmedEmpty && found.every(isLead)) ? [] : found))
     .map(numbered);
-  const trial = extraction.trial();
+  const fork = extraction.trial();
   // A record whose value cannot be read is kept, so that it fails.
   const verdicts =
     list.where[0] || list.filter
-      ? mapGroups(candidates, (all) => judgeRecords(trial, list, all, read, ({ message }) => message === undefined))
+      ? mapGroups(candidates, (all) => evaluateWhere(fork, list, all, read, ({ message }) => message === undefined))
       : undefined;
   const wanted = verdicts
-    ? candidates.map((all, index) => all.filter((_, place) => !verdicts[index]![place]!.isDropped)).map(numbered)
+    ? candidates.map((all, index) => all.filter((_, position) => !verdicts[index]![position]!.isDropped)).map(numbered)
     : candidates;
-  const kept = list.isUnique ? withoutRepeats(trial, list, wanted, read).map(numbered) : wanted;
+  const kept = list.isUnique ? withoutRepeats(fork, list, wanted, read).map(numbered) : wanted;
   const recordsByScope = mapGroups(kept, (all) => readRecords(extraction, fields, all, read));
   // A doubtful value may be why a record was dropped.
-  extraction.adoptWarnings(trial);
+  extraction.adoptWarnings(fork);
   const searches = lookups.flatMap((lookup) => lookup.searches);
   reportUnmatchedRecords(extraction, list, searches, read, (suspects) =>
     areAccountedFor(extraction.trial(), list, suspects, read),
@@ -83,20 +83,20 @@ export function readLists(
     for (const doubt of recordDoubts(extraction, list, all, kept[index]!, records))
       extraction.report(list, path, doubt);
     const unreadable = lookups[index]!.failure;
-    const unjudged = verdicts?.[index]!.flatMap((verdict) => verdict.failure ?? []) ?? [];
+    const whereFailures = verdicts?.[index]!.flatMap((verdict) => verdict.failure ?? []) ?? [];
     const stated = { evidence: emptiness?.evidence, total, isWhole, isEmptyArray: areEmptyArrays[index] === true };
-    const failures = [unreadable ?? [], unjudged, failuresOf(list, all, records, repeats, stated)].flat();
+    const failures = [unreadable ?? [], whereFailures, failuresOf(list, all, records, repeats, stated)].flat();
     if (failures[0]) return { ...trace, state: 'failed', ...extraction.failAll(list, path, failures) };
     if (all[0]) {
       if (total?.state === 'absent' && (extraction.circumstances.pageNumber ?? 1) === 1)
         extraction.report(list, path, failure('unknown-count', { total: total.name }, all[0].anchor));
       return trace;
     }
-    if (emptiness?.evidence && !extraction.ofPage.has(emptiness.evidence.range)) {
-      const warning = extraction.concealment.warningOnEvidence(extraction.page.document, emptiness.evidence);
+    if (emptiness?.evidence && !extraction.pageRanges.has(emptiness.evidence.range)) {
+      const warning = extraction.concealment.hiddenEvidenceWarning(extraction.page.document, emptiness.evidence);
       if (warning) extraction.report(list, path, warning);
     }
-    if (isSaidEmpty || areEmptyArrays[index]) return { ...trace, state: 'empty' };
+    if (isConfirmedEmpty || areEmptyArrays[index]) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.areas[0]);
     const missing = failure('missing-records', { reason, hasEmptyRules: emptiness?.hasRules }, range);
@@ -110,7 +110,7 @@ export function recordsIn(
   list: ListPlan,
   scopes: readonly Scope[],
 ): (Lookup<Scope> & { areas: Scope[]; searches: Search[] })[] {
-  const places = findPlaces(extraction, list, scopes);
+  const places = narrowScopes(extraction, list, scopes);
   const areas = mapGroups(
     places.map(({ found }) => found),
     (all) => narrowToWithin(extraction, list, all),
@@ -159,17 +159,17 @@ export function statedEmptiness(
   extraction: Extraction,
   list: ListPlan,
   read: ReadField,
-): { emptiness?: Emptiness; total?: ValueTrace; isSaidEmpty: boolean } {
-  if (list.isNested) return { isSaidEmpty: false };
-  const { page, root, config, ofPage } = extraction;
+): { emptiness?: Emptiness; total?: ValueTrace; isConfirmedEmpty: boolean } {
+  if (list.isNested) return { isConfirmedEmpty: false };
+  const { page, root, config, pageRanges } = extraction;
   let emptiness = emptinessOf(page, config, list);
   if (!emptiness.evidence && page !== root.page) {
     emptiness = emptinessOf(root.page, config, list);
-    if (emptiness.evidence) ofPage.add(emptiness.evidence.range);
+    if (emptiness.evidence) pageRanges.add(emptiness.evidence.range);
   }
   const total = totalOf(root, list, read);
-  if (total?.items[0]) ofPage.add(total.items[0].range);
-  return { emptiness, total, isSaidEmpty: emptiness.evidence !== undefined || total?.items[0]?.value === 0 };
+  if (total?.items[0]) pageRanges.add(total.items[0].range);
+  return { emptiness, total, isConfirmedEmpty: emptiness.evidence !== undefined || total?.items[0]?.value === 0 };
 }
 
 /**
@@ -177,9 +177,9 @@ export function statedEmptiness(
  */
 function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): ValueTrace | undefined {
   if (!total) return undefined;
-  const trial = Object.assign(extraction.trial(), { top: [] });
+  const fork = Object.assign(extraction.trial(), { top: [] });
   const fields = withInputs(extraction.config.fields, [total.value], true);
-  const trace = fields.map((field) => readTopField(trial, field, read)).at(-1) as ValueTrace | undefined;
+  const trace = fields.map((field) => readTopField(fork, field, read)).at(-1) as ValueTrace | undefined;
   return trace?.message === undefined ? trace : undefined;
 }
 
@@ -187,11 +187,11 @@ function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): 
  * Removes the records of each scope that equal an earlier record. A failed record is kept, so that its error is
  * reported.
  */
-function withoutRepeats(trial: Extraction, list: ListPlan, records: Scope[][], read: ReadField): Scope[][] {
-  return mapGroups(records, (all) => readRecords(trial, list.fields, all, read)).map((traces, index) => {
+function withoutRepeats(fork: Extraction, list: ListPlan, records: Scope[][], read: ReadField): Scope[][] {
+  return mapGroups(records, (all) => readRecords(fork, list.fields, all, read)).map((traces, index) => {
     const seen = new Set<string>();
-    return records[index]!.filter((_, place) => {
-      const { fields } = traces[place]!;
+    return records[index]!.filter((_, position) => {
+      const { fields } = traces[position]!;
       return fields.some(failureIn) || seen.size < seen.add(identityOf(fieldsOf(fields))).size;
     });
   });
@@ -246,19 +246,19 @@ function failuresOf(
  * Returns, for each unmatched element, whether `where` would drop it, or it is or wraps a record of another top-level
  * list.
  */
-function areAccountedFor(trial: Extraction, list: ListPlan, suspects: readonly Scope[], read: ReadField): boolean[] {
+function areAccountedFor(fork: Extraction, list: ListPlan, suspects: readonly Scope[], read: ReadField): boolean[] {
   // An optional value is easily missed in new markup, so an absent value does not drop the element.
-  const dropped = judgeRecords(trial, list, suspects, read, ({ state }) => state === 'ok').map(
+  const dropped = evaluateWhere(fork, list, suspects, read, ({ state }) => state === 'ok').map(
     ({ isDropped }) => isDropped,
   );
   // The definitions of a choice are left out, as only one of them is used.
-  const others = listsAmong(trial.page === trial.root.page ? trial.config.fields : []).filter(
+  const others = listsAmong(fork.page === fork.root.page ? fork.config.fields : []).filter(
     ({ rule, document }) => !document && !isWithin(list.rule, rule),
   );
-  const records = others.flatMap((other) => recordsIn(trial, other, [pageScope(trial)])[0]!.found);
+  const records = others.flatMap((other) => recordsIn(fork, other, [pageScope(fork)])[0]!.found);
   const readElsewhere = new Set(records.flatMap(({ own }) => own));
   return suspects.map(({ own: [element] }, index) => {
-    const { page, order } = trial;
+    const { page, order } = fork;
     const record = order()
       .subtreeOf(element!)
       .find((inner) => readElsewhere.has(inner));

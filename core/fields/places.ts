@@ -10,12 +10,12 @@ import { type Failure, failure, flattened, type Lookup } from './lookup';
 import { elementScope, orderOfScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
-export function hasPlaces({ preceding, columns, labels }: Definition): boolean {
+export function narrowsScope({ preceding, columns, labels }: Definition): boolean {
   return preceding !== undefined || columns.length > 0 || labels.length > 0;
 }
 
 /** Returns the narrowed scopes within each scope. A field without `column`, `label` or `preceding` keeps its scopes. */
-export function findPlaces(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
+export function narrowScopes(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
   if (field.preceding) return findPreceding(extraction, field, field.preceding, scopes);
   const cells = narrowToCells(extraction, field, scopes);
   if (field.labels.length === 0) return cells;
@@ -88,15 +88,16 @@ function narrowToCells(extraction: Extraction, field: Definition, scopes: readon
 }
 
 function findColumns(extraction: Extraction, field: Definition, table: Table, firstRow: Scope): Lookup<Column> {
-  const takesSeveral = field.kind !== 'list' && (field.pick !== undefined || (field.kind === 'value' && !!field.many));
+  const allowsSeveral = field.kind !== 'list' && (field.pick !== undefined || (field.kind === 'value' && !!field.many));
   const path = pathIn(firstRow, field.name);
   const alternatives = field.columns;
   for (const [index, { value: header, rule }] of alternatives.entries()) {
     const found = columnsNamed(table, header);
     if (!found[0]) continue;
     const rangeAt = ({ cell }: Column): Failure['range'] => rangeOf(cell ?? table.element);
-    const twin = found.find(({ cell }) => cell !== found[0]!.cell);
-    if (twin && !takesSeveral) return { found: [], failure: failure('ambiguous-field', { header }, rangeAt(twin)) };
+    const duplicate = found.find(({ cell }) => cell !== found[0]!.cell);
+    if (duplicate && !allowsSeveral)
+      return { found: [], failure: failure('ambiguous-field', { header }, rangeAt(duplicate)) };
     if (index > 0) {
       const data = { key: 'column', first: alternatives[0]!.value, used: header } as const;
       extraction.report(field, path, failure('alternative-used', data, rangeAt(found[0]), rule));

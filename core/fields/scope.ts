@@ -146,7 +146,7 @@ export function selectContent(extraction: Extraction, scopes: readonly Scope[], 
 /**
  * For a selector without a match, returns a sentence that says which part stopped matching, and the range to report.
  */
-export function lostIn(
+export function explainNoMatch(
   extraction: Extraction,
   scope: Scope,
   { value: selector, rule }: Rule,

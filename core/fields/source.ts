@@ -28,17 +28,17 @@ export function findContents(
   }
   if (source.kind !== 'text' && source.kind !== 'attribute') {
     return findJson(extraction, field, source, scopes, (result, graph) =>
-      filled(graph && source.kind === 'ld' ? graph.contentsOf(result) : jsonContentsOf(field, result)),
+      withoutEmptyTexts(graph && source.kind === 'ld' ? graph.contentsOf(result) : jsonContentsOf(field, result)),
     );
   }
-  const contentOf = remembered(
+  const contentOf = cacheByElement(
     source.kind === 'text' ? textReader(extraction) : attributeReader(extraction, field, source.attributes),
   );
   if (source.kind === 'text' && source.select.length === 0) {
     return scopes.map(({ nodes, isLine, own, range }) => {
-      if (!nodes) return filled({ found: own.map(contentOf) });
+      if (!nodes) return withoutEmptyTexts({ found: own.map(contentOf) });
       const rendering = (isLine ? renderLine : renderNodes)(nodes, extraction.page.rules);
-      return filled({ found: [{ text: rendering.text, range, origin: 'text', rendering, nodes, isLine }] });
+      return withoutEmptyTexts({ found: [{ text: rendering.text, range, origin: 'text', rendering, nodes, isLine }] });
     });
   }
   // In a top-level field, `title` means the page's title, not the `<title>` of an SVG icon.
@@ -46,10 +46,10 @@ export function findContents(
   return firstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
     groups.map((elements, index) => {
       const found = (isPageTitle ? elements.filter(({ isHtml, isXml }) => isHtml || isXml) : elements).map(contentOf);
-      const doubt = field.pick && emptyPick(field, found);
+      const doubt = field.pick && emptyPickDoubt(field, found);
       if (doubt) extraction.report(field, pathIn(searched[index]!, field.name), doubt);
       reportUnmatchedValues(extraction, field, searched[index]!, elements);
-      return filled({ found });
+      return withoutEmptyTexts({ found });
     }),
   );
 }
@@ -64,13 +64,13 @@ function jsonContentsOf({ keepsSpaces }: ValuePlan, result: JsonResult): Lookup<
   return { found: lookup.found.map((content, index) => verbatim(content, items[index])) };
 }
 
-function filled(lookup: Lookup<Content>): Lookup<Content> {
+function withoutEmptyTexts(lookup: Lookup<Content>): Lookup<Content> {
   const { found } = lookup;
   return found.every(({ text }) => text) ? lookup : { ...lookup, found: found.filter(({ text }) => text) };
 }
 
 /** Caches `read`, so that a cell that spans many rows, or a heading above many records, is read only once. */
-function remembered(read: (element: Element) => Content): (element: Element) => Content {
+function cacheByElement(read: (element: Element) => Content): (element: Element) => Content {
   // Elements nearly always come in order, and then the list is never searched. A Map takes far longer to fill.
   const inOrder: Content[] = [];
   const others = new Map<Element, Content>();
@@ -107,7 +107,7 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, names: strin
  * Empty texts are not matches, so `pick` skips an empty first or last element. That is a doubt, because the next match
  * may be another item's value.
  */
-function emptyPick({ pick, rule }: ValuePlan, contents: readonly Content[]): Failure | undefined {
+function emptyPickDoubt({ pick, rule }: ValuePlan, contents: readonly Content[]): Failure | undefined {
   const [edge, ...others] = pick === 'last' ? contents.toReversed() : contents;
   const taken = pick && edge && !edge.text ? others.find(({ text }) => text) : undefined;
   if (!taken) return undefined;

@@ -24,13 +24,13 @@ export function readTemplates(
 ): ValueTrace[] {
   const partsByScope = readParts(extraction, field, source.parts, scopes, read) as ValueTrace[][];
   const failures = partsByScope.map((parts) => parts.find(({ message }) => message !== undefined));
-  const sound = [...scopes.keys()].filter((index) => !failures[index]);
+  const validIndexes = [...scopes.keys()].filter((index) => !failures[index]);
   const traces = traceValues(
     extraction,
     field,
-    sound.map((index) => scopes[index]!),
-    sound.map((index) => ({ found: joined(field, source, partsByScope[index]!, scopes[index]!) })),
-    (index) => ({ reason: 'none of its parts has one.', range: scopes[sound[index]!]!.anchor }),
+    validIndexes.map((index) => scopes[index]!),
+    validIndexes.map((index) => ({ found: joinParts(field, source, partsByScope[index]!, scopes[index]!) })),
+    (index) => ({ reason: 'none of its parts has one.', range: scopes[validIndexes[index]!]!.anchor }),
   ).values();
 
   return partsByScope.map((parts, index): ValueTrace => {
@@ -80,15 +80,15 @@ function asPartOf({ isOptional, fallback, message }: ValuePlan, part: FieldPlan)
 }
 
 /** Returns no content if a required part has no value, or if no part has a value. */
-function joined(
+function joinParts(
   field: ValuePlan,
   { pieces, parts: plans }: TemplateSource,
   parts: ValueTrace[],
   scope: Scope,
 ): Content[] {
   const texts = new Map(parts.map((part) => [part.name, textOf(part)]));
-  const isLacking = plans.some(({ name, isOptional }) => !isOptional && texts.get(name) === undefined);
-  if (isLacking || [...texts.values()].every((text) => text === undefined)) return [];
+  const lacksRequiredPart = plans.some(({ name, isOptional }) => !isOptional && texts.get(name) === undefined);
+  if (lacksRequiredPart || [...texts.values()].every((text) => text === undefined)) return [];
   const written = pieces.map((piece, index) => {
     if (typeof piece === 'string') return piece;
     const part = texts.get(piece.part) ?? '';

@@ -5,18 +5,18 @@ import { quote } from '../wording';
 import { type Absence, absenceExplainer } from './absence';
 import type { Content } from './content';
 import { type Converted, converterOf, isMismatch } from './convert';
-import { leadsToEmptyArray } from './empty-array';
+import { reachesEmptyArray } from './empty-array';
 import { countFailure, identityOf } from './list-rules';
 import type { Extraction } from './extraction';
 import { type Failure, failure, flattened, type Lookup, merged, picked } from './lookup';
-import { findPlaces, hasPlaces } from './places';
+import { narrowScopes, narrowsScope } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
 import type { Trace, TraceItem, ValueTrace } from './trace';
 import { mixedCurrencyCheck } from './units';
 
 /** With these error codes, the field counts as not found on the page. */
-const SAYS_NOT_FOUND = new Set(['missing-column', 'invalid-json']);
+const NOT_FOUND_CODES = new Set(['missing-column', 'invalid-json']);
 
 /** Returns the field's trace in each scope. */
 export function readValues(
@@ -25,13 +25,13 @@ export function readValues(
   source: PageSource,
   scopes: readonly Scope[],
 ): ValueTrace[] {
-  const places = hasPlaces(field) ? findPlaces(extraction, field, scopes) : undefined;
+  const places = narrowsScope(field) ? narrowScopes(extraction, field, scopes) : undefined;
   const areasOf = (index: number): Scope[] => places?.[index]!.found ?? [scopes[index]!];
   const find = (areas: readonly Scope[]): Lookup<Content>[] => findContents(extraction, field, source, areas);
-  const lookups = places ? lookUpInPlaces(places, find) : find(scopes);
+  const lookups = places ? lookUpInAreas(places, find) : find(scopes);
   const explain = absenceExplainer(extraction, field);
   const blanks = field.many ? lookups.map(({ found }, index) => (found[0] ? [] : areasOf(index))) : [];
-  const areEmpty = leadsToEmptyArray(extraction, field, blanks);
+  const areEmpty = reachesEmptyArray(extraction, field, blanks);
   const traces = traceValues(
     extraction,
     field,
@@ -44,7 +44,7 @@ export function readValues(
 }
 
 /** Searches all narrowed scopes at once, and merges the results into one lookup for each original scope. */
-function lookUpInPlaces(places: Lookup<Scope>[], find: (areas: Scope[]) => Lookup<Content>[]): Lookup<Content>[] {
+function lookUpInAreas(places: Lookup<Scope>[], find: (areas: Scope[]) => Lookup<Content>[]): Lookup<Content>[] {
   const lookups = find(flattened(places.map(({ found }) => found)));
   let end = 0;
   return places.map(({ found, failure: problem }) => {
@@ -94,7 +94,7 @@ export function traceValues(
     const present = field.isUnique ? withoutRepeats(presentAmong(field, converted)) : presentAmong(field, converted);
     const items = present.map(itemOf);
     const unreadable = lookups[index]!.failure;
-    const isFound = unreadable ? !SAYS_NOT_FOUND.has(unreadable.code) : !present.every(isMismatch);
+    const isFound = unreadable ? !NOT_FOUND_CODES.has(unreadable.code) : !present.every(isMismatch);
     const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', isFound, many: !!many, items };
     const failures = unreadable ? [unreadable] : failuresOf(field, present);
     if (failures[0]) {
@@ -107,7 +107,7 @@ export function traceValues(
     if (areEmpty[index] && many?.min === 1) return { ...trace, state: 'absent' };
     const blank = converted[0];
     const { reason, range } = blank
-      ? { reason: `${quote(blank.text)} ${blank.whyNone}.`, range: blank.range }
+      ? { reason: `${quote(blank.text)} ${blank.noValueReason}.`, range: blank.range }
       : explainAbsence(index);
     const missing = failure('missing-field', { expected: 'value', reason }, range);
     return { ...trace, state: 'missing', ...extraction.fail(field, path, missing) };

@@ -17,7 +17,7 @@ import { resultOf, type Trace } from './trace';
  * Returns, for each record, whether it is dropped, or why the expression failed. A value can drop a record only if
  * `counts` returns true for the value.
  */
-export function judgeRecords(
+export function evaluateWhere(
   extraction: Extraction,
   { fields, where, filter }: ListPlan,
   scopes: readonly Scope[],
@@ -39,8 +39,8 @@ export function judgeRecords(
   }
   const verdicts = where.map((condition) => {
     const traces = records.map((record) => record.fields.find(({ name }) => name === condition.name)!);
-    const fits = fitsOf(condition, traces.map(valuesIn));
-    return traces.map((trace, index) => counts(trace) && fits[index] === condition.isNegated);
+    const passes = testCondition(condition, traces.map(valuesIn));
+    return traces.map((trace, index) => counts(trace) && passes[index] === condition.isNegated);
   });
   return records.map((_, index) => ({ isDropped: verdicts.some((verdict) => verdict[index]) }));
 }
@@ -52,7 +52,7 @@ function valuesIn(trace: Trace): (Scalar | null)[] {
 }
 
 /** Returns, for each record, whether one of its values passes the test. */
-function fitsOf({ test, rule }: Condition, records: (Scalar | null)[][]): boolean[] {
+function testCondition({ test, rule }: Condition, records: (Scalar | null)[][]): boolean[] {
   if ('values' in test) return records.map((values) => values.some((value) => test.values.includes(value)));
   const expression = new RegExp(test.pattern, PATTERN_FLAGS);
   return mapWithinTimeLimit(

@@ -38,16 +38,20 @@ export function splitFilters(selector: string): SplitSelector {
 
 function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFilters: boolean } {
   // In `h2 ~ p`, everything before `p` is a filter by position.
-  const hop = chain.findLastIndex(isHop);
-  const tokens = chain.slice(hop + 1);
+  const siblingIndex = chain.findLastIndex(isSiblingCombinator);
+  const tokens = chain.slice(siblingIndex + 1);
   const subject = tokens.findLastIndex(isTraversal) + 1;
   const filters = tokens.flatMap((token, index): Filter[] => {
     if (!isFilter(token)) return [];
     const [name, isOnSubject] = ['name' in token ? token.name : '', index >= subject];
-    const held = heldBy(token);
-    if (held) {
-      const link = held.filter(isLink).map((each) => ({ tokens: [each] }));
-      return [...link, ...splitChain(held).filters].map((filter) => ({ ...filter, looksInside: true, isOnSubject }));
+    const argument = selectorInHas(token);
+    if (argument) {
+      const link = argument.filter(isLink).map((each) => ({ tokens: [each] }));
+      return [...link, ...splitChain(argument).filters].map((filter) => ({
+        ...filter,
+        looksInside: true,
+        isOnSubject,
+      }));
     }
     if (token.type === SelectorType.Attribute)
       return [{ tokens: [token], looksInside: true, isOnSubject, attribute: name }];
@@ -55,15 +59,16 @@ function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFi
     // A position filter on an ancestor of the match may select the whole list, so it is ignored.
     return looksInside || isOnSubject || name === 'not' ? [{ tokens: [token], looksInside, isOnSubject }] : [];
   });
-  if (hop >= 0) filters.push({ tokens: [...chain.slice(0, hop + 1), ANY], looksInside: false, isOnSubject: false });
+  if (siblingIndex >= 0)
+    filters.push({ tokens: [...chain.slice(0, siblingIndex + 1), ANY], looksInside: false, isOnSubject: false });
   const markup = tokens.flatMap((token, index): Token[] => {
     if (!isFilter(token)) return [token];
     if (token.type === SelectorType.Attribute) return [{ ...token, action: AttributeAction.Exists, value: '' }];
-    const held = heldBy(token);
-    if (held) return [{ type: SelectorType.Pseudo, name: 'has', data: [splitChain(held).markup] }];
+    const argument = selectorInHas(token);
+    if (argument) return [{ type: SelectorType.Pseudo, name: 'has', data: [splitChain(argument).markup] }];
     return index === 0 || isTraversal(tokens[index - 1]!) ? [ANY] : [];
   });
-  return { markup, filters, hasFilters: hop >= 0 || tokens.some(isFilter) };
+  return { markup, filters, hasFilters: siblingIndex >= 0 || tokens.some(isFilter) };
 }
 
 function isFilter(token: Token): boolean {
@@ -72,8 +77,8 @@ function isFilter(token: Token): boolean {
   if (token.type !== SelectorType.Pseudo || /^(?:scope|root|header)$/.test(token.name)) return false;
   if (!/^(?:is|where|matches|has)$/.test(token.name)) return true;
   return (
-    heldBy(token)?.some(isLink) ||
-    innerOf(token).some((chain) => chain.some((inner) => isHop(inner) || isFilter(inner)))
+    selectorInHas(token)?.some(isLink) ||
+    innerOf(token).some((chain) => chain.some((inner) => isSiblingCombinator(inner) || isFilter(inner)))
   );
 }
 
@@ -82,12 +87,12 @@ function isLink(token: Token): boolean {
   return token.type === SelectorType.Tag && token.name.toLowerCase() === 'a';
 }
 
-function isHop({ type }: Token): boolean {
+function isSiblingCombinator({ type }: Token): boolean {
   return type === SelectorType.Sibling || type === SelectorType.Adjacent;
 }
 
 /** Returns the selector inside a `:has()`, which has its own markup and filters: `a.pdf:contains(Minutes)`. */
-function heldBy(token: Token): Token[] | undefined {
+function selectorInHas(token: Token): Token[] | undefined {
   const [chain, other] = token.type === SelectorType.Pseudo && token.name === 'has' ? innerOf(token) : [];
-  return other || chain?.some(isHop) ? undefined : chain;
+  return other || chain?.some(isSiblingCombinator) ? undefined : chain;
 }

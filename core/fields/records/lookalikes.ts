@@ -47,7 +47,7 @@ const FIGURE = /\p{Sc} ?\d+|(?<!\d)\d+(?:(?:[.,:/-]\d+)+| ?\p{Sc})|\b(?:19|20)\d
 /** Every spelling of a date contains a year. */
 const YEAR = /\b(?:19|20)\d\d\b/;
 /** Elements that surround a list and are not entries. */
-const FURNITURE = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
+const NON_ENTRY_TAGS = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
 const PAGE_ADDRESS = /\b(?:page|paged|offset|start)[=/-]\d/i;
 const PAGER_TEXT = /^\P{L}*(?:next|prev(?:ious)?|older|newer|(?:load |show )?more)(?: \w+)?\P{L}*$|^[^\p{L}\d]+$/iu;
@@ -56,7 +56,7 @@ const HEADER_CLASS = /head(?:er|ing)?s?(?![a-z])/i;
 
 const FEATURES = ['tags', 'classes', 'figures', 'words', 'links'] as const;
 
-interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
+interface Profile extends Record<(typeof FEATURES)[number], Set<string>> {
   text: string;
   /** The text nodes that are not blank. */
   texts: string[];
@@ -78,43 +78,46 @@ export function entryLookalikes(
   const isEntry = new Set(entries);
   const hasText = (element: Element): boolean => isEntry.has(element) || extraction.page.lineOf(element) !== '';
   const companions = companionsOf(sample, hasText);
-  const strays = siblings.filter((each) => !FURNITURE.has(each.name) && !companions.has(kindOf(each)) && hasText(each));
+  const strays = siblings.filter(
+    (each) => !NON_ENTRY_TAGS.has(each.name) && !companions.has(kindOf(each)) && hasText(each),
+  );
   const isPlainList = strays.length <= MAX_STRAYS;
 
-  const addresses = lazy(() => new Set(entries.flatMap((entry) => lookOf(extraction, entry).addresses)));
+  const addresses = lazy(() => new Set(entries.flatMap((entry) => profileOf(extraction, entry).addresses)));
 
-  const signsNeededBy = (sibling: Element, look: Look): number => {
-    if (companions.has(kindOf(sibling)) || !model.isOfSize(look)) return SIGNS_NEEDED.distant;
-    if (model.isRemark(sibling, look)) return SIGNS_NEEDED.sibling;
+  const signsNeededBy = (sibling: Element, profile: Profile): number => {
+    if (companions.has(kindOf(sibling)) || !model.hasSimilarLength(profile)) return SIGNS_NEEDED.distant;
+    if (model.isRemark(sibling, profile)) return SIGNS_NEEDED.sibling;
     const isSameTag = model.tagNames.has(sibling.name);
     const neighbours = [elementBefore, elementAfter].filter((step) => isEntry.has(nearest(sibling, step, hasText)!));
     const isAdjacent = neighbours.length > 0;
     const isInList = LIST_ELEMENTS.has(parentOf(sibling)!.name);
-    if (isInList && isSameTag && model.isAsLong(look)) return SIGNS_NEEDED.item;
+    if (isInList && isSameTag && model.isAsLong(profile)) return SIGNS_NEEDED.item;
     const isItem = isInList || neighbours.length === 2 || (isPlainList && isAdjacent);
-    if (isItem && model.hasAsManyTexts(look) && (isSameTag || look.texts.length > 1)) return SIGNS_NEEDED.item;
+    if (isItem && model.hasAsManyTexts(profile) && (isSameTag || profile.texts.length > 1)) return SIGNS_NEEDED.item;
     if (!isAdjacent && !isInList) return isSameTag ? SIGNS_NEEDED.sibling : SIGNS_NEEDED.distant;
     return isSameTag ? SIGNS_NEEDED.sameTag : SIGNS_NEEDED.sibling;
   };
   const suspectsIn = (element: Element, isSibling: boolean, depth = 0): Suspect[] => {
-    if (FURNITURE.has(element.name) && !model.tagNames.has(element.name)) return [];
-    const look = lookOf(extraction, element);
-    if (model.isPager(look) || model.isHeader(element, look)) return [];
+    if (NON_ENTRY_TAGS.has(element.name) && !model.tagNames.has(element.name)) return [];
+    const profile = profileOf(extraction, element);
+    if (model.isPager(profile) || model.isHeader(element, profile)) return [];
     // An image, or a custom element that a script fills, has no text and can be judged only by its link.
-    if (!look.text && model.hasText) {
-      const isNew = isSibling && model.hasTypicalLink(look) && !look.addresses.some((each) => addresses().has(each));
+    if (!profile.text && model.hasText) {
+      const isNew =
+        isSibling && model.hasTypicalLink(profile) && !profile.addresses.some((each) => addresses().has(each));
       return isNew ? [{ element, signsNeeded: SIGNS_NEEDED.item }] : [];
     }
-    const needed = isSibling ? signsNeededBy(element, look) : SIGNS_NEEDED.distant;
-    if (!model.isLarge(look))
-      return depth === 0 || model.isOfSize(look)
-        ? [{ element, signsNeeded: needed - model.signsIn(element, look) }]
+    const needed = isSibling ? signsNeededBy(element, profile) : SIGNS_NEEDED.distant;
+    if (!model.isLarge(profile))
+      return depth === 0 || model.hasSimilarLength(profile)
+        ? [{ element, signsNeeded: needed - model.signsIn(element, profile) }]
         : [];
     // A large element may wrap several new entries.
     if (depth === MAX_DEPTH) return [];
     const inner = childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1));
-    const isRich = depth === 0 && model.mayBeRichEntry(look);
-    return isRich ? [{ element, signsNeeded: needed - model.signsIn(element, look) }, ...inner] : inner;
+    const isRich = depth === 0 && model.mayBeRichEntry(profile);
+    return isRich ? [{ element, signsNeeded: needed - model.signsIn(element, profile) }, ...inner] : inner;
   };
   // An element with its own heading is another list if it contains the entries' usual markup, or is too big for one
   // entry.
@@ -122,7 +125,7 @@ export function entryLookalikes(
     const isHeaded =
       isTitled(extraction, element) ||
       [elementBefore, elementAfter].some((step) => HEADINGS.has(nearest(element, step, hasText)?.name ?? ''));
-    return isHeaded && (model.isUsedIn(element) || !model.mayBeRichEntry(lookOf(extraction, element)));
+    return isHeaded && (model.occursIn(element) || !model.mayBeRichEntry(profileOf(extraction, element)));
   };
   return [
     ...siblings.flatMap((sibling) => suspectsIn(sibling, true)),
@@ -156,7 +159,7 @@ export function headingLookalikes(
     return isSameTag ? outlines.length === 0 || /\d/.test(text) : isFirst && element.name > sample[0]!.name;
   };
   const isTableOfContents = (wrapper: Element): boolean => {
-    const links = lookOf(extraction, wrapper).addresses;
+    const links = profileOf(extraction, wrapper).addresses;
     const targets = sample.flatMap((heading) => order().subtreeOf(heading)).map((each) => each.attribute('id'));
     return new Set(targets.filter((id) => id && links.includes(`#${id}`))).size * 2 > Math.max(sample.length, 2);
   };
@@ -199,7 +202,7 @@ export function tableLookalikes(
 class EntryModel {
   readonly tagNames: Set<string>;
   readonly hasText: boolean;
-  private readonly looks: Look[];
+  private readonly profiles: Profile[];
   private readonly typical: Record<(typeof FEATURES)[number], string[]>;
   private readonly kinds: Set<string>;
   private readonly classStems: string[];
@@ -210,9 +213,9 @@ class EntryModel {
     private readonly extraction: Extraction,
     private readonly sample: readonly Element[],
   ) {
-    this.looks = sample.map((entry) => lookOf(extraction, entry));
+    this.profiles = sample.map((entry) => profileOf(extraction, entry));
     const typical = (feature: (typeof FEATURES)[number]): string[] =>
-      typicalOf(this.looks.map((look) => look[feature]));
+      typicalOf(this.profiles.map((profile) => profile[feature]));
     this.typical = {
       tags: typical('tags'),
       classes: typical('classes'),
@@ -223,95 +226,100 @@ class EntryModel {
     this.tagNames = new Set(sample.map(({ name }) => name));
     this.kinds = new Set(sample.map(kindOf));
     this.classStems = typicalOf(sample.map(classWordsOf));
-    this.shortest = Math.min(...this.looks.map(({ text }) => text.length));
-    this.longest = Math.max(...this.looks.map(({ text }) => text.length));
+    this.shortest = Math.min(...this.profiles.map(({ text }) => text.length));
+    this.longest = Math.max(...this.profiles.map(({ text }) => text.length));
     this.hasText = this.shortest > 0;
   }
 
   /** Counts the ways in which the element resembles the entries. */
-  signsIn(element: Element, look: Look): number {
+  signsIn(element: Element, profile: Profile): number {
     const hasMostOf = (typical: string[], own: Set<string>): boolean => shareOf(typical, own) > SIGN_SHARE;
-    const signs = FEATURES.filter((feature) => hasMostOf(this.typical[feature], look[feature]));
+    const signs = FEATURES.filter((feature) => hasMostOf(this.typical[feature], profile[feature]));
     // Any large element has the common tags, and a subheading's class often contains the list's name, so neither is
     // enough.
     const hasOtherTags =
-      [...look.tags].filter((tag) => this.looks.some(({ tags }) => tags.has(tag))).length * 2 < look.tags.size;
-    const hasStem = this.hasAsManyTexts(look) && hasMostOf(this.classStems, classWordsOf(element));
-    const areTagsTelling =
-      !hasOtherTags && (this.typical.tags.some((tag) => !COMMON_TAGS.has(tag)) || this.hasAsManyTexts(look));
-    return signs.filter((feature) => feature !== 'tags' || areTagsTelling).length + Number(hasStem);
+      [...profile.tags].filter((tag) => this.profiles.some(({ tags }) => tags.has(tag))).length * 2 < profile.tags.size;
+    const hasStem = this.hasAsManyTexts(profile) && hasMostOf(this.classStems, classWordsOf(element));
+    const areTagsDistinctive =
+      !hasOtherTags && (this.typical.tags.some((tag) => !COMMON_TAGS.has(tag)) || this.hasAsManyTexts(profile));
+    return signs.filter((feature) => feature !== 'tags' || areTagsDistinctive).length + Number(hasStem);
   }
 
-  hasTypicalLink({ links }: Look): boolean {
+  hasTypicalLink({ links }: Profile): boolean {
     return this.typical.links.some((shape) => links.has(shape));
   }
 
   /**
    * True for a single link to another kind of page, or a sentence in another tag, that does not resemble the entries.
    */
-  isRemark(element: Element, look: Look): boolean {
+  isRemark(element: Element, profile: Profile): boolean {
     const isLoneLink =
-      look.texts.length === 1 &&
-      look.tags.has('a') &&
+      profile.texts.length === 1 &&
+      profile.tags.has('a') &&
       this.typical.links.length > 0 &&
-      this.looks.every(({ texts }) => texts.length > 1);
+      this.profiles.every(({ texts }) => texts.length > 1);
     const isSentence =
-      look.hasBareText &&
+      profile.hasBareText &&
       !this.tagNames.has(element.name) &&
       !LIST_ELEMENTS.has(parentOf(element)!.name) &&
-      !this.looks.some(({ hasBareText }) => hasBareText);
-    return (isLoneLink || isSentence) && !this.hasTypicalLink(look) && this.signsIn(element, look) === 0;
+      !this.profiles.some(({ hasBareText }) => hasBareText);
+    return (isLoneLink || isSentence) && !this.hasTypicalLink(profile) && this.signsIn(element, profile) === 0;
   }
 
-  isOfSize({ text }: Look): boolean {
+  hasSimilarLength({ text }: Profile): boolean {
     return text.length * LENGTH_FACTOR >= this.shortest && text.length <= this.longest * LENGTH_FACTOR;
   }
 
-  isAsLong({ text }: Look): boolean {
+  isAsLong({ text }: Profile): boolean {
     return text.length >= this.shortest;
   }
 
   /** True if the element is large enough to contain several entries. */
-  isLarge({ texts }: Look): boolean {
-    return this.looks.every((look) => texts.length >= 2 * look.texts.length && texts.length > look.texts.length + 1);
+  isLarge({ texts }: Profile): boolean {
+    return this.profiles.every(
+      (profile) => texts.length >= 2 * profile.texts.length && texts.length > profile.texts.length + 1,
+    );
   }
 
   /** A highlighted entry has more text than the other entries, but less than a whole section of the page. */
-  mayBeRichEntry({ texts }: Look): boolean {
-    return this.looks.some((look) => texts.length <= look.texts.length * 2 + MAX_EXTRA_TEXTS);
+  mayBeRichEntry({ texts }: Profile): boolean {
+    return this.profiles.some((profile) => texts.length <= profile.texts.length * 2 + MAX_EXTRA_TEXTS);
   }
 
-  hasAsManyTexts({ texts }: Look): boolean {
-    return this.looks.some((look) => texts.length * 2 > look.texts.length && texts.length <= look.texts.length * 2 + 1);
+  hasAsManyTexts({ texts }: Profile): boolean {
+    return this.profiles.some(
+      (profile) => texts.length * 2 > profile.texts.length && texts.length <= profile.texts.length * 2 + 1,
+    );
   }
 
-  isUsedIn(element: Element): boolean {
+  occursIn(element: Element): boolean {
     return this.extraction
       .order()
       .subtreeOf(element)
       .some(
         (inner) =>
-          inner !== element && this.kinds.has(kindOf(inner)) && this.hasAsManyTexts(lookOf(this.extraction, inner)),
+          inner !== element && this.kinds.has(kindOf(inner)) && this.hasAsManyTexts(profileOf(this.extraction, inner)),
       );
   }
 
   /** True if the element is a heading for the following entries, or for their columns. */
-  isHeader(element: Element, { text, texts, tags, links, figures, hasBareText }: Look): boolean {
-    if (texts.length === 1 && text.endsWith(':')) return !this.looks.some((look) => look.text.endsWith(':'));
+  isHeader(element: Element, { text, texts, tags, links, figures, hasBareText }: Profile): boolean {
+    if (texts.length === 1 && text.endsWith(':')) return !this.profiles.some((profile) => profile.text.endsWith(':'));
     if (tags.has('th') && !tags.has('td')) return this.typical.tags.includes('td');
     const isBoldLine = texts.length === 1 && !hasBareText && (tags.has('b') || tags.has('strong'));
     const isBare = links.size + figures.size === 0;
-    if (isBoldLine && isBare && this.looks.every((look) => look.links.size > 0 && look.figures.size > 0)) return true;
+    if (isBoldLine && isBare && this.profiles.every((profile) => profile.links.size > 0 && profile.figures.size > 0))
+      return true;
     const order = this.extraction.order();
     if (order.indexOf(element) > order.indexOf(this.sample[0]!) || /\d/.test(text) || links.size > 0) return false;
     const ownClass = element.attribute('class');
     if (ownClass !== undefined) return HEADER_CLASS.test(ownClass);
-    return element.name === 'tr' && this.looks.every((look) => /\d/.test(look.text));
+    return element.name === 'tr' && this.profiles.every((profile) => /\d/.test(profile.text));
   }
 
   /** True for a few short links to other pages of the list, unless the entries themselves look like that. */
-  isPager(look: Look): boolean {
-    return look.isPager && !this.looks.every(({ isPager }) => isPager);
+  isPager(profile: Profile): boolean {
+    return profile.isPager && !this.profiles.every(({ isPager }) => isPager);
   }
 }
 
@@ -348,7 +356,7 @@ function classWordsOf(element: Element): Set<string> {
   );
 }
 
-function lookOf({ order, page }: Extraction, element: Element): Look {
+function profileOf({ order, page }: Extraction, element: Element): Profile {
   const all = order().subtreeOf(element);
   const inner = all.slice(1);
   const text = page.lineOf(element);
@@ -408,8 +416,8 @@ export function isTellingShape(shape: string): boolean {
 /** Generalizes a URL: `/jobs/*` for `/jobs/12-baker?from=list`, and `/files/0/*.pdf` for `/files/2026/minutes.pdf`. */
 export function linkShapeOf(href: string): string {
   const steps = href.split(/[?#]/, 1)[0]!.split('/').filter(Boolean);
-  const ending = /\.\w+$/.exec(steps.pop() ?? '')?.[0] ?? '';
-  return `${steps.join('/').replace(/\d+/g, '0')}/*${ending}`;
+  const extension = /\.\w+$/.exec(steps.pop() ?? '')?.[0] ?? '';
+  return `${steps.join('/').replace(/\d+/g, '0')}/*${extension}`;
 }
 
 function figuresIn(text: string): Set<string> {

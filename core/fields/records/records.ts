@@ -42,7 +42,7 @@ export function findRecords(
   );
   const kept = mapGroups(candidates, (all) => areKept(extraction, source.except, all));
   return lookups.map(({ found, failure }, index) => ({
-    found: found.filter((_, place) => kept[index]![place]),
+    found: found.filter((_, position) => kept[index]![position]),
     failure,
     search: { area: areas[index]!, matches: matches[index]!, end: found.at(-1)?.stop },
   }));

@@ -94,10 +94,10 @@ function cutAtUntil(
 function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: Element | undefined): Node[] {
   const nodes: Node[] = [];
   for (let node: Node | null = first; node && node !== stop;) {
-    const holdsStop: boolean = node.kind === 'element' && order.holds(node, stop) && !endsWithBreak(node, stop!);
-    if (!holdsStop) nodes.push(node);
-    if (!holdsStop && node.kind === 'element' && order.holds(node, stop)) break;
-    node = holdsStop ? firstChildOf(node) : nodeAfter(node, container);
+    const containsStop: boolean = node.kind === 'element' && order.holds(node, stop) && !endsWithBreak(node, stop!);
+    if (!containsStop) nodes.push(node);
+    if (!containsStop && node.kind === 'element' && order.holds(node, stop)) break;
+    node = containsStop ? firstChildOf(node) : nodeAfter(node, container);
   }
   return nodes;
 }

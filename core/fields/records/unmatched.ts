@@ -48,7 +48,7 @@ export function reportUnmatchedRecords(
       !end || extraction.order().indexOf(element) < extraction.order().indexOf(end);
     return { ...search, entries: around.entries, suspects: find(extraction, around, matches).filter(isBeforeEnd) };
   });
-  const open = unfiltered(extraction, source.selector, examined).filter(
+  const open = withoutFilteredOut(extraction, source.selector, examined).filter(
     ({ signsNeeded }) => signsNeeded <= MAX_FIELD_SIGNS,
   );
   if (open.length === 0) return;
@@ -115,7 +115,7 @@ export function reportUnmatchedValues(
     : entryLookalikes(extraction, { entries, siblings: candidates, cousins: [], outsiders: [] }).filter(
         ({ signsNeeded }) => signsNeeded <= (isProse ? -1 : 0),
       );
-  const missed = unfiltered(extraction, selector, [{ area, matches, entries, suspects: found }]);
+  const missed = withoutFilteredOut(extraction, selector, [{ area, matches, entries, suspects: found }]);
   report(
     extraction,
     field,
@@ -151,8 +151,8 @@ function fieldSigns(
   suspects: readonly Scope[],
   read: ReadField,
 ): number[] {
-  const trial = extraction.trial();
-  const columns = particularAmong(fields).map((field) => read(trial, field, suspects));
+  const fork = extraction.trial();
+  const columns = particularAmong(fields).map((field) => read(fork, field, suspects));
   return suspects.map((_, index) => {
     const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
     const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;
@@ -188,7 +188,7 @@ export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
 }
 
 /** Returns the suspects that the selector's filters do not exclude on purpose. */
-function unfiltered(
+function withoutFilteredOut(
   extraction: Extraction,
   selector: Rule,
   examined: readonly Examined[],
@@ -228,12 +228,14 @@ function unfiltered(
   const elements = [...entries, ...inNewMarkup.map(({ element }) => element)];
   const tests = filters.map((alternative) =>
     alternative.flatMap((filter) => {
-      const meets = filterTest(extraction, filter, selector.rule, elements);
+      const passes = filterTest(extraction, filter, selector.rule, elements);
       // A filter that the entries themselves do not pass applies to something else, such as the list's element.
-      return (filter.isOnSubject && filter.looksInside) || entries.every(meets) ? meets : [];
+      return (filter.isOnSubject && filter.looksInside) || entries.every(passes) ? passes : [];
     }),
   );
-  return inNewMarkup.filter(({ element }) => tests.some((alternative) => alternative.every((meets) => meets(element))));
+  return inNewMarkup.filter(({ element }) =>
+    tests.some((alternative) => alternative.every((passes) => passes(element))),
+  );
 }
 
 /** Returns a function that tests whether an element passes the filter. The element must be one of `elements`. */
