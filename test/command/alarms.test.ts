@@ -202,8 +202,10 @@ describe('status', () => {
       baseline: 'state/a.baseline.json',
     });
     expect([failure.since, failure.announced, j.read(failure.kept)]).toEqual([dayOf(4), dayOf(4), 'Error on day 5']);
-    // A fresh clone has no cache.
+    // A fresh clone has no cache, so the page is the one that the alarm named.
     rmSync(j.path('state/.cache'), { recursive: true });
+    const alarmedPage = JSON.parse((await status('--json')).stdout).failure.kept;
+    expect(j.read(alarmedPage)).toBe('Error on day 4');
     expect(await status()).toEqual({
       code: 0,
       stderr: '',
@@ -211,6 +213,7 @@ describe('status', () => {
         '✗ a.extract.yaml  failing since 2026-03-04T00:00:00Z',
         '  last run not recorded, last success 2026-03-03T00:00:00Z, last change 2026-03-02T00:00:00Z',
         '  transport-failed, http-status: Expected the page, but the server answered HTTP 404 Not Found.',
+        `  The page is kept as ${alarmedPage}.`,
         '',
         '1 job: 1 failing',
       ),

@@ -228,8 +228,8 @@ describe('followed pages', () => {
       listOf(', once: true'),
       register(2, () => '<h1>New</h1>'),
     );
-    const known = (_: string, address: string) => (address.endsWith('/1') ? { title: 'Old' } : undefined);
-    const { asked, fields } = await j.run({ known });
+    const detailAt = (_: string, address: string) => (address.endsWith('/1') ? { title: 'Old' } : undefined);
+    const { asked, fields } = await j.run({ known: { detailAt, hasOtherRules: () => false } });
     expect([asked, fields.cases.map(({ detail }) => detail.title)]).toEqual([
       ['/', '/2'],
       ['Old', 'New'],
