@@ -295,7 +295,18 @@ function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   const isSameList = best.signs.same === 1 && best.values.texts.length > 1;
   const bonus = worth + (isIncomplete || isRepeated ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0);
   const definitions = same.flatMap((reading) => reading.definitions);
-  return { ...best, score: best.score + bonus, isIncomplete, witnesses, definitions };
+  // A wrapper has the same text as the element inside it. Point at the inner element if it has the old element's tag.
+  const isInnerSuccessor = ({
+    values: {
+      index,
+      elements: [first],
+    },
+  }: FieldReading): boolean =>
+    first !== undefined &&
+    first.name === old.elements[0]?.name &&
+    index.wrappersOf(first).includes(best.values.elements[0]!);
+  const { values, examples } = [best, ...same].find(isInnerSuccessor) ?? best;
+  return { ...best, values, examples, score: best.score + bonus, isIncomplete, witnesses, definitions };
 }
 
 /**

@@ -100,6 +100,24 @@ describe('a redesign is explained and repaired to the same values', () => {
     expect([after!.text, after!.fields]).toEqual([before.text, before.fields]);
   });
 
+  test.each(['lot', 'tile'])('a renamed value that is alone in its wrapper, in records of the class %s', (record) => {
+    const lots = (outer: string, inner: string) =>
+      site(
+        ['Desk', 'Lamp', 'Rug', 'Clock']
+          .map(
+            (name, at) =>
+              `<div class="${outer}"><h2>${name}</h2><p><span class="${inner}">${at + 4},50 €</span></p><p><span class="ends">0${at + 1}/04/2027</span> <span class="town">Town ${name}</span></p></div>`,
+          )
+          .join(''),
+      );
+    const rules =
+      'fields:\n  lots: { each: .lot, fields: { title: h2, price: { select: .price, type: money, locale: de } } }';
+    const { said, source, doubts } = explained(rules, lots('lot', 'price'), lots(record, 'amount'));
+    expect(said).toContain('The class "price" was renamed to "amount".');
+    expect(source).toContain('select: [.amount, .price]');
+    expect(doubts).toBe('');
+  });
+
   test('a value that is split into parts', () => {
     expect(explained(PRODUCT_RULES, PRODUCT, product('<span class="cost"><i>$</i>10</span>')).after!.fields).toEqual({
       price: 10,
