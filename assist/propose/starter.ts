@@ -193,7 +193,9 @@ function unlistedText(index: PageIndex): string {
     ),
     page.document,
   );
-  const share = index.sizeOfAll(items) / (index.sizeOfAll(page.roots) + 1);
+  // JSON has no elements to measure, and nearly all of a body is usually its records.
+  const isJson = formatOf(page.document).rootScope === 'json';
+  const share = isJson ? 1 : index.sizeOfAll(items) / (index.sizeOfAll(page.roots) + 1);
   return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
 }
 

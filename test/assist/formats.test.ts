@@ -5,6 +5,7 @@ import { learn } from '../../assist/learn/learn';
 import { starterContract } from '../../assist/propose/starter';
 import { sanitize } from '../../assist/sanitize/sanitize';
 import { shrink } from '../../assist/shrink/shrink';
+import { parseContract } from '../../core/contract/contract';
 import { failsBaseline } from '../../job/baseline/drift';
 import { FEED, PRICE_LIST } from '../server/samples';
 import { contractOf, explained, fixtureOf, pageOf, resultOf } from './support';
@@ -44,6 +45,13 @@ test('a starter for JSON requires a key, and no value', () => {
   expect(starterContract([pageOf('{"jobs":[{"title":"Baker in the old town"}]}')])).toContain(
     `format: json\nrequire: # all must hold; keep to what stays the same from day to day\n  - text: '"jobs"'`,
   );
+});
+
+test('a starter for JSON holds when the list gets much shorter', () => {
+  const body = (length: number) =>
+    JSON.stringify({ jobs: Array.from({ length }, (_, id) => ({ id, title: 'Baker' })) });
+  const contract = parseContract(starterContract([pageOf(body(40))]));
+  expect(resultOf(body(2), contract).status).toBe('ok');
 });
 
 test('learn leaves expressions alone, and learns what they read', () => {
