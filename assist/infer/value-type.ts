@@ -18,6 +18,7 @@ const UNIT = /^[-+−]?\d[\d.,]* ?(%|°[CF]?|\p{L}[\p{L}/²³]{0,11})$/u;
  * These suffixes change a number's meaning, so treating them as a unit and dropping them would produce a wrong value.
  */
 const MAGNITUDE = /^(?:[kmb]|bn|mn|thousand|[mb]illion|trillion|st|nd|rd|th|[ap]m)$/i;
+const DECIMAL_COMMA = /\d,\d\d(?![\d,.])/;
 const MAX_LABEL_WORDS = 3;
 const ADDRESS_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
 const STATED_LANGUAGE = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
@@ -90,13 +91,27 @@ function parsesWithoutWarning(text: string, field: Field, page: PageText): boole
 
 function numberKeys(texts: readonly string[], hint: string, pageLocale: string | undefined): Field[] {
   if (texts.some((text) => /^(?:0\d|\+\d{7})/.test(text))) return [];
+  if (mayBeThousands(texts, pageLocale)) return [];
   const isAmount = AMOUNT_NAME.test(hint) || texts.some((text) => /\p{Sc}/u.test(text));
   const locale = isAmount || texts.some((text) => /\d[., '’]\d/.test(text)) ? pageLocale : undefined;
   // A single text such as "3 wishes" is not enough evidence of a unit.
   const unit = texts.length > 1 || /\d ?\D{1,3}$/.test(texts[0]!) ? unitsOf(texts) : undefined;
   const types = isAmount ? (['number'] as const) : (['integer', 'number'] as const);
-  const bare = types.map((type): Field => ({ type, locale }));
+  // Many sites declare English, and still write their prices with a decimal comma.
+  const hasDecimalComma = isAmount && locale === undefined && texts.some((text) => DECIMAL_COMMA.test(text));
+  const bare = types.map((type): Field => ({ type, locale: hasDecimalComma ? 'de' : locale }));
   return [...bare, ...(unit ? bare.map((keys) => ({ ...keys, unit })) : [])];
+}
+
+/**
+ * True for a mix such as "911" and "1.010" on an English page. Whole numbers beside numbers with exactly three decimals
+ * suggest that the page groups its thousands with the locale's decimal separator.
+ */
+function mayBeThousands(texts: readonly string[], locale = 'en'): boolean {
+  const separator = (0.5).toLocaleString(locale, { numberingSystem: 'latn' })[1]!;
+  const grouped = new RegExp(`^\\D*[1-9]\\d{0,2}[${separator}]\\d{3}\\D*$`);
+  const separated = texts.filter((text) => !/^\D*\d{1,3}\D*$/.test(text));
+  return separated.length > 0 && separated.length < texts.length && separated.every((text) => grouped.test(text));
 }
 
 /** Returns the unit that follows the numbers, and its plural if that occurs. Returns undefined for mixed units. */

@@ -29,9 +29,11 @@ export interface Readings {
 /** One locale for each number style: a decimal point, a decimal comma, and spaces between thousands. */
 const NUMBER_LOCALES = ['en', 'de', 'fr'];
 const LABEL = /^[^\d\n]{2,40} (?=\S*\d)/;
+const TEXT_LABEL = /^[^\d:\n]{2,40}: /;
 
-export function readingIdOf({ type, format, locale, unit }: Field): string {
-  return JSON.stringify({ type, format, locale, unit });
+export function readingIdOf({ type, format, locale, unit, pattern }: Field): string {
+  // Only the pattern distinguishes a whole text from the text after its label.
+  return JSON.stringify({ type, format, locale, unit, pattern: type ? undefined : pattern });
 }
 
 export function keysOfReading(id: string): Field {
@@ -46,6 +48,7 @@ export function readingsOf(page: PageText, field: Field, texts: readonly string[
   const candidates = [
     usual,
     {},
+    ...(field.pattern === undefined ? textAfterLabel(texts) : []),
     ...typingsFor(page, field, texts, (keys) => valuesOf(keys) !== undefined),
     ...(labelled ? afterLabel(labelled) : []),
   ];
@@ -70,6 +73,13 @@ export function readingsOf(page: PageText, field: Field, texts: readonly string[
   const hasLanguage = localeOf(page) !== undefined || htmlElementOf(page.document).attribute('lang') !== undefined;
   const isSettled = usual.type === 'date' || (usual.type !== undefined && hasLanguage);
   return { sample: texts[at] ?? '', all, rivals: isSettled ? [] : rivalsAmong(all) };
+}
+
+/** Returns the keys that drop a label such as "Judge: ", if every text starts with it. */
+function textAfterLabel(texts: readonly string[]): Field[] {
+  const label = TEXT_LABEL.exec(texts[0] ?? '')?.[0];
+  const isShared = label !== undefined && texts.every((text) => text.startsWith(label) && !text.includes('\n'));
+  return isShared ? [{ pattern: `${escapePattern(label)}(.+)` }] : [];
 }
 
 function rivalsAmong(readings: readonly Reading[]): Reading[] {
@@ -106,15 +116,16 @@ function typingsFor(
  */
 function readAll(page: PageText, own: Field, keys: Field, texts: readonly string[]): Value[] | undefined {
   const field = { ...own, ...keys };
-  if (!field.type) return [...texts];
+  const pattern = typeof keys.pattern === 'string' ? new RegExp(keys.pattern, PATTERN_FLAGS) : undefined;
+  const parts = texts.map((text) => pattern?.exec(text)?.at(-1) ?? text);
+  if (!field.type) return parts;
   const [attribute] = [field.attr ?? []].flat();
   const kind = attribute === undefined ? 'text' : attribute === 'content' ? 'structured' : 'data';
   const origin = { kind, attribute, isCut: field.pattern !== undefined, baseUrl: page.baseUrl() } as const;
-  const pattern = typeof keys.pattern === 'string' ? new RegExp(keys.pattern, PATTERN_FLAGS) : undefined;
   const type = valueTypeOf(field);
   const values: Value[] = [];
-  for (const text of texts) {
-    const reading = readAs(pattern?.exec(text)?.at(-1) ?? text, type, origin);
+  for (const text of parts) {
+    const reading = readAs(text, type, origin);
     if (!('value' in reading) || reading.warning) return undefined;
     values.push(reading.value);
   }

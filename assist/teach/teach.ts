@@ -104,11 +104,13 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
   const holderPathOf = ({ cells }: PickedValue): RulePath =>
     cells ? [...(list!.existing?.plan.path ?? ['fields', list!.name]), 'fields'] : ['fields'];
   const writtenIn = (value: PickedValue): FieldMap => writtenAt(trial!.contract, holderPathOf(value)) as FieldMap;
-  const types = picked.map((value) =>
-    value.pick.use
-      ? undefined
-      : { ...teacher.readings.get(value)!, chosen: readingIdOf(Object(writtenIn(value)[value.name]) as Field) },
-  );
+  const types = picked.map((value) => {
+    if (value.pick.use) return undefined;
+    const readings = teacher.readings.get(value)!;
+    const written = readingIdOf(Object(writtenIn(value)[value.name]) as Field);
+    // A text with a pattern that was learned, and not chosen, is the plain reading.
+    return { ...readings, chosen: readings.all.some(({ id }) => id === written) ? written : readingIdOf({}) };
+  });
   const followed: string[] = [];
   for (const value of picked.filter(({ pick }) => pick.use)) {
     if (value.pick.use === 'next') changes = [...changes, ...nextChanges(context, changes, page, value)];

@@ -111,7 +111,7 @@ export class PickRow {
     const { readings = [], chosen, sample = '' } = type ?? {};
     const options = readings.map(
       ({ id, type: name, result }) =>
-        new Option(/^(?:text|url)$/.test(name) ? `as ${name}` : `as ${name}: ${result}`, id, false, id === chosen),
+        new Option(/^(?:text|url)\b/.test(name) ? `as ${name}` : `as ${name}: ${result}`, id, false, id === chosen),
     );
     fill(this.type, ...options);
     this.type.hidden = !type;

@@ -286,13 +286,39 @@ test.each([
     ['Due: 1/1/26', 'Due: 5/6/26'],
     { '5 June 2026': ['2026-01-01', '2026-06-05'], '6 May 2026': ['2026-01-01', '2026-05-06'] },
   ],
-  [['7', '1.250'], { 1250: [7, 1250], 1.25: [7, 1.25] }, [7, 1.25]],
+  [['7', '1.250'], { 1250: [7, 1250], 1.25: [7, 1.25] }],
+  [['7', '1,250'], { 1250: [7, 1250], 1.25: [7, 1.25] }, [7, 1250]],
 ])('each reading of %j is offered by its result', (texts, expected, unasked?: unknown) => {
   const read = (reading?: string) => taught(listOf(texts), { values: [texts[0]!, { reading }] });
   expect(read().fields.values).toEqual(unasked ?? texts);
   const { rivals } = read().types[0]!;
   expect(Object.fromEntries(rivals.map(({ id, result }) => [result, read(id).fields.values]))).toEqual(expected);
   expect(rivals.map(({ id }) => read(id).types[0]!.chosen)).toEqual(rivals.map(({ id }) => id));
+});
+
+test.each([
+  ['en', '911', '1.010', '911', ['1010', '1.01']],
+  ['de', '911', '1,010', '911', ['1010', '1.01']],
+  ['en', '911', '1,010', 911, []],
+  ['de', '911', '1.010', 911, []],
+  ['en', '0.911', '1.010', 0.911, []],
+  ['en', '1.250,00 €', '189,50 €', 1250, []],
+])('in %s, %s beside %s on another page is read as %j', (lang, own, other, expected, asked) => {
+  const pageWith = (text: string) => `<html lang=${lang}><h1>Lot</h1><p class=figure>${text}</p>`;
+  const { fields, types } = taught(pageWith(own), { figure: [own] }, undefined, [pageWith(other)]);
+  expect(fields.figure).toBe(expected);
+  expect(types[0]!.rivals.map(({ result }) => result)).toEqual(asked);
+});
+
+test('a label that every text starts with can be dropped', () => {
+  const read = (reading?: string) =>
+    taught(listOf(['Judge: Ann Lee', 'Judge: Bo Ek']), { values: ['Judge: Bo Ek', { reading }] });
+  const { all } = read().types[0]!;
+  expect(all.map(({ id, result }) => [result, read(id).fields.values])).toEqual([
+    ['Judge: Ann Lee', ['Judge: Ann Lee', 'Judge: Bo Ek']],
+    ['Ann Lee', ['Ann Lee', 'Bo Ek']],
+  ]);
+  expect(all.map(({ id }) => read(id).types[0]!.chosen)).toEqual(all.map(({ id }) => id));
 });
 
 test('a type can be changed to any that reads every match, and a choice that no longer does is ignored', () => {
