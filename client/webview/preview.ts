@@ -138,7 +138,7 @@ function showContent(): void {
   lines.root.hidden = view !== 'text';
   fields.hidden = view !== 'fields';
   learnForm.root.hidden ||= view !== 'fields';
-  page.root.hidden = view !== 'page' || !preview?.page;
+  page.root.hidden = view !== 'page' || !preview?.page || preview.isJson;
   fill(footnote, preview ? footnoteOf(preview) : '');
 
   const place = state.places[uri] ?? {};
@@ -166,12 +166,14 @@ function showContent(): void {
   if (hadFocus && (focused === main || focused === document.body || !focused.checkVisibility())) focusContent();
 }
 
-function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount, parser }: Preview): string {
+function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount, parser, isJson }: Preview): string {
   if (status === 'unchecked') return 'This page is unchecked, as its contract is invalid.';
+  if (state.view === 'page' && isJson) return 'JSON cannot be clicked. Use Learn from Values… under Fields.';
   if (state.view === 'page') return parser ? '' : 'The page cannot be read, so it is not drawn.';
   if (state.view === 'fields') {
     if (all.length > 0) return '';
-    return status === 'ok' ? 'No fields. To add one, click a value under Page.' : 'No field was read.';
+    if (status !== 'ok') return 'No field was read.';
+    return `No fields. To add one, ${isJson ? 'paste its values' : 'click a value under Page'}.`;
   }
   const last = shown.findLast(({ number }) => number)?.number ?? 0;
   return lineCount === 0 ? 'No text.' : last < lineCount ? `The first ${last} of ${lineCount} lines are shown.` : '';

@@ -5,7 +5,8 @@ import type { Input, Trace, TraceItem } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
 import { expandRepeats } from '../../core/findings/repeats';
 import type { Range } from '../../core/range';
-import { errorsOf, type FieldValue, type Finding } from '../../core/result';
+import { errorsOf, type Fields, type FieldValue, type Finding } from '../../core/result';
+import type { Money } from '../../core/types/reading';
 import { plural } from '../../core/wording';
 import { type Positions, rangeIn } from '../lsp';
 import type { FieldView, RecordView, ValueView } from '../protocol';
@@ -32,7 +33,14 @@ export function shownValue({ value, text }: TraceItem): string {
 }
 
 export function shownResult(value: FieldValue): string {
+  if (isMoney(value)) return `${value.amount} ${value.currency}`;
   return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function isMoney(value: FieldValue): value is Money {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
+  const { amount, currency, ...others } = value as Fields;
+  return typeof amount === 'number' && typeof currency === 'string' && Object.keys(others).length === 0;
 }
 
 export function fieldViews(

@@ -2,6 +2,7 @@
 import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
 import { inputSourcesOf, type Trace } from '../../core/fields/trace';
+import { formatOf } from '../../core/parse/input-formats';
 import { childNodesOf, type Document, rangeOf, rawTextOf } from '../../core/parse/tree';
 import { countWhile, type Range as Offsets } from '../../core/range';
 import { contentOf } from '../../core/result';
@@ -63,6 +64,7 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     contracts: choices.map(({ link }) => link),
     parser: result.meta.parser ? { name: result.meta.parser.name, reason: result.meta.parser.reason } : undefined,
     encoding: page.encoding ?? result.meta.encoding ?? undefined,
+    isJson: pageText !== undefined && formatOf(pageText.document).rootScope === 'json',
     findings: findingsOf(page),
     ...(shown ? linesOf(shown, page, params.showSkipped) : { lines: [], lineCount: 0 }),
     fields: fieldViewsOf(page),

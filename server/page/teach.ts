@@ -95,7 +95,7 @@ function addedLines(before: string, after: string): string {
 function pickTypeOf({ sample, all, rivals, chosen }: Readings & { chosen: string }): PickType {
   const readings = all.map((reading) => ({
     id: reading.id,
-    type: reading.keys.type ?? 'text',
+    type: reading.keys.type ?? (reading.keys.pattern ? 'text without its label' : 'text'),
     result: reading.result,
     isRival: rivals.includes(reading),
   }));
@@ -108,7 +108,10 @@ function noteOn(fixture: Fixture, trial: Trial, traces: readonly Trace[]): Note 
   if (!fixture.shouldPass)
     return passes(status) ? note('bad', 'should fail, and would pass') : note('neutral', `still ${status}`);
   const [error] = trial.newErrors(fixture);
-  return error ? note('bad', error.message) : note('good', traces.map(summaryOf).join(', ') || status);
+  if (!error) return note('good', traces.map(summaryOf).join(', ') || status);
+  const advice =
+    error.code === 'missing-field' ? ' If the value may be absent, select the field and press Optional.' : '';
+  return note('bad', error.message + advice);
 }
 
 function summaryOf(trace: Trace): string {

@@ -80,6 +80,8 @@ export interface Preview {
   contracts: ContractLink[];
   parser?: { name: string; reason: string };
   encoding?: string;
+  /** True for a JSON body, whose values cannot be picked by clicking. */
+  isJson: boolean;
   findings: PreviewFinding[];
   lines: PreviewLine[];
   /** The number of lines, including the lines that are not shown. */

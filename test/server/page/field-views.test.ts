@@ -22,6 +22,14 @@ function marks({ list }) {
   );
 }
 
+test('money is shown as its amount and currency', () => {
+  const e = editorOn({
+    [CONTRACT]: 'version: 1\nfields:\n  price: { select: b, type: money }',
+    [PAGE]: '<b>€4.50</b>',
+  });
+  expect(shown(e).fields[0].values).toMatchObject([{ text: '4.5 EUR' }]);
+});
+
 test('a bad value at 650 of 700 is shown and marked, as a record and among many values', () => {
   const e = editorOn({
     [CONTRACT]: `${listOf('size: { select: i, type: integer }')}\n  sizes: { select: i, many: true, type: integer }`,

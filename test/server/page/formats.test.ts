@@ -70,6 +70,11 @@ test.each([
   expect([items.length, items[2]]).toEqual([3, last]);
 });
 
+test('the preview says which pages are JSON, which cannot be clicked', () => {
+  const e = editorOn({ ...PAGES, 'a.json': '{"jobs":[{"title":"Baker"}]}' });
+  expect(['a.xml', 'a.json'].map((name) => preview(e.workspace, { uri: e.uri(name) }).isJson)).toEqual([false, true]);
+});
+
 test('a click in XML is named after its element', () => {
   const e = editorOn(PAGES);
   const uri = e.uri('a.xml');

@@ -39,6 +39,18 @@ test('the new list is an edit of the contract, and is tried on the other fixture
   ]);
 });
 
+test('a value that another fixture lacks fails there, with the button that allows it', () => {
+  const { e, params } = clicked({ [CONTRACT]: 'version: 1\n', 'news/b.html': '<h1>Plans</h1><p>None</p>' });
+  const notesWith = (isOptional: boolean) =>
+    teach(e.workspace, { ...params, lesson: { picks: [{ ...params.lesson.picks[0], isAlone: true, isOptional }] } })
+      .notes;
+  expect(notesWith(false)).toContainEqual({
+    tone: 'bad',
+    text: expect.stringMatching(/^b\.html: name: .* press Optional\.$/),
+  });
+  expect(notesWith(true)).toContainEqual({ tone: 'good', text: 'b.html: name is null' });
+});
+
 test('an invalid contract is taught nothing', () => {
   const { e, params } = clicked({ [CONTRACT]: 'version: 2' });
   expect(() => teach(e.workspace, params)).toThrow('The contract "news" is invalid. Correct it first.');
