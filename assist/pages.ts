@@ -1,7 +1,7 @@
 // The page and fixture types that the features in assist/ accept, and helpers that several features share.
-import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
+import { analyse, type Analysis, type CheckContext, type Input } from '../core/analyse';
 import { type Contract, parseContract } from '../core/contract/contract';
-import { withChoice } from '../core/contract/variables';
+import { withJobChoice } from '../core/contract/variables';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
 import { hasCode } from '../core/findings/findings';
 import { memoize } from '../core/memo';
@@ -21,13 +21,13 @@ export interface Page {
   /** The page's name in reports. */
   name: string;
   input: Input;
-  given: Given;
+  given: CheckContext;
 }
 
 /** A page that has been analysed with a contract. */
 export interface CheckedPage {
   name: string;
-  given: Given;
+  given: CheckContext;
   analysis: Analysis;
 }
 
@@ -51,7 +51,7 @@ export function checkedPageOf(page: Page, contract: Contract): CheckedPage {
 
 /** Returns the page's index. The page must have been parsed successfully. */
 export function indexOfPage({ analysis, given }: CheckedPage, contract: Contract): PageIndex {
-  return pageIndexOf(analysis.page!, withChoice(contract, given).config, given.now);
+  return pageIndexOf(analysis.page!, withJobChoice(contract, given).config, given.now);
 }
 
 /** Returns a string to compare verdicts by: the status, and the code and rule of each error. */

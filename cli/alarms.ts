@@ -4,7 +4,15 @@ import { basename } from 'node:path';
 import { attempt, UserError } from '../core/errors';
 import type { RunPages } from '../crawl/crawl';
 import { withLock } from '../job/baseline/lock';
-import { announced, continued, failureOf, isAlarmDue, type Outage, readOutage, saveOutage } from '../job/state/outage';
+import {
+  withAlarmSent,
+  afterFailingRun,
+  failureOf,
+  isAlarmDue,
+  type Outage,
+  readOutage,
+  saveOutage,
+} from '../job/state/outage';
 import { instantOf } from '../library/options';
 import type { Options } from '../library/types';
 import { HOOK_FAILED } from './exit';
@@ -71,7 +79,7 @@ async function trackFailure(
 ): Promise<number> {
   const { contract, job, kept } = result;
   const { alarmAfter, onFailure = [] } = flags;
-  const outage = continued(
+  const outage = afterFailingRun(
     readOutage(path),
     { contract, job, since: now, lastSuccess },
     failureOf(result, run),
@@ -81,7 +89,7 @@ async function trackFailure(
   if (!hasAlarms(flags) || !isAlarmDue(outage, now, alarmAfter)) return 0;
   const failures = await runHooks(flags, 'onFailure', result);
   failures.forEach(note);
-  if (failures.length === 0) remember(path, announced(outage, now, kept && basename(kept)));
+  if (failures.length === 0) remember(path, withAlarmSent(outage, now, kept && basename(kept)));
   // Only some hooks succeeded. The alarm stays due, but their recipients must also be told of the recovery.
   else if (failures.length < onFailure.length) remember(path, { ...outage, alarm: { at: now, causes: [] } });
   return 0;

@@ -2,7 +2,7 @@
 import { type Command, Option } from 'commander';
 import type { Contract } from '../core/contract/contract';
 import { requestExpressions } from '../core/contract/request-plan';
-import { type Choice, variableNames } from '../core/contract/variables';
+import { type JobChoice, variableNames } from '../core/contract/variables';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { Refusal, UserError } from '../core/errors';
 import { baseAddress } from '../core/requests/address';
@@ -212,8 +212,8 @@ export async function readSavedPage(
   const keepsClock =
     options.now !== undefined || (path === undefined && requestExpressions(contract.config).length > 0);
   // For a download, `read.given` also has the variables from the `before` contracts.
-  const vars = { ...contract.chosenVars, ...(read.given as Choice).vars };
-  const choice: Choice = { job: contract.job, vars: Object.keys(vars).length > 0 ? vars : undefined };
+  const vars = { ...contract.chosenVars, ...(read.given as JobChoice).vars };
+  const choice: JobChoice = { job: contract.job, vars: Object.keys(vars).length > 0 ? vars : undefined };
   const given = { ...read.given, ...choice, now: keepsClock ? clock : undefined };
   const name = page === undefined ? read.name : reader.shown(page);
   return { input: read.bytes, path, name, given, recording: read.recording };

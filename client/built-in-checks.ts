@@ -51,7 +51,7 @@ export class BuiltInChecks extends Owner {
 
   private hasVerdict(uri: string): Promise<boolean> {
     const answer =
-      this.answers.get(uri) ?? this.server.ask('htmlContract/verdicts', { uri }).then(({ length }) => length > 0);
+      this.answers.get(uri) ?? this.server.request('htmlContract/verdicts', { uri }).then(({ length }) => length > 0);
     this.answers.set(uri, answer);
     return answer;
   }

@@ -22,12 +22,12 @@ export const PAGE_SELECTOR = selectorOf(['html', 'json', 'xml'], PAGE_FILES.all)
 export const DRAWN_PAGE_GLOB = globOf(PAGE_FILES.drawn);
 export const DRAWN_PAGE_SELECTOR = selectorOf(['html'], PAGE_FILES.drawn);
 
-function globOf(endings: readonly string[]): string {
-  return `**/*.{${endings.flatMap((ending) => [ending, ending.toUpperCase()]).join(',')}}`;
+function globOf(extensions: readonly string[]): string {
+  return `**/*.{${extensions.flatMap((ending) => [ending, ending.toUpperCase()]).join(',')}}`;
 }
 
-function selectorOf(ids: string[], endings: readonly string[]): ({ language: string } | { pattern: string })[] {
-  return [...ids.map((language) => ({ language })), { pattern: globOf(endings) }];
+function selectorOf(ids: string[], extensions: readonly string[]): ({ language: string } | { pattern: string })[] {
+  return [...ids.map((language) => ({ language })), { pattern: globOf(extensions) }];
 }
 
 export function isPage(document: TextDocument): boolean {

@@ -1,13 +1,13 @@
 // The two ways in which a command changes files: editing a contract in its editor, and writing files that the server
 // has prepared.
 import { commands, Range, TabInputTextDiff, Uri, window, workspace } from 'vscode';
-import type { Basis, FilePlan, PlannedFile, WorkspaceEdit } from '../server/protocol';
+import type { Basis, PendingWrite, PendingFile, WorkspaceEdit } from '../server/protocol';
 import { fileNameOf, hasText } from './editors';
 import { escapeMarkup, showingErrors } from './feedback';
 import { freeColumn, showFile } from './reveal';
 import type { Server } from './server';
 
-const SCHEME = 'html-contract-plan';
+const SCHEME = 'html-contract-pending';
 /** How many files a question names. A recording may have thousands. */
 const MAX_NAMED = 4;
 
@@ -49,20 +49,20 @@ export async function editContract(
 /**
  * Writes the files that the server has prepared. A file is replaced only after the user has seen the diff and agreed.
  */
-export class PlanWriter {
+export class FileWriter {
   constructor(private readonly server: Server) {}
 
   /** Returns false if the user declined, in which case nothing was written. */
-  async carryOut(prepared: FilePlan): Promise<boolean> {
+  async confirmAndWrite(prepared: PendingWrite): Promise<boolean> {
     const replaced = prepared.isRenewal ? [] : prepared.files.filter(({ replaces }) => replaces);
     if (replaced.length > 0 && !(await this.confirm(prepared.id, replaced))) return false;
-    await this.server.ask('htmlContract/applyPlan', { id: prepared.id });
+    await this.server.request('htmlContract/applyPendingWrite', { id: prepared.id });
     if (prepared.show) await showFile(prepared.show);
     if (prepared.summary) void window.showInformationMessage(escapeMarkup(prepared.summary));
     return true;
   }
 
-  private async confirm(id: number, replaced: PlannedFile[]): Promise<boolean> {
+  private async confirm(id: number, replaced: PendingFile[]): Promise<boolean> {
     const compared = replaced.filter(({ text }) => text !== undefined);
     const proposals = compared.map(({ uri }) => Uri.parse(uri).with({ scheme: SCHEME, query: `${id}` }));
     const keys = proposals.map(String);

@@ -38,7 +38,7 @@ export class Highlights extends Owner {
     ];
     const matches =
       active && isContract(active.document) && pages.length > 0
-        ? await this.server.ask('htmlContract/matches', {
+        ? await this.server.request('htmlContract/matches', {
             uri: active.document.uri.toString(),
             position: { line: active.selection.active.line, character: active.selection.active.character },
             pages,

@@ -23,7 +23,7 @@ export class NamedContracts extends Owner {
     for (const { document } of window.visibleTextEditors) {
       const uri = document.uri.toString();
       if (document.languageId !== 'yaml' || this.switched.has(uri)) continue;
-      if (!(await this.server.ask('htmlContract/isNamed', { uri }))) continue;
+      if (!(await this.server.request('htmlContract/isNamed', { uri }))) continue;
       this.switched.add(uri);
       await languages.setTextDocumentLanguage(document, LANGUAGE);
     }

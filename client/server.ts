@@ -70,10 +70,10 @@ export class Server extends Owner {
   }
 
   private sendNetworkSettings(): void {
-    this.ask('htmlContract/setNetwork', networkSettings()).catch(() => {});
+    this.request('htmlContract/setNetwork', networkSettings()).catch(() => {});
   }
 
-  ask<Method extends keyof Requests>(
+  request<Method extends keyof Requests>(
     method: Method,
     params: ParamsOf<Method>,
     token?: CancellationToken,
@@ -82,7 +82,7 @@ export class Server extends Owner {
   }
 
   /** Sends a request and shows its progress with a Cancel button. Returns undefined if the user cancels. */
-  async askWithProgress<Method extends keyof Requests>(
+  async requestWithProgress<Method extends keyof Requests>(
     title: string,
     method: Method,
     params: ParamsOf<Method>,
@@ -98,7 +98,7 @@ export class Server extends Owner {
           shown = percent;
         });
         try {
-          return await this.ask(method, { ...params, progressToken }, token);
+          return await this.request(method, { ...params, progressToken }, token);
         } catch (error) {
           if (token.isCancellationRequested) return undefined;
           throw error;

@@ -25,7 +25,7 @@ export class VerdictStatus extends Owner {
   private async refresh(): Promise<void> {
     const document = window.activeTextEditor?.document;
     if (!document || !isPage(document)) return;
-    const all = await this.server.ask('htmlContract/verdicts', { uri: document.uri.toString() });
+    const all = await this.server.request('htmlContract/verdicts', { uri: document.uri.toString() });
     // Sort failures first, so that "Open Contract" opens a contract that fails.
     const verdicts = all.toSorted((a, b) => Number(isWrong(b)) - Number(isWrong(a)));
     const contract = verdicts[0]?.contract;

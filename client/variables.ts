@@ -7,7 +7,7 @@ import type { Server } from './server';
  */
 export async function askForVariables(server: Server, contract: string): Promise<Record<string, string> | undefined> {
   const env: Record<string, string> = {};
-  for (const name of await server.ask('htmlContract/variables', { contract })) {
+  for (const name of await server.request('htmlContract/variables', { contract })) {
     const prompt = escapeMarkup(`The value of ${name}. It is not stored.`);
     const value = await window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
     if (value === undefined) return undefined;

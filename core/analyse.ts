@@ -2,7 +2,7 @@
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
 import type { Config } from './contract/schema';
-import { type Choice, withChoice } from './contract/variables';
+import { type JobChoice, withJobChoice } from './contract/variables';
 import { rootJsonOf } from './fields/json';
 import { type Links, linksOf } from './fields/links';
 import { fieldsOf, type Trace } from './fields/trace';
@@ -17,7 +17,7 @@ import type { Document } from './parse/tree';
 import { Refusal } from './errors';
 import { withoutAllowed, withoutData } from './findings/findings';
 import { baseAddress } from './requests/address';
-import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, strictly } from './result';
+import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, applyStrict } from './result';
 import { passes, type Status } from './status';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
@@ -29,7 +29,7 @@ const RUNTIME = `node ${process.versions.node.split('.', 2).join('.')}`;
 export type Input = Uint8Array | string;
 
 /** The inputs of a check other than the page and the contract. An expectation records them. */
-export interface Given extends Choice {
+export interface CheckContext extends JobChoice {
   /** The current time as an ISO 8601 instant. Code in core/ never reads the clock. */
   now: string;
   /** The URL that the page came from. It overrides the contract's `url`. */
@@ -39,7 +39,7 @@ export interface Given extends Choice {
   pageNumber?: number;
 }
 
-export interface AnalyseOptions extends Given {
+export interface AnalyseOptions extends CheckContext {
   parser?: ParserChoice;
   /** If true, every warning is an error, as with the contract's own `strict`. */
   strict?: boolean;
@@ -67,7 +67,7 @@ export interface Analysis {
 
 /** Checks one page against a contract. Bad `input` never throws: every failure is returned as a result. */
 export function analyse(input: Input, contract: Contract, options: AnalyseOptions): Analysis {
-  const { config } = withChoice(contract, options);
+  const { config } = withJobChoice(contract, options);
   const meta = emptyMeta(contract, options.now);
   const findings: Finding[] = [...contract.warnings];
   const trace: Trace[] = [];
@@ -100,7 +100,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
   const content = page && { text: page.isRootMissing ? '' : detached(page.text), fields: fieldsOf(trace) };
   const verdict = { status, findings: withoutAllowed(findings, config.allow) };
   return {
-    result: resultOf(isStrict(contract, options) ? strictly(verdict) : verdict, meta, content),
+    result: resultOf(isStrict(contract, options) ? applyStrict(verdict) : verdict, meta, content),
     findings: verdict.findings,
     source,
     page,
@@ -136,7 +136,7 @@ export function refusedAnalysis({ status, finding }: Refusal, contract: Contract
 }
 
 /** Returns the decoded page, which ranges refer to, or '' if the page cannot be decoded. */
-export function decodedSource(input: Input, contract: Contract, given: Given): string {
+export function decodedSource(input: Input, contract: Contract, given: CheckContext): string {
   try {
     return read(input, contract, given, emptyMeta(contract, given.now)).source;
   } catch (error) {
@@ -148,7 +148,7 @@ export function decodedSource(input: Input, contract: Contract, given: Given): s
 function read(
   input: Input,
   { config }: Contract,
-  { contentType }: Given,
+  { contentType }: CheckContext,
   meta: Meta,
 ): Decoded & { hasZeroByte: boolean } {
   const { hasZeroByte, ...fingerprint } = fingerprintOf(input);

@@ -7,7 +7,7 @@ export interface Range {
 }
 
 /** Returns the 1-based line and column of an offset, for messages. LF, CRLF and CR each end a line. */
-export function placeOf(source: string, offset: number): { line: number; column: number } {
+export function lineAndColumnAt(source: string, offset: number): { line: number; column: number } {
   const lineBreak = /\r\n?|\n/g;
   let line = 1;
   let lineStart = 0;

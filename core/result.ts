@@ -65,7 +65,7 @@ export function withFindings(result: Result, more: readonly Finding[]): Result {
 }
 
 /** Applies `strict` to a verdict: every warning becomes an error, which fails a passing status. */
-export function strictly<T extends Pick<Result, 'status' | 'findings'>>(verdict: T): T {
+export function applyStrict<T extends Pick<Result, 'status' | 'findings'>>(verdict: T): T {
   const findings = errorsFirst(verdict.findings).map(asError);
   return { ...verdict, status: passes(verdict.status) && findings[0] ? 'contract-failed' : verdict.status, findings };
 }

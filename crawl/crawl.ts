@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { refusedAnalysis } from '../core/analyse';
 import { allLinked, type Contract, hasLinks } from '../core/contract/contract';
 import { topForLaterPages } from '../core/contract/field-expressions';
-import { hasAddressList, startsWithAnswer } from '../core/contract/pages';
+import { hasAddressList, startsWithSubmission } from '../core/contract/pages';
 import { withVariables } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { computeDeferred } from '../core/fields/deferred';
@@ -346,7 +346,7 @@ class Crawl {
     const pageNumber = within.contract.config.next && 1;
     if (!submit || !this.options.followsLinks) {
       const page = yield* this.requestPage(within, start, { isFirst, isStart: true, pageNumber });
-      return { page, isAnswer: startsWithAnswer(within.contract.config) };
+      return { page, isAnswer: startsWithSubmission(within.contract.config) };
     }
     const forForm: PendingRequest = {
       request: start.request,

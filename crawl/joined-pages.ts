@@ -7,7 +7,7 @@ import { parsePath } from '../core/contract/rule-path';
 import type { Config } from '../core/contract/schema';
 import { isOnlyPage } from '../core/fields/links';
 import { cellOf, identityOf, keyOf, orderFailures } from '../core/fields/list-rules';
-import { type Failure, failure } from '../core/fields/lookup';
+import { type FieldProblem, fieldProblem } from '../core/fields/lookup';
 import { fieldsOf, type RecordsTrace, type RecordTrace, topListsIn, type Trace } from '../core/fields/trace';
 import { type Code, finding } from '../core/findings/findings';
 import type { Range } from '../core/range';
@@ -228,20 +228,20 @@ export class JoinedPages {
       const distinct = part.found - part.repeats;
       if (total !== undefined && (hasMore ? distinct > total : part.found !== total && distinct !== total)) {
         const data = { expected: total, found: part.found, total: plan.total!.value, pages: this.pageNumber };
-        return findingOf(path, list, failure('wrong-count', data, ...at('count')));
+        return findingOf(path, list, fieldProblem('wrong-count', data, ...at('count')));
       }
       if (!isLastAddress) return [];
       if (unfiltered > 0 && unfiltered < min)
         return findingOf(
           path,
           list,
-          failure('too-few-records', { expected: min, found: unfiltered, pages }, ...at('min')),
+          fieldProblem('too-few-records', { expected: min, found: unfiltered, pages }, ...at('min')),
         );
       if (records.length <= max) return [];
       return findingOf(
         path,
         list,
-        failure('too-many-records', { expected: max, found: records.length, pages }, ...at('max')),
+        fieldProblem('too-many-records', { expected: max, found: records.length, pages }, ...at('max')),
       );
     });
   }
@@ -264,23 +264,23 @@ export class JoinedPages {
   }
 
   /** Detects a changed total. A record was then added or removed during the run, which shifts records between pages. */
-  private changedTotal(list: JoinedList, trace: readonly Trace[]): Failure | undefined {
+  private changedTotal(list: JoinedList, trace: readonly Trace[]): FieldProblem | undefined {
     const { total } = list.plan;
     const first = this.totalOf(list);
     const own = total && trace.find(({ name }) => name === total.value);
     const stated = own?.kind === 'value' && own.state === 'ok' ? own.items[0]! : undefined;
     if (first === undefined || !stated || stated.value === first) return undefined;
-    return failure('list-moved', { total: total!.value, first, now: stated.value }, stated.range, total!.rule);
+    return fieldProblem('list-moved', { total: total!.value, first, now: stated.value }, stated.range, total!.rule);
   }
 
-  private repeatedRecord({ plan, keys, part }: JoinedList, records: readonly RecordTrace[]): Failure | undefined {
+  private repeatedRecord({ plan, keys, part }: JoinedList, records: readonly RecordTrace[]): FieldProblem | undefined {
     if (plan.key.length === 0) {
       const { previous } = part;
       part.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
       // If the previous page has identical records anyway, a repeat is no evidence that the list moved.
       const areDistinct = previous.length > 1 && new Set(previous).size === previous.length;
       if (!areDistinct || !previous.includes(part.previous[0]!)) return undefined;
-      return failure('list-moved', {}, records[0]!.range);
+      return fieldProblem('list-moved', {}, records[0]!.range);
     }
     for (const record of records) {
       const { identity, shown, range } = keyOf(plan, record)!;
@@ -289,12 +289,12 @@ export class JoinedPages {
       if (page === undefined) continue;
       const places: [number, number] = [page, this.texts.length];
       const data = { names: plan.key, value: shown(), places, isAcrossPages: true };
-      return failure('duplicate-key', data, range, `${plan.rule}.key`);
+      return fieldProblem('duplicate-key', data, range, `${plan.rule}.key`);
     }
     return undefined;
   }
 
-  private checkOrder({ plan, part }: JoinedList, records: readonly RecordTrace[]): Failure[] {
+  private checkOrder({ plan, part }: JoinedList, records: readonly RecordTrace[]): FieldProblem[] {
     const { lastOrdered } = part;
     if (!plan.order) return [];
     const ordered = records.filter((record) => cellOf(record, plan.order!.by).state === 'ok');
@@ -330,7 +330,7 @@ function contentHashOf(text: string, trace: readonly Trace[]): string {
   return createHash('sha256').update(JSON.stringify(content)).digest('hex');
 }
 
-function findingOf(path: string, { plan }: JoinedList, { code, data, range, rule = plan.rule }: Failure): Finding {
+function findingOf(path: string, { plan }: JoinedList, { code, data, range, rule = plan.rule }: FieldProblem): Finding {
   return finding(code as Code, data as never, { path, rule, range, custom: plan.message });
 }
 

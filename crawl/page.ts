@@ -1,5 +1,5 @@
 // The types for a page that the crawl requests, and for the page that it receives.
-import type { Analysis, Given } from '../core/analyse';
+import type { Analysis, CheckContext } from '../core/analyse';
 import type { Contract, ContractFile } from '../core/contract/contract';
 import type { Document } from '../core/parse/tree';
 import type { Fill, Request } from '../core/requests/request';
@@ -40,7 +40,7 @@ export interface WantedPage {
 /** The parts of a page that are needed to build the next request. */
 export interface PageReading {
   analysis: Analysis;
-  given: Given;
+  given: CheckContext;
   /** The `rel=next` URL of the response's Link header. */
   nextLink?: string;
 }

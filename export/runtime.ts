@@ -5,7 +5,7 @@ import { type Contract, usesBrowser } from '../core/contract/contract';
 import { attempt, UserError } from '../core/errors';
 import { packedDriver, withoutDriver } from '../job/browser/packed-driver';
 import { findContracts, loadContractFile } from '../project/contracts';
-import { type FileChange, planWrite } from '../project/file-changes';
+import { type FileChange, changesToWriteFile } from '../project/file-changes';
 
 export const RUNTIME_NAME = 'html-contract.cjs';
 
@@ -37,10 +37,10 @@ function contractUsesBrowser(path: string): boolean {
 }
 
 /** Returns the file changes that write the runtime and its type declarations. Files that are up to date are skipped. */
-export function planRuntimeExport(folder: string, contract?: Contract): FileChange[] {
+export function runtimeExportChanges(folder: string, contract?: Contract): FileChange[] {
   const path = resolve(folder, RUNTIME_NAME);
   return [
-    ...planWrite(path, runtimeSource(folder, contract)),
-    ...planWrite(path.replace(/cjs$/, 'd.cts'), RUNTIME_DECLARATIONS),
+    ...changesToWriteFile(path, runtimeSource(folder, contract)),
+    ...changesToWriteFile(path.replace(/cjs$/, 'd.cts'), RUNTIME_DECLARATIONS),
   ];
 }

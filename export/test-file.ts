@@ -1,7 +1,7 @@
 // Generates the JavaScript test file that runs a contract's fixtures.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { type FixturePlan, type NewFixture, planFixture } from '../project/add-fixture';
+import { type FixtureChanges, type NewFixture, fixtureChanges } from '../project/add-fixture';
 import type { ContractFile, ContractPlace } from '../project/contracts';
 import { readIfPresent } from '../project/files';
 import { RUNTIME_NAME, runtimeSource } from './runtime';
@@ -20,22 +20,22 @@ interface TestFile {
 /**
  * Returns the file changes that add a page as a fixture, along with a test file that runs it. Nothing is written yet.
  */
-export function planTestedFixture(
+export function testedFixtureChanges(
   file: ContractFile,
   page: NewFixture,
   runner: TestRunner,
-): FixturePlan & { testPath: string } {
-  const plan = planFixture(file, page);
+): FixtureChanges & { testPath: string } {
+  const added = fixtureChanges(file, page);
   const existing = existingTest(file, runner);
   const test = existing ?? newTest(file, runner);
   const runtime = join(file.folder, RUNTIME_NAME);
   const lacksRuntime = test.content.includes(`./${RUNTIME_NAME}`) && !existsSync(runtime);
   const changes = [
-    ...plan.changes,
+    ...added.changes,
     ...(lacksRuntime ? [{ path: runtime, content: runtimeSource(file.folder, file.contract), replaces: false }] : []),
     ...(existing ? [] : [{ ...test, replaces: false }]),
   ];
-  return { ...plan, testPath: test.path, changes };
+  return { ...added, testPath: test.path, changes };
 }
 
 /**

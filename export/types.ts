@@ -8,7 +8,7 @@ import { EXIT_CODES, passes, type Status } from '../core/status';
 import type { Scalar } from '../core/types/reading';
 import { escaped } from '../core/wording';
 import { listsOf } from '../job/flat-fields';
-import { type FileChange, planWrite } from '../project/file-changes';
+import { type FileChange, changesToWriteFile } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
 import { moduleNameOf } from './python/export';
 import { inline } from './python/literal';
@@ -75,11 +75,14 @@ const PYTHON: Language = {
 };
 
 /** Returns the file changes that write `NAME.types.ts` and `NAME_types.py`, in `out` or else beside the contract. */
-export function planTypesExport(file: ContractFile, out = file.folder): FileChange[] {
+export function typesExportChanges(file: ContractFile, out = file.folder): FileChange[] {
   const python = `"""${NOTICE}"""\n\nfrom typing import Any, Literal, TypedDict, Union\n\n${pythonTypes(file).source}\n`;
   return [
-    ...planWrite(resolve(out, `${file.name}.types.ts`), `// ${NOTICE}\n\n${new Types(file, TYPESCRIPT).source}\n`),
-    ...planWrite(join(resolve(out), `${moduleNameOf(file.name, 'types')}.py`), python),
+    ...changesToWriteFile(
+      resolve(out, `${file.name}.types.ts`),
+      `// ${NOTICE}\n\n${new Types(file, TYPESCRIPT).source}\n`,
+    ),
+    ...changesToWriteFile(join(resolve(out), `${moduleNameOf(file.name, 'types')}.py`), python),
   ];
 }
 

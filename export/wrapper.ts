@@ -1,18 +1,18 @@
 import { join, resolve } from 'node:path';
-import { type FileChange, planWrite } from '../project/file-changes';
+import { type FileChange, changesToWriteFile } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
 import { portablePath } from '../project/files';
 import { moduleNameOf } from './python/export';
 import { fillDeclarations } from './python/literal';
 import template from './python/wrapper.py';
-import { planRuntimeExport, RUNTIME_NAME } from './runtime';
+import { runtimeExportChanges, RUNTIME_NAME } from './runtime';
 import { pythonTypes } from './types';
 
 /**
  * Returns the file changes that write `NAME_job.py` and the runtime that it calls, in `out` or else beside the
  * contract. The module includes the contract's types.
  */
-export function planWrapperExport(file: ContractFile, out = file.folder): FileChange[] {
+export function wrapperExportChanges(file: ContractFile, out = file.folder): FileChange[] {
   const folder = resolve(out);
   const { source: types, prefix } = pythonTypes(file);
   const source = fillDeclarations(template.replaceAll('\r', ''), {
@@ -22,7 +22,7 @@ export function planWrapperExport(file: ContractFile, out = file.folder): FileCh
     .replace('Callable, Optional, Union', 'Callable, Literal, Optional, TypedDict, Union')
     .replace('Passed = Any\nResult = Any', () => `${types}\n\nPassed = ${prefix}Passed\nResult = ${prefix}Result`);
   return [
-    ...planWrite(join(folder, `${moduleNameOf(file.name, 'job')}.py`), source),
-    ...planRuntimeExport(folder, file.contract),
+    ...changesToWriteFile(join(folder, `${moduleNameOf(file.name, 'job')}.py`), source),
+    ...runtimeExportChanges(folder, file.contract),
   ];
 }

@@ -1,6 +1,6 @@
 // Checks a PAGE argument together with all the pages that it leads to. For a URL they are downloaded, and for a saved
 // page they are replayed from its recording. Without a PAGE, the contract's own `url` is downloaded.
-import type { Given } from '../core/analyse';
+import type { CheckContext } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
 import { hasAddressList } from '../core/contract/pages';
 import { namesFromBefore } from '../core/contract/variables';
@@ -19,7 +19,7 @@ import { crawlSite, named, readAndAnalyse, type RunOptions } from './crawl-site'
 import type { PageBytes } from './page-bytes';
 import { localPathOf, type PageReader } from './read-page';
 
-export type RecordOptions = Pick<Given, 'now'> & {
+export type RecordOptions = Pick<CheckContext, 'now'> & {
   /**
    * If true, recording continues past a failing page, so that the recording is usable once the contract is repaired.
    */
@@ -152,7 +152,7 @@ async function checkSaved(reader: PageReader, page: string, contract: Contract, 
 /**
  * Returns the recorded variables to use: those from `before`, and those for which the contract has no value of its own.
  */
-function recordedVarsFor(contract: Contract, { job, vars }: Partial<Given>): Fields | undefined {
+function recordedVarsFor(contract: Contract, { job, vars }: Partial<CheckContext>): Fields | undefined {
   const { config } = contract;
   const learned = namesFromBefore(contract);
   const recorded = Object.entries({ ...(job !== undefined && config.jobs?.[job]), ...vars });
@@ -174,7 +174,7 @@ function recordedPageOf(wanted: WantedPage, page: RunPage): RecordedPage {
     isGone: isGone || undefined,
     hidden,
     nextLink: next?.header && nextLink,
-    ending: `.${INPUT_FORMATS[input.format].endings[0]}`,
+    ending: `.${INPUT_FORMATS[input.format].extensions[0]}`,
     read: () => (isGone ? new Uint8Array() : bytes!),
   };
 }

@@ -4,7 +4,7 @@ import { allLinked, type Contract } from '../core/contract/contract';
 import { expressionsOf } from '../core/contract/expression-names';
 import { isWithin } from '../core/contract/rule-path';
 import { isFieldValue, isPlainNumber } from '../core/contract/variable-schema';
-import { type Choice, declaredNames, variableNames, withChoice } from '../core/contract/variables';
+import { type JobChoice, declaredNames, variableNames, withJobChoice } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
 import { baseAddress } from '../core/requests/address';
 import type { Fields, FieldValue } from '../core/result';
@@ -14,7 +14,7 @@ import { isSameAddress } from './baseline/address';
 
 const MAX_LISTED = 10;
 
-export interface Call extends Choice {
+export interface Call extends JobChoice {
   /** True for the command line, where values are strings that must be converted to the variable's declared type. */
   isCommand?: boolean;
 }
@@ -37,16 +37,20 @@ export function jobsOf(contract: Contract, call: Call): Contract[] {
  * the fixture, the contract's only job, or the job with the page's URL. If none applies, throws unless the result is
  * the same for every job.
  */
-export function jobOfPage(contract: Contract, call: Call, page: { url?: string; remembered?: Choice } = {}): Contract {
+export function jobOfPage(
+  contract: Contract,
+  call: Call,
+  page: { url?: string; remembered?: JobChoice } = {},
+): Contract {
   if (call.job !== undefined) return applyCall(contract, call);
   const { url, remembered } = page;
   if (remembered?.job ?? remembered?.vars) {
     const vars = { ...remembered.vars, ...typedVariables(contract, { ...call, job: remembered.job }) };
-    return withChoice(contract, { job: remembered.job, vars });
+    return withJobChoice(contract, { job: remembered.job, vars });
   }
   const names = Object.keys(contract.config.jobs ?? {});
   const isAt = (job: string): boolean => {
-    const own = url && baseAddress(withChoice(contract, { job }).config, new Date().toISOString());
+    const own = url && baseAddress(withJobChoice(contract, { job }).config, new Date().toISOString());
     return Boolean(own && attempt(() => isSameAddress(own, url)));
   };
   const [only, second] = names.length === 1 ? names : names.filter(isAt);
@@ -56,11 +60,11 @@ export function jobOfPage(contract: Contract, call: Call, page: { url?: string; 
   );
   if (open === undefined) return applyCall(contract, call);
   throw new UserError(
-    `The result depends on ${quote(open)}, which the contract's jobs set. ${pickAdvice(contract, call)}`,
+    `The result depends on ${quote(open)}, which the contract's jobs set. ${jobChoiceAdvice(contract, call)}`,
   );
 }
 
-export function pickAdvice({ config }: Contract, { isCommand }: Call): string {
+export function jobChoiceAdvice({ config }: Contract, { isCommand }: Call): string {
   return `Name one with ${isCommand ? '--job' : 'the option "job"'}: ${listed(Object.keys(config.jobs ?? {}))}.`;
 }
 
@@ -83,7 +87,7 @@ function applyCall(contract: Contract, call: Call): Contract {
   const { jobs = {} } = contract.config;
   if (job !== undefined && !Object.hasOwn(jobs, job)) throw unknownName('job', job, Object.keys(jobs));
   const vars = { ...(job !== undefined && jobs[job]), ...typedVariables(contract, call) };
-  return withChoice(contract, { job, vars: Object.keys(vars).length > 0 ? vars : undefined });
+  return withJobChoice(contract, { job, vars: Object.keys(vars).length > 0 ? vars : undefined });
 }
 
 export function unknownName(kind: 'job' | 'variable', name: string, known: readonly string[]): UserError {

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { attempt, Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
-import { pageEndingsOf } from '../core/parse/input-formats';
+import { pageExtensionsOf } from '../core/parse/input-formats';
 import { isUrl, withoutSecrets } from '../core/url';
 import { isMissing } from '../project/files';
 import { isOwnFile } from '../project/fixtures';
@@ -16,7 +16,7 @@ export function findPages(argument: string, format: keyof typeof PAGE_FILES): st
   if (stats?.isDirectory()) {
     const pages = search({ folder: argument, pattern: `**/${PAGE_FILES[format]}` }).filter((path) => !isOwnFile(path));
     if (pages.length === 0)
-      throw new Refusal(finding('no-pages', { folder: argument, endings: pageEndingsOf(format) }));
+      throw new Refusal(finding('no-pages', { folder: argument, extensions: pageExtensionsOf(format) }));
     return pages.map((path) => join(argument, path));
   }
   // If a file with this exact name exists, the name is not treated as a glob, even if it has brackets.

@@ -1,5 +1,5 @@
 // The outcome of reading a page: its bytes, or why the download failed and whether a retry could help.
-import type { Given } from '../core/analyse';
+import type { CheckContext } from '../core/analyse';
 import { Refusal } from '../core/errors';
 import { type Attempts, type DownloadCode, isRetryable } from '../core/findings/download';
 import { type DataOf, type DetailedFinding, finding } from '../core/findings/findings';
@@ -9,7 +9,7 @@ export interface PageBytes {
   /** Reading stops soon after `maxBytes`, because the analysis refuses such a page anyway. */
   bytes: Uint8Array;
   /** What the download or the caller knows about the page. `url` is the final URL. */
-  given: Omit<Given, 'now'>;
+  given: Omit<CheckContext, 'now'>;
   /** For a download: the URL before any redirect, redacted like the final URL. */
   requestedUrl?: string;
   /** The `rel=next` URL of a download's Link header, made absolute and redacted. */

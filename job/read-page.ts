@@ -2,12 +2,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
-import type { Given } from '../core/analyse';
+import type { CheckContext } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import type { InputConfig } from '../core/parse/input/accept';
-import { PAGE_ENDINGS, pageEndingsOf } from '../core/parse/input-formats';
+import { PAGE_EXTENSIONS, pageExtensionsOf } from '../core/parse/input-formats';
 import { isUrl, REDACTED, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
 import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
@@ -30,10 +30,10 @@ const ADDRESS =
 
 /** Matches the hash in the name of a page that was saved after a failure. */
 const KEPT_NAME = /-[\da-f]{12}\./;
-const PAGE_EXTENSION = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_ENDINGS.join('|')})$`, 'i');
+const PAGE_EXTENSION = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_EXTENSIONS.join('|')})$`, 'i');
 
 /** The user's options. They override what a download, a recording or a file name says about the page. */
-type PageOptions = DownloadOptions & FetchOptions & ConvertOptions & Omit<Given, 'now'>;
+type PageOptions = DownloadOptions & FetchOptions & ConvertOptions & Omit<CheckContext, 'now'>;
 
 /** Reads files, standard input and URLs for one run. Downloads are cached until `forget` is called. */
 export class PageReader {
@@ -108,7 +108,7 @@ function isAlreadyConverted(page: string, { format }: InputConfig): boolean {
   const path = localPathOf(page);
   if (!path) return false;
   const { dir, base, name, ext } = parse(path);
-  if (!pageEndingsOf(format).includes(ext.slice(1).toLowerCase())) return false;
+  if (!pageExtensionsOf(format).includes(ext.slice(1).toLowerCase())) return false;
   const isExpectation = (other: string): boolean =>
     /^[.@].*\.expected\.json$/.test(other.startsWith(name) ? other.slice(name.length) : '');
   const isKept = KEPT_NAME.test(base) || existsSync(keptFileOf(path));

@@ -5,7 +5,7 @@ import type { Page } from '../assist/pages';
 import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedAnalysis } from '../core/analyse';
 import * as contracts from '../core/contract/contract';
 import * as edit from '../core/contract/edit';
-import { withChoice } from '../core/contract/variables';
+import { withJobChoice } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { type Fields, type Result as Verdict, withJob } from '../core/result';
@@ -15,7 +15,7 @@ import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
 import { baselineFieldsIn } from '../job/baseline/file';
 import { rememberCheck } from '../job/baseline/last-check';
 import { checkWithLinks } from '../job/check-run';
-import { hasUrlToCheck, jobOfPage, jobsOf, pickAdvice } from '../job/choose';
+import { hasUrlToCheck, jobOfPage, jobsOf, jobChoiceAdvice } from '../job/choose';
 import { PageReader } from '../job/read-page';
 import { loadContractFile } from '../project/contracts';
 import { outcomeDifference } from '../project/expectation';
@@ -134,7 +134,7 @@ export async function compare<T = Fields>(
   checkComparable(result as Verdict, coreContract(contract));
   const { job = result.job, vars } = options;
   if (job !== result.job) throw new UserError('compare() was given the result of another job.');
-  const rules = withChoice(coreContract(contract), { job, vars });
+  const rules = withJobChoice(coreContract(contract), { job, vars });
   return compareAndAnnounce(async () => ({ result: result as Verdict }), rules, options);
 }
 
@@ -298,7 +298,7 @@ function contractForJob(contract: Contract, { job, vars, url }: Options): contra
 function onlyJobOf(contract: contracts.Contract, { job, vars }: Options): contracts.Contract {
   if (!hasUrlToCheck(contract)) throw new UserError('Give checkUrl() an http or https URL, or the contract a "url".');
   const [only, second] = jobsOf(contract, { job, vars });
-  if (second) throw new UserError(`checkUrl() checks one job. ${pickAdvice(contract, {})}`);
+  if (second) throw new UserError(`checkUrl() checks one job. ${jobChoiceAdvice(contract, {})}`);
   return only!;
 }
 

@@ -1,10 +1,10 @@
 // Adds a page to the fixtures of a contract, with its expectation and its recording.
-import type { Given } from '../core/analyse';
-import { choiceOf, withFixtureChoice } from '../core/contract/variables';
+import type { CheckContext } from '../core/analyse';
+import { jobChoiceOf, withFixtureChoice } from '../core/contract/variables';
 import type { Result } from '../core/result';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
-import { type FileChange, planWrite } from './file-changes';
+import { type FileChange, changesToWriteFile } from './file-changes';
 import type { ContractFile } from './contracts';
 import {
   type Expectation,
@@ -15,7 +15,7 @@ import {
   sameOutcome,
 } from './expectation';
 import { claims, expectationPath, newFixturePath } from './fixtures';
-import { filesOfRecording, isWorthKeeping, planRecording, type Recording } from './recording';
+import { filesOfRecording, isWorthKeeping, recordingChanges, type Recording } from './recording';
 import { givenOf, recordingOf, replayPage } from './replay';
 
 export interface NewFixture {
@@ -28,27 +28,27 @@ export interface NewFixture {
   /**
    * The page's URL, time and so on. Missing values come from the existing expectation, and `now` defaults to the clock.
    */
-  given: Partial<Given>;
+  given: Partial<CheckContext>;
   /** The other pages of the page's run. Defaults to the recording beside `path`. */
   recording?: Recording;
 }
 
-export interface FixturePlan {
+export interface FixtureChanges {
   fixturePath: string;
   result: Result;
   changes: FileChange[];
 }
 
 /** Returns the file changes that make a page a fixture with an expectation. Writes nothing. */
-export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
+export function fixtureChanges(file: ContractFile, page: NewFixture): FixtureChanges {
   const fixturePath = page.path && claims(file, page.path) ? page.path : newFixturePath(file, page.fileName);
   const path = expectationPath(file, fixturePath);
-  const pageWrites = planWrite(fixturePath, page.bytes);
+  const pageWrites = changesToWriteFile(fixturePath, page.bytes);
   const previous = readExpectation(path);
   const isSamePage = pageWrites.length === 0;
   const known: Expectation['given'] = givenOf(page, isSamePage ? previous : undefined);
   const contract = withFixtureChoice(file.contract, known);
-  const given = { ...known, ...choiceOf(contract) };
+  const given = { ...known, ...jobChoiceOf(contract) };
   if (!contract.config.next) given.pageNumber = undefined;
   const recording =
     recordingOf(contract, page) ?? (isSamePage ? recordingOf(contract, { path: fixturePath }) : undefined);
@@ -58,7 +58,7 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
 
   const runWrites =
     recording && isWorthKeeping(recording, contract.config)
-      ? [...pageWrites, ...planRecording(fixturePath, { ...recording, given })]
+      ? [...pageWrites, ...recordingChanges(fixturePath, { ...recording, given })]
       : // Delete the old recording, which belongs to a different page.
         pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));
   const expectationWrites = expectationChanges(path, { outcome: outcomeOf(result), given }, previous);

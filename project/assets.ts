@@ -3,7 +3,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { attempt } from '../core/errors';
-import { type FileChange, planWrite } from './file-changes';
+import { type FileChange, changesToWriteFile } from './file-changes';
 
 /** The suffixes of an assets folder, which Firefox translates. We use the first when we create a folder. */
 const FOLDER_SUFFIXES = (
@@ -33,9 +33,9 @@ export function assetsFolderOf(page: string): string | undefined {
 }
 
 /** A sanitized page's images, scripts and frames may hold the same private data, so git is told to ignore them. */
-export function planIgnoringAssets(page: string): FileChange[] {
+export function gitignoreAssetsChanges(page: string): FileChange[] {
   const folder = assetsFolderOf(page);
-  return folder ? planWrite(join(folder, '.gitignore'), '# These files are not sanitized.\n*\n') : [];
+  return folder ? changesToWriteFile(join(folder, '.gitignore'), '# These files are not sanitized.\n*\n') : [];
 }
 
 /** True for a file in an assets folder. Browsers save frames there as HTML, which a glob would mistake for pages. */

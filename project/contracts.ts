@@ -3,15 +3,15 @@ import { isUtf8 } from 'node:buffer';
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { placeOfRule } from '../core/contract/bases';
-import { beforeEntries, checkedAsWhole, type ContractFile, errorAt, readContract } from '../core/contract/contract';
-import { besideFile, ContractError } from '../core/contract/contract-error';
+import { beforeEntries, checkLinkedNames, type ContractFile, errorAt, readContract } from '../core/contract/contract';
+import { resolveFromFile, ContractError } from '../core/contract/contract-error';
 import { entryTree, parseYaml } from '../core/contract/locate';
 import { followsAmong } from '../core/contract/plan';
 import type { BaseReader } from '../core/contract/read-layers';
 import { contractSchema } from '../core/contract/schema';
 import { withVariables } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
-import { PAGE_ENDINGS } from '../core/parse/input-formats';
+import { PAGE_EXTENSIONS } from '../core/parse/input-formats';
 import { nearest } from '../core/wording';
 import { distinctPaths, isSamePath, portablePath, readUpTo, reasonOf, utf8TextOf } from './files';
 import { filesBelow, type FoundFiles } from './walk';
@@ -95,7 +95,7 @@ export function loadContractFile(
     });
     const before = beforeEntries(contract.config).map(({ value, rule }) => {
       const { base } = placeOfRule(contract, rule);
-      const file = linked({ value: base ? besideFile(base.name, value) : value, rule }, 'wait for');
+      const file = linked({ value: base ? resolveFromFile(base.name, value) : value, rule }, 'wait for');
       if (file.contract.config.url === undefined)
         throw errorAt(contract, rule, `${value} has no "url", so there is no page to check first. Add one.`, own);
       if (file.contract.config.jobs)
@@ -108,7 +108,7 @@ export function loadContractFile(
       return file;
     });
     const whole = { ...contract, ...(followed[0] && { followed: new Map(followed) }), ...(before[0] && { before }) };
-    return { ...place, contract: checkedAsWhole(whole, own) };
+    return { ...place, contract: checkLinkedNames(whole, own) };
   };
   const file = load(path, source, []);
   // Pass this contract's variables on to the linked contracts.
@@ -219,7 +219,7 @@ function isFolder(path: string): boolean {
   }
 }
 
-const PAGE_ENDING = new RegExp(`\\.(?:${PAGE_ENDINGS.join('|')})$`, 'i');
+const PAGE_ENDING = new RegExp(`\\.(?:${PAGE_EXTENSIONS.join('|')})$`, 'i');
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
 
 /** Turns a page's file name or URL into a name that is a valid file name on every system. */

@@ -1,7 +1,7 @@
 // Reads, writes and compares expectations: the `.expected.json` files that store the expected output of fixtures.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import type { Given } from '../core/analyse';
+import type { CheckContext } from '../core/analyse';
 import { formatPath, type RulePath } from '../core/contract/rule-path';
 import { contentOf, errorsOf, type Fields, type Result } from '../core/result';
 import { EXIT_CODES, type Status } from '../core/status';
@@ -15,7 +15,7 @@ const FORMAT_VERSION = 1;
 
 export interface Expectation {
   outcome: Outcome;
-  given: Given;
+  given: CheckContext;
 }
 
 const fileSchema = z.object({

@@ -23,14 +23,14 @@ export interface FileChange extends FileContent {
 }
 
 /** Returns the change that writes `content`, or no change if the file already has that content. */
-export function planWrite(path: string, content: Uint8Array | string): FileChange[] {
+export function changesToWriteFile(path: string, content: Uint8Array | string): FileChange[] {
   // Clean up here too, because `applyFileChanges` is not called when there are no changes.
   clearLeftoversBeside([path]);
-  return planWriteAmongMany(path, content);
+  return changesToWriteOneOfMany(path, content);
 }
 
-/** Like `planWrite`, but does not search the folder for leftover temporary files, which is slow for many files. */
-export function planWriteAmongMany(path: string, content: Uint8Array | string): FileChange[] {
+/** Like `changesToWriteFile`, but does not search the folder for leftover temporary files, which is slow for many files. */
+export function changesToWriteOneOfMany(path: string, content: Uint8Array | string): FileChange[] {
   const existing = readReplaced(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }

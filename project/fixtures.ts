@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix } from 'node:path';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
-import { INPUT_FORMATS, type InputFormat, PAGE_ENDINGS as ENDINGS } from '../core/parse/input-formats';
+import { INPUT_FORMATS, type InputFormat, PAGE_EXTENSIONS as ENDINGS } from '../core/parse/input-formats';
 import { UserError } from '../core/errors';
 import type { ContractPlace } from './contracts';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
@@ -14,7 +14,7 @@ import { isAsset } from './assets';
 import { firstPageOf } from './recording';
 import { replayPage } from './replay';
 
-const PAGE_ENDINGS = [...ENDINGS, ...ENDINGS.map((ending) => ending.toUpperCase())].map((ending) => `.${ending}`);
+const PAGE_EXTENSIONS = [...ENDINGS, ...ENDINGS.map((ending) => ending.toUpperCase())].map((ending) => `.${ending}`);
 const EXPECTATION_SUFFIX = '.expected.json';
 
 /** A contract's location and its `fixtures` key. These are known even for an invalid contract. */
@@ -60,7 +60,7 @@ export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[])
     .flatMap((path) => {
       const stem = path.slice(0, -ending.length);
       const namesake = /@\w+$/.test(stem) ? [stem.replace(/@(?=\w+$)/, '.')] : [];
-      const pages = [...namesake, ...PAGE_ENDINGS.map((type) => stem + type)];
+      const pages = [...namesake, ...PAGE_EXTENSIONS.map((type) => stem + type)];
       return pages.find((page) => claims(owner, page) && isSamePath(expectationPath(owner, page), path)) ?? [];
     })
     .toSorted();
@@ -103,7 +103,7 @@ export function homeGlobOf(owner: ContractPlace & Partial<FixtureOwner>): string
 }
 
 function extensionOf({ contract }: Partial<FixtureOwner>): string {
-  return INPUT_FORMATS[contract?.config.input?.format ?? 'html'].endings[0];
+  return INPUT_FORMATS[contract?.config.input?.format ?? 'html'].extensions[0];
 }
 
 /**

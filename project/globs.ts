@@ -1,14 +1,14 @@
 // The files that the globs under a contract's `fixtures` match.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { FORMAT_NAMES, type InputFormat, pageEndingsOf } from '../core/parse/input-formats';
+import { FORMAT_NAMES, type InputFormat, pageExtensionsOf } from '../core/parse/input-formats';
 import type { ContractPlace } from './contracts';
 import { distinctPaths, isBelow, portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
 
 /** For each format, the glob that matches the pages in a folder. */
 export const PAGE_FILES = Object.fromEntries(
-  FORMAT_NAMES.map((format) => [format, `*.{${pageEndingsOf(format).join(',')}}`]),
+  FORMAT_NAMES.map((format) => [format, `*.{${pageExtensionsOf(format).join(',')}}`]),
 ) as Record<InputFormat, string>;
 
 /** A glob, split into the folder to search and the pattern to match. Patterns ignore case. */

@@ -1,7 +1,7 @@
 // The `.kept.json` file beside a page that a job has saved ("kept"). It stores the context of the check, so that the
 // page's own bytes stay exactly as they were downloaded.
 import * as z from 'zod/mini';
-import type { Given } from '../core/analyse';
+import type { CheckContext } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import type { Finding } from '../core/result';
 import { readStored, storedFields, storedInstant, storedUrl } from './stored';
@@ -26,7 +26,7 @@ const schema = z.object({
 });
 
 export interface KeptPage {
-  given: Given;
+  given: CheckContext;
   /** The name of the contract that the page was checked with. */
   contract: string;
   /** True if that contract was reached through `follow` or `before`. */

@@ -2,7 +2,7 @@
 import type { OnProgress } from '../assist/pages';
 import type { PrivateItem } from '../assist/sanitize/find';
 import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/sanitize';
-import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
+import { analyse, type Analysis, type CheckContext, type Input } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
@@ -45,7 +45,7 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
   const all: Sanitized[] = [];
   /** Maps each link's key to the link's address after sanitizing. */
   const addresses = new Map<string, string>();
-  const clean = (contract: Contract, input: Input, before: Given, after: Given): Uint8Array => {
+  const clean = (contract: Contract, input: Input, before: CheckContext, after: CheckContext): Uint8Array => {
     const sanitized = sanitize(contract, { name: page.name, input, given: before }, undefined, { numbers });
     const renewed = addressesIn(analyse(sanitized.input, contract, after));
     addressesIn(analyse(input, contract, before)).forEach((old, index) =>

@@ -3,14 +3,14 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, extname, join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Given } from '../core/analyse';
+import type { CheckContext } from '../core/analyse';
 import { hasAddressList } from '../core/contract/pages';
 import type { Config } from '../core/contract/schema';
 import { requestKey } from '../core/requests/request';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
 import { addressOf, type WantedPage } from '../crawl/page';
-import { type FileChange, planWrite, planWriteAmongMany } from './file-changes';
+import { type FileChange, changesToWriteFile, changesToWriteOneOfMany } from './file-changes';
 import { pathKeyOf, readIfPresent } from './files';
 import { readStored, storedFields, storedInstant, storedUrl } from './stored';
 
@@ -78,7 +78,7 @@ export interface RecordedPage extends RecordedRequest {
   ending?: string;
   /** True if the server responded with 404 or 410. The page's file is empty. */
   isGone?: boolean;
-  given: Omit<Given, 'now'>;
+  given: Omit<CheckContext, 'now'>;
   /** Set only for a page that was read from disk. */
   path?: string;
   read(this: void): Uint8Array;
@@ -86,7 +86,7 @@ export interface RecordedPage extends RecordedRequest {
 
 export interface Recording {
   /** The context of the run's first page. */
-  given: Given;
+  given: CheckContext;
   /** The `rel=next` of the first page's Link header. */
   nextLink?: string;
   /** True if the run used a single address from the user instead of the contract's list of addresses. */
@@ -182,7 +182,10 @@ export function readRecording(page: string): Recording | undefined {
 }
 
 /** Returns the file changes that save this recording for `page`. Files are numbered, because a URL may be private. */
-export function planRecording(page: string, { given: first, pages, nextLink, isOnlyAddress }: Recording): FileChange[] {
+export function recordingChanges(
+  page: string,
+  { given: first, pages, nextLink, isOnlyAddress }: Recording,
+): FileChange[] {
   // The list's further pages are numbered from 2.
   const counts = new Map([['page', 1]]);
   const entries = pages.map((recorded) => {
@@ -200,8 +203,8 @@ export function planRecording(page: string, { given: first, pages, nextLink, isO
   const kept = new Set([...paths, recordingIndexOf(page)].map(pathKeyOf));
   const obsolete = filesOfRecording(page).filter((path) => !kept.has(pathKeyOf(path)));
   return [
-    ...pages.flatMap((each, index) => planWriteAmongMany(paths[index]!, each.read())),
-    ...planWrite(recordingIndexOf(page), content).map((change) => ({ ...change, obsolete })),
+    ...pages.flatMap((each, index) => changesToWriteOneOfMany(paths[index]!, each.read())),
+    ...changesToWriteFile(recordingIndexOf(page), content).map((change) => ({ ...change, obsolete })),
   ];
 }
 

@@ -10,7 +10,7 @@ import { analysePage, checkedPageOf, type Fixture, type OnProgress, type Page } 
 import { shrinkExplainable } from '../assist/shrink/explainable';
 import type { Shrunk } from '../assist/shrink/shrink';
 import { hasLinks } from '../core/contract/contract';
-import { choiceOf, withFixtureChoice } from '../core/contract/variables';
+import { jobChoiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
 import { passes } from '../core/status';
@@ -179,7 +179,7 @@ export function pageOf(file: ContractFile, source: SavedPage, expectation = expe
   return {
     name: name ?? (path ? portablePath(file.folder, path) : 'the page'),
     input,
-    given: { ...given, ...choiceOf(withFixtureChoice(file.contract, given)) },
+    given: { ...given, ...jobChoiceOf(withFixtureChoice(file.contract, given)) },
   };
 }
 

@@ -1,11 +1,11 @@
 // Checks a saved page by replaying its run from the recording. Nothing is ever downloaded.
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type AnalyseOptions, type Given, type Input, refusedAnalysis } from '../core/analyse';
+import { analyse, type AnalyseOptions, type CheckContext, type Input, refusedAnalysis } from '../core/analyse';
 import { allFollowed, allLinked, type Contract, hasLinks } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
 import { hasAddressList } from '../core/contract/pages';
-import { withChoice } from '../core/contract/variables';
+import { withJobChoice } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { withoutSecrets } from '../core/url';
@@ -34,14 +34,18 @@ export interface SavedPage {
   /** The page's name in reports. */
   name?: string;
   /** Overrides the context (URL, time and so on) that was saved with the page. */
-  given?: Partial<Given>;
+  given?: Partial<CheckContext>;
   /** The other pages of the page's run. Defaults to the recording beside `path`. */
   recording?: Recording;
 }
 
 export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'>, Pick<CrawlOptions, 'onPage'> {
   /** Replaces the default way to read and analyse a recorded page, for example to use a cache. */
-  analyseRecorded?: (page: RecordedPage, wanted: WantedPage, given: Given) => Pick<RunPage, 'analysis' | 'bytes'>;
+  analyseRecorded?: (
+    page: RecordedPage,
+    wanted: WantedPage,
+    given: CheckContext,
+  ) => Pick<RunPage, 'analysis' | 'bytes'>;
 }
 
 /**
@@ -84,7 +88,7 @@ export function replay(
     const name = wanted.hasForm ? (page?.link ?? 'the page with the form') : nameOf(wanted, withoutSecrets);
     return { ...read, given, name, file: wanted.file, path, hidden, nextLink };
   };
-  const crawling = crawl(withChoice(contract, first.given), {
+  const crawling = crawl(withJobChoice(contract, first.given), {
     // An address that depends on the date must match the recorded one, so it is built with the recording's time.
     now: recording?.given.now ?? now,
     isAtHand: !hasAddressList(contract.config) || recording?.isOnlyAddress,
@@ -115,7 +119,7 @@ export function recordingOf(
 }
 
 /** Returns the context to check a saved page with. The time defaults to the present. */
-export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: Expectation): Given {
+export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: Expectation): CheckContext {
   const known = knownGivenOf(page, expectation);
   return { ...known, now: known.now ?? new Date().toISOString() };
 }
@@ -127,7 +131,7 @@ export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: E
 export function knownGivenOf(
   { path, given = {} }: Pick<SavedPage, 'path' | 'given'>,
   expectation?: Expectation,
-): Partial<Given> {
+): Partial<CheckContext> {
   const saved = expectation?.given ?? (path ? recordedGiven(path) : {});
   return {
     now: given.now ?? saved.now,
@@ -139,7 +143,7 @@ export function knownGivenOf(
   };
 }
 
-export function recordedGiven(path: string): Partial<Given> {
+export function recordedGiven(path: string): Partial<CheckContext> {
   const recording = readRecording(firstPageOf(path) ?? path);
   const own = recording?.pages.find((page) => isSamePath(page.path!, path));
   if (recording) return own ? givenOfRecorded(own, recording.given) : recording.given;
@@ -150,7 +154,7 @@ export function recordedGiven(path: string): Partial<Given> {
 }
 
 /** Returns a recorded page's context, which shares the time and the variables of the run's first page. */
-export function givenOfRecorded(page: RecordedPage, { now, job, vars }: Given): Given {
+export function givenOfRecorded(page: RecordedPage, { now, job, vars }: CheckContext): CheckContext {
   return { ...page.given, now, job, vars };
 }
 

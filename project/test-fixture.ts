@@ -1,6 +1,6 @@
 // Tests a fixture against its expectation. The command, generated tests and the editor all use this code.
 import { basename } from 'node:path';
-import { choiceOf, withFixtureChoice } from '../core/contract/variables';
+import { jobChoiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
 import { clearLeftoversBeside, writeFiles } from './file-changes';
 import type { ContractFile } from './contracts';
@@ -69,5 +69,5 @@ function replayFixture(file: ContractFile, path: string): { actual: Expectation;
   const expected = expectationOf(file, { path });
   const contract = withFixtureChoice(file.contract, expected?.given);
   const { result, first } = replayPage(contract, { input: readFixture(file, path), path }, expected);
-  return { actual: { outcome: outcomeOf(result), given: { ...first.given, ...choiceOf(contract) } }, expected };
+  return { actual: { outcome: outcomeOf(result), given: { ...first.given, ...jobChoiceOf(contract) } }, expected };
 }

@@ -4,15 +4,15 @@ import { learn } from './commands/learn';
 import {
   address,
   jobs,
-  planAgain,
-  planAssets,
-  planContract,
-  planDownload,
-  planExport,
-  planTest,
+  prepareAgain,
+  prepareAssets,
+  prepareContract,
+  prepareDownload,
+  prepareExport,
+  prepareTest,
   variables,
-} from './commands/plans';
-import { planRenewal } from './commands/renewal';
+} from './commands/prepare-files';
+import { prepareRenewal } from './commands/renewal';
 import { followRenames } from './commands/renames';
 import { auditReport, explainReport, shrinkReport } from './commands/reports';
 import { acceptTest, runTest, tests } from './commands/tests';
@@ -27,7 +27,7 @@ import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
 import { claimingContracts, fieldsJson, preview, verdicts } from './page/preview';
-import { alike, planLesson, teach } from './page/teach';
+import { alike, prepareLesson, teach } from './page/teach';
 import type { Workspace } from './workspace/workspace';
 
 export const TASKS = {
@@ -40,8 +40,8 @@ export const TASKS = {
   preview,
   alike,
   teach,
-  planLesson,
-  planRenewal,
+  prepareLesson,
+  prepareRenewal,
   learn,
   verdicts,
   claimingContracts,
@@ -57,15 +57,15 @@ export const TASKS = {
   tests,
   runTest,
   acceptTest,
-  planContract,
-  planTest,
+  prepareContract,
+  prepareTest,
   variables,
   address,
   jobs,
-  planDownload,
-  planAssets,
-  planExport,
-  planAgain,
+  prepareDownload,
+  prepareAssets,
+  prepareExport,
+  prepareAgain,
   followRenames,
   explainReport,
   shrinkReport,

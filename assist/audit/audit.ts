@@ -1,7 +1,7 @@
 // Mutation testing for contracts: damages the passing fixtures, and reports the damage that the contract does not
 // catch.
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type Given } from '../../core/analyse';
+import { analyse, type CheckContext } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
 import type { Range } from '../../core/range';
@@ -118,7 +118,7 @@ class Fixes {
    * Returns a fix that makes the damaged page fail. Fixes that were already offered are tried first, and a fix that
    * needs no update of an expectation is preferred.
    */
-  find(damaged: string, given: Given, remedies: Iterable<Remedy>): Repair | undefined {
+  find(damaged: string, given: CheckContext, remedies: Iterable<Remedy>): Repair | undefined {
     let best: { remedy: Remedy; repair: Repair } | undefined;
     for (const remedy of this.offeredAnd(remedies)) {
       const repair = this.repairIfCaught(damaged, given, remedy);
@@ -140,7 +140,7 @@ class Fixes {
     yield* remedies;
   }
 
-  private repairIfCaught(damaged: string, given: Given, { title, changes }: Remedy): Repair | undefined {
+  private repairIfCaught(damaged: string, given: CheckContext, { title, changes }: Remedy): Repair | undefined {
     const trial = Trial.of(this.context, changes);
     if (!trial || passes(analyse(damaged, trial.contract, given).result.status)) return undefined;
     if (!this.checked.has(title)) this.checked.set(title, repairOf(title, trial));

@@ -17,7 +17,7 @@ import type { Config } from '../../core/contract/schema';
 import { flowText } from '../../core/contract/yaml-text';
 import { writtenAttributes } from '../../core/parse/attributes';
 import { childrenOf, descendantsOf, type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
-import { placeOf, type Range } from '../../core/range';
+import { lineAndColumnAt, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { OPTIONAL_END_TAGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
@@ -156,7 +156,7 @@ function cutOffs({ page, analysis }: Original): Mutation[] {
   );
   return [...new Set([...beforeLastRecords, ...inText])].map((start) => ({
     kind: 'cut-off',
-    description: `The download is cut off on line ${placeOf(source, start).line}`,
+    description: `The download is cut off on line ${lineAndColumnAt(source, start).line}`,
     edits: [{ range: { start, end: source.length }, text: '' }],
   }));
 }
@@ -199,7 +199,7 @@ function unclosedSkips({ page }: Original): Mutation[] {
   for (const skip of closed) if (skip.rule === DEFAULT_SKIP || !byRule.has(skip.rule)) byRule.set(skip.rule, skip);
   return [...byRule.values()].map(({ element }) => ({
     kind: 'unclosed-skip',
-    description: `The skipped ${tagText(element)} on line ${placeOf(page.document.source, element.start).line} is left unclosed`,
+    description: `The skipped ${tagText(element)} on line ${lineAndColumnAt(page.document.source, element.start).line} is left unclosed`,
     edits: [{ range: { start: element.endTagStart, end: element.end }, text: '' }],
   }));
 }

@@ -1,7 +1,7 @@
 // Tries a change to the contract before it is offered. A "trial" is the changed contract and its results on the page
 // and the fixtures.
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type Analysis, type Given, documentOf } from '../../core/analyse';
+import { analyse, type Analysis, type CheckContext, documentOf } from '../../core/analyse';
 import { type Contract, reparse } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
 import { appendValue, applyEdits, removeValue, setValue } from '../../core/contract/edit';
@@ -10,7 +10,7 @@ import { fieldExpressions } from '../../core/contract/field-expressions';
 import { topLists } from '../../core/contract/plan';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
-import { withChoice } from '../../core/contract/variables';
+import { withJobChoice } from '../../core/contract/variables';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { type Links, linksOf } from '../../core/fields/links';
 import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
@@ -18,7 +18,7 @@ import { Refusal } from '../../core/errors';
 import { withoutAllowed } from '../../core/findings/findings';
 import { INPUT_FINDINGS } from '../../core/findings/input';
 import { baseAddress } from '../../core/requests/address';
-import { errorsOf, type Finding, strictly } from '../../core/result';
+import { errorsOf, type Finding, applyStrict } from '../../core/result';
 import { passes, type Status } from '../../core/status';
 import { PageText } from '../../core/text/page-text';
 import { parsesWithScripting } from '../../core/text/rules';
@@ -58,14 +58,14 @@ export interface TrialAnalysis {
  * so `format` is the only `input` key that has an effect.
  */
 function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
-  const { config } = withChoice(changed, given);
+  const { config } = withJobChoice(changed, given);
   if (!analysis.page) return analysis;
   if (config.input.format !== old.config.input.format) return analyse(analysis.page.document.source, changed, given);
   const findings = [...changed.warnings, ...analysis.findings.filter(({ code }) => code in INPUT_FINDINGS)];
   const hasReplacements = findings.some(({ code }) => code === 'decode-replaced');
   const verdictOf = (status: Status): Pick<TrialAnalysis, 'result' | 'findings'> => {
     const verdict = { status, findings: withoutAllowed(findings, config.allow) };
-    return { result: config.strict ? strictly(verdict) : verdict, findings: verdict.findings };
+    return { result: config.strict ? applyStrict(verdict) : verdict, findings: verdict.findings };
   };
   try {
     const isSameText = isSameJson([config.text, config.url], [old.config.text, old.config.url]);
@@ -90,7 +90,7 @@ function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Con
   }
 }
 
-function pageTextUnder(old: PageText, config: Config, given: Given): PageText {
+function pageTextUnder(old: PageText, config: Config, given: CheckContext): PageText {
   const scripting = parsesWithScripting(config.text);
   let { document } = old;
   if (scripting !== parsesWithScripting(old.config)) document = documentOf(document, config);

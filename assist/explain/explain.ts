@@ -1,6 +1,6 @@
 // Finds what changed between a passing page and a new page, rule by rule, and the repairs that pass on both pages.
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type Given } from '../../core/analyse';
+import { analyse, type CheckContext } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Field } from '../../core/contract/field-schema';
 import { type FieldNode, fieldTree } from '../../core/contract/field-tree';
@@ -370,7 +370,7 @@ function closest(contract: Contract, pages: readonly Fixture[], { analysis, give
   const { page, result, trace } = analysis;
   const lines = new Set(page?.whole().text.split('\n'));
   const status = trace?.some(({ state }) => state === 'empty') ? 'empty' : 'ok';
-  const isLater = ({ pageNumber = 1 }: Given): boolean => pageNumber > 1;
+  const isLater = ({ pageNumber = 1 }: CheckContext): boolean => pageNumber > 1;
   const [best] = pages
     .map((other) => recheckedAtOldestDate(other, contract))
     .filter((fixture) => passes(fixture.analysis.result.status))

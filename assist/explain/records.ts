@@ -221,7 +221,7 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
   const order = index.extraction.order();
   const roots = scopes.flatMap((scope) => scope.roots ?? []);
   const isInScope = ([first]: Element[]): boolean =>
-    !roots[0] || roots.some((root) => root !== first && order.holds(root, first));
+    !roots[0] || roots.some((root) => root !== first && order.contains(root, first));
   return groupsIn(index)
     .filter((group) => group.length > 1 && isInScope(group))
     .flatMap((group) => (roots[0] ? [group] : listsWithin(group)))

@@ -125,7 +125,7 @@ export function regionOption(
   const [old, present] = [matchesOn(before), matchesOn(after)];
   const order = after.extraction.order();
   const isMatched = (element: Element): boolean =>
-    present.some((match) => order.holds(match, element) || order.holds(element, match));
+    present.some((match) => order.contains(match, element) || order.contains(element, match));
   const pairs = old.slice(0, MAX_REGIONS).flatMap((element) => {
     const found = before.sizeOf(element) > 0 ? counterpartOf(before, element, after) : undefined;
     const isGuess = found?.reservation !== undefined && mayBeAbsent && present.length > 0;

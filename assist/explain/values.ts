@@ -129,7 +129,7 @@ export function readingsInMarkup(old: OldValues, side: Scopes, parts = recordPar
  */
 function withSameTagAmong(index: PageIndex, group: readonly Element[]): Element[] {
   const order = index.extraction.order();
-  const holder = ancestorsOf(group[0]!).find((outer) => order.holds(outer, group.at(-1)));
+  const holder = ancestorsOf(group[0]!).find((outer) => order.contains(outer, group.at(-1)));
   const sameTag = (holder ? descendantsOf(holder) : group).filter(({ name }) => name === group[0]!.name);
   return outermost(sameTag, index.page.document);
 }

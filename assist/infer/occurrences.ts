@@ -295,7 +295,7 @@ export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'who
     const isInScope = (each: Element): boolean =>
       !scope.roots ||
       index.placeOf(each) >= index.placesOf(scope).start ||
-      scope.roots.some((root) => index.extraction.order().holds(root, each));
+      scope.roots.some((root) => index.extraction.order().contains(root, each));
     return (attr ? [element] : index.wrappersOf(element))
       .filter(isInScope)
       .map((each) => ({ element: each, attr, text }));

@@ -274,7 +274,7 @@ export class PageIndex {
   ): (T & { findings: Finding[] }) | undefined {
     const cached = this.results(JSON.stringify([...query, scopes.map(({ range }) => range.start)]));
     if (!('result' in cached)) {
-      const scratch = this.extraction.trial();
+      const scratch = this.extraction.fork();
       try {
         cached.result = { ...work(scratch), findings: scratch.takeFindings() };
       } catch (error) {

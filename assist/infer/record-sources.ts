@@ -142,7 +142,7 @@ function withKeyedRecords(level: LevelRecords): LevelRecords {
   const all = level.all.map(({ index, elements }) => {
     const order = index.extraction.order();
     const keyed = elements.filter((record) => order.subtreeOf(record).some(isKey));
-    return { index, elements: keyed.filter((record, at) => !order.holds(record, keyed[at + 1])) };
+    return { index, elements: keyed.filter((record, at) => !order.contains(record, keyed[at + 1])) };
   });
   return { ...level, all };
 }
@@ -236,7 +236,7 @@ function levelsAround(
     (element) =>
       wanted.filter((example) =>
         example instanceof PointedValue
-          ? index.extraction.order().holds(element, example.element)
+          ? index.extraction.order().contains(element, example.element)
           : isWritten({ index, scope: elementScope(element), example }),
       ).length,
   );

@@ -38,9 +38,9 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
 export function listStartingWith(index: PageIndex, examples: readonly Element[], items: readonly Element[]): Element[] {
   const order = index.extraction.order();
   const [first] = examples as [Element];
-  const previous = items.findLast((item) => index.placeOf(item) < index.placeOf(first) && !order.holds(item, first));
-  const container = previous && ancestorsOf(first).findLast((outer) => !order.holds(outer, previous));
-  const inside = container ? items.filter((item) => order.holds(container, item)) : [];
+  const previous = items.findLast((item) => index.placeOf(item) < index.placeOf(first) && !order.contains(item, first));
+  const container = previous && ancestorsOf(first).findLast((outer) => !order.contains(outer, previous));
+  const inside = container ? items.filter((item) => order.contains(container, item)) : [];
   return inside.length > 1 && examples.every((example) => inside.includes(example)) ? inside : [...items];
 }
 
@@ -122,7 +122,7 @@ export function* repeatsAround(index: PageIndex, lineage: readonly Element[]): G
 }
 
 function isNested({ extraction }: PageIndex, list: readonly Element[]): boolean {
-  return list.some((element, at) => at > 0 && extraction.order().holds(list[at - 1]!, element));
+  return list.some((element, at) => at > 0 && extraction.order().contains(list[at - 1]!, element));
 }
 
 /**
@@ -198,7 +198,7 @@ export function mainListIn(index: PageIndex, root: Element, fewest: number): Ele
     .filter(([first]) => first !== root && !NEVER_RECORD.test(first!.name))
     .flatMap((group) =>
       partition(
-        group.filter((element) => order.holds(root, element)),
+        group.filter((element) => order.contains(root, element)),
         ({ parent }) => parent,
       ),
     )

@@ -313,7 +313,7 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
     .slice(0, MAX_ALIGNMENTS);
   return nearest.flatMap((occurrence) => {
     const { element, attr } = occurrence;
-    const isDistant = !index.extraction.order().holds(element, nearest[0]!.element);
+    const isDistant = !index.extraction.order().contains(element, nearest[0]!.element);
     const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
       name,
       tolerates: (other) =>

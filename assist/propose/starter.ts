@@ -189,7 +189,8 @@ function unlistedText(index: PageIndex): string {
   const { page } = index;
   const items = outermost(
     index.elements.filter(
-      (element) => isListed(index, element) && page.roots.some((root) => index.extraction.order().holds(root, element)),
+      (element) =>
+        isListed(index, element) && page.roots.some((root) => index.extraction.order().contains(root, element)),
     ),
     page.document,
   );

@@ -1,6 +1,6 @@
 // Reduces a page to a small page that passes or fails in the same way.
 import { Parser } from 'htmlparser2';
-import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
+import { analyse, type Analysis, type CheckContext, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { topListsIn } from '../../core/fields/trace';
 import { formatOf } from '../../core/parse/input-formats';
@@ -39,7 +39,7 @@ export interface Shrunk {
   /** The small page: bytes in the original's encoding, or a string if the original was a string. */
   input: Input;
   /** The context, such as the URL, that the page was checked with. Its expectation needs the same context. */
-  given: Given;
+  given: CheckContext;
   status: Status;
   /** The errors of the small page. */
   errors: Finding[];

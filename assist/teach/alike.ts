@@ -27,17 +27,17 @@ export function alikeIn(
   records: EarlierRecords | undefined,
 ): Element[] {
   const order = index.extraction.order();
-  const isSame = (a: Element, b: Element): boolean => order.holds(a, b) || order.holds(b, a);
+  const isSame = (a: Element, b: Element): boolean => order.contains(a, b) || order.contains(b, a);
   const found = new Set<Element>();
   for (const example of examples) {
     if ([...found].some((other) => isSame(other, example))) continue;
     const alike = withoutCopy(index, nearestAlike(index, example), example);
-    const isInRecord = records?.tops.some((top) => order.holds(top, example));
+    const isInRecord = records?.tops.some((top) => order.contains(top, example));
     for (const other of isInRecord ? followingRecords(records!, example, alike) : alike) found.add(other);
   }
   let kept = [...found].toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
   // If one match contains another, drop the outer match, which would repeat the inner match's text.
-  kept = kept.filter((element, at) => !order.holds(element, kept[at + 1]) || examples.includes(element));
+  kept = kept.filter((element, at) => !order.contains(element, kept[at + 1]) || examples.includes(element));
   const wanted = kept.filter((element) => examples.some((example) => isSame(element, example)));
   for (const each of removed) {
     const wrong = kept.find((element) => isSame(element, each) && !wanted.includes(element));
@@ -191,11 +191,11 @@ function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element
 /** The fallback if no name distinguishes the wrong match: removes its whole region, or else only the match itself. */
 function withoutPlaceOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const order = index.extraction.order();
-  const region = lineageOf(wrong).findLast((outer) => !wanted.some((element) => order.holds(outer, element)))!;
+  const region = lineageOf(wrong).findLast((outer) => !wanted.some((element) => order.contains(outer, element)))!;
   const regionOf = (element: Element): Element | undefined =>
     lineageOf(element).find((outer) => parentOf(outer) === parentOf(region));
   const isRegion =
     new Set(all.map(regionOf)).size <= WEIGHTS.maxRegions ||
-    all.filter((each) => order.holds(region, each)).length > WEIGHTS.maxSlots;
-  return all.filter((element) => !order.holds(isRegion ? region : wrong, element));
+    all.filter((each) => order.contains(region, each)).length > WEIGHTS.maxSlots;
+  return all.filter((element) => !order.contains(isRegion ? region : wrong, element));
 }

@@ -19,11 +19,11 @@ export function nearestList(
 ): Field | undefined {
   const order = index.extraction.order();
   const holdsAny = (top: Element, elements: readonly Element[]): boolean =>
-    elements.some((each) => order.holds(top, each));
+    elements.some((each) => order.contains(top, each));
   const clicked = members.flatMap(({ examples }) => examples);
   const removed = members
     .flatMap((value) => value.removed)
-    .filter((each) => !tops.some((top) => order.holds(top, each)));
+    .filter((each) => !tops.some((top) => order.contains(top, each)));
   const required = tops.filter((top) => holdsAny(top, clicked));
   const each = nearestSelector(index, tops, required, (other) => holdsAny(other, removed));
   if (!each) return undefined;
@@ -40,7 +40,7 @@ export function nearestList(
 export function nearestValue(index: PageIndex, value: PickedValue, records?: readonly Element[]): Field | undefined {
   const order = index.extraction.order();
   const { attr, cells = [value.matches] } = value;
-  const isInside = (element: Element): boolean => records?.some((top) => order.holds(top, element)) ?? true;
+  const isInside = (element: Element): boolean => records?.some((top) => order.contains(top, element)) ?? true;
   const holdersOf = (elements: readonly Element[]): Element[] =>
     elements.flatMap((element) => holderOf(element, attr) ?? []).filter(isInside);
   const [wanted, required] = [holdersOf(value.matches), holdersOf(value.examples)];

@@ -89,7 +89,7 @@ export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values:
   const values = found.map((value): PickedValue => {
     const cells = records?.cellsOf(value);
     const matches = cells ? [...new Set(cells.flat())] : value.matches;
-    const record = cells && records!.tops.find((top) => index.extraction.order().holds(top, value.element));
+    const record = cells && records!.tops.find((top) => index.extraction.order().contains(top, value.element));
     const isMany = (cells ?? [matches]).some(({ length }) => length > 1);
     const usual = (): string => usualName(index, { ...value, matches }, isMany, record);
     return { ...value, matches, cells, name: claim(value.pick.name, usual, cells ? innerNames : topNames) };
@@ -167,7 +167,7 @@ function wideningsOf(index: PageIndex, clicked: Element): Element[] {
 function existingRecords(context: TrialContext, index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
   const plan = found.map(({ element }) => enclosingList(context, element)?.plan).find(Boolean);
   if (!plan || plan.parent !== undefined || !selectorsOf(plan)[0]) return undefined;
-  const scopes = recordsIn(index.extraction.trial(), plan, [index.scope])[0]!.found;
+  const scopes = recordsIn(index.extraction.fork(), plan, [index.scope])[0]!.found;
   const recordOf = (element: Element): number | undefined => {
     const at = countWhile(scopes, (scope) => index.placesOf(scope).start <= index.placeOf(element)) - 1;
     return scopes[at] && holds(index.placesOf(scopes[at]), index.page.document.orderOf(element)) ? at : undefined;
@@ -230,7 +230,7 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
     countWhile(all, (each) => order.indexOf(each) <= order.indexOf(element)) - 1;
   const holding = (element: Element): number | undefined => {
     const at = lastBefore(tops, element);
-    return tops[at] && order.holds(tops[at], element) ? at : undefined;
+    return tops[at] && order.contains(tops[at], element) ? at : undefined;
   };
   /**
    * Finds the record that precedes an element, as a heading precedes its paragraphs. A sibling like the heading is
@@ -248,19 +248,19 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   const above = (headings: Element[]): Element[][] | undefined => {
     const groups = ownAncestors(index, headings);
     const isBare = (group: Element): boolean =>
-      [0, 1].every((next) => !order.holds(group, anchors[lastBefore(anchors, group) + next]));
+      [0, 1].every((next) => !order.contains(group, anchors[lastBefore(anchors, group) + next]));
     const cells = anchors.map((anchor) => {
       const at = lastBefore(headings, anchor);
       // An element that contains the record is not its heading.
-      if (!groups[at] || order.holds(headings[at]!, anchor)) return [];
-      return order.holds(groups[at], anchor) || isBare(groups[at]) ? [headings[at]!] : [];
+      if (!groups[at] || order.contains(headings[at]!, anchor)) return [];
+      return order.contains(groups[at], anchor) || isBare(groups[at]) ? [headings[at]!] : [];
     });
     return cells.every(([heading]) => heading) && new Set(cells.flat()).size > 1 ? cells : undefined;
   };
   const cellsOf = ({ element, matches }: MatchedPick): Element[][] | undefined => {
     const first = lastBefore(anchors, element) + 1;
     // An element that contains several records cannot be a value of one record.
-    if (order.holds(element, anchors[first]) && order.holds(element, anchors[first + 1])) return undefined;
+    if (order.contains(element, anchors[first]) && order.contains(element, anchors[first + 1])) return undefined;
     if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
     const headed = above(matches);
     if (headed && new Set(headed.flat()).size < tops.length) return headed;
@@ -276,7 +276,7 @@ function ownAncestors(index: PageIndex, elements: readonly Element[]): Element[]
   const order = index.extraction.order();
   return elements.map((element, at) => {
     const isOwn = (outer: Element): boolean =>
-      !order.holds(outer, elements[at - 1]) && !order.holds(outer, elements[at + 1]);
+      !order.contains(outer, elements[at - 1]) && !order.contains(outer, elements[at + 1]);
     return ancestorsOf(element).findLast(isOwn) ?? element;
   });
 }

@@ -2,17 +2,17 @@
 import { basename, extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { nounOf, summaryOf } from '../../assist/sanitize/find';
-import { INPUT_FORMATS, pageEndingsOf } from '../../core/parse/input-formats';
+import { INPUT_FORMATS, pageExtensionsOf } from '../../core/parse/input-formats';
 import { dataRequestAdvice } from '../../core/findings/browser';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { quote } from '../../core/wording';
-import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
-import { pickAdvice } from '../../job/choose';
+import { testedFixtureChanges, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
+import { jobChoiceAdvice } from '../../job/choose';
 import { fileStemOf, localPathOf, type PageReader } from '../../job/read-page';
 import { fileStemOfJob } from '../../job/state-folder';
-import { planIgnoringAssets } from '../../project/assets';
+import { gitignoreAssetsChanges } from '../../project/assets';
 import type { ContractFile } from '../../project/contracts';
 import { readKeptPage } from '../../project/kept-page';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
@@ -75,7 +75,7 @@ async function add(contractPath: string, page: string | undefined, flags: AddFla
   const own = path && readKeptPage(path) ? contractOfPage(file, path) : file;
   const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(own, page, flags)];
   if (flags.name && jobs.length > 1)
-    throw new UserError(`--name is for one job. ${pickAdvice(file.contract, callOf(flags))}`);
+    throw new UserError(`--name is for one job. ${jobChoiceAdvice(file.contract, callOf(flags))}`);
   const reader = readerOf(flags, undefined, (address) => note(dataRequestAdvice(address)));
   for (const job of jobs) await addPage(job, page, reader, flags);
   return 0;
@@ -93,9 +93,9 @@ async function addPage(
     records: 'all',
   });
   const { format, convert } = file.contract.config.input;
-  const extension = `.${INPUT_FORMATS[format].endings[0]}`;
+  const extension = `.${INPUT_FORMATS[format].extensions[0]}`;
   const withExtension = (name: string): string =>
-    pageEndingsOf(format).includes(extname(name).slice(1).toLowerCase()) ? name : name + extension;
+    pageExtensionsOf(format).includes(extname(name).slice(1).toLowerCase()) ? name : name + extension;
   const named = flags.name === undefined ? undefined : withExtension(flags.name);
   const stem = job === undefined ? fileStemOf(read.name) : fileStemOfJob(job);
   // A fixture contains the converter's output, so report.pdf is saved as report.pdf.txt.
@@ -106,12 +106,12 @@ async function addPage(
   const given = path ? { ...read.given } : knownGivenOf(read);
   const recording = recordingOf(file.contract, read);
   const screened = screenPage(file, { input: read.input, path, given, recording }, flags.sanitize);
-  const { changes, fixturePath, result } = planTestedFixture(
+  const { changes, fixturePath, result } = testedFixtureChanges(
     file,
     { bytes: screened.bytes, path, fileName, given, recording: screened.recording },
     flags.runner,
   );
-  if (flags.sanitize) changes.push(...planIgnoringAssets(fixturePath));
+  if (flags.sanitize) changes.push(...gitignoreAssetsChanges(fixturePath));
   await saveFiles(changes, flags.force);
   screened.report();
   if (changes.length === 0) note(`${shown(fixturePath)} is already a fixture, and its expectation is current.`);

@@ -9,7 +9,7 @@ import { withBaseline } from '../../job/baseline/compare';
 import type { Memory } from '../../job/baseline/memory';
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkWithLinks } from '../../job/check-run';
-import { pickAdvice } from '../../job/choose';
+import { jobChoiceAdvice } from '../../job/choose';
 import { findPages } from '../../job/find-pages';
 import { chosenList } from '../../job/flat-fields';
 import { localPathOf, STANDARD_INPUT } from '../../job/read-page';
@@ -17,7 +17,7 @@ import { outageFileOf } from '../../job/state-folder';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
-import { clearLeftovers, planWrite } from '../../project/file-changes';
+import { clearLeftovers, changesToWriteFile } from '../../project/file-changes';
 import { type ContractFile, isContractPath } from '../../project/contracts';
 import type { Run } from '../../crawl/crawl';
 import { portablePath } from '../../project/files';
@@ -127,7 +127,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
       : pages.map((page) => ({ page, root: chosenFor(file, page, flags) }));
   const single = flags.baseline ? '--baseline' : flags.format === 'atom' ? '--format atom' : undefined;
   if (single && targets.length > 1)
-    throw new UserError(`${single} is for one job. ${pickAdvice(file.contract, callOf(flags))}`);
+    throw new UserError(`${single} is for one job. ${jobChoiceAdvice(file.contract, callOf(flags))}`);
   const output = isListFormat(flags) ? await listOutput(file, targets.length, flags) : resultOutput(flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const { baseline, accept, strict } = flags;
@@ -220,7 +220,7 @@ async function listOutput(
     if (passed.push(result) < jobs) return;
     const text = format === 'csv' ? formatCsv(list, passed, target) : formatAtom(list, result, own, memory);
     return out
-      ? saveFiles(planWrite(resolve(out), text), force)
+      ? saveFiles(changesToWriteFile(resolve(out), text), force)
       : printAndWait((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
   };
 }

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import type { Repair } from '../../assist/edits/repair';
 import type { Explanation } from '../../assist/explain/explanation';
 import { decodedSource } from '../../core/analyse';
-import { placeOf, type Range } from '../../core/range';
+import { lineAndColumnAt, type Range } from '../../core/range';
 import { passes } from '../../core/status';
 import { isUrl } from '../../core/url';
 import { UserError } from '../../core/errors';
@@ -143,7 +143,7 @@ function positionFormatter(
 ): (range?: Range) => string | undefined {
   const source = decodedSource(input, contract, givenOf({ given }));
   return (range) => {
-    const place = range && source ? placeOf(source, range.start) : undefined;
+    const place = range && source ? lineAndColumnAt(source, range.start) : undefined;
     return place && `${lead} ${inert(name)}:${place.line}:${place.column}`;
   };
 }

@@ -1,9 +1,9 @@
 // The `export` command: writes the single-file runtime, types or Python code.
 import type { Command } from 'commander';
-import { planPythonExport } from '../../export/python/export';
-import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
-import { planTypesExport } from '../../export/types';
-import { planWrapperExport } from '../../export/wrapper';
+import { pythonExportChanges } from '../../export/python/export';
+import { runtimeExportChanges, RUNTIME_NAME } from '../../export/runtime';
+import { typesExportChanges } from '../../export/types';
+import { wrapperExportChanges } from '../../export/wrapper';
 import type { FileChange } from '../../project/file-changes';
 import { loadContractFile } from '../../project/contracts';
 import { CONTRACT, forceOption } from '../flags';
@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .addOption(forceOption())
     .action((path: string | undefined, flags: ExportFlags) => {
       const file = path === undefined ? undefined : loadContractFile(path);
-      return saveExport(planRuntimeExport(flags.out ?? file?.folder ?? '.', file?.contract), flags);
+      return saveExport(runtimeExportChanges(flags.out ?? file?.folder ?? '.', file?.contract), flags);
     });
   command
     .command('python')
@@ -37,10 +37,16 @@ export function define(command: Command): void {
     .option('--out <folder>', "where to write; by default the contract's folder")
     .option('--text-only', "leave out the contract's fields, which the module cannot honour")
     .addOption(forceOption())
-    .action((path: string, flags: ExportFlags) => saveExport(planPythonExport(loadContractFile(path), flags), flags));
-  for (const [name, description, plan] of [
-    ['types', "write a contract's result as TypeScript types and Python TypedDicts", planTypesExport],
-    ['wrapper', 'write a typed Python module that calls the runtime, for a machine that has Node', planWrapperExport],
+    .action((path: string, flags: ExportFlags) =>
+      saveExport(pythonExportChanges(loadContractFile(path), flags), flags),
+    );
+  for (const [name, description, changesFor] of [
+    ['types', "write a contract's result as TypeScript types and Python TypedDicts", typesExportChanges],
+    [
+      'wrapper',
+      'write a typed Python module that calls the runtime, for a machine that has Node',
+      wrapperExportChanges,
+    ],
   ] as const) {
     command
       .command(name)
@@ -48,7 +54,7 @@ export function define(command: Command): void {
       .argument('<contract>', CONTRACT)
       .option('--out <folder>', "where to write; by default the contract's folder")
       .addOption(forceOption())
-      .action((path: string, flags: ExportFlags) => saveExport(plan(loadContractFile(path), flags.out), flags));
+      .action((path: string, flags: ExportFlags) => saveExport(changesFor(loadContractFile(path), flags.out), flags));
   }
 }
 

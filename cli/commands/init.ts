@@ -6,7 +6,7 @@ import { starterContract } from '../../assist/propose/starter';
 import { defaultContract } from '../../core/contract/contract';
 import { fileStemOf } from '../../job/read-page';
 import { resolveOptions } from '../../library/options';
-import { planWrite } from '../../project/file-changes';
+import { changesToWriteFile } from '../../project/file-changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
 import { exiting } from '../exit';
 import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
@@ -39,7 +39,7 @@ async function init(pageArguments: string[], flags: InitFlags): Promise<number> 
   }
   const name = flags.name || fileStemOf(pages[0]!.name);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
-  await saveFiles(planWrite(path, starterContract(pages)), flags.force);
+  await saveFiles(changesToWriteFile(path, starterContract(pages)), flags.force);
   note(`Next, pin a page with a test: html-contract add ${shown(path)} PAGE`);
   return 0;
 }

@@ -9,7 +9,7 @@ import { UserError } from '../../core/errors';
 import { messageOf, plural } from '../../core/wording';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
-import { planWrite } from '../../project/file-changes';
+import { changesToWriteFile } from '../../project/file-changes';
 import { CONTRACT_SUFFIX } from '../../project/contracts';
 import { readUpTo, reasonOf, utf8TextOf } from '../../project/files';
 import { learnFields } from '../../project/repair';
@@ -91,7 +91,7 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
     note(`Nothing was written.${hint}`);
     return exitCode;
   }
-  if (!file) await saveFiles(planWrite(resolve(contractPath), source), false);
+  if (!file) await saveFiles(changesToWriteFile(resolve(contractPath), source), false);
   else if (edits[0]) print(formatRepair(file, learned));
   else print(`${inert(shown(file.path))} already gives ${problems[0] ? 'the other' : 'these'} values.`);
   for (const warning of warnings) note(`Warning: ${warning}`);

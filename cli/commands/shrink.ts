@@ -3,10 +3,10 @@ import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Shrunk } from '../../assist/shrink/shrink';
 import { plural, quote } from '../../core/wording';
-import { planTestedFixture } from '../../export/test-file';
+import { testedFixtureChanges } from '../../export/test-file';
 import { fileStemOf } from '../../job/read-page';
 import { inert } from '../../library/inert';
-import { planWrite } from '../../project/file-changes';
+import { changesToWriteFile } from '../../project/file-changes';
 import { failedPageOf, shrinkPage } from '../../project/repair';
 import { exiting } from '../exit';
 import {
@@ -55,7 +55,7 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
   const shrunk = withPercentage('shrinking', (onProgress) => shrinkPage(failed, onProgress));
   const bytes = Buffer.from(shrunk.input);
   const path = flags.out && resolve(flags.out);
-  if (path) await saveFiles(planWrite(path, bytes), flags.force);
+  if (path) await saveFiles(changesToWriteFile(path, bytes), flags.force);
   else if (process.stdout.isTTY) print(inert(bytes.toString()));
   else writeOutput(bytes);
   note(reportOf(shrunk, page.input.length));
@@ -63,7 +63,7 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
   if (await confirm('Add it as a fixture?')) {
     const fileName = path ? basename(path) : `${fileStemOf(page.name!)}-small.html`;
     await saveFiles(
-      planTestedFixture(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes,
+      testedFixtureChanges(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes,
       flags.force,
     );
   } else if (path) {

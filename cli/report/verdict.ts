@@ -1,6 +1,6 @@
 // Formats a verdict for the terminal, and each finding with its position in the page and in the contract.
 import { placeOfRule } from '../../core/contract/bases';
-import { placeOf, type Range } from '../../core/range';
+import { lineAndColumnAt, type Range } from '../../core/range';
 import type { Fields, FieldValue, Finding, Result } from '../../core/result';
 import { passes } from '../../core/status';
 import { plural } from '../../core/wording';
@@ -61,7 +61,7 @@ function formatFinding(finding: Finding, run: RunPages, root: ContractFile | und
   const isLinked = page !== run.first;
   const at = `  ${colors.dim('at')} ${isLinked && path ? shown(path) : oneLine(name)}`;
   if (finding.range && source) {
-    const { line, column } = placeOf(source, finding.range.start);
+    const { line, column } = lineAndColumnAt(source, finding.range.start);
     const [text, marks] = excerpt(source, finding.range, column);
     lines.push(`${at}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
   } else if (isLinked) lines.push(at);
@@ -73,7 +73,7 @@ function formatFinding(finding: Finding, run: RunPages, root: ContractFile | und
 function whereWritten(file: ContractFile, rule: string): string {
   const { isExact, range, source, base } = placeOfRule(file.contract, rule);
   const { path } = base ?? file;
-  const { line, column } = placeOf(source, range.start);
+  const { line, column } = lineAndColumnAt(source, range.start);
   return isExact ? ` ${colors.dim('at')} ${shown(path)}:${line}:${column}` : '';
 }
 

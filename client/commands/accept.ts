@@ -20,7 +20,7 @@ export async function acceptOutput(context: CommandContext, ...given: unknown[])
   const failing: string[] = [];
   for (const fixture of wanted) {
     try {
-      const { passes } = await server.ask('htmlContract/acceptFixture', fixture);
+      const { passes } = await server.request('htmlContract/acceptFixture', fixture);
       if (!passes) failing.push(fileNameOf(fixture.uri));
     } catch (error) {
       refusals.add((error as Error).message);
@@ -38,7 +38,7 @@ async function confirmFixtures(
   { server }: CommandContext,
   fixtures: readonly PageAndContract[],
 ): Promise<PageAndContract[]> {
-  const results = await Promise.all(fixtures.map((fixture) => server.ask('htmlContract/runFixture', fixture)));
+  const results = await Promise.all(fixtures.map((fixture) => server.request('htmlContract/runFixture', fixture)));
   const differing = fixtures.flatMap((fixture, at) =>
     results[at]!.state === 'passed' ? [] : { fixture, ...results[at]! },
   );

@@ -1,6 +1,6 @@
 // The commands that write contracts, fixtures and exports.
 import { Uri, window, workspace } from 'vscode';
-import type { ExportTarget, FilePlan, ParamsOf } from '../../server/protocol';
+import type { ExportTarget, PendingWrite, ParamsOf } from '../../server/protocol';
 import { ensureSaved, fileNameOf, isPage } from '../editors';
 import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
 import { folderFor, runnerFor } from '../folders';
@@ -9,10 +9,10 @@ import { editorOf, showFile } from '../reveal';
 import { askForVariables } from '../variables';
 import type { CommandContext, Target } from './targets';
 
-export async function createContract({ server, targets, plans }: CommandContext, target: Target): Promise<void> {
+export async function createContract({ server, targets, writer }: CommandContext, target: Target): Promise<void> {
   const uri = await targets.page(target);
   if (!uri) return;
-  const [claiming] = await server.ask('htmlContract/claims', { uri });
+  const [claiming] = await server.request('htmlContract/claims', { uri });
   if (claiming) {
     const question = escapeMarkup(`${fileNameOf(uri)} already has the contract ${claiming.name}.`);
     const answer = await window.showInformationMessage(question, 'Open Contract', 'Create Another');
@@ -21,7 +21,7 @@ export async function createContract({ server, targets, plans }: CommandContext,
   }
   const folder = await folderFor(uri);
   if (folder && (await ensureSaved(uri)))
-    await plans.carryOut(await server.ask('htmlContract/planContract', { uri, folder }));
+    await writer.confirmAndWrite(await server.request('htmlContract/prepareContract', { uri, folder }));
 }
 
 export async function generateTest(
@@ -36,7 +36,7 @@ export async function generateTest(
   if (!destination || !(await ensureSaved(uri, destination.contract))) return;
   if (!sanitize && destination.contract && (await handleKeptPage(context, { uri, contract: destination.contract })))
     return;
-  const prepared = await server.ask('htmlContract/planTest', { uri, ...destination, sanitize });
+  const prepared = await server.request('htmlContract/prepareTest', { uri, ...destination, sanitize });
   if (await addFixture(context, prepared)) tickWalkthrough('test');
 }
 
@@ -60,13 +60,13 @@ export async function newJob(context: CommandContext): Promise<void> {
 export async function saveUrl(context: CommandContext): Promise<void> {
   const { server, targets } = context;
   const likely = await targets.likelyContract();
-  const own = (likely && (await server.ask('htmlContract/address', { contract: likely }))) ?? undefined;
+  const own = (likely && (await server.request('htmlContract/address', { contract: likely }))) ?? undefined;
   const address = await askForAddress("The address of the page to save, or nothing for a contract's own", own, true);
   if (address === undefined) return;
   const destination = await targets.destination(undefined, address === own ? likely : undefined, likely);
   if (!destination || !(await ensureSaved(destination.contract))) return;
   const { contract } = destination;
-  const jobs = contract ? await server.ask('htmlContract/jobs', { contract }) : [];
+  const jobs = contract ? await server.request('htmlContract/jobs', { contract }) : [];
   const choices = jobs.map((name) => ({ label: escapeMarkup(name), name }));
   const job =
     jobs.length > 1 ? (await window.showQuickPick(choices, { placeHolder: 'For which job?' }))?.name : jobs[0];
@@ -94,10 +94,10 @@ async function askForAddress(prompt: string, value?: string, mayBeEmpty = false)
 /** Downloads a page, and offers a browser if the page needs one. Returns undefined if the user cancels. */
 async function download(
   { server }: CommandContext,
-  params: ParamsOf<'htmlContract/planDownload'>,
-): Promise<FilePlan | undefined> {
-  const request = (title: string, browser?: boolean): Promise<FilePlan | undefined> =>
-    server.askWithProgress(title, 'htmlContract/planDownload', { ...params, browser });
+  params: ParamsOf<'htmlContract/prepareDownload'>,
+): Promise<PendingWrite | undefined> {
+  const request = (title: string, browser?: boolean): Promise<PendingWrite | undefined> =>
+    server.requestWithProgress(title, 'htmlContract/prepareDownload', { ...params, browser });
   const prepared = await request('Downloading the page');
   if (!prepared?.isShell) return prepared;
   const ways = [
@@ -114,7 +114,7 @@ async function download(
 }
 
 export async function downloadAssets(
-  { server, targets, plans }: CommandContext,
+  { server, targets, writer }: CommandContext,
   target: Target,
   contract?: unknown,
 ): Promise<void> {
@@ -122,26 +122,30 @@ export async function downloadAssets(
   const uri = await targets.page(target);
   if (!uri) return;
   const params = { uri, contract: typeof contract === 'string' ? contract : undefined };
-  const prepared = await server.askWithProgress('Downloading styles and images', 'htmlContract/planAssets', params);
-  if (prepared) await plans.carryOut(prepared);
+  const prepared = await server.requestWithProgress(
+    'Downloading styles and images',
+    'htmlContract/prepareAssets',
+    params,
+  );
+  if (prepared) await writer.confirmAndWrite(prepared);
 }
 
 export async function exportFiles(context: CommandContext, target: Target, kind: ExportTarget): Promise<void> {
-  const { server, targets, plans } = context;
+  const { server, targets, writer } = context;
   const contract = await targets.contract(target);
   if (!contract || !(await ensureSaved(contract))) return;
-  const prepared = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async () => {
+  const prepared = await server.request('htmlContract/prepareExport', { contract, target: kind }).catch(async () => {
     // Offer a text-only export only if that would succeed. Otherwise this request throws the real error.
-    const textOnly = await server.ask('htmlContract/planExport', { contract, target: kind, textOnly: true });
+    const textOnly = await server.request('htmlContract/prepareExport', { contract, target: kind, textOnly: true });
     const warning = 'The Python module checks text only, and this contract has fields.';
     return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
   });
-  if (prepared) await plans.carryOut(prepared);
+  if (prepared) await writer.confirmAndWrite(prepared);
 }
 
 /** Writes a fixture's files, and warns about private data. Returns false if the user declines. */
-async function addFixture(context: CommandContext, prepared: FilePlan): Promise<boolean> {
-  if (!(await context.plans.carryOut(prepared))) return false;
+async function addFixture(context: CommandContext, prepared: PendingWrite): Promise<boolean> {
+  if (!(await context.writer.confirmAndWrite(prepared))) return false;
   if (!prepared.privacy) return true;
   const { warning, uri, contract } = prepared.privacy;
   // Not awaited: the command is done whether or not the user answers.

@@ -1,7 +1,7 @@
 import { commands, type Disposable, Uri, workspace } from 'vscode';
 import { SECTION } from '../../server/protocol';
 import { ensureSaved } from '../editors';
-import { PlanWriter } from '../edits';
+import { FileWriter } from '../edits';
 import { showingErrors, tickWalkthrough } from '../feedback';
 import { editorOf, showFile } from '../reveal';
 import type { ToPreview } from '../webview/messages';
@@ -10,10 +10,10 @@ import { createContract, downloadAssets, exportFiles, generateTest, newJob, save
 import { audit, explain, shrink } from './repair';
 import { type CommandContext, type Target, Targets } from './targets';
 
-export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'>): Disposable[] {
+export function registerCommands(parts: Omit<CommandContext, 'targets' | 'writer'>): Disposable[] {
   const { server, preview, runs } = parts;
   const targets = new Targets(server, preview);
-  const context: CommandContext = { ...parts, targets, plans: new PlanWriter(server) };
+  const context: CommandContext = { ...parts, targets, writer: new FileWriter(server) };
   const openPreview = async (target: Target, then?: ToPreview): Promise<void> => {
     const uri = await targets.page(target);
     if (!uri) return;

@@ -8,7 +8,7 @@ import type { CommandContext, Target } from './targets';
 export async function explain(context: CommandContext, target: Target, contract?: unknown): Promise<void> {
   const page = await context.targets.claimedPage(target, contract);
   if (!page || !(await ensureSaved(page.uri))) return;
-  const report = await context.server.askWithProgress('Looking for what changed', 'htmlContract/explain', page);
+  const report = await context.server.requestWithProgress('Looking for what changed', 'htmlContract/explain', page);
   const show = (spotlight: Spotlight): void =>
     context.preview.open(Uri.parse(report!.page!.uri), report!.page!.contract, { type: 'spotlight', spotlight });
   if (report) showWithFixes(context, report, () => explain(context, page.uri, page.contract), show);
@@ -17,22 +17,23 @@ export async function explain(context: CommandContext, target: Target, contract?
 export async function audit(context: CommandContext, target: Target): Promise<void> {
   const contract = await context.targets.contract(target);
   const report =
-    contract && (await context.server.askWithProgress('Auditing the contract', 'htmlContract/audit', { contract }));
+    contract && (await context.server.requestWithProgress('Auditing the contract', 'htmlContract/audit', { contract }));
   if (report) showWithFixes(context, report, () => audit(context, contract));
 }
 
 export async function shrink(context: CommandContext, target: Target, contract?: unknown): Promise<void> {
-  const { server, targets, plans } = context;
+  const { server, targets, writer } = context;
   const page = await targets.claimedPage(target, contract);
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
-  const prepared = await server.askWithProgress('Shrinking the page', 'htmlContract/shrink', {
+  const prepared = await server.requestWithProgress('Shrinking the page', 'htmlContract/shrink', {
     ...destination!,
     ...page,
   });
   // Prepare the files again, because the user may repair the contract while the report is open.
   const add = async (id: number): Promise<unknown> =>
-    (await ensureSaved(page.contract)) && plans.carryOut(await server.ask('htmlContract/planAgain', { id }));
+    (await ensureSaved(page.contract)) &&
+    writer.confirmAndWrite(await server.request('htmlContract/prepareAgain', { id }));
   if (prepared) context.report.show(prepared.report, { actions: { 'Add as Fixture': () => add(prepared.id) } });
 }
 

@@ -2,7 +2,7 @@
 import { type QuickPickItem, Uri, window, workspace } from 'vscode';
 import { type ContractLink, type ContractTests, type Destination, type PageAndContract } from '../../server/protocol';
 import { DRAWN_PAGE_GLOB, fileNameOf, isContract, isPage, mayBePage } from '../editors';
-import type { PlanWriter } from '../edits';
+import type { FileWriter } from '../edits';
 import { escapeMarkup } from '../feedback';
 import { folderFor, runnerFor } from '../folders';
 import type { PreviewPanel } from '../panels/preview';
@@ -22,7 +22,7 @@ export interface CommandContext {
   report: ReportPanel;
   runs: TestRuns;
   targets: Targets;
-  plans: PlanWriter;
+  writer: FileWriter;
 }
 
 const MAX_LISTED_PAGES = 2000;
@@ -63,7 +63,7 @@ export class Targets {
     }
     const uri = previewed?.uri ?? (active && mayBePage(active) ? active.uri.toString() : undefined);
     if (!uri) throw new Error('Bring a page or a contract to the front, or use the Testing view.');
-    const claiming = await this.server.ask('htmlContract/claims', { uri });
+    const claiming = await this.server.request('htmlContract/claims', { uri });
     if (!claiming[0])
       throw new Error(
         `No contract claims ${fileNameOf(uri)}, so no test would use its expectation. Run "Generate Regression Test".`,
@@ -86,7 +86,7 @@ export class Targets {
     if (typeof contract === 'string') return { contract, runner: runnerFor(contract) };
     const claiming = page ? await this.claiming(page) : [];
     const fresh = { uri: '', name: 'New contract' };
-    const others = claiming.length > 0 ? [] : await this.server.ask('htmlContract/tests', {});
+    const others = claiming.length > 0 ? [] : await this.server.request('htmlContract/tests', {});
     // If a contract has a fixture with the same file name, the page probably belongs to that contract, so list it
     // first.
     const isLikely = ({ uri: own, fixtures }: ContractTests): boolean =>
@@ -106,16 +106,16 @@ export class Targets {
     const active = window.activeTextEditor?.document;
     if (active && isContract(active)) return active.uri.toString();
     const [claiming] = active && mayBePage(active) ? await this.claiming(active.uri.toString()) : [];
-    const [only, other] = await this.server.ask('htmlContract/tests', {});
+    const [only, other] = await this.server.request('htmlContract/tests', {});
     return claiming?.uri ?? this.preview.page?.contract ?? (other ? undefined : only?.uri);
   }
 
   private async claiming(uri: string): Promise<ContractLink[]> {
-    return (await this.server.ask('htmlContract/verdicts', { uri })).flatMap(({ contract }) => contract ?? []);
+    return (await this.server.request('htmlContract/verdicts', { uri })).flatMap(({ contract }) => contract ?? []);
   }
 
   private async all(): Promise<ContractTests[]> {
-    const contracts = await this.server.ask('htmlContract/tests', {});
+    const contracts = await this.server.request('htmlContract/tests', {});
     if (contracts.length === 0)
       throw new Error('There is no contract yet. Run "New Job from URL", or "Create Contract from This Page".');
     return contracts;

@@ -11,7 +11,7 @@ import { type Job, type JobModel, outcomeOf } from './model';
 import { pinKeptPage } from './pin';
 import { describe } from './view';
 
-export type JobContext = Pick<CommandContext, 'server' | 'preview' | 'report' | 'plans'> & { model: JobModel };
+export type JobContext = Pick<CommandContext, 'server' | 'preview' | 'report' | 'writer'> & { model: JobModel };
 
 /**
  * Manages the reports that follow from opening or checking one job. The user is asked once for the values of the job's
@@ -41,7 +41,7 @@ export class JobActions {
     const contracts = workspace.textDocuments.filter(isContract).map(({ uri }) => uri.toString());
     const env = (await ensureSaved(...contracts)) && (await this.variables());
     const title = escapeMarkup(`Checking ${name}`);
-    const check = env && (await server.askWithProgress(title, 'htmlContract/checkJob', { id, env, accept }));
+    const check = env && (await server.requestWithProgress(title, 'htmlContract/checkJob', { id, env, accept }));
     if (!check) return;
     model.recordCheck(id, check);
     tickWalkthrough('job');
@@ -82,7 +82,7 @@ export class JobActions {
   private async showFailure(failure: JobFailure, note?: string): Promise<void> {
     const { server, preview, report: panel } = this.context;
     const params = { id: this.job.id, failure };
-    const report = await server.askWithProgress('Looking for what changed', 'htmlContract/explainJob', params);
+    const report = await server.requestWithProgress('Looking for what changed', 'htmlContract/explainJob', params);
     if (!report) return;
     const { page, basis, canPin } = report;
     this.pinnable = canPin ? page : undefined;

@@ -91,7 +91,7 @@ export class JobModel extends Owner {
 
   private async load(): Promise<void> {
     const responses = await Promise.allSettled(
-      foldersOnDisk().map((folder) => this.server.ask('htmlContract/listJobs', jobFolderOf(folder))),
+      foldersOnDisk().map((folder) => this.server.request('htmlContract/listJobs', jobFolderOf(folder))),
     );
     this.listed = responses.flatMap((response) => (response.status === 'fulfilled' ? response.value : []));
     this.errors = responses.flatMap((response) =>

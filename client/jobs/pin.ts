@@ -7,27 +7,27 @@ import { escapeMarkup } from '../feedback';
 import { runnerFor } from '../folders';
 import { askForVariables } from '../variables';
 
-type PinContext = Pick<CommandContext, 'server' | 'plans'>;
+type PinContext = Pick<CommandContext, 'server' | 'writer'>;
 
 /**
  * Returns false if nothing was written. `variables` is called only if the page links to other pages that must be
  * downloaded.
  */
 export async function pinKeptPage(
-  { server, plans }: PinContext,
+  { server, writer }: PinContext,
   page: PageAndContract,
   variables = (): Promise<Record<string, string> | undefined> => askForVariables(server, page.contract),
 ): Promise<boolean> {
   if (!(await ensureSaved(page.contract))) return false;
-  const needsDownload = (await server.ask('htmlContract/keptPage', page))?.hasLinks;
+  const needsDownload = (await server.request('htmlContract/keptPage', page))?.hasLinks;
   if (needsDownload && !workspace.isTrusted)
     throw new Error('This page leads to others, and pages are downloaded only in a trusted workspace.');
   const env = needsDownload ? await variables() : {};
   const runner = runnerFor(page.contract);
-  const plan =
-    env && (await server.askWithProgress('Pinning the page', 'htmlContract/planPin', { ...page, env, runner }));
-  if (!plan || !(await plans.carryOut(plan))) return false;
-  if (plan.privacy) offerSanitizing(plan.privacy);
+  const write =
+    env && (await server.requestWithProgress('Pinning the page', 'htmlContract/preparePin', { ...page, env, runner }));
+  if (!write || !(await writer.confirmAndWrite(write))) return false;
+  if (write.privacy) offerSanitizing(write.privacy);
   return true;
 }
 
@@ -36,7 +36,7 @@ export async function pinKeptPage(
  * job kept the page, or the user wants to record its failure.
  */
 export async function handleKeptPage(context: PinContext, page: PageAndContract): Promise<boolean> {
-  const kept = await context.server.ask('htmlContract/keptPage', page);
+  const kept = await context.server.request('htmlContract/keptPage', page);
   if (!kept) return false;
   if (kept.error === undefined) {
     await pinKeptPage(context, page);

@@ -1,7 +1,7 @@
 // The Jobs view and its commands.
 import { commands, type Disposable, window } from 'vscode';
 import { type Scheduler, SECTION } from '../../server/protocol';
-import { PlanWriter } from '../edits';
+import { FileWriter } from '../edits';
 import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
 import { JobActions, type JobContext } from './actions';
 import { foldersOnDisk, type Job, jobFolderOf, JobModel } from './model';
@@ -22,9 +22,9 @@ const TIMES = [
   { label: 'Every Monday', description: '0 3 * * 1' },
 ];
 
-export function registerJobs(parts: Omit<JobContext, 'model' | 'plans'>): Disposable[] {
+export function registerJobs(parts: Omit<JobContext, 'model' | 'writer'>): Disposable[] {
   const model = new JobModel(parts.server);
-  const context: JobContext = { ...parts, model, plans: new PlanWriter(parts.server) };
+  const context: JobContext = { ...parts, model, writer: new FileWriter(parts.server) };
   const onJob = (act: (actions: JobActions) => Promise<void>) => async (row?: Row) => {
     const job = row?.job ?? (await pickJob(model));
     if (job) await act(new JobActions(context, job));
@@ -50,7 +50,7 @@ async function pickJob(model: JobModel): Promise<Job | undefined> {
   return (await window.showQuickPick(items, { placeHolder: 'Which job?' }))?.job;
 }
 
-async function schedule({ server, plans }: JobContext): Promise<void> {
+async function schedule({ server, writer }: JobContext): Promise<void> {
   const folders = foldersOnDisk();
   if (folders.length === 0) throw new Error('Open the folder that holds the contracts.');
   const folder = folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick();
@@ -59,5 +59,6 @@ async function schedule({ server, plans }: JobContext): Promise<void> {
   const when = where && (await window.showQuickPick(TIMES, { placeHolder: 'How often?' }));
   if (!when) return;
   const params = { ...jobFolderOf(folder), scheduler: where.scheduler, times: when.description };
-  if (await plans.carryOut(await server.ask('htmlContract/planSchedule', params))) tickWalkthrough('schedule');
+  if (await writer.confirmAndWrite(await server.request('htmlContract/prepareSchedule', params)))
+    tickWalkthrough('schedule');
 }

@@ -1,9 +1,9 @@
 // Adds to a contract from the preview: a rule for selected text, or fields from clicks or pasted values.
 import { CancellationTokenSource, commands, ProgressLocation, window, workspace } from 'vscode';
-import type { ContractUpdate, FilePlan, Lesson, PageParams, ParamsOf } from '../../server/protocol';
+import type { ContractUpdate, PendingWrite, Lesson, PageParams, ParamsOf } from '../../server/protocol';
 import { folderFor } from '../folders';
 import { ensureSaved } from '../editors';
-import { editContract, PlanWriter } from '../edits';
+import { editContract, FileWriter } from '../edits';
 import { escapeMarkup, tickWalkthrough } from '../feedback';
 import type { Server } from '../server';
 import { askForVariables } from '../variables';
@@ -29,7 +29,7 @@ export class Authoring {
   /** Offers the page's code actions for what is selected in the Text tab. */
   async propose(params: ParamsOf<'htmlContract/proposals'>, onPicked: () => void): Promise<void> {
     const progress = { location: ProgressLocation.Window, title: 'Trying rules on the fixtures' };
-    const actions = await window.withProgress(progress, () => this.server.ask('htmlContract/proposals', params));
+    const actions = await window.withProgress(progress, () => this.server.request('htmlContract/proposals', params));
     if (actions.length === 0)
       return void window.showInformationMessage('No rule can be made from this that holds on all the good fixtures.');
     const items = actions.map((action) => ({ label: escapeMarkup(action.title), action }));
@@ -46,8 +46,8 @@ export class Authoring {
     const { token } = (this.running = new CancellationTokenSource());
     const params = { ...page, lesson };
     try {
-      this.post({ type: 'lesson', serial, alike: await this.server.ask('htmlContract/alike', params, token) });
-      this.post({ type: 'lesson', serial, taught: await this.server.ask('htmlContract/teach', params, token) });
+      this.post({ type: 'lesson', serial, alike: await this.server.request('htmlContract/alike', params, token) });
+      this.post({ type: 'lesson', serial, taught: await this.server.request('htmlContract/teach', params, token) });
     } catch (error) {
       if (!token.isCancellationRequested) this.post({ type: 'lesson', serial, problem: (error as Error).message });
     }
@@ -56,7 +56,7 @@ export class Authoring {
   private async apply(page: PageParams, lesson: Lesson): Promise<void> {
     const params = await withFolder(page);
     if (!params) return;
-    const update = await this.server.ask('htmlContract/planLesson', { ...params, lesson });
+    const update = await this.server.request('htmlContract/prepareLesson', { ...params, lesson });
     if (!(await this.write(update))) return;
     this.post({ type: 'applied' });
     tickWalkthrough('point');
@@ -68,7 +68,11 @@ export class Authoring {
     if (!params) return;
     try {
       const title = 'Learning the fields';
-      const learned = await this.server.askWithProgress(title, 'htmlContract/learn', { ...params, values, isPartial });
+      const learned = await this.server.requestWithProgress(title, 'htmlContract/learn', {
+        ...params,
+        values,
+        isPartial,
+      });
       if (!learned || !(await this.write(learned))) return;
       this.post({ type: 'learned', notes: learned.notes, offersRest: learned.offersRest });
       await this.renew(learned);
@@ -78,9 +82,9 @@ export class Authoring {
   }
 
   /** Writes new contract files before applying the edit, because the edit may refer to them. */
-  private async write(update: FilePlan & ContractUpdate): Promise<boolean> {
+  private async write(update: PendingWrite & ContractUpdate): Promise<boolean> {
     const { files, change, renewal, show } = update;
-    if (files[0] && !(await new PlanWriter(this.server).carryOut(update))) return false;
+    if (files[0] && !(await new FileWriter(this.server).confirmAndWrite(update))) return false;
     if (change) await editContract(this.server, change, false, renewal !== undefined);
     if (show) this.choose(show);
     return true;
@@ -97,11 +101,11 @@ export class Authoring {
     if (!env) return;
     const title = toRecord ? 'Recording the run' : 'Renewing the tests';
     const prepared = await this.server
-      .askWithProgress(title, 'htmlContract/planRenewal', { ...renewal, env })
+      .requestWithProgress(title, 'htmlContract/prepareRenewal', { ...renewal, env })
       .catch((error: Error) => (toRecord ? unrecorded(error.message) : Promise.reject(error)));
     if (
       !prepared ||
-      !(await new PlanWriter(this.server).carryOut(prepared.hasFailed ? { ...prepared, summary: '' } : prepared))
+      !(await new FileWriter(this.server).confirmAndWrite(prepared.hasFailed ? { ...prepared, summary: '' } : prepared))
     )
       return;
     if (prepared.hasFailed) void window.showWarningMessage(escapeMarkup(prepared.summary));

@@ -153,7 +153,7 @@ export class PreviewPanel extends Owner {
     let problem: string | undefined;
     if (!isPrefetch) this.post({ type: 'busy', isOtherPage: false });
     const preview = await this.server
-      .ask('htmlContract/preview', { uri, contract: chosen[uri], showSkipped, page })
+      .request('htmlContract/preview', { uri, contract: chosen[uri], showSkipped, page })
       .catch((error: Error) => {
         problem = error.message;
         return null;
@@ -187,8 +187,8 @@ export class PreviewPanel extends Owner {
   }
 
   private async copyJson(page: PageParams): Promise<void> {
-    await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
-    const verdicts = await this.server.ask('htmlContract/verdicts', page);
+    await env.clipboard.writeText(await this.server.request('htmlContract/fieldsJson', page));
+    const verdicts = await this.server.request('htmlContract/verdicts', page);
     const verdict = verdicts.find(({ contract }) => contract?.uri === page.contract) ?? verdicts[0];
     if (verdict?.passes !== false) return void window.setStatusBarMessage('Copied the fields as JSON.', 3000);
     void window.showWarningMessage(

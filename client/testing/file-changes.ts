@@ -26,7 +26,7 @@ export class FileChanges extends Owner {
 
   private async follow(events: FileEvents): Promise<void> {
     const jobFolders = foldersOnDisk().map(jobFolderOf);
-    const followUp = await this.server.ask('htmlContract/followRenames', { ...events, jobFolders });
+    const followUp = await this.server.request('htmlContract/followRenames', { ...events, jobFolders });
     const { rewrites, moves, warnings, movedStates, leftBehind } = followUp;
     const updated: string[] = [];
     for (const each of rewrites) {

@@ -104,7 +104,7 @@ export class TestRuns extends Owner {
     const fixture = fixtureOf(item);
     const result: TestResult = fixture
       ? await this.server
-          .ask('htmlContract/runFixture', fixture, run.token)
+          .request('htmlContract/runFixture', fixture, run.token)
           .catch(({ message }: Error) => ({ state: 'broken', message }))
       : { state: 'broken', message: (item.error as string | undefined) ?? 'The contract has no fixtures.' };
     const { state, message: text, expected, actual } = result;

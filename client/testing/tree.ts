@@ -10,7 +10,7 @@ const LOST = ' lost';
 /** The Testing view's items: contracts, each with its fixtures. */
 export class TestTree extends Owner {
   readonly controller = tests.createTestController('htmlContract', 'html-contract');
-  readonly refresh = latest(async () => this.show(await this.server.ask('htmlContract/tests', {})));
+  readonly refresh = latest(async () => this.show(await this.server.request('htmlContract/tests', {})));
   private readonly stamps = new WeakMap<TestItem, string>();
   private readonly losses = new EventEmitter<TestItem[]>();
   /** Fires with the fixtures whose pages have just been found missing. */

@@ -1,7 +1,7 @@
 // Implements `extends`: merges a contract with its bases, and finds which of the files defines a rule.
 import { type Document, isScalar } from 'yaml';
 import { lazy } from '../memo';
-import { placeOf, type Range } from '../range';
+import { lineAndColumnAt, type Range } from '../range';
 import type { Problem } from './contract-error';
 import { schemasAt } from './json-schema';
 import { locate, type Located, parseYaml, rangeInScalar } from './locate';
@@ -132,7 +132,7 @@ export function problemAt(layers: readonly Layer[], rule: string, message: strin
 export function problemIn([own]: readonly Layer[], { base }: Pick<Layer, 'base'>, problem: Problem): Problem {
   if (!base) return problem;
   const { code, message, range } = problem;
-  const { line, column } = placeOf(base.source, range.start);
+  const { line, column } = lineAndColumnAt(base.source, range.start);
   return {
     code,
     message: `${base.name}:${line}:${column}: ${message}`,

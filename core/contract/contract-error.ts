@@ -1,5 +1,5 @@
 // The problems that make a contract invalid, and the error that reports them.
-import { placeOf, type Range } from '../range';
+import { lineAndColumnAt, type Range } from '../range';
 
 /** A text edit that replaces a range of the contract's source. */
 export interface Edit {
@@ -32,11 +32,11 @@ export class ContractError extends Error {
     source: string,
     readonly file?: string,
   ) {
-    const placed = problems.map((problem) => ({ ...problem, ...placeOf(source, problem.range.start) }));
+    const placed = problems.map((problem) => ({ ...problem, ...lineAndColumnAt(source, problem.range.start) }));
     const own = file ?? 'contract';
     const lines = placed.map(({ line, column, message, inBase }) =>
       inBase
-        ? `${besideFile(own, inBase.name)}:${inBase.line}:${inBase.column}: ${inBase.message} (Extended by ${own}.)`
+        ? `${resolveFromFile(own, inBase.name)}:${inBase.line}:${inBase.column}: ${inBase.message} (Extended by ${own}.)`
         : `${own}:${line}:${column}: ${message}`,
     );
     super(lines.join('\n'));
@@ -47,6 +47,6 @@ export class ContractError extends Error {
 }
 
 /** Resolves `path` against the folder of `file`. The result stays relative if both are relative. */
-export function besideFile(file: string, path: string): string {
+export function resolveFromFile(file: string, path: string): string {
   return /^(?:[a-z]:)?[\\/]/i.test(path) ? path : file.replace(/[^\\/]*$/, '') + path;
 }

@@ -8,7 +8,7 @@ import type { Finding } from '../result';
 import { messageOf } from '../wording';
 import { type Base, type Layer, layersOf, locateInLayers, mergedData, problemAt } from './bases';
 import { compileFields, compileNext } from './compile';
-import { besideFile, ContractError, type Problem } from './contract-error';
+import { resolveFromFile, ContractError, type Problem } from './contract-error';
 import type { Contract, ContractFile } from './contract-types';
 import { type NameProblem, nameProblems } from './expression-names';
 import { pathProblem } from './field-path';
@@ -33,7 +33,7 @@ export function parseContract(text: string, file?: string): Contract {
   const contract = readContract(text, file, () => ({ refusal: `"extends" ${needsFile}` }));
   const [before] = beforeEntries(contract.config);
   if (before) throw errorAt(contract, before.rule, `"before" ${needsFile}`, file);
-  return checkedAsWhole(contract, file);
+  return checkLinkedNames(contract, file);
 }
 
 /** Parses a new source for a contract, keeping its bases, variables and linked contracts. Throws `ContractError`. */
@@ -44,11 +44,11 @@ export function reparse(contract: Contract, source: string): Contract {
     undefined,
     (_, { length }) => contract.bases[length] ?? { refusal: 'Load the contract again, as "extends" has changed.' },
   );
-  return withVariables(checkedAsWhole({ ...revised, followed, before, chosenVars }), config.vars, job);
+  return withVariables(checkLinkedNames({ ...revised, followed, before, chosenVars }), config.vars, job);
 }
 
 /**
- * Reads and validates a contract with its bases. Checks that need the linked contracts are left to `checkedAsWhole`.
+ * Reads and validates a contract with its bases. Checks that need the linked contracts are left to `checkLinkedNames`.
  */
 export function readContract(text: string, file: string | undefined, readBase: BaseReader): Contract {
   const source = text.replace(/^\uFEFF/, '');
@@ -62,7 +62,7 @@ export function readContract(text: string, file: string | undefined, readBase: B
  * Checks the names used in expressions and `drift.watch`, some of which linked contracts may supply. Returns the
  * contract, or throws `ContractError`.
  */
-export function checkedAsWhole(contract: Contract, file?: string): Contract {
+export function checkLinkedNames(contract: Contract, file?: string): Contract {
   const problems: NameProblem[] = [...nameProblems(contract), ...watchProblems(contract)];
   if (problems.length === 0) return contract;
   const layers = layersOf(contract);
@@ -127,7 +127,7 @@ export function readConfig(source: string, readBase?: BaseReader): Reading {
     const layerAt = (rule: string): Layer => locateInLayers(layers, parsePath(rule)).layer;
     for (const { contract } of followsAmong(config.fields)) {
       const { base } = layerAt(contract.rule);
-      if (base) contract.value = besideFile(base.name, contract.value);
+      if (base) contract.value = resolveFromFile(base.name, contract.value);
     }
     const warnings = layers
       .flatMap((layer) => quotingTraps(layer.yaml, layer.source).filter(({ rule }) => layerAt(rule) === layer))

@@ -1,7 +1,7 @@
 // Checks that a value field's keys and constants are consistent with each other and with the field's type.
 import { hasYear } from '../types/date-format';
 import { durationUnitProblem } from '../types/duration';
-import type { Origin, Reading, Scalar, Value, ValueType } from '../types/reading';
+import type { ValueSource, Reading, Scalar, Value, ValueType } from '../types/reading';
 import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../types/types';
 import { nearest, quote } from '../wording';
 import { valueTypeOf } from './compile';
@@ -17,7 +17,12 @@ export type ReportProblem = (message: string, ...keys: RulePath) => void;
 const TYPED_KEYS = keysWhere(({ types }) => types);
 const STEP_KEYS = keysWithRole('step');
 /** The context for reading a contract's constants. Any base URL and date will do, as only validity is checked. */
-const CONSTANT_ORIGIN: Origin = { kind: 'data', isConstant: true, baseUrl: 'https://example.org/', now: '2000-01-01' };
+const CONSTANT_ORIGIN: ValueSource = {
+  kind: 'data',
+  isConstant: true,
+  baseUrl: 'https://example.org/',
+  now: '2000-01-01',
+};
 
 export function refuse(field: Field, keys: readonly string[], reason: string, report: ReportProblem): void {
   for (const key of keys) if (field[key as keyof Field] !== undefined) report(`"${key}" ${reason}.`, key);

@@ -18,6 +18,6 @@ export function hasPreparation({ request }: Config): boolean {
 }
 
 /** True if the first page is the response to a form or a POST, and so differs from a plain GET of `url`. */
-export function startsWithAnswer({ request: { form, json, submit } }: Config): boolean {
+export function startsWithSubmission({ request: { form, json, submit } }: Config): boolean {
   return (form ?? json ?? submit) !== undefined;
 }

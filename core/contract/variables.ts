@@ -33,19 +33,19 @@ export function withVariables(contract: Contract, vars: Fields, job = contract.j
 }
 
 /** The job that a page belongs to, and the variables that were passed for the page. An expectation records both. */
-export interface Choice {
+export interface JobChoice {
   job?: string;
   vars?: Fields;
 }
 
 /** Applies a job and variables to the contract. If the job no longer exists, the recorded variables still apply. */
-export function withChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
+export function withJobChoice(contract: Contract, { job, vars }: JobChoice = {}): Contract {
   if (job === undefined && vars === undefined) return contract;
   const all = { ...(job !== undefined && contract.config.jobs?.[job]), ...vars };
   return { ...withVariables(contract, all, job), chosenVars: vars };
 }
 
-export function choiceOf({ job, chosenVars }: Contract): Choice {
+export function jobChoiceOf({ job, chosenVars }: Contract): JobChoice {
   return { job, vars: chosenVars };
 }
 
@@ -63,8 +63,8 @@ export function variableNames(contract: Contract): string[] {
   return [...new Set([...declaredNames(contract.config), ...namesFromBefore(contract)])];
 }
 
-/** Like `withChoice`, but falls back to the first job if the fixture records no job. */
-export function withFixtureChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
+/** Like `withJobChoice`, but falls back to the first job if the fixture records no job. */
+export function withFixtureChoice(contract: Contract, { job, vars }: JobChoice = {}): Contract {
   const [first] = vars === undefined ? Object.keys(contract.config.jobs ?? {}) : [];
-  return withChoice(contract, { job: job ?? contract.job ?? first, vars: vars ?? contract.chosenVars });
+  return withJobChoice(contract, { job: job ?? contract.job ?? first, vars: vars ?? contract.chosenVars });
 }

@@ -2,7 +2,7 @@
 import type { FieldPlan, Rule } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import type { Extraction } from './extraction';
-import { failure, type Lookup } from './lookup';
+import { fieldProblem, type Lookup } from './lookup';
 import { pathIn, type Scope, selectContent } from './scope';
 
 /** For each scope, calls `read` on the matches of each selector in turn, and returns the first non-empty result. */
@@ -30,7 +30,7 @@ export function firstAlternative<T>(
       if (selector === first || lookup.found.length === 0) return;
       const data = { key: 'select', first: first.value, used: selector.value } as const;
       const range = rangeOf(matches[index]![0]!);
-      extraction.report(field, pathIn(scope, field.name), failure('alternative-used', data, range, selector.rule));
+      extraction.report(field, pathIn(scope, field.name), fieldProblem('alternative-used', data, range, selector.rule));
     });
     pending = pending.filter((scope) => lookups.get(scope)!.found.length === 0);
   }

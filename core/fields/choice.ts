@@ -2,7 +2,7 @@
 import type { ChoicePlan } from '../contract/plan';
 import type { Range } from '../range';
 import type { Extraction } from './extraction';
-import { failure } from './lookup';
+import { fieldProblem } from './lookup';
 import type { ReadField, Scope } from './scope';
 import { failureIn, type Trace } from './trace';
 
@@ -21,7 +21,7 @@ export function readChoices(
   let pending = [...scopes.keys()];
   for (const definition of choice.definitions) {
     if (pending.length === 0) break;
-    const fork = extraction.trial();
+    const fork = extraction.fork();
     const field = { ...definition, message: definition.message ?? choice.message };
     const traces = read(
       fork,
@@ -50,7 +50,7 @@ export function readChoices(
       extraction.report(
         choice,
         trace.path,
-        failure('alternative-used', { key: 'either', number: position + 1 }, range, rule),
+        fieldProblem('alternative-used', { key: 'either', number: position + 1 }, range, rule),
       );
     }
     return trace;
@@ -85,6 +85,6 @@ function nothingFound(extraction: Extraction, choice: ChoicePlan, traces: readon
     return innerPath ? `${innerPath}: ${problem}` : problem;
   });
   const code = first.kind === 'list' ? 'missing-records' : 'missing-field';
-  const missing = failure(code, { definitions }, failures[0]?.range ?? scope.anchor);
+  const missing = fieldProblem(code, { definitions }, failures[0]?.range ?? scope.anchor);
   return { ...empty, state: 'missing', ...extraction.fail(choice, first.path, missing) };
 }

@@ -8,7 +8,7 @@ import { type Content, normalizeLines } from './content';
 import { isEmptyArray } from './empty-array';
 import type { Extraction } from './extraction';
 import type { RecordScope } from './group';
-import { type Failure, failure, type Lookup, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, merged } from './lookup';
 import type { ReadField } from './scope';
 import { readParts } from './template';
 import { failureIn, type Input, resultOf, type Trace, type ValueTrace } from './trace';
@@ -23,7 +23,7 @@ export interface Outcome {
   range: Range;
   failedInput?: Trace;
   result?: FieldValue;
-  failure?: Failure;
+  failure?: FieldProblem;
 }
 
 /**
@@ -84,7 +84,7 @@ export function evaluateOn(
     const outcome = outcomes[validIndexes[position]!]!;
     if ('value' in evaluation) return void (outcome.result = evaluation.value);
     const inputs = outcome.inputs.map(({ name, value }): [string, string] => [name, shownJson(value)]);
-    outcome.failure = failure('expression-failed', { problem: evaluation.problem, inputs }, outcome.range, rule);
+    outcome.failure = fieldProblem('expression-failed', { problem: evaluation.problem, inputs }, outcome.range, rule);
   });
   return outcomes;
 }
@@ -196,7 +196,7 @@ function contentsOf(
       return { found: [{ text: String(amount), range, origin, number: amount, currency }] };
     return {
       found: [],
-      failure: failure('wrong-shape', { expected: 'value', found: shownJson(item) }, range, source.rule),
+      failure: fieldProblem('wrong-shape', { expected: 'value', found: shownJson(item) }, range, source.rule),
     };
   };
   return Array.isArray(result) ? merged(result.map(contentOf)) : contentOf(result);

@@ -12,7 +12,7 @@ import { normalizeLine } from '../whitespace';
 import { type Content, keptPieces, type PendingValue } from './content';
 import type { Evidence } from './emptiness';
 import { footnoteMarkOf } from './footnotes';
-import { type Failure, failure, type Lookup } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup } from './lookup';
 
 interface Concealer {
   element: Element;
@@ -119,7 +119,7 @@ export class Concealment {
   }
 
   /** Returns a doubt for each concealed piece in the part of the text that the steps have kept. */
-  doubtsInside(text: PendingValue): Failure[] {
+  doubtsInside(text: PendingValue): FieldProblem[] {
     const { content } = text;
     if (!content.rendering || (!text.isPiece && !this.hasConcealedPiece(content))) return [];
     return keptPieces(text).flatMap(({ piece }) => {
@@ -135,7 +135,7 @@ export class Concealment {
   doubtsAround(
     field: ValuePlan,
     lookups: readonly Lookup<Content>[],
-  ): (index: number, picked: Content[], record: Element | undefined) => Failure[] {
+  ): (index: number, picked: Content[], record: Element | undefined) => FieldProblem[] {
     const isConcealed = (content: Content): boolean => this.concealerOfMatch(content) !== undefined;
     const isPlain = (content: Content): boolean => elementOf(content) !== undefined && !isConcealed(content);
     const isAnyPlain = lazy(() => lookups.some(({ found }) => found.some(isPlain)));
@@ -162,7 +162,7 @@ export class Concealment {
   /**
    * Warns if an `empty` rule matched hidden text. Pages often contain a hidden "nothing found" for a script to show.
    */
-  hiddenEvidenceWarning(document: Document, { what, range, rule }: Evidence): Failure | undefined {
+  hiddenEvidenceWarning(document: Document, { what, range, rule }: Evidence): FieldProblem | undefined {
     const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
     const concealer = this.concealerAround(holder);
     return concealer?.kind === 'hidden' ? { ...doubtAbout(concealer, what, 'evidence')!, rule } : undefined;
@@ -295,10 +295,10 @@ function mayBelongToValue({ concealer: { kind }, text, before, after }: Run): bo
 /**
  * Returns undefined for a panel, and for screen-reader text, which replaces an icon where a value has no other text.
  */
-function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['role']): Failure | undefined {
+function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['role']): FieldProblem | undefined {
   const { kind, selector, element } = concealer;
   if (kind === 'spoken' || kind === 'panel') return undefined;
-  return failure(CODES[kind], { text, selector, role }, rangeOf(element));
+  return fieldProblem(CODES[kind], { text, selector, role }, rangeOf(element));
 }
 
 /**

@@ -5,9 +5,9 @@ import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import { countWhile, type Range } from '../range';
 import type { MappedText } from '../text/render';
 import { pieceSpans } from '../text/source-map';
-import type { Origin, Scalar, ValueType } from '../types/reading';
+import type { ValueSource, Scalar, ValueType } from '../types/reading';
 import { normalizeLine } from '../whitespace';
-import type { Failure } from './lookup';
+import type { FieldProblem } from './lookup';
 import type { StepTrace } from './trace';
 
 /** A text with its range in the page's source. */
@@ -18,7 +18,7 @@ export interface SourceText {
 
 /** A value's text as it was found. */
 export interface Content extends SourceText {
-  origin: Origin['kind'];
+  origin: ValueSource['kind'];
   /** The attribute's name, if the text is an attribute's whole value. */
   attribute?: string;
   /** Set if the value is a JSON number. `locale` does not apply to JSON numbers. */
@@ -57,13 +57,13 @@ export interface PendingValue {
   isConstant: boolean;
   steps: readonly StepTrace[];
   /** Once this is set, the remaining steps are skipped. */
-  failure: Failure | undefined;
-  doubts: Failure[];
+  failure: FieldProblem | undefined;
+  doubts: FieldProblem[];
 }
 
 const NO_STEPS: PendingValue['steps'] = [];
 
-export function pendingValueOf(content: Content, failure: Failure | undefined): PendingValue {
+export function pendingValueOf(content: Content, failure: FieldProblem | undefined): PendingValue {
   const { text, constant } = content;
   return {
     content,
@@ -142,7 +142,7 @@ export function attributeAmong(element: Element, names: readonly string[]): stri
 }
 
 /** Classifies an element's content or attribute as text for people, standardized structured data, or other data. */
-export function originOf(element: Element, attribute: string | undefined): Origin['kind'] {
+export function originOf(element: Element, attribute: string | undefined): ValueSource['kind'] {
   if (element.isXml) return 'data';
   if (attribute === undefined) {
     if (element.name !== 'script') return 'text';

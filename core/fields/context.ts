@@ -6,7 +6,7 @@ import type { Value } from '../types/reading';
 import { clockAt, hasOffset, minutesOf } from '../types/time-zone';
 import { meaningsOf, zoneAtStart } from '../types/zone-names';
 import type { PendingValue } from './content';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 
 /** No time zone has a longer name. */
 const MAX_ZONE_LENGTH = 48;
@@ -26,20 +26,20 @@ export function contextDoubt(
   pending: PendingValue,
   value: Value,
   unit: string | undefined,
-): Failure | undefined {
+): FieldProblem | undefined {
   const { content, isConstant } = pending;
   const text = String(pending.value);
   if (isConstant) return undefined;
   if (type.name === 'datetime' && type.timeZone !== undefined) {
     const zone = otherZoneAfter(pending, Date.parse(value as string), type.timeZone);
     const advice = `The page goes on with "${zone}", which is not the time of "timeZone". Make "pattern" take it too, or match it outside the group if it is not meant.`;
-    return zone ? failure('doubtful-time', { text, value: value as string, advice }, content.range) : undefined;
+    return zone ? fieldProblem('doubtful-time', { text, value: value as string, advice }, content.range) : undefined;
   }
   if (typeof value !== 'object' || content.currency !== undefined || currencyOfUnit(unit ?? '')) return undefined;
   const sign = otherCurrencyOn(page, value.currency);
   const advice = `It has no sign, and the page names "${sign}" but never ${value.currency}. Correct "currency".`;
   const data = { text, value: `${value.amount} ${value.currency}`, advice };
-  return sign ? failure('doubtful-number', data, content.range) : undefined;
+  return sign ? fieldProblem('doubtful-number', data, content.range) : undefined;
 }
 
 /**

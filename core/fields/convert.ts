@@ -13,7 +13,7 @@ import { type Content, rangeOfSpan, type PendingValue, pendingValueOf } from './
 import { contextDoubt } from './context';
 import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 import { applySteps } from './steps';
 import type { TraceItem } from './trace';
 import { unitBeside } from './units';
@@ -21,8 +21,8 @@ import { unitBeside } from './units';
 /** If neither `value` nor `failure` is set, the text means "no value". A value that breaks a constraint has both. */
 export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
   value?: Value;
-  failure?: Failure;
-  doubts: Failure[];
+  failure?: FieldProblem;
+  doubts: FieldProblem[];
   /** For a number: the currency sign or unit that was found beside it. */
   unit?: string;
   /** Why the text has no value. In the message, this follows the quoted text. */
@@ -75,7 +75,7 @@ function stepOrderDoubt(
   steps: ValuePlan['steps'],
   actual: Converted[],
   written: Converted[],
-): Failure | undefined {
+): FieldProblem | undefined {
   const valuesOf = (all: Converted[]): string =>
     JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
   const asWritten = valuesOf(written);
@@ -85,7 +85,7 @@ function stepOrderDoubt(
   if (actual.flatMap(keysThatChanged).some((key) => !usedKeys.has(key) && key !== 'pattern')) return undefined;
   const position = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
   const [early, late] = [steps[position]!.kind, field.steps[position]!.kind];
-  return failure('step-order', { early, late, asWritten }, actual[0]!.range);
+  return fieldProblem('step-order', { early, late, asWritten }, actual[0]!.range);
 }
 
 function keysThatChanged({ text, steps }: Converted): string[] {
@@ -130,9 +130,9 @@ function rangesOf(content: Content, pieces: readonly PendingValue[], { document,
   return rendering ? sourceRanges(rendering, document.source, spans) : spans.map((span) => rangeOfSpan(content, span));
 }
 
-function decodingProblem({ circumstances }: Extraction, { text, range }: Content): Failure | undefined {
+function decodingProblem({ circumstances }: Extraction, { text, range }: Content): FieldProblem | undefined {
   if (!circumstances.hasReplacements || !text.includes('\ufffd')) return undefined;
-  return failure('undecodable-field', { text }, range);
+  return fieldProblem('undecodable-field', { text }, range);
 }
 
 /** Returns the key and the input of the last step that changed the text. */
@@ -192,18 +192,18 @@ function parseAsType(
   const { isRefused, doubt } = checkDigits(text, field);
   if (isRefused) {
     const data = { expected: expectedOf(field), text: String(value), hasSeparateDigits: true } as const;
-    return { ...converted, failure: failure('wrong-type', data, range) };
+    return { ...converted, failure: fieldProblem('wrong-type', data, range) };
   }
   const reading = readAs(written!, type, origin);
   if ('advice' in reading) {
     const data = { ...shown(text), expected: expectedOf(field), advice: reading.advice };
-    return { ...converted, failure: failure('wrong-type', data, range) };
+    return { ...converted, failure: fieldProblem('wrong-type', data, range) };
   }
 
   if (doubt) doubts.push(doubt);
   const contradiction = contextDoubt(page, field, text, reading.value, unit);
   if (contradiction) doubts.push(contradiction);
-  if (reading.warning) doubts.push(failure(reading.warning.code, reading.warning.data, range));
+  if (reading.warning) doubts.push(fieldProblem(reading.warning.code, reading.warning.data, range));
   for (const constraint of field.constraints) {
     converted.failure ??= checkConstraint(constraint, field, comparable(reading.value), { text, range, now });
   }
@@ -233,25 +233,25 @@ function checkConstraint(
   { type }: ValuePlan,
   value: Scalar,
   { text, range, now }: { text: PendingValue; range: Range; now: string },
-): Failure | undefined {
+): FieldProblem | undefined {
   const { rule } = constraint;
   switch (constraint.kind) {
     case 'oneOf':
       if (constraint.value.includes(value)) return undefined;
-      return failure('value-not-allowed', { ...shown(text), allowed: constraint.value }, range, rule);
+      return fieldProblem('value-not-allowed', { ...shown(text), allowed: constraint.value }, range, rule);
     case 'minValue':
       if (compareValues(value, constraint.value, type) >= 0) return undefined;
-      return failure('value-too-low', { ...shown(text), limit: String(constraint.value) }, range, rule);
+      return fieldProblem('value-too-low', { ...shown(text), limit: String(constraint.value) }, range, rule);
     case 'maxValue':
       if (compareValues(value, constraint.value, type) <= 0) return undefined;
-      return failure('value-too-high', { ...shown(text), limit: String(constraint.value) }, range, rule);
+      return fieldProblem('value-too-high', { ...shown(text), limit: String(constraint.value) }, range, rule);
     case 'maxAgeDays': {
       // A date's age is the number of midnights (UTC) that have passed since.
       const today = type.name === 'date' ? Math.floor(Date.parse(now) / DAY_MS) * DAY_MS : Date.parse(now);
       const age = (today - Date.parse(String(value))) / DAY_MS;
       if (age <= constraint.value) return undefined;
       const data = { ...shown(text), maxDays: constraint.value, days: Math.ceil(age * 10) / 10, now };
-      return failure('value-too-old', data, range, rule);
+      return fieldProblem('value-too-old', data, range, rule);
     }
   }
 }

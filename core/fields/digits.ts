@@ -4,7 +4,7 @@ import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import { keptPieces, type PendingValue } from './content';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 
 /** A boundary where the digits of one element follow the digits of another: `19<small>99</small>`. */
 interface Seam {
@@ -19,7 +19,7 @@ interface Seam {
 
 interface DigitProblem {
   isRefused?: true;
-  doubt?: Failure;
+  doubt?: FieldProblem;
 }
 
 const CONTEXT = 14;
@@ -70,13 +70,19 @@ function checkSeams(pending: PendingValue, isNumber: boolean, isFragment: boolea
   const inner = seams.filter(({ isInside }) => isInside);
   if (isNumber && inner.some(({ gap }) => gap !== ' ')) return { isRefused: true };
   const seam = inner[0] ?? seams[0];
-  return seam && { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
+  return (
+    seam && { doubt: fieldProblem('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) }
+  );
 }
 
 /** `whole` is the longer value that a step has cut the text out of, if there is one. */
-function cutDoubt({ value, match, content }: PendingValue, whole: string | undefined): Failure | undefined {
+function cutDoubt({ value, match, content }: PendingValue, whole: string | undefined): FieldProblem | undefined {
   if (whole === undefined) return undefined;
-  return failure('split-number', { text: String(value), cause: match ? 'pattern' : 'split', whole }, content.range);
+  return fieldProblem(
+    'split-number',
+    { text: String(value), cause: match ? 'pattern' : 'split', whole },
+    content.range,
+  );
 }
 
 /**
@@ -147,11 +153,11 @@ function isBracketedAmount(text: string): boolean {
 }
 
 /** Returns a doubt if `replace` keeps all the digits, but deletes something that affects the number's value. */
-function rewritingDoubt({ content, span, value }: PendingValue, { steps }: ValuePlan): Failure | undefined {
+function rewritingDoubt({ content, span, value }: PendingValue, { steps }: ValuePlan): FieldProblem | undefined {
   const [written, result] = [content.text.slice(span.start, span.end), String(value)];
-  const doubt = (problem: string): Failure => {
+  const doubt = (problem: string): FieldProblem => {
     const advice = `"replace" ${problem}. Take the number out with "pattern" instead, and set "locale" if it has a decimal comma.`;
-    return failure('doubtful-number', { text: written, value: result, advice }, content.range);
+    return fieldProblem('doubtful-number', { text: written, value: result, advice }, content.range);
   };
   if (written.replace(/\D/g, '') !== result.replace(/\D/g, '')) return undefined;
   // Each gap is the text before a digit, or after the last digit.

@@ -15,7 +15,7 @@ import { embeddedRangeMapper, narrowToText } from './embedded-ranges';
 import { Extraction } from './extraction';
 import { parseBlock } from './json';
 import { statedEmptiness } from './list';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 import { elementScope, type ReadField, type Scope } from './scope';
 import { innerTraces, type Trace, type ValueTrace } from './trace';
 import { blankTrace } from './value';
@@ -51,7 +51,7 @@ export function readDocuments(
   }));
   const last = definitions.at(-1)!;
   const { isOptional, fallback } = field;
-  const fork = extraction.trial();
+  const fork = extraction.fork();
   const texts = read(
     fork,
     {
@@ -83,7 +83,7 @@ export function readDocuments(
       snippets.push({ index, written, scope });
       return blank;
     }
-    const failed = (reason: Failure): Trace => ({
+    const failed = (reason: FieldProblem): Trace => ({
       ...blank,
       state: 'failed',
       isFound: true,
@@ -93,12 +93,12 @@ export function readDocuments(
       found: [root],
       failure: broken,
     } = parseBlock(texts[index]!.computed ? written : narrowToText(written, extraction.page.document.source));
-    if (!root) return failed(broken ?? failure('invalid-json', { problem: 'empty' }, written.range));
+    if (!root) return failed(broken ?? fieldProblem('invalid-json', { problem: 'empty' }, written.range));
     const kind = Array.isArray(root.value) ? 'list' : root.value && typeof root.value === 'object' ? 'group' : 'value';
     const definition = isWhole ? definitions.find((each) => each.kind === kind) : last;
     if (!definition) {
       const expected = definitions.length > 1 ? 'either' : last.kind;
-      return failed(failure('wrong-shape', { expected, found: shownJson(root.value) }, written.range));
+      return failed(fieldProblem('wrong-shape', { expected, found: shownJson(root.value) }, written.range));
     }
     const json = { ...root, origin: 'data' as const };
     jsonScopes
@@ -132,7 +132,7 @@ function readSnippets(
   read: ReadField,
 ): Trace[] {
   const readInFork = ({ written, scope }: Snippet): { fork: Extraction; trace: Trace } => {
-    const fork = extraction.trial();
+    const fork = extraction.fork();
     return { fork, trace: readInHtml(fork, field, written, scope, read) };
   };
   const fields = allFields([field]);

@@ -29,7 +29,7 @@ export class ElementOrder {
   }
 
   /** True if `inner` is `outer` or a descendant of `outer`. */
-  holds(outer: Element, inner: Element | undefined): boolean {
+  contains(outer: Element, inner: Element | undefined): boolean {
     const distance = inner ? this.indexOf(inner) - this.indexOf(outer) : -1;
     return distance >= 0 && distance < this.sizeOf(outer);
   }

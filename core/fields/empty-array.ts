@@ -20,7 +20,7 @@ export function reachesEmptyArray(extraction: Extraction, field: Definition, are
   if (field.kind === 'value' || arrayPaths.length === 0) arrayPaths.push(path);
   const verdicts = arrayPaths.map((value) =>
     mapGroups(areas, (all) =>
-      findJson(extraction.trial(), field, { ...source, path: { value, rule } }, all, (result) => ({
+      findJson(extraction.fork(), field, { ...source, path: { value, rule } }, all, (result) => ({
         found: [isEmptyArray(result.value)],
       })),
     ).map(merged),

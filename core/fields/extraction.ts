@@ -9,7 +9,7 @@ import type { PageText } from '../text/page-text';
 import { Concealment } from './concealment';
 import { ElementOrder } from './element-order';
 import { JsonBlocks } from './json';
-import type { Failure } from './lookup';
+import type { FieldProblem } from './lookup';
 import type { Trace } from './trace';
 
 export interface Circumstances {
@@ -30,7 +30,7 @@ interface FieldFinding {
   path: string;
   finding: Finding;
   /** Findings with the same identity are reported only once. */
-  identity: Failure | string;
+  identity: FieldProblem | string;
 }
 
 export class Extraction {
@@ -70,19 +70,19 @@ export class Extraction {
   /**
    * Reports an error, and returns the properties to store in the trace. An error shared by many records appears once.
    */
-  fail(field: FieldPlan, path: string, failure: Failure): { message: string; problem: string; range: Range } {
+  fail(field: FieldPlan, path: string, failure: FieldProblem): { message: string; problem: string; range: Range } {
     const found = findingOf(field, path, failure);
     this.reports.push({ path, finding: found, identity: failure });
     return { message: found.message, problem: failure.message, range: failure.range };
   }
 
   /** Like `fail`, for one or more errors. The trace stores the first error. */
-  failAll(field: FieldPlan, path: string, failures: readonly Failure[]): ReturnType<Extraction['fail']> {
+  failAll(field: FieldPlan, path: string, failures: readonly FieldProblem[]): ReturnType<Extraction['fail']> {
     return failures.map((failure) => this.fail(field, path, failure))[0]!;
   }
 
   /** Reports a doubt or a warning, which does not change the value. Only the first for each rule and code is kept. */
-  report(field: FieldPlan, path: string, failure: Failure): void {
+  report(field: FieldPlan, path: string, failure: FieldProblem): void {
     if (field.allow.includes(failure.code) || this.config.allow.includes(failure.code)) return;
     const identity = `${failure.code} ${failure.rule ?? field.rule}`;
     this.reports.push({ path, finding: findingOf(field, path, failure), identity });
@@ -92,7 +92,7 @@ export class Extraction {
    * Returns an extraction with its own findings, for reading something that may be discarded. The fork's findings count
    * only after `adopt`.
    */
-  trial(): Extraction {
+  fork(): Extraction {
     return new Extraction(this.page, this.config, this.circumstances, this);
   }
 
@@ -125,7 +125,7 @@ export class Extraction {
   }
 }
 
-function findingOf(field: FieldPlan, path: string, failure: Failure): Finding {
+function findingOf(field: FieldPlan, path: string, failure: FieldProblem): Finding {
   const { code, data, range, rule = field.rule, custom = field.message } = failure;
   return finding(code, data, { rule, range, path, custom });
 }

@@ -4,7 +4,7 @@ import type { FieldPlan, GroupPlan } from '../contract/plan';
 import { absenceExplainer } from './absence';
 import { firstAlternative } from './alternatives';
 import type { Extraction } from './extraction';
-import { type Failure, failure, type Lookup, mapGroups, merged, picked } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, mapGroups, merged, picked } from './lookup';
 import { narrowScopes } from './places';
 import { elementScope, pageScope, pathIn, type ReadField, type Scope } from './scope';
 import type { RecordsTrace, RecordTrace, Trace } from './trace';
@@ -23,7 +23,7 @@ export function readGroups(
   const paths = scopes.map((scope) => pathIn(scope, name));
   const taken = lookups.map(({ found }) => picked(found, group.pick));
   const inner = taken.map((found, index) => (found.length === 1 ? [{ ...found[0]!, path: paths[index]! }] : []));
-  const fork = extraction.trial();
+  const fork = extraction.fork();
   const records = mapGroups(inner, (all) => readRecords(fork, fields, all, read));
   const isOmitted = (index: number): boolean => {
     const [[record], [scope]] = [records[index]!, inner[index]!];
@@ -46,7 +46,7 @@ export function readGroups(
     if (own[0]) return { ...trace, isFound: own[0].fields.some(({ isFound }) => isFound) };
     if (isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
-    const missing = failure('missing-field', { expected: 'group', reason }, range);
+    const missing = fieldProblem('missing-field', { expected: 'group', reason }, range);
     return { ...trace, state: 'missing', ...extraction.fail(group, path, missing) };
   });
 }
@@ -91,6 +91,6 @@ function findElements(extraction: Extraction, group: GroupPlan, areas: readonly 
   );
 }
 
-function ambiguity(matches: readonly Scope[]): Failure | undefined {
-  return matches[1] && failure('ambiguous-field', { groupElements: matches.length }, matches[1].anchor);
+function ambiguity(matches: readonly Scope[]): FieldProblem | undefined {
+  return matches[1] && fieldProblem('ambiguous-field', { groupElements: matches.length }, matches[1].anchor);
 }

@@ -26,7 +26,7 @@ import {
   walk,
 } from './json-ld-node';
 import { textOfLdString } from './json-ld-text';
-import { type Failure, failure, type Lookup, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, merged } from './lookup';
 import { supertypesOf } from './schema-types';
 
 export const LD_BLOCKS = 'script[type*="ld+json" i]';
@@ -43,7 +43,7 @@ interface IdDefinitions {
 /** Which of a path's results a field uses. With `one`, all results must be equal. */
 export type Wanted = 'one' | 'first' | 'last' | 'all';
 
-type PathResult = Lookup<JsonResult> & { doubts: Failure[] };
+type PathResult = Lookup<JsonResult> & { doubts: FieldProblem[] };
 
 /** An item that lacks the property named by a step of the path. */
 interface LackingItem {
@@ -134,7 +134,7 @@ export class LdGraph {
     const known = new Set(exact.found.map((result) => this.comparable(result)));
     if (all.found.every((result) => known.has(this.comparable(result)))) return exact;
     const data = { type: nodeType, subtype: typesOf(subtyped).find((type) => isKindOf(type, nodeType))! };
-    const doubt = failure('doubtful-subtype', data, subtyped.block.rangeOf(subtyped.syntax));
+    const doubt = fieldProblem('doubtful-subtype', data, subtyped.block.rangeOf(subtyped.syntax));
     return { ...exact, doubts: [...exact.doubts, doubt] };
   }
 
@@ -144,7 +144,7 @@ export class LdGraph {
     const range = block.rangeOf(syntax);
     if (typeof value === 'string') return { found: [{ text: textOfLdString(value), range, origin, currency }] };
     if (typeof value !== 'object') return { found: contentsOf(result).found.map((each) => ({ ...each, currency })) };
-    return { found: [], failure: failure('wrong-type', { node: this.describe(result), key: 'ld' }, range) };
+    return { found: [], failure: fieldProblem('wrong-type', { node: this.describe(result), key: 'ld' }, range) };
   }
 
   /** Explains at which step a path stopped matching. In the message, the reason follows the word "but". */
@@ -242,7 +242,7 @@ export class LdGraph {
       if (missed) {
         const { node } = missed;
         const data = { property, lacking: lacking.length, total: itemCount, example: this.describe(node) };
-        lookup.doubts.push(failure('partial-path', data, node.block.rangeOf(node.syntax)));
+        lookup.doubts.push(fieldProblem('partial-path', data, node.block.rangeOf(node.syntax)));
       }
       lookup.found = found;
       lookup.failure ??= fault;

@@ -10,7 +10,7 @@ import type { Extraction } from './extraction';
 import { type BlockLookup, type BrokenBlock, followPath, type JsonResult, mergedBlocks } from './json';
 import { LD_BLOCKS, LdGraph, resultBudget, type Wanted } from './json-ld';
 import { isKindOf } from './json-ld-node';
-import { failure, type Lookup, mapGroups, merged } from './lookup';
+import { fieldProblem, type Lookup, mapGroups, merged } from './lookup';
 import { pathIn, type Scope, selectIn } from './scope';
 
 /** `graph` is the JSON-LD graph that contains the result. */
@@ -58,8 +58,8 @@ export function findJson<T>(
     );
     const { problem, range } = doubtful ?? broken[0]!;
     const report = doubtful
-      ? failure('unread-block', problem, range)
-      : failure('invalid-json', { ...problem, isUnrelated: true }, range);
+      ? fieldProblem('unread-block', problem, range)
+      : fieldProblem('invalid-json', { ...problem, isUnrelated: true }, range);
     extraction.report(field, pathIn(scopes[index]!, field.name), report);
     return { found };
   });

@@ -15,7 +15,7 @@ import { type Rewritten, strictJson, valuesAfter } from '../select/json-text';
 import { mapWithinTimeLimit } from '../time-limit';
 import { messageOf, quote } from '../wording';
 import { attributeOf, type Content, normalizeLines, type SourceText, rangeOfSpan } from './content';
-import { type Failure, failure, type Lookup, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, merged } from './lookup';
 
 /** Matches the prefix that some servers put before JSON, so that no page can load the JSON as a script. */
 const SCRIPT_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
@@ -36,7 +36,7 @@ export interface BrokenBlock extends SourceText {
 
 /** If some blocks cannot be parsed, `failure` describes the first, and `failure.blocks` lists them all. */
 export interface BlockLookup<T> extends Lookup<T> {
-  failure?: Failure & { blocks?: BrokenBlock[] };
+  failure?: FieldProblem & { blocks?: BrokenBlock[] };
 }
 
 export function mergedBlocks<T>(lookups: readonly BlockLookup<T>[]): BlockLookup<T> {
@@ -155,7 +155,7 @@ export function parseBlock({ text: raw, range }: SourceText, isMarkedAsPayload =
   const block = new JsonBlock(json, range, raw.length === range.end - range.start);
   const broken = (problem: JsonProblem, at = range): BlockLookup<JsonNode> => ({
     found: [],
-    failure: { ...failure('invalid-json', problem, at), blocks: [{ text, range: at, problem }] },
+    failure: { ...fieldProblem('invalid-json', problem, at), blocks: [{ text, range: at, problem }] },
   });
   const errors: ParseError[] = [];
   try {
@@ -194,7 +194,10 @@ export function followPath({ value: path, rule }: Rule, starts: readonly JsonRes
     const start = starts[index]!;
     const { block, syntax } = start;
     if (!results)
-      return { found: [], failure: failure('invalid-json', { problem: 'too-deep-to-search' }, block.rangeOf(syntax)) };
+      return {
+        found: [],
+        failure: fieldProblem('invalid-json', { problem: 'too-deep-to-search' }, block.rangeOf(syntax)),
+      };
     for (const { value } of block.isPayload ? results : []) {
       spent += costOf(value);
       if (spent > Math.max(MIN_RESULT_BUDGET, block.text.length)) throw referenceLoopRefusal(rule);
@@ -231,7 +234,7 @@ function resultAt(start: JsonResult, { value, location }: JsonMatch): Lookup<Jso
     const other = written && values.find((each) => block.writtenOf(each) !== written);
     if (!other) continue;
     const data = { repeatedName: String(step), first: block.writtenOf(other), last: written };
-    return { found: [], failure: failure('ambiguous-field', data, block.rangeOf(syntax)) };
+    return { found: [], failure: fieldProblem('ambiguous-field', data, block.rangeOf(syntax)) };
   }
   return { found: [{ ...start, value, syntax }] };
 }
@@ -250,7 +253,10 @@ export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup
       // Keep the number as written: the version 1.10 is not 1.1, and a long id would be rounded.
       if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, origin, number: item }] };
       if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range, origin }] };
-      return { found: [], failure: failure('wrong-type', { node: quote(block.writtenOf(place)), key: 'json' }, range) };
+      return {
+        found: [],
+        failure: fieldProblem('wrong-type', { node: quote(block.writtenOf(place)), key: 'json' }, range),
+      };
     }),
   );
 }

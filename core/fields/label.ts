@@ -181,9 +181,9 @@ class LabelReader {
     return this.extraction.page.document.orderOf(element);
   }
 
-  private holds(element: Element, index: number): boolean {
+  private contains(element: Element, index: number): boolean {
     const node = this.texts[index]?.node;
-    return node !== undefined && this.extraction.order().holds(element, parentOf(node));
+    return node !== undefined && this.extraction.order().contains(element, parentOf(node));
   }
 
   private holdersOf(first: number, last: number): Element[] {
@@ -191,12 +191,12 @@ class LabelReader {
     const { container } = this.scope;
     for (let holder = parentOf(this.texts[first]!.node); holder && holder !== container; holder = parentOf(holder)) {
       if (
-        this.holds(holder, first - 1) ||
-        this.holds(holder, last + 1) ||
+        this.contains(holder, first - 1) ||
+        this.contains(holder, last + 1) ||
         this.orderOf(holder).start < this.extent.start
       )
         break;
-      if (this.holds(holder, last)) holders.push(holder);
+      if (this.contains(holder, last)) holders.push(holder);
     }
     return holders;
   }
@@ -209,8 +209,8 @@ class LabelReader {
     const startsLine = this.texts[first - 1]?.line !== line;
     if (holders.length === 0 && this.texts[last]!.line !== line) return false;
     // Accept `Price: 5` at the start of a line, or at the start of its own element.
-    if (hasColon && holders.length === 0) return startsLine || !this.holds(around, first - 1);
-    if (hasColon) return startsLine || this.holds(around, last + 1) || this.extraction.page.rules.isBlock(around);
+    if (hasColon && holders.length === 0) return startsLine || !this.contains(around, first - 1);
+    if (hasColon) return startsLine || this.contains(around, last + 1) || this.extraction.page.rules.isBlock(around);
     const next = this.texts[last + 1];
     if (!startsLine || holders.some(({ htmlName }) => htmlName === 'a')) return false;
     if (holders.length === 0 && !this.isBeforeValue(occurrence)) return false;
@@ -225,10 +225,10 @@ class LabelReader {
   private isBeforeValue({ last, offset }: Occurrence): boolean {
     const { node } = this.texts[last]!;
     const value = elementAfter(node);
-    if (!value || node.value.slice(offset).trim() || !this.holds(value, last + 1)) return false;
+    if (!value || node.value.slice(offset).trim() || !this.contains(value, last + 1)) return false;
     let end = last + 1;
-    while (this.holds(value, end)) end++;
-    return this.texts[end - 1]!.line === this.texts[last]!.line && !this.holds(parentOf(node)!, end);
+    while (this.contains(value, end)) end++;
+    return this.texts[end - 1]!.line === this.texts[last]!.line && !this.contains(parentOf(node)!, end);
   }
 
   private definitionsOf(term: Element): Omit<Labelled, 'range'> {
@@ -270,7 +270,7 @@ class LabelReader {
     for (let at = last + 1; this.texts[at]?.line === this.texts[last]!.line; at++) {
       const { node } = this.texts[at]!;
       const parent = parentOf(node)!;
-      if (this.holds(parent, at - 1)) continue;
+      if (this.contains(parent, at - 1)) continue;
       const isAlike = parent.name === own.name && parent.attribute('class') === own.attribute('class');
       const endsInColon =
         ENDS_IN_COLON.test(node.value) || STARTS_WITH_COLON.test(this.texts[at + 1]?.node.value ?? '');
@@ -290,7 +290,7 @@ class LabelReader {
     const wrapper = holder && parentOf(holder);
     const partner = holder && elementAfter(holder);
     if (!wrapper || !partner || wrapper.htmlName === 'body' || elementAfter(partner)) return undefined;
-    if (childrenOf(wrapper).length > 2 || !this.holds(partner, last + 1)) return undefined;
+    if (childrenOf(wrapper).length > 2 || !this.contains(partner, last + 1)) return undefined;
     const isLabelled = STARTS_WITH_LABEL.test(this.texts[last + 1]!.node.value);
     const isAlike = partner.htmlName === 'li' || HEADINGS.has(partner.htmlName);
     return isLabelled || isAlike || this.orderOf(partner).end > this.extent.end ? undefined : elementScope(partner);

@@ -1,6 +1,6 @@
 // Finds the links that `next` and `follow` select in a page. The caller of the core fetches them.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
-import { hasAddressList, startsWithAnswer } from '../contract/pages';
+import { hasAddressList, startsWithSubmission } from '../contract/pages';
 import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
@@ -89,7 +89,7 @@ function leadsToItself(
   trace: ValueTrace,
   link: Element | undefined,
 ): boolean {
-  const isSubmission = pageNumber === 1 && startsWithAnswer(config);
+  const isSubmission = pageNumber === 1 && startsWithSubmission(config);
   // Two URLs that are equal after redaction may have been different.
   if (url === undefined || isSubmission || url.includes(REDACTED) || trace.state !== 'ok') return false;
   if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !NO_OP.test(value))) return false;

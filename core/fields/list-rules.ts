@@ -5,7 +5,7 @@ import type { FieldValue } from '../result';
 import type { Value, ValueType } from '../types/reading';
 import { compareValues } from '../types/types';
 import { quote } from '../wording';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 
 export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
@@ -36,18 +36,18 @@ export function keyOf(
   };
 }
 
-export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): Failure[] {
+export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): FieldProblem[] {
   const { key: names, rule } = list;
   if (names.length === 0) return [];
   const firstIndexes = new Map<string, number>();
-  const failures: Failure[] = [];
+  const failures: FieldProblem[] = [];
   records.forEach((record, index) => {
     const key = keyOf(list, record);
     if (!key) return;
     const first = firstIndexes.get(key.identity);
     if (first === undefined) return void firstIndexes.set(key.identity, index);
     failures.push(
-      failure('duplicate-key', { names, value: key.shown(), places: [first, index] }, key.range, `${rule}.key`),
+      fieldProblem('duplicate-key', { names, value: key.shown(), places: [first, index] }, key.range, `${rule}.key`),
     );
   });
   return failures;
@@ -58,11 +58,11 @@ export function orderFailures(
   { order, rule }: ListPlan,
   records: readonly RecordTrace[],
   isAcrossPages = false,
-): Failure[] {
+): FieldProblem[] {
   if (!order) return [];
   const cells = records.map((record) => cellOf(record, order.by)).filter(({ state }) => state === 'ok');
   const sign = order.direction === 'ascending' ? 1 : -1;
-  const failures: Failure[] = [];
+  const failures: FieldProblem[] = [];
   for (let index = 1; index < cells.length; index++) {
     const { path, items } = cells[index]!;
     const item = items[0]!;
@@ -72,7 +72,7 @@ export function orderFailures(
     const needsSuffix = order.type.name === 'version' && isInOrder({ name: 'version', suffix: 'later' });
     const { by, direction } = order;
     const data = { by, direction, path, text: item.text, previous: previous.text, needsSuffix, isAcrossPages };
-    failures.push(failure('wrong-order', data, item.range, `${rule}.order`));
+    failures.push(fieldProblem('wrong-order', data, item.range, `${rule}.order`));
   }
   return failures;
 }
@@ -82,12 +82,12 @@ export function countFailure(
   field: FieldPlan,
   { min, max = Infinity }: Count,
   items: readonly { range: Range }[],
-): Failure | undefined {
+): FieldProblem | undefined {
   const found = items.length;
   if (min <= found && found <= max) return undefined;
   const noun = field.kind === 'list' ? 'records' : 'values';
   const { range } = items[max] ?? items.at(-1)!;
   return found < min
-    ? failure(`too-few-${noun}`, { expected: min, found }, range, `${field.rule}.min`)
-    : failure(`too-many-${noun}`, { expected: max, found }, range, `${field.rule}.max`);
+    ? fieldProblem(`too-few-${noun}`, { expected: min, found }, range, `${field.rule}.min`)
+    : fieldProblem(`too-many-${noun}`, { expected: max, found }, range, `${field.rule}.max`);
 }

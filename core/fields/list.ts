@@ -10,7 +10,7 @@ import { isEmptyArray, reachesEmptyArray } from './empty-array';
 import type { Extraction } from './extraction';
 import { readRecords, readTopField } from './group';
 import { countFailure, duplicateKeys, identityOf, orderFailures } from './list-rules';
-import { type Failure, failure, type Lookup, mapGroups, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, mapGroups, merged } from './lookup';
 import { narrowScopes } from './places';
 import type { Search } from './records/neighbours';
 import { nestedRecord } from './records/nesting';
@@ -44,7 +44,7 @@ export function readLists(
   const candidates = lookups
     .map(({ found }, index) => (areEmptyArrays[index] || (isConfirmedEmpty && found.every(isLead)) ? [] : found))
     .map(numbered);
-  const fork = extraction.trial();
+  const fork = extraction.fork();
   // A record whose value cannot be read is kept, so that it fails.
   const verdicts =
     list.where[0] || list.filter
@@ -59,7 +59,7 @@ export function readLists(
   extraction.adoptWarnings(fork);
   const searches = lookups.flatMap((lookup) => lookup.searches);
   reportUnmatchedRecords(extraction, list, searches, read, (suspects) =>
-    areAccountedFor(extraction.trial(), list, suspects, read),
+    areAccountedFor(extraction.fork(), list, suspects, read),
   );
   const columns = fields.map((field) => field.name);
   const explainAbsence = absenceExplainer(extraction, list);
@@ -89,7 +89,7 @@ export function readLists(
     if (failures[0]) return { ...trace, state: 'failed', ...extraction.failAll(list, path, failures) };
     if (all[0]) {
       if (total?.state === 'absent' && (extraction.circumstances.pageNumber ?? 1) === 1)
-        extraction.report(list, path, failure('unknown-count', { total: total.name }, all[0].anchor));
+        extraction.report(list, path, fieldProblem('unknown-count', { total: total.name }, all[0].anchor));
       return trace;
     }
     if (emptiness?.evidence && !extraction.pageRanges.has(emptiness.evidence.range)) {
@@ -99,7 +99,7 @@ export function readLists(
     if (isConfirmedEmpty || areEmptyArrays[index]) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.areas[0]);
-    const missing = failure('missing-records', { reason, hasEmptyRules: emptiness?.hasRules }, range);
+    const missing = fieldProblem('missing-records', { reason, hasEmptyRules: emptiness?.hasRules }, range);
     return { ...trace, state: 'missing', ...extraction.fail(list, path, missing) };
   });
 }
@@ -138,7 +138,7 @@ function recordDoubts(
   all: readonly Scope[],
   kept: readonly Scope[],
   traces: readonly RecordTrace[],
-): Failure[] {
+): FieldProblem[] {
   const { source, rule, isNested } = list;
   if (source.kind === 'table') return rowDoubts(list, kept);
   if (source.kind === 'each') return [nestedRecord(extraction, source.selector, all, kept, traces) ?? []].flat();
@@ -146,7 +146,7 @@ function recordDoubts(
   // With `sections: br`, a list of a single line legitimately has no match.
   const isOneLine = ({ nodes }: Scope): boolean => !renderNodes(nodes!, extraction.page.rules).text.includes('\n');
   if (/(?:^|[\s>])br$/i.test(source.selector.value) && all.every(isOneLine)) return [];
-  return [failure('missing-sections', { selector: source.selector.value }, all[0].anchor, `${rule}.sections`)];
+  return [fieldProblem('missing-sections', { selector: source.selector.value }, all[0].anchor, `${rule}.sections`)];
 }
 
 /** A match that has none of its fields, although some are required, is an unrelated element and not a record. */
@@ -177,7 +177,7 @@ export function statedEmptiness(
  */
 function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): ValueTrace | undefined {
   if (!total) return undefined;
-  const fork = Object.assign(extraction.trial(), { top: [] });
+  const fork = Object.assign(extraction.fork(), { top: [] });
   const fields = withInputs(extraction.config.fields, [total.value], true);
   const trace = fields.map((field) => readTopField(fork, field, read)).at(-1) as ValueTrace | undefined;
   return trace?.message === undefined ? trace : undefined;
@@ -212,13 +212,13 @@ function failuresOf(
     isWhole,
     isEmptyArray: isConfirmed,
   }: { evidence?: Evidence; total?: ValueTrace; isWhole: boolean; isEmptyArray: boolean },
-): Failure[] {
+): FieldProblem[] {
   const stated = isWhole ? total?.items[0] : undefined;
   const wrongCount =
     stated &&
     stated.value !== all.length &&
     stated.value !== all.length - repeats &&
-    failure(
+    fieldProblem(
       'wrong-count',
       { expected: Number(stated.value), found: all.length, total: total!.name },
       stated.range,
@@ -227,7 +227,12 @@ function failuresOf(
   // With no records and no evidence of emptiness, `missing-records` is more helpful than a wrong count.
   if (all.length === 0) return wrongCount && (evidence || isConfirmed) ? [wrongCount] : [];
   const contradiction = evidence && {
-    ...failure('empty-contradicted', { evidence: evidence.what, records: all.length }, evidence.range, evidence.rule),
+    ...fieldProblem(
+      'empty-contradicted',
+      { evidence: evidence.what, records: all.length },
+      evidence.range,
+      evidence.rule,
+    ),
     custom: evidence.message,
   };
   const { min, max } = list.count;

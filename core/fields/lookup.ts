@@ -3,7 +3,7 @@ import { type Code, type DataOf, messageFor } from '../findings/findings';
 import type { Range } from '../range';
 
 /** What is wrong with one field in one record. */
-export interface Failure {
+export interface FieldProblem {
   code: Code;
   /** The data from which the table of findings builds the message. */
   data: DataOf<Code>;
@@ -16,14 +16,14 @@ export interface Failure {
   custom?: string;
 }
 
-export function failure<C extends Code>(code: C, data: DataOf<C>, range: Range, rule?: string): Failure {
+export function fieldProblem<C extends Code>(code: C, data: DataOf<C>, range: Range, rule?: string): FieldProblem {
   return { code, data: data as DataOf<Code>, message: messageFor(code, data), range, rule };
 }
 
 /** What was found for a field in one scope. With a `failure`, even an optional field fails. */
 export interface Lookup<T> {
   found: T[];
-  failure?: Failure;
+  failure?: FieldProblem;
 }
 
 /** Like `Array.prototype.flat`, but several times as fast. */

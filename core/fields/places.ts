@@ -6,7 +6,7 @@ import { selectAll } from '../select/select';
 import { nearest } from '../wording';
 import type { Extraction } from './extraction';
 import { findLabel } from './label';
-import { type Failure, failure, flattened, type Lookup } from './lookup';
+import { type FieldProblem, fieldProblem, flattened, type Lookup } from './lookup';
 import { elementScope, orderOfScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
@@ -32,12 +32,12 @@ function findLabelled(extraction: Extraction, field: Definition, scope: Scope): 
     if (!matches[0]) continue;
     if (index > 0) {
       const data = { key: 'label', first: field.labels[0]!.value, used: label } as const;
-      extraction.report(field, path, failure('alternative-used', data, matches[0].range, rule));
+      extraction.report(field, path, fieldProblem('alternative-used', data, matches[0].range, rule));
     }
     const shared = matches.find(({ sharedWith }) => sharedWith);
     if (shared) {
       const last = extraction.page.lineOf(shared.sharedWith!);
-      extraction.report(field, path, failure('shared-label', { label, last }, shared.range, rule));
+      extraction.report(field, path, fieldProblem('shared-label', { label, last }, shared.range, rule));
     }
     const places = flattened(matches.map((match) => match.places));
     for (const place of places) place.path = scope.path;
@@ -66,7 +66,7 @@ function findPreceding(
       extraction.report(
         field,
         pathIn(scope, field.name),
-        failure('own-match', { selector: value }, rangeOf(next.element), rule),
+        fieldProblem('own-match', { selector: value }, rangeOf(next.element), rule),
       );
     }
     return { found: nearest ? [elementScope(nearest.element, path)] : [] };
@@ -94,13 +94,13 @@ function findColumns(extraction: Extraction, field: Definition, table: Table, fi
   for (const [index, { value: header, rule }] of alternatives.entries()) {
     const found = columnsNamed(table, header);
     if (!found[0]) continue;
-    const rangeAt = ({ cell }: Column): Failure['range'] => rangeOf(cell ?? table.element);
+    const rangeAt = ({ cell }: Column): FieldProblem['range'] => rangeOf(cell ?? table.element);
     const duplicate = found.find(({ cell }) => cell !== found[0]!.cell);
     if (duplicate && !allowsSeveral)
-      return { found: [], failure: failure('ambiguous-field', { header }, rangeAt(duplicate)) };
+      return { found: [], failure: fieldProblem('ambiguous-field', { header }, rangeAt(duplicate)) };
     if (index > 0) {
       const data = { key: 'column', first: alternatives[0]!.value, used: header } as const;
-      extraction.report(field, path, failure('alternative-used', data, rangeAt(found[0]), rule));
+      extraction.report(field, path, fieldProblem('alternative-used', data, rangeAt(found[0]), rule));
     }
     return { found };
   }
@@ -110,7 +110,7 @@ function findColumns(extraction: Extraction, field: Definition, table: Table, fi
   return { found: [] };
 }
 
-function missingColumn({ page, config }: Extraction, field: Definition, table: Table): Failure {
+function missingColumn({ page, config }: Extraction, field: Definition, table: Table): FieldProblem {
   const { element, columns } = table;
   const wanted = valuesOf(field.columns);
   const headers = [...new Set(columns.map(({ header }) => header))];
@@ -122,5 +122,5 @@ function missingColumn({ page, config }: Extraction, field: Definition, table: T
     : undefined;
   const closest = nearest(wanted[0]!, columns, ({ header }) => header)?.cell;
   const range = closest ? rangeOf(closest) : elementScope(element).anchor;
-  return failure('missing-column', { wanted, headers, lower, unread }, range);
+  return fieldProblem('missing-column', { wanted, headers, lower, unread }, range);
 }

@@ -9,7 +9,7 @@ import { attributeAmong, attributeOf, attributeText, type Content, originOf } fr
 import { type Extraction } from './extraction';
 import { contentsOf, type JsonResult } from './json';
 import { findJson } from './json-source';
-import { type Failure, failure, type Lookup } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup } from './lookup';
 import { reportUnmatchedValues } from './records/unmatched';
 import { pathIn, type Scope } from './scope';
 
@@ -107,12 +107,12 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, names: strin
  * Empty texts are not matches, so `pick` skips an empty first or last element. That is a doubt, because the next match
  * may be another item's value.
  */
-function emptyPickDoubt({ pick, rule }: ValuePlan, contents: readonly Content[]): Failure | undefined {
+function emptyPickDoubt({ pick, rule }: ValuePlan, contents: readonly Content[]): FieldProblem | undefined {
   const [edge, ...others] = pick === 'last' ? contents.toReversed() : contents;
   const taken = pick && edge && !edge.text ? others.find(({ text }) => text) : undefined;
   if (!taken) return undefined;
   // An image and a title that link to the same URL belong to one item.
   const href = edge!.element?.attribute('href');
   if (href && href === taken.element?.attribute('href')) return undefined;
-  return failure('empty-pick', { pick: pick! }, edge!.range, `${rule}.pick`);
+  return fieldProblem('empty-pick', { pick: pick! }, edge!.range, `${rule}.pick`);
 }

@@ -5,7 +5,7 @@ import type { ValuePlan } from '../contract/plan';
 import type { StepFinding, StepOutcome, StepResult } from '../contract/step-patterns';
 import type { Range } from '../range';
 import type { PendingValue } from './content';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 
 /** Returns the texts after all steps, in order. `global` and `split` turn one text into several. */
 export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValue[] {
@@ -63,6 +63,6 @@ function shifted(range: Range, offset: number): Range {
   return offset === 0 ? range : { start: offset + range.start, end: offset + range.end };
 }
 
-function failureOf({ code, data }: StepFinding, { content }: PendingValue, rule: string): Failure {
-  return failure(code, data, content.range, rule);
+function failureOf({ code, data }: StepFinding, { content }: PendingValue, rule: string): FieldProblem {
+  return fieldProblem(code, data, content.range, rule);
 }

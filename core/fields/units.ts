@@ -5,16 +5,16 @@ import type { Range } from '../range';
 import { currenciesIn, currencyOfUnit, signAtEnd, signAtStart, withoutCurrency } from '../types/currency';
 import { measureAtStart } from '../types/measure';
 import { unitOf } from '../types/number';
-import type { Origin } from '../types/reading';
+import type { ValueSource } from '../types/reading';
 import { normalizeLine } from '../whitespace';
 import type { PendingValue } from './content';
-import { type Failure, failure } from './lookup';
+import { type FieldProblem, fieldProblem } from './lookup';
 import { statedUnitOf } from './stated-units';
 
 interface Amount {
   unit?: string;
   range: Range;
-  doubts: Failure[];
+  doubts: FieldProblem[];
 }
 
 /** How many characters on each side of a number are examined. */
@@ -29,7 +29,7 @@ const CELLS = new Set(['td', 'th', 'li', 'dt']);
 export function unitBeside(
   { content, span, value }: PendingValue,
   declared: readonly string[],
-): Pick<Origin, 'unit' | 'signAfter'> {
+): Pick<ValueSource, 'unit' | 'signAfter'> {
   const { text, element, attribute } = content;
   const digits = /\d(?:[\d.,'’ ]*\d)?/.exec(text.slice(span.start, span.end));
   const own = unitOf(String(value), declared) ?? '';
@@ -89,6 +89,6 @@ export function mixedCurrencyCheck({ type }: ValuePlan): ((amount: Amount) => vo
     if (unit === undefined || unit === first || !currencyOfUnit(unit)) return;
     first ??= unit;
     if (currencyOfUnit(first)![0] === currencyOfUnit(unit)![0] || (isDeclared(first) && isDeclared(unit))) return;
-    doubts.push(failure('mixed-currencies', { first, other: unit }, range));
+    doubts.push(fieldProblem('mixed-currencies', { first, other: unit }, range));
   };
 }

@@ -8,7 +8,7 @@ import { type Converted, converterOf, isMismatch } from './convert';
 import { reachesEmptyArray } from './empty-array';
 import { countFailure, identityOf } from './list-rules';
 import type { Extraction } from './extraction';
-import { type Failure, failure, flattened, type Lookup, merged, picked } from './lookup';
+import { type FieldProblem, fieldProblem, flattened, type Lookup, merged, picked } from './lookup';
 import { narrowScopes, narrowsScope } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
@@ -109,7 +109,7 @@ export function traceValues(
     const { reason, range } = blank
       ? { reason: `${quote(blank.text)} ${blank.noValueReason}.`, range: blank.range }
       : explainAbsence(index);
-    const missing = failure('missing-field', { expected: 'value', reason }, range);
+    const missing = fieldProblem('missing-field', { expected: 'value', reason }, range);
     return { ...trace, state: 'missing', ...extraction.fail(field, path, missing) };
   });
 }
@@ -135,7 +135,7 @@ function withoutRepeats(present: Converted[]): Converted[] {
   return present.filter(({ value, failure: problem }) => problem || seen.size < seen.add(identityOf(value!)).size);
 }
 
-function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
+function failuresOf(field: ValuePlan, present: Converted[]): FieldProblem[] {
   const [first] = present;
   if (!first || (present.length === 1 && !first.failure && !field.many)) return [];
   const malformed = present.flatMap((each) => each.failure ?? []);
@@ -146,5 +146,5 @@ function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
   const shown = ({ text, value }: Converted): string =>
     first.text === other.text ? JSON.stringify(value) : quote(text, 40);
   const data = { matches: present.length, first: shown(first), other: shown(other), isNextLink: field.rule === 'next' };
-  return [failure('ambiguous-field', data, other.range)];
+  return [fieldProblem('ambiguous-field', data, other.range)];
 }

@@ -9,7 +9,7 @@ import { comparable } from '../types/types';
 import { evaluateOn } from './compute';
 import type { Extraction } from './extraction';
 import { readRecords } from './group';
-import type { Failure } from './lookup';
+import type { FieldProblem } from './lookup';
 import type { ReadField, Scope } from './scope';
 import { resultOf, type Trace } from './trace';
 
@@ -23,7 +23,7 @@ export function evaluateWhere(
   scopes: readonly Scope[],
   read: ReadField,
   counts: (value: Trace) => boolean,
-): { isDropped: boolean; failure?: Failure }[] {
+): { isDropped: boolean; failure?: FieldProblem }[] {
   const names = filter ? usedFields(filter) : where.map(({ name }) => name);
   const records = readRecords(extraction, withInputs(fields, names), scopes, read);
   if (filter) {

@@ -47,10 +47,10 @@ export const JOB_FINDINGS = {
   'no-pages': {
     severity: 'error',
     status: 'transport-failed',
-    message: (searched: { glob: string } | { folder: string; endings: string[] }) =>
+    message: (searched: { glob: string } | { folder: string; extensions: string[] }) =>
       'glob' in searched
         ? `No file matches ${searched.glob}.`
-        : `${searched.folder} holds no .${searched.endings.slice(0, -1).join(', .')} or .${searched.endings.at(-1)} file.`,
+        : `${searched.folder} holds no .${searched.extensions.slice(0, -1).join(', .')} or .${searched.extensions.at(-1)} file.`,
   },
   'not-a-page': {
     severity: 'error',

@@ -13,7 +13,7 @@ export interface FormatEntry {
   /** Other media types that servers often send for this format. These types are accepted too. */
   toleratedTypes: readonly string[];
   /** File extensions, without the dot. New files get the first extension. */
-  endings: readonly [string, ...string[]];
+  extensions: readonly [string, ...string[]];
   /** Where a body may declare its encoding, other than with a byte order mark. */
   declaresEncoding?: 'meta' | 'prolog';
   /**
@@ -38,7 +38,7 @@ const FORMATS = {
     summary: 'a web page',
     mediaTypes: ['text/html', 'application/xhtml+xml'],
     toleratedTypes: [],
-    endings: ['html', 'htm', 'xhtml'],
+    extensions: ['html', 'htm', 'xhtml'],
     declaresEncoding: 'meta',
     isWebPage: true,
     rootScope: 'page',
@@ -48,7 +48,7 @@ const FORMATS = {
     summary: 'fields are paths in it',
     mediaTypes: ['application/json', '+json', 'text/json'],
     toleratedTypes: ['text/javascript', 'application/javascript', 'text/plain', 'text/html'],
-    endings: ['json'],
+    extensions: ['json'],
     rootScope: 'json',
     parse: parseLiteral,
   },
@@ -56,7 +56,7 @@ const FORMATS = {
     summary: 'a feed or sitemap, read with selectors',
     mediaTypes: ['application/xml', 'text/xml', 'application/rss+xml', 'application/atom+xml', '+xml'],
     toleratedTypes: GENERIC_TYPES,
-    endings: ['xml', 'rss', 'atom'],
+    extensions: ['xml', 'rss', 'atom'],
     declaresEncoding: 'prolog',
     rootScope: 'page',
     refuses: ['html', 'json'],
@@ -66,7 +66,7 @@ const FORMATS = {
     summary: 'one `table`',
     mediaTypes: ['text/csv', 'text/tab-separated-values', 'application/csv'],
     toleratedTypes: ['text/x-csv', 'text/comma-separated-values', 'application/vnd.ms-excel', ...GENERIC_TYPES],
-    endings: ['csv', 'tsv'],
+    extensions: ['csv', 'tsv'],
     rootScope: 'page',
     refuses: ['html', 'markup', 'json'],
     parse: parseCsv,
@@ -75,7 +75,7 @@ const FORMATS = {
     summary: 'lines in a `body`, in which nothing is markup',
     mediaTypes: ['text/plain'],
     toleratedTypes: GENERIC_TYPES.filter((type) => type !== 'text/plain'),
-    endings: ['txt'],
+    extensions: ['txt'],
     rootScope: 'page',
     refuses: ['html'],
     parse: parseLiteral,
@@ -86,7 +86,7 @@ export type InputFormat = keyof typeof FORMATS;
 export const INPUT_FORMATS: Record<InputFormat, FormatEntry> = FORMATS;
 export const FORMAT_NAMES = Object.keys(FORMATS) as InputFormat[];
 /** The file extensions of all formats. */
-export const PAGE_ENDINGS = FORMAT_NAMES.flatMap((format) => INPUT_FORMATS[format].endings);
+export const PAGE_EXTENSIONS = FORMAT_NAMES.flatMap((format) => INPUT_FORMATS[format].extensions);
 export const ANY_TYPE = '*/*';
 
 /** The keys of a contract's `input` that say what is downloaded. */
@@ -121,8 +121,8 @@ export function acceptHeaderOf({ format, convert }: DownloadConfig): string {
 }
 
 /** Returns the file extensions of a contract's saved pages. HTML is always included, because error pages are HTML. */
-export function pageEndingsOf(format: InputFormat): string[] {
-  return [...new Set([...INPUT_FORMATS[format].endings, ...INPUT_FORMATS.html.endings])];
+export function pageExtensionsOf(format: InputFormat): string[] {
+  return [...new Set([...INPUT_FORMATS[format].extensions, ...INPUT_FORMATS.html.extensions])];
 }
 
 /** Whether a media type, in lower case and without parameters, is one of `types`. */
@@ -137,5 +137,5 @@ export function formatOfContentType(contentType: string | undefined): InputForma
 
 export function formatOfFileName(name: string): InputFormat | undefined {
   const ending = /\.(\w+)$/.exec(name)?.[1]!.toLowerCase() ?? '';
-  return FORMAT_NAMES.find((format) => INPUT_FORMATS[format].endings.includes(ending));
+  return FORMAT_NAMES.find((format) => INPUT_FORMATS[format].extensions.includes(ending));
 }

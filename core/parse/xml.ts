@@ -3,7 +3,7 @@ import { html } from 'parse5';
 import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
 import { saxes } from '../libraries';
-import { placeOf } from '../range';
+import { lineAndColumnAt } from '../range';
 import { Limits } from './limits';
 import { Comment, Document, type Element, insert, type Parent, Text } from './tree';
 
@@ -75,7 +75,7 @@ export function parseXml(source: string): Document {
     const reference = strayAmpersandIn(source, offset, at);
     const open = parent.kind === 'element' ? parent.name : undefined;
     const start = reference?.index ?? Math.max(0, at - 1);
-    const { line } = placeOf(source, start);
+    const { line } = lineAndColumnAt(source, start);
     const data = { line, reason: message, reference: reference?.[0], cutOffIn: isAtEnd ? open : undefined };
     const range = { start, end: Math.min(start + (reference?.[0].length ?? 1), source.length) };
     throw new Refusal(finding('invalid-xml', data, { rule: 'input.format', range }));

@@ -9,7 +9,7 @@ import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
 import { writtenOrigins } from './address';
 import { type Body, Filler, invalidRequest } from './fill';
-import { type Headers, isWebAddress, keepsHeaders, type Request, type RequestContext } from './request';
+import { type Headers, isWebAddress, maySendHeadersTo, type Request, type RequestContext } from './request';
 
 /**
  * Returns one request per URL. `typedAddress` overrides `url`, and its placeholders are not filled in. With `submit`,
@@ -67,6 +67,6 @@ function addressesOf(contract: Contract, context: RequestContext): string[] {
 function checkOrigins(addresses: string[], { config, before = [] }: Contract, now: string, rule: string): void {
   const earlier = before.flatMap(({ contract }) => [writtenOrigins(contract.config, now), contract.config.origins]);
   const allowed = [config.origins, ...earlier].flat();
-  const other = addresses.find((address) => !allowed.some((origin) => keepsHeaders(origin, address)));
+  const other = addresses.find((address) => !allowed.some((origin) => maySendHeadersTo(origin, address)));
   if (other) throw new Refusal(finding('other-origin', { via: 'link', origin: new URL(other).origin }, { rule }));
 }

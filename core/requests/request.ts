@@ -44,7 +44,7 @@ export function requestKey({ method, url, body = '' }: Request): string {
  * True if headers meant for one URL may be sent to the other: the origin is the same, or http is upgraded to https on
  * the same host.
  */
-export function keepsHeaders(fromAddress: string, toAddress: string): boolean {
+export function maySendHeadersTo(fromAddress: string, toAddress: string): boolean {
   const [from, to] = [new URL(fromAddress), new URL(toAddress)];
   const isUpgrade = from.protocol === 'http:' && to.protocol === 'https:' && from.hostname === to.hostname;
   return isUpgrade || from.origin === to.origin;

@@ -2,7 +2,7 @@
 import { isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
 import { parse } from '../parse/parse';
 import { type Document, type Element, firstChildOf, type Node, nodeAfter } from '../parse/tree';
-import { placeOf, type Range } from '../range';
+import { lineAndColumnAt, type Range } from '../range';
 import { Refusal } from '../errors';
 import { plural, quote } from '../wording';
 import { type Search, selectByTokens } from './select';
@@ -60,7 +60,7 @@ function inComment(document: Document, alternatives: Token[][], rule: string, ar
     opened.comments.some((comment) => comment.start < start && start < comment.end);
   const element = selectByTokens(opened.document, alternatives, rule, search).slice(0, 100).find(isCommented);
   if (!element) return undefined;
-  const { line } = placeOf(document.source, element.start);
+  const { line } = lineAndColumnAt(document.source, element.start);
   const message = ` It would match inside a comment (line ${line}), but a comment is no part of the page. The site has turned that part off, or shows it by a script.`;
   return { message, element };
 }

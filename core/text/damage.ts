@@ -2,7 +2,7 @@
 import { type Finding, finding } from '../findings/findings';
 import { names, OPTIONAL_END_TAGS, SKIPPED, VOID_ELEMENTS } from '../parse/element-names';
 import { type Element, firstChildOf, type Node, nodeAfter, rawTextOf, startTagOf } from '../parse/tree';
-import { placeOf } from '../range';
+import { lineAndColumnAt } from '../range';
 import type { PageText } from './page-text';
 import { DEFAULT_SKIP } from './rules';
 
@@ -30,7 +30,7 @@ export function damageFindings({ rendering, document }: PageText, reading: Readi
   const about = (code: DamageCode, { element, rule }: (typeof damaged)[number]): Finding =>
     finding(
       code,
-      { name: element.name, line: placeOf(document.source, element.end).line },
+      { name: element.name, line: lineAndColumnAt(document.source, element.end).line },
       { rule: rule === DEFAULT_SKIP ? undefined : rule, range: startTagOf(element) },
     );
   const warnings = damaged

@@ -7,7 +7,7 @@ import {
   type DateType,
   type Suspicion,
   isForPeople,
-  type Origin,
+  type ValueSource,
   type Reading,
   refusal,
   doubt,
@@ -36,7 +36,7 @@ const YEAR_ADVICE = 'Set "year" to next, last or nearest, or join it to a year o
 /** The longest gap between two leap years, and so how far to search for a 29 February. */
 const YEARS_AROUND = 8;
 
-export function readDate(written: string, type: DateType, source: Origin): Reading {
+export function readDate(written: string, type: DateType, source: ValueSource): Reading {
   const { formats, locale } = type;
   const text = written.length > MAX_LENGTH ? '' : plainText(written);
   if (!formats) {
@@ -53,7 +53,7 @@ export function readDate(written: string, type: DateType, source: Origin): Readi
   return applySuspicions(written, first.value, [doubt(advice)], 'doubtful-time', source);
 }
 
-function meaningOf(date: WrittenDate, written: string, text: string, type: DateType, source: Origin): Reading {
+function meaningOf(date: WrittenDate, written: string, text: string, type: DateType, source: ValueSource): Reading {
   const year = yearOf(date, text, type, source);
   if (typeof year !== 'number') return year;
   const clock = clockOf(date, year);
@@ -78,7 +78,7 @@ function padded(number: number, digits: number): string {
   return String(number).padStart(digits, '0');
 }
 
-function yearOf(date: WrittenDate, text: string, type: DateType, source: Origin): number | { advice: string } {
+function yearOf(date: WrittenDate, text: string, type: DateType, source: ValueSource): number | { advice: string } {
   const { year } = date;
   if (year === undefined) {
     if (!type.year || source.now === undefined) return { advice: `It has no year. ${YEAR_ADVICE}` };
@@ -139,7 +139,7 @@ function rangeSuspicion(
   date: WrittenDate,
   clock: Clock,
   { timeZone }: DateType,
-  source: Origin,
+  source: ValueSource,
 ): Suspicion | undefined {
   const { offset = '', time, standard } = date;
   const end = /^[-−](\d\d?)(?::\d\d)?$/.exec(offset)?.[1];

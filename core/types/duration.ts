@@ -2,7 +2,7 @@
 import { quote } from '../wording';
 import { plainText } from './locale';
 import { exactNumber } from './number';
-import type { DurationType, Origin, Reading } from './reading';
+import type { DurationType, ValueSource, Reading } from './reading';
 
 const [MINUTE, HOUR, DAY, WEEK] = [60, 3600, 86_400, 604_800];
 const MAX_LENGTH = 200;
@@ -33,7 +33,7 @@ export function durationUnitProblem(unit: string): string | undefined {
   return UNITS.has(unit.toLowerCase()) ? undefined : `${quote(unit)} is not a unit of time. Use s, min, h, d or w.`;
 }
 
-export function readDuration(written: string, { unit = '' }: DurationType, { isConstant }: Origin): Reading {
+export function readDuration(written: string, { unit = '' }: DurationType, { isConstant }: ValueSource): Reading {
   if (written.length > MAX_LENGTH) return { advice: FORMS };
   const text = plainText(written)
     .toLowerCase()

@@ -3,7 +3,7 @@ import { quote } from '../wording';
 import { type Currency, currencyOfUnit } from './currency';
 import { currencyCodes } from './locale';
 import { exactNumber, readNumber, signsOf } from './number';
-import type { Money, MoneyType, Origin, Reading } from './reading';
+import type { Money, MoneyType, ValueSource, Reading } from './reading';
 
 const MAX_LISTED = 4;
 
@@ -12,7 +12,7 @@ export function currencyProblem(code: string): string | undefined {
   return `${quote(code)} is not the ISO 4217 code of a currency, such as USD or EUR.`;
 }
 
-export function readMoney(written: string | number, type: MoneyType, source: Origin): Reading<Money> {
+export function readMoney(written: string | number, type: MoneyType, source: ValueSource): Reading<Money> {
   const signs = typeof written === 'number' ? {} : signsOf(written, type.units);
   if (signs.minorUnit !== undefined && !signs.currency) {
     return { advice: `${quote(signs.minorUnit)} is a hundredth of a currency. Write it as a fraction with "replace".` };

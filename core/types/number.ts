@@ -7,7 +7,7 @@ import {
   type Suspicion,
   isForPeople,
   type NumberType,
-  type Origin,
+  type ValueSource,
   type Reading,
   refusal,
   doubt,
@@ -64,7 +64,7 @@ const SCIENTIFIC = /^(\d)(?:([.,])(\d+)|(?=e[-+−]))e([-+−]?\d{1,3})$/i;
 const UNIT_SEPARATOR = '\0';
 const ARABIC: Notation = { group: '٬', decimal: '٫', groupSize: 3 };
 
-export function readNumber(text: string, type: NumberType, source: Origin): Reading {
+export function readNumber(text: string, type: NumberType, source: ValueSource): Reading {
   const declared = declaredUnitsOf(type.units.join(UNIT_SEPARATOR));
   const amount = declared.amountOf(text);
   if ('advice' in amount) return amount;
@@ -202,7 +202,7 @@ const patternsOf = memoize(32, (locale) =>
   }),
 );
 
-function readDigits(amount: Amount, { name, locale }: NumberType, source: Origin): Digits | { advice: string } {
+function readDigits(amount: Amount, { name, locale }: NumberType, source: ValueSource): Digits | { advice: string } {
   const readings = readScientific(amount, locale) ?? readInLocale(amount, locale);
   const local = readings[0];
   if (mayBeForMachines(amount, source)) {
@@ -249,12 +249,12 @@ function readInLocale({ digits, currency, after, isRound }: Amount, locale: stri
   return readings;
 }
 
-function mayBeForMachines({ digits, before, after, isRound }: Amount, source: Origin): boolean {
+function mayBeForMachines({ digits, before, after, isRound }: Amount, source: ValueSource): boolean {
   return !isForPeople(source) && !before && !after && !isRound && MACHINE_DIGITS.test(digits);
 }
 
 /** True if a standard defines the notation. That is not so for a number that a pattern cut out of a description. */
-function followsStandard({ kind, isCut, isConstant }: Origin): boolean {
+function followsStandard({ kind, isCut, isConstant }: ValueSource): boolean {
   return kind === 'structured' && !isCut && !isConstant;
 }
 
@@ -288,7 +288,7 @@ function separatorSuspicion(
   { hasFraction }: Digits,
   declared: DeclaredUnits,
   { locale }: NumberType,
-  source: Origin,
+  source: ValueSource,
 ): Suspicion | undefined {
   const { digits, isRound } = amount;
   if (isRound || !ONE_SEPARATOR.test(digits)) return undefined;
@@ -310,7 +310,7 @@ function cutOffCurrencySuspicion(
   amount: Amount,
   hasFraction: boolean,
   locale: string,
-  source: Origin,
+  source: ValueSource,
 ): Suspicion | undefined {
   const currency = currencyOfUnit(source.unit ?? '');
   if (!currency?.length) return undefined;

@@ -53,7 +53,7 @@ export type ValueType =
   NumberType | MoneyType | DurationType | DateType | VersionType | UrlType | { name: 'text' | 'boolean' };
 
 /** Where a text came from, which affects how the text is interpreted. */
-export interface Origin {
+export interface ValueSource {
   /**
    * `text` is written for people. `structured` is written for machines, by a standard: JSON-LD, or the `content` of
    * microdata and `<meta>`. `data` is any other attribute or JSON, which may be either.
@@ -83,7 +83,7 @@ export interface Origin {
 export type Reading<T = Scalar> = { value: T; warning?: { code: Code; data: DoubtfulReading } } | { advice: string };
 
 /** True if the text is written for people: the page's text, or an attribute that is shown or read aloud. */
-export function isForPeople({ kind, attribute = '' }: Origin): boolean {
+export function isForPeople({ kind, attribute = '' }: ValueSource): boolean {
   return kind === 'text' || /^(?:title|alt|label|placeholder|aria-.*|data-(?:.*-)?(?:title|caption))$/i.test(attribute);
 }
 
@@ -113,7 +113,7 @@ export function applySuspicions(
   value: Scalar,
   suspicions: (Suspicion | undefined)[],
   code: Code,
-  source: Origin,
+  source: ValueSource,
 ): Reading {
   const suspicion = suspicions.find((each) => each?.isAllowable === false) ?? suspicions.find(Boolean);
   if (!suspicion) return { value };

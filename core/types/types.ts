@@ -4,7 +4,7 @@ import { readDate } from './date';
 import { readDuration } from './duration';
 import { readMoney } from './money';
 import { exactNumber, readNumber } from './number';
-import type { Origin, Reading, Scalar, Value, ValueType } from './reading';
+import type { ValueSource, Reading, Scalar, Value, ValueType } from './reading';
 import { readUrl, withParameters } from './url';
 import { orderVersions, readVersion } from './version';
 
@@ -24,12 +24,12 @@ export const TYPE_NOUNS: Record<ValueType['name'], string> = {
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, false: false, no: false }));
 
 /** `written` is a number if the JSON or the contract has a number there. No locale applies to such a number. */
-export function readAs(written: Scalar, type: ValueType, source: Origin): Reading<Value> {
+export function readAs(written: Scalar, type: ValueType, source: ValueSource): Reading<Value> {
   if (type.name !== 'money') return readScalar(written, type, source);
   return readMoney(typeof written === 'number' ? written : String(written).trim(), type, source);
 }
 
-function readScalar(written: Scalar, type: ValueType, source: Origin): Reading {
+function readScalar(written: Scalar, type: ValueType, source: ValueSource): Reading {
   const text = String(written).trim();
   switch (type.name) {
     case 'integer':

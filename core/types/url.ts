@@ -2,7 +2,15 @@
 // real address.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { resolveUrl } from '../url';
-import { type Suspicion, isForPeople, type Origin, type Reading, refusal, doubt, applySuspicions } from './reading';
+import {
+  type Suspicion,
+  isForPeople,
+  type ValueSource,
+  type Reading,
+  refusal,
+  doubt,
+  applySuspicions,
+} from './reading';
 
 /** Attributes that contain a single URL, according to the standard or to their name. */
 const LINK_ATTRIBUTE = /(?:^|[-:_])(?:href|src|action|formaction|poster|cite|data|longdesc|ur[li]|link)$/i;
@@ -31,7 +39,7 @@ const DOMAIN =
 /** Extensions that can precede a slash in a path, as in `index.php/news`. Any other suffix there indicates a host. */
 const SCRIPT_EXTENSION = /^(?:php|aspx?|ashx|axd|jsp|cgi|cfm|nsf|dll|exe|s?html?|css|js|py|rb|do|min|git|files)$/i;
 
-export function readUrl(text: string, source: Origin): Reading {
+export function readUrl(text: string, source: ValueSource): Reading {
   const { kind, attribute, isCut, baseUrl, encoding } = source;
   if (kind === 'text' && !isCut && !/^(?:[a-z][a-z\d+.-]*:|\.{0,2}\/)\S*$/i.test(text)) {
     return { advice: 'For the address of a link, add "attr: href".' };
@@ -73,7 +81,7 @@ function pathOf(text: string): string {
   return text.split(/[?#]/, 1)[0]!;
 }
 
-function isLink({ attribute = '', isCut }: Origin): boolean {
+function isLink({ attribute = '', isCut }: ValueSource): boolean {
   return !isCut && LINK_ATTRIBUTE.test(attribute);
 }
 
@@ -105,7 +113,7 @@ function placeholderSuspicion(text: string): Suspicion | undefined {
   return undefined;
 }
 
-function listSuspicion(text: string, source: Origin): Suspicion | undefined {
+function listSuspicion(text: string, source: ValueSource): Suspicion | undefined {
   // A link may contain other URLs in its query, and some CDNs join file names with commas.
   const own = isLink(source) || /^(?:mailto|sms):/i.test(text) ? pathOf(text) : text;
   const mayListFiles = /\s/.test(own) || !(isLink(source) || own.includes('??'));
@@ -133,7 +141,7 @@ function startsWithHost(text: string): boolean {
   return next === '/' && !SCRIPT_EXTENSION.test(lastLabel);
 }
 
-function proseSuspicion(text: string, source: Origin): Suspicion | undefined {
+function proseSuspicion(text: string, source: ValueSource): Suspicion | undefined {
   const path = pathOf(text);
   const hasWords = /\s/.test(path);
   const isAnchored = ANCHORED.test(text) || path === '';

@@ -1,6 +1,6 @@
 // Explains why a required heading or text was not found: it is excluded from the extracted text, or worded differently.
 import { ancestorsOf, type Element, rangeOf, rawTextOf } from '../parse/tree';
-import { placeOf, type Range } from '../range';
+import { lineAndColumnAt, type Range } from '../range';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
 import { eachLineSpan } from '../text/source-map';
@@ -123,5 +123,5 @@ function candidateWordRuns(text: string, phrase: string): Range[] {
 }
 
 function lineOf(page: PageText, range: Range): string {
-  return `line ${placeOf(page.document.source, range.start).line}`;
+  return `line ${lineAndColumnAt(page.document.source, range.start).line}`;
 }

@@ -1,6 +1,6 @@
 // Exports a contract as a standalone Python module with a unittest file.
 import { basename, join, resolve } from 'node:path';
-import { type FileChange, planWrite } from '../../project/file-changes';
+import { type FileChange, changesToWriteFile } from '../../project/file-changes';
 import type { ContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { expectationPath } from '../../project/fixtures';
@@ -16,13 +16,13 @@ import { moduleSource } from './module-source';
  * contract. Throws a `UserError` that lists each rule that the module does not support. With `textOnly`, fields are
  * left out instead of being refused.
  */
-export function planPythonExport(file: ContractFile, options: { out?: string; textOnly?: boolean }): FileChange[] {
+export function pythonExportChanges(file: ContractFile, options: { out?: string; textOnly?: boolean }): FileChange[] {
   const contract = contractValue(file, options.textOnly ?? false);
   const folder = resolve(options.out ?? file.folder);
   const name = moduleNameOf(file.name, 'contract');
   return [
-    ...planWrite(join(folder, `${name}.py`), moduleSource(contract)),
-    ...planWrite(join(folder, `test_${name}.py`), testSource(file, name, folder)),
+    ...changesToWriteFile(join(folder, `${name}.py`), moduleSource(contract)),
+    ...changesToWriteFile(join(folder, `test_${name}.py`), testSource(file, name, folder)),
   ];
 }
 

@@ -1,7 +1,7 @@
 // Reads the current pages with the baseline's version of the contract. If those rules still yield the baseline's value,
 // a difference was caused by the edit of the contract. Any other difference counts as a change of the page.
 import type * as Zlib from 'node:zlib';
-import { analyse, type Given, type Input } from '../../core/analyse';
+import { analyse, type CheckContext, type Input } from '../../core/analyse';
 import { layersOf, mergedData } from '../../core/contract/bases';
 import { type Contract, readContract } from '../../core/contract/contract';
 import { followsAmong } from '../../core/contract/plan';
@@ -29,7 +29,7 @@ interface StoredRules {
 
 /** A page of the current run, kept so that it can be read again. */
 export interface RetainedPage extends Pick<Visit, 'path' | 'asked' | 'contract'> {
-  given: Given;
+  given: CheckContext;
   input: () => Input;
 }
 

@@ -6,14 +6,14 @@ import { readField } from '../../core/fields/fields';
 import { splitFilters } from '../../core/fields/records/filters';
 import {
   addressOf,
-  isTellingShape,
+  isDistinctiveShape,
   kindOf,
   linkShapeOf,
   markupOf,
   typicalOf,
 } from '../../core/fields/records/lookalikes';
 import { rowsOf } from '../../core/fields/records/rows';
-import { particularAmong } from '../../core/fields/records/unmatched';
+import { distinctiveFields } from '../../core/fields/records/unmatched';
 import { areKept, elementScope, type Scope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { names } from '../../core/parse/element-names';
@@ -83,7 +83,7 @@ export function lookalikesOf({ extraction, owners, records, free }: ListOnPage):
   const shapesIn = (element: Element): string[] => addressesIn(extraction, element).map(linkShapeOf);
   const unreadShapes = typical.some(isLink)
     ? []
-    : typicalOf(sample.map(({ element }) => new Set(shapesIn(element)))).filter(isTellingShape);
+    : typicalOf(sample.map(({ element }) => new Set(shapesIn(element)))).filter(isDistinctiveShape);
   const recordMarkup = new Set(records.map(({ element }) => fullMarkupOf(element)));
   const recordTexts = new Set(records.flatMap(({ pieces }) => pieces.map(({ text }) => text)));
   const recordTag = records[0]!.element.name;
@@ -138,7 +138,7 @@ export function readableEntries({
   const inReach = all.filter(isInReach);
   const kept = areKept(extraction, 'except' in source ? source.except : [], inReach);
   const scopes = inReach.filter((_, index) => kept[index]);
-  const columns = particularAmong(fields).map((field) => readField(extraction, field, scopes));
+  const columns = distinctiveFields(fields).map((field) => readField(extraction, field, scopes));
   const entriesWithFields = (needed: number): Lookalike[] =>
     innermost(
       scopes.flatMap(({ own: [element] }, index) => {

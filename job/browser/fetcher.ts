@@ -11,7 +11,7 @@ import { Refusal } from '../../core/errors';
 import type { BrowserFailure } from '../../core/findings/browser';
 import { lazy } from '../../core/memo';
 import { checkSize } from '../../core/parse/input/accept';
-import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
+import { type Headers, maySendHeadersTo, type Request } from '../../core/requests/request';
 import { HAS_NEXT_ATTRIBUTE, type Step } from '../../core/requests/steps';
 import { contentOf, type FieldValue } from '../../core/result';
 import { passes } from '../../core/status';
@@ -81,7 +81,8 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
   const { drawing, profile, cookies, start } = context;
   const { allow, origins, request: written } = drawing.contract.config;
   const ignored = typeof written.browser === 'object' ? [written.browser.ignore].flat() : [];
-  const isNamed = (from: string, url: string): boolean => [from, origins].flat().some((own) => keepsHeaders(own, url));
+  const isNamed = (from: string, url: string): boolean =>
+    [from, origins].flat().some((own) => maySendHeadersTo(own, url));
   return async (request, limits) => {
     const document = await getDocument(request, limits);
     if (document.status < 200 || document.status > 203) return document;
@@ -144,7 +145,7 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
  * request.
  */
 function headersFor({ url, headers }: Request, page: Request, publicHeaders: Headers): Headers {
-  const isOwn = keepsHeaders(page.url, url);
+  const isOwn = maySendHeadersTo(page.url, url);
   const added = Object.entries(isOwn ? page.headers : publicHeaders).filter(([name]) => !PAGES_OWN_HEADERS.has(name));
   const kept = headers.cookie?.split(/;\s*/) ?? [];
   const given = (isOwn && page.headers.cookie?.split(/;\s*/)) || [];

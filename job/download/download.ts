@@ -4,7 +4,7 @@ import { STATUS_CODES } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InputConfig } from '../../core/parse/input/accept';
 import { acceptHeaderOf } from '../../core/parse/input-formats';
-import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
+import { type Headers, maySendHeadersTo, type Request } from '../../core/requests/request';
 import { version } from '../../package.json';
 import type { Drawing } from '../browser/fetcher';
 import { DownloadFailure } from '../page-bytes';
@@ -143,7 +143,7 @@ function redirected(
 ): Request {
   const { href: url, origin } = httpUrl(location, request.url);
   const keepsBody = request.body !== undefined && status >= 307;
-  if (keepsHeaders(request.url, url)) {
+  if (maySendHeadersTo(request.url, url)) {
     const { 'content-type': _, ...withoutType } = request.headers;
     return request.body === undefined || keepsBody ? { ...request, url } : { method: 'GET', url, headers: withoutType };
   }
@@ -173,7 +173,7 @@ export function downloadKeyOf({ request, input, drawing }: PageRequest): string 
 function pageOf(request: Request, response: Response, { origins }: PageRequest): Download {
   const { status, headers, body, validity, dataAddress, turned, url = request.url } = response;
   const { origin } = httpUrl(url, request.url);
-  if (origins && !origins.has(origin) && !keepsHeaders(request.url, url))
+  if (origins && !origins.has(origin) && !maySendHeadersTo(request.url, url))
     throw new DownloadFailure('other-origin', { via: 'redirect', origin });
   if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status)) {
     const link = headers.link && withBytesEscaped(headers.link.join(', '));

@@ -1,12 +1,12 @@
 // The downloads of one contract's run. A session decides which headers go with each request, and which secrets are
 // redacted from each response.
-import { analyse, type Given } from '../../core/analyse';
+import { analyse, type CheckContext } from '../../core/analyse';
 import type { Contract, ContractFile } from '../../core/contract/contract';
 import { allFields } from '../../core/contract/plan';
 import { writtenOrigins } from '../../core/requests/address';
 import { contractHeaders } from '../../core/requests/first';
 import { linkHeaderNext } from '../../core/requests/next';
-import { type Fill, type Headers, keepsHeaders, type Request } from '../../core/requests/request';
+import { type Fill, type Headers, maySendHeadersTo, type Request } from '../../core/requests/request';
 import { stepsOf } from '../../core/requests/steps';
 import { withoutAnchor, withoutSecrets } from '../../core/url';
 import type { Drawing } from '../browser/fetcher';
@@ -199,7 +199,7 @@ export class Session {
     // The user's headers are for the job's own site, and a log-in may be on another site.
     const ownSites = (): string[] =>
       typedAddress ? [httpUrl(typedAddress).href] : writtenOrigins(contract.config, now);
-    const isOwn = !isBefore || ownSites().some((site) => keepsHeaders(site, request.url));
+    const isOwn = !isBefore || ownSites().some((site) => maySendHeadersTo(site, request.url));
     const userHeaders = isOwn ? all : this.publicHeadersOf(all);
     const { 'content-type': _, ...withoutType } = headers;
     this.starts.delete(url.origin);
@@ -214,10 +214,10 @@ export class Session {
   /** Returns the headers for a request that a page led to. Headers go only to the origin that they were written for. */
   private headersForLink(request: Request, { contract, file }: Reading): { headers: Headers; isEntrusted: boolean } {
     const starts = [...this.starts.values()];
-    const home = starts.findLast((start) => keepsHeaders(start.url, request.url));
+    const home = starts.findLast((start) => maySendHeadersTo(start.url, request.url));
     const written = file && this.writtenFor(contract);
     const isOwn = written?.origins[0]
-      ? written.origins.some((origin) => keepsHeaders(origin, request.url))
+      ? written.origins.some((origin) => maySendHeadersTo(origin, request.url))
       : home !== undefined;
     const own = isOwn ? written?.headers : undefined;
     if (!home && !isOwn) this.checkDestination(request, contract);
@@ -252,7 +252,7 @@ export class Session {
         secrets.some((secret) => value.includes(secret.value) || value.includes(encodeURIComponent(secret.value))),
     );
     const named = [contract, this.setup.contract].flatMap(({ config }) => config.origins);
-    if (!holdsSecret || named.some((origin) => keepsHeaders(origin, url))) return;
+    if (!holdsSecret || named.some((origin) => maySendHeadersTo(origin, url))) return;
     const origin = this.setup.redactor.text(new URL(url).origin, secrets);
     throw new DownloadFailure('other-origin', { via: 'secret', origin });
   }
@@ -329,7 +329,7 @@ function secretsInWritten(headers: Headers): Secret[] {
 }
 
 /** Returns the values of the fields with `secret: true`, both as extracted and as written in the page. */
-function secretsInFields(bytes: Uint8Array, contract: Contract, given: Given): Secret[] {
+function secretsInFields(bytes: Uint8Array, contract: Contract, given: CheckContext): Secret[] {
   const fields = allFields(contract.config.fields).filter((field) => field.kind === 'value' && field.isSecret);
   if (fields.length === 0) return [];
   const { trace = [] } = analyse(bytes, contract, given);

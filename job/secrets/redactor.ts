@@ -1,7 +1,7 @@
 // Replaces secrets in a server's response with placeholders before anything else reads it, so that no result, message
 // or file can contain a secret. The page is then analysed with and without the secrets, to report what redaction
 // changed.
-import { type Analysis, analyse, type Given } from '../../core/analyse';
+import { type Analysis, analyse, type CheckContext } from '../../core/analyse';
 import { allLinked, type Contract } from '../../core/contract/contract';
 import { type Rule, valuesOf } from '../../core/contract/plan';
 import { literalTexts } from '../../core/contract/request-plan';
@@ -41,7 +41,12 @@ export class Redactor {
     this.published = [...written, attempt(() => new URL(address).host)].join(' ').replace(VARIABLE, ' ');
   }
 
-  page(original: Uint8Array, known: Omit<Given, 'now'>, secrets: readonly Secret[], contract: Contract): PageBytes {
+  page(
+    original: Uint8Array,
+    known: Omit<CheckContext, 'now'>,
+    secrets: readonly Secret[],
+    contract: Contract,
+  ): PageBytes {
     const bytes = this.bytes(original, secrets, contract, known.contentType);
     const url = known.url && this.text(known.url, secrets);
     const given = { url, contentType: known.contentType && this.text(known.contentType, secrets) };

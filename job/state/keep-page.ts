@@ -26,7 +26,7 @@ export function keepFailedPage(folder: string, root: ContractFile, run: Run): st
   const digest = createHash('sha256')
     .update(bytes)
     .update(root.contract.job ?? '');
-  const [extension] = INPUT_FORMATS[file.contract.config.input.format].endings;
+  const [extension] = INPUT_FORMATS[file.contract.config.input.format].extensions;
   const path = join(
     folder,
     `${fileStemOf(name!)}-${digest.digest('hex').slice(0, 12)}${roleMarkOf(failed)}.${extension}`,

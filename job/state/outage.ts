@@ -77,7 +77,7 @@ function causesOf(result: FailedResult, run: RunPages | undefined): string[] {
 }
 
 /** Returns the outage after one more failing run. `start` is used only if this run begins a new outage. */
-export function continued(
+export function afterFailingRun(
   previous: Outage | undefined,
   start: Pick<Outage, 'contract' | 'job' | 'since' | 'lastSuccess'>,
   failure: JobFailure,
@@ -110,7 +110,7 @@ export function isAlarmDue({ failure, retryableRuns, alarm }: Outage, now: strin
  * Records that an alarm was sent. A retryable failure only masks the earlier causes, so they stay marked as announced,
  * and so do the retryable causes.
  */
-export function announced(outage: Outage, at: string, kept: string | undefined): Outage {
+export function withAlarmSent(outage: Outage, at: string, kept: string | undefined): Outage {
   const { failure, alarm, retryableCauses: earlier } = outage;
   const hidden = (failure.retryable ? alarm?.causes : earlier) ?? [];
   const retryableCauses = failure.retryable ? [...new Set([...(earlier ?? []), ...failure.causes])] : earlier;

@@ -8,7 +8,7 @@ import { attempt, Refusal } from '../../core/errors';
 import type { PageText } from '../../core/text/page-text';
 import { writtenOrigins } from '../../core/requests/address';
 import { contractHeaders } from '../../core/requests/first';
-import { type Headers, isWebAddress, keepsHeaders } from '../../core/requests/request';
+import { type Headers, isWebAddress, maySendHeadersTo } from '../../core/requests/request';
 import { resolveUrl } from '../../core/url';
 import { plural } from '../../core/wording';
 import { type Download, download, withoutFragment } from '../../job/download/download';
@@ -20,7 +20,7 @@ import { type Secret, secretsInAddress, secretsInHeaders } from '../../job/secre
 import { Redactor } from '../../job/secrets/redactor';
 import { Variables } from '../../job/secrets/variables';
 import { assetsFolderOf, assetsPathOf, DOWNLOADED_ASSET } from '../../project/assets';
-import { type FileChange, planWriteAmongMany } from '../../project/file-changes';
+import { type FileChange, changesToWriteOneOfMany } from '../../project/file-changes';
 import { decodeSheet, referencesIn, replaced, urlToken } from './css';
 import {
   addressOf,
@@ -92,7 +92,7 @@ export async function downloadAssets(
   const present = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   // Writing to a symbolic link would change a file elsewhere.
   for (const entry of present) if (!entry.isFile()) files.delete(entry.name);
-  const changes = [...files].flatMap(([name, content]) => planWriteAmongMany(join(folder, name), content));
+  const changes = [...files].flatMap(([name, content]) => changesToWriteOneOfMany(join(folder, name), content));
   const obsolete = present
     .filter((entry) => entry.isFile() && DOWNLOADED_ASSET.test(entry.name) && !files.has(entry.name))
     .map(({ name }) => join(folder, name));
@@ -161,7 +161,7 @@ class AssetDownloads {
   private async get({ kind, url, stem }: Wanted): Promise<void> {
     const { sites, headers, secrets } = this.access;
     const publicHeaders = { accept: ACCEPT[kind] };
-    const own = sites.some((site) => keepsHeaders(site, url)) ? headers : {};
+    const own = sites.some((site) => maySendHeadersTo(site, url)) ? headers : {};
     const request = { method: 'GET' as const, url, headers: { ...own, ...publicHeaders } };
     const input = { ...defaultContract().config.input, maxBytes: MAX_ASSET_BYTES };
     const fail = (reason: string): void => {

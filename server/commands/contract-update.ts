@@ -7,7 +7,7 @@ import { applyEdits } from '../../core/contract/edit';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
 import { type ContractFile, placeOfContract, readContractSource } from '../../project/contracts';
-import { planWrite } from '../../project/file-changes';
+import { changesToWriteFile } from '../../project/file-changes';
 import { newFixturePath } from '../../project/fixtures';
 import { firstPageOf } from '../../project/recording';
 import { verdictOf } from '../page/findings';
@@ -17,9 +17,9 @@ import { ContractText } from '../workspace/contracts';
 import { pageAsSaved } from '../workspace/input';
 import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
-import { type PlannedChanges, starterFor } from './plans';
+import { type PreparedChanges, starterFor } from './prepare-files';
 
-export type PlannedUpdate = PlannedChanges & ContractUpdate;
+export type PreparedUpdate = PreparedChanges & ContractUpdate;
 
 /** A page, and the contract that will be edited for it. */
 export interface Subject {
@@ -55,15 +55,15 @@ export function subjectOf(workspace: Workspace, params: PageParams & { folder?: 
 }
 
 /** Prepares the edit and its files. `followed` lists the file names of the new contracts that the edits refer to. */
-export function planUpdate(
+export function prepareUpdate(
   workspace: Workspace,
   { page, contract, isNew }: Subject,
   edits: readonly Edit[],
   followed: readonly string[] = [],
-): PlannedUpdate {
+): PreparedUpdate {
   const text = page.contract!;
   const source = applyEdits(contract.source, edits);
-  const details = followed.flatMap((name) => planWrite(join(text.file!.folder, name), DETAIL_CONTRACT));
+  const details = followed.flatMap((name) => changesToWriteFile(join(text.file!.folder, name), DETAIL_CONTRACT));
   const hasNewNext = JSON.stringify(reparse(contract, source).config.next) !== JSON.stringify(contract.config.next);
   const renewal = text.file && renewalOf(workspace, page, isNew, hasNewNext || followed.length > 0);
   const update = {
@@ -72,12 +72,12 @@ export function planUpdate(
   };
   if (!isNew) return { ...update, changes: details, change: { basis: text.basis, edit: text.editOf(edits) } };
   const { path, bytes, fileName } = pageAsSaved(workspace.documents, page.uri, contract.config.input);
-  const copy = path ? [] : planWrite(newFixturePath(text.file!, fileName), bytes);
-  return { ...update, changes: [...planWrite(text.file!.path, source), ...details, ...copy], show: text.uri };
+  const copy = path ? [] : changesToWriteFile(newFixturePath(text.file!, fileName), bytes);
+  return { ...update, changes: [...changesToWriteFile(text.file!.path, source), ...details, ...copy], show: text.uri };
 }
 
 /** Returns a sentence that tells the user what Apply will do. */
-export function effectOf({ page, isNew }: Subject, { changes, renewal }: PlannedUpdate): string {
+export function effectOf({ page, isNew }: Subject, { changes, renewal }: PreparedUpdate): string {
   const own = basename(keyOfUri(page.contract!.uri));
   const others = changes.map(({ path }) => basename(path)).filter((name) => name !== own);
   const steps = [

@@ -4,11 +4,11 @@ import { learnFields } from '../../project/repair';
 import type { ParamsOf, ResultOf, Note } from '../protocol';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
-import { type PlannedUpdate, planUpdate, subjectOf } from './contract-update';
+import { type PreparedUpdate, prepareUpdate, subjectOf } from './contract-update';
 
 const MAX_NOTES = 20;
 
-type Answer = PlannedUpdate & Pick<ResultOf<'htmlContract/learn'>, 'notes' | 'offersRest'>;
+type Answer = PreparedUpdate & Pick<ResultOf<'htmlContract/learn'>, 'notes' | 'offersRest'>;
 
 /** Learns fields from pasted values. If that fails, no file is prepared, not even a page's first contract. */
 export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn'>): Answer {
@@ -37,7 +37,7 @@ export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn
   const nothing = { changes: [], summary: '' };
   if (problems[0] && !(source && params.isPartial))
     return { ...nothing, notes: unlearned.slice(0, MAX_NOTES), offersRest: source !== undefined && edits.length > 0 };
-  const update: PlannedUpdate = edits[0] ? planUpdate(workspace, subject, edits) : nothing;
+  const update: PreparedUpdate = edits[0] ? prepareUpdate(workspace, subject, edits) : nothing;
   const values = problems[0] ? 'the other values' : 'these values';
   const notes: Note[] = [
     { tone: 'good', text: edits[0] ? `The contract now gives ${values}.` : `The contract gives ${values} already.` },

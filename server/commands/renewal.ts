@@ -12,7 +12,7 @@ import { REDACTED } from '../../core/url';
 import { plural } from '../../core/wording';
 import { recordPage } from '../../job/check-run';
 import { PageReader } from '../../job/read-page';
-import { type FixturePlan, type NewFixture, planFixture } from '../../project/add-fixture';
+import { type FixtureChanges, type NewFixture, fixtureChanges } from '../../project/add-fixture';
 import { type ContractFile, loadContractFile } from '../../project/contracts';
 import { readExpectation } from '../../project/expectation';
 import type { FileChange } from '../../project/file-changes';
@@ -26,21 +26,21 @@ import type { ParamsOf } from '../protocol';
 import { isSameUri, keyOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
-import { downloadName, type PlannedChanges } from './plans';
+import { downloadName, type PreparedChanges } from './prepare-files';
 
-type Params = ParamsOf<'htmlContract/planRenewal'>;
+type Params = ParamsOf<'htmlContract/prepareRenewal'>;
 
-export async function planRenewal(
+export async function prepareRenewal(
   workspace: Workspace,
   params: Params,
-): Promise<PlannedChanges & { hasFailed: boolean }> {
+): Promise<PreparedChanges & { hasFailed: boolean }> {
   const { toRecord, tests, detail } = params;
   const file = loadContractFile(keyOfUri(params.contract));
   const saved = (uri: string): NewFixture => pageAsSaved(workspace.documents, uri, file.contract.config.input);
   const recorded = toRecord === undefined ? undefined : await recordAgain(workspace, file, saved(toRecord), params);
   const replayed = tests
     .filter((uri) => !toRecord || !isSameUri(uri, toRecord))
-    .map((uri) => planFixture(file, saved(uri)));
+    .map((uri) => fixtureChanges(file, saved(uri)));
   const fixtures = [...(recorded ? [recorded.fixture] : []), ...replayed];
   // Do not update an expectation if its status would change. Otherwise a test would expect a failure that the edit
   // caused.
@@ -78,7 +78,7 @@ function outcomeOf(result: Result): string {
 }
 
 interface RecordedRun {
-  fixture: FixturePlan;
+  fixture: FixtureChanges;
   page: SavedPage;
 }
 
@@ -123,7 +123,7 @@ async function recordAgain(
     reader.forget(),
   );
   const runOf = (page: NewFixture): RecordedRun => ({
-    fixture: planFixture(file, page),
+    fixture: fixtureChanges(file, page),
     page: { input: page.bytes, given: page.given, recording },
   });
   const kept = runOf({ ...saved, given: { ...known, url: known.url ?? given.url }, recording });

@@ -20,7 +20,7 @@ import { keyOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
-import { planFixtureFiles, type PlannedChanges } from './plans';
+import { prepareFixtureFiles, type PreparedChanges } from './prepare-files';
 
 const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
   ['silent', 'Silent: it passes with wrong output', 'bad'],
@@ -129,7 +129,7 @@ export function auditReport(workspace: Workspace, { contract }: ParamsOf<'htmlCo
 export function shrinkReport(
   workspace: Workspace,
   asked: ParamsOf<'htmlContract/shrink'>,
-): PlannedChanges & { report: Report } {
+): PreparedChanges & { report: Report } {
   const root = loadContractFile(keyOfUri(asked.contract));
   const first = pageAsSaved(workspace.documents, asked.uri, root.contract.config.input);
   const failed = failedPageOf(root, { input: first.bytes, path: first.path });
@@ -145,7 +145,7 @@ export function shrinkReport(
     kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),
   );
   const itemOf = (tone: ReportItem['tone']) => (title: string) => ({ tone, title });
-  const small = `${nameFromPage(fileName)}-small.${INPUT_FORMATS[formatOfFileName(fileName) ?? file.contract.config.input.format].endings[0]}`;
+  const small = `${nameFromPage(fileName)}-small.${INPUT_FORMATS[formatOfFileName(fileName) ?? file.contract.config.input.format].extensions[0]}`;
   const report: Report = {
     title: `Shrink: ${fileName}`,
     summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.${isUnfinished ? ' The search gave up before it was done.' : ''}`,
@@ -159,7 +159,7 @@ export function shrinkReport(
     ],
   };
   const page = { bytes, fileName: small, given };
-  return { ...planFixtureFiles(file, page, params, 'fixture'), source: { page, params }, report };
+  return { ...prepareFixtureFiles(file, page, params, 'fixture'), source: { page, params }, report };
 }
 
 /**

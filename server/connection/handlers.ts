@@ -3,7 +3,7 @@ import type { CancellationToken } from 'vscode-languageserver';
 import type { ParamsOf, Requests, ResultOf } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';
 import type { Lane, Lanes } from './lanes';
-import type { PendingPlans } from './plans';
+import type { PendingWrites } from './pending-writes';
 
 export type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
 export type Handlers<Method extends keyof Requests> = { [Each in Method]: Handler<ParamsOf<Each>, ResultOf<Each>> };
@@ -14,7 +14,7 @@ export interface Routing {
   on<Name extends TaskName>(this: void, task: Name, lane: Lane): Handler<TaskParams<Name>, TaskResult<Name>>;
   /** Returns a handler that runs a long task on its own thread, and reports progress. */
   alone<Name extends TaskName>(this: void, task: Name): Handler<TaskParams<Name>, TaskResult<Name>>;
-  pendingWrites: PendingPlans;
+  pendingWrites: PendingWrites;
   lanes: Lanes;
   onWritten(this: void, uris: string[]): void;
 }

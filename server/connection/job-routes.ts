@@ -14,7 +14,8 @@ export function jobRoutes({ on, alone, pendingWrites, lanes }: Routing): Handler
     'htmlContract/checkJob': alone('checkJob'),
     'htmlContract/explainJob': alone('explainJob'),
     'htmlContract/keptPage': on('keptPageState', lanes.bulk),
-    'htmlContract/planPin': async (...request) => pendingWrites.hold(await alone('planPin')(...request)),
-    'htmlContract/planSchedule': async (...request) => pendingWrites.hold(await alone('planSchedule')(...request)),
+    'htmlContract/preparePin': async (...request) => pendingWrites.hold(await alone('preparePin')(...request)),
+    'htmlContract/prepareSchedule': async (...request) =>
+      pendingWrites.hold(await alone('prepareSchedule')(...request)),
   };
 }

@@ -9,7 +9,7 @@ import type { Editor } from './editor';
 import type { Handler, Handlers } from './handlers';
 import { jobRoutes } from './job-routes';
 import type { Lane, Lanes } from './lanes';
-import { PendingPlans } from './plans';
+import { PendingWrites } from './pending-writes';
 
 interface ServerParts {
   abilities: Abilities;
@@ -22,7 +22,7 @@ interface ServerParts {
 type InDocument = { textDocument: { uri: string } };
 
 export function route(connection: Connection, { abilities, editor, lanes, index, onWritten }: ServerParts): void {
-  const pendingWrites = new PendingPlans();
+  const pendingWrites = new PendingWrites();
   const { assist, bulk } = lanes;
 
   const on =
@@ -81,27 +81,30 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
     'htmlContract/proposals': on('proposals', assistLane),
     'htmlContract/alike': on('alike', assistLane),
     'htmlContract/teach': on('teach', assistLane),
-    'htmlContract/planLesson': async (...request) => pendingWrites.hold(await on('planLesson', assistLane)(...request)),
+    'htmlContract/prepareLesson': async (...request) =>
+      pendingWrites.hold(await on('prepareLesson', assistLane)(...request)),
     'htmlContract/learn': async (...request) => pendingWrites.hold(await alone('learn')(...request)),
-    'htmlContract/planRenewal': async (...request) => pendingWrites.hold(await alone('planRenewal')(...request)),
+    'htmlContract/prepareRenewal': async (...request) => pendingWrites.hold(await alone('prepareRenewal')(...request)),
     'htmlContract/address': on('address', bulk),
     'htmlContract/matches': on('matches', assist),
     'htmlContract/tests': on('tests', bulk),
     'htmlContract/runFixture': on('runTest', bulk),
     'htmlContract/explain': alone('explainReport'),
     'htmlContract/audit': alone('auditReport'),
-    'htmlContract/planContract': async (...request) => pendingWrites.hold(await alone('planContract')(...request)),
-    'htmlContract/planTest': async (...request) => pendingWrites.hold(await alone('planTest')(...request)),
+    'htmlContract/prepareContract': async (...request) =>
+      pendingWrites.hold(await alone('prepareContract')(...request)),
+    'htmlContract/prepareTest': async (...request) => pendingWrites.hold(await alone('prepareTest')(...request)),
     'htmlContract/variables': on('variables', bulk),
     'htmlContract/jobs': on('jobs', bulk),
-    'htmlContract/planDownload': async (...request) => pendingWrites.hold(await alone('planDownload')(...request)),
-    'htmlContract/planAssets': async (...request) => pendingWrites.hold(await alone('planAssets')(...request)),
-    'htmlContract/planExport': async (...request) => pendingWrites.hold(await alone('planExport')(...request)),
+    'htmlContract/prepareDownload': async (...request) =>
+      pendingWrites.hold(await alone('prepareDownload')(...request)),
+    'htmlContract/prepareAssets': async (...request) => pendingWrites.hold(await alone('prepareAssets')(...request)),
+    'htmlContract/prepareExport': async (...request) => pendingWrites.hold(await alone('prepareExport')(...request)),
     'htmlContract/shrink': async (...request) => pendingWrites.hold(await alone('shrinkReport')(...request)),
-    'htmlContract/planAgain': async ({ id }, token) =>
-      pendingWrites.hold(await alone('planAgain')(pendingWrites.sourceOf(id), token)),
+    'htmlContract/prepareAgain': async ({ id }, token) =>
+      pendingWrites.hold(await alone('prepareAgain')(pendingWrites.sourceOf(id), token)),
     'htmlContract/followRenames': on('followRenames', bulk),
-    'htmlContract/applyPlan': async ({ id }) => {
+    'htmlContract/applyPendingWrite': async ({ id }) => {
       onWritten(pendingWrites.apply(id));
       return null;
     },

@@ -23,7 +23,7 @@ import {
   stringOf,
 } from '../../core/contract/locate';
 import { formatPath, type RulePath } from '../../core/contract/rule-path';
-import { variableNames, withChoice } from '../../core/contract/variables';
+import { variableNames, withJobChoice } from '../../core/contract/variables';
 import { Refusal } from '../../core/errors';
 import { evaluate } from '../../core/expressions/evaluate';
 import { type Expression, JAVASCRIPT_NAMES, type NameUse, PROVIDED_NAMES } from '../../core/expressions/syntax';
@@ -284,7 +284,7 @@ function filterSummary(
   const kept = `keeps ${records.length} of ${plural(unfiltered ?? records.length, 'record')}`;
   const top = fieldsOf(analysis.trace ?? []);
   const examples = records.slice(0, MAX_EXAMPLES).map(({ fields }) => {
-    const inputs = inputsOf(expression, { top, ...withChoice(contract, given).config.vars, ...fieldsOf(fields) });
+    const inputs = inputsOf(expression, { top, ...withJobChoice(contract, given).config.vars, ...fieldsOf(fields) });
     return `\n  ${lineOf('', inputs, 'kept')}`;
   });
   return kept + examples.join('');
@@ -314,12 +314,12 @@ function filledLines(
   const byJob = (jobs[0] ? jobs : [undefined]).map((job) => ({
     subject: job,
     now: new Date().toISOString(),
-    shared: withChoice(contract, { job }).config.vars,
+    shared: withJobChoice(contract, { job }).config.vars,
   }));
   const byPage = pages.map(({ name, given, analysis }) => {
     const ofPage = Object.entries({ top: fieldsOf(analysis.trace ?? []), page: given.pageNumber ?? 1 });
     const seen = Object.fromEntries(ofPage.filter(([each]) => names.includes(each)));
-    return { subject: name, now: given.now, shared: { ...withChoice(contract, given).config.vars, ...seen } };
+    return { subject: name, now: given.now, shared: { ...withJobChoice(contract, given).config.vars, ...seen } };
   });
   const isComplete = ({ shared }: { shared: Fields }): boolean =>
     expression.names.every(({ name }) => !visible.includes(name) || Object.hasOwn(shared, name));

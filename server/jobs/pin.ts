@@ -1,7 +1,7 @@
 // Turns a failed page that a job kept into a fixture. The fixture's expectation must record the repaired result, never
 // the original failure.
 import { basename } from 'node:path';
-import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
+import { jobChoiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { UserError } from '../../core/errors';
 import { errorsOf, type Result } from '../../core/result';
 import { passes } from '../../core/status';
@@ -11,7 +11,7 @@ import type { NewFixture } from '../../project/add-fixture';
 import { loadContractFile } from '../../project/contracts';
 import { readKeptPage } from '../../project/kept-page';
 import { replayPage } from '../../project/replay';
-import { planFixtureFiles, type PlannedChanges } from '../commands/plans';
+import { prepareFixtureFiles, type PreparedChanges } from '../commands/prepare-files';
 import type { KeptPageState, PageAndContract, ParamsOf } from '../protocol';
 import { keyOfUri, pathOfUri } from '../uris';
 import { pageAsSaved } from '../workspace/input';
@@ -26,13 +26,16 @@ export function keptPageState(workspace: Workspace, { uri, contract }: PageAndCo
   return { error: errorsOf(first.analysis.result)[0]?.message, hasLinks: isPartial === true };
 }
 
-export async function planPin(workspace: Workspace, params: ParamsOf<'htmlContract/planPin'>): Promise<PlannedChanges> {
+export async function preparePin(
+  workspace: Workspace,
+  params: ParamsOf<'htmlContract/preparePin'>,
+): Promise<PreparedChanges> {
   const file = loadContractFile(keyOfUri(params.contract));
   const kept = pageAsSaved(workspace.documents, params.uri, file.contract.config.input);
   const alone = replayPage(file.contract, { input: kept.bytes, path: kept.path });
   if (!alone.isPartial) {
     requirePassing(alone.result);
-    return planFixtureFiles(file, kept, params, 'fixture');
+    return prepareFixtureFiles(file, kept, params, 'fixture');
   }
   // The job kept only the page that failed. A complete result also needs the linked pages, so the run is recorded
   // again.
@@ -46,12 +49,12 @@ export async function planPin(workspace: Workspace, params: ParamsOf<'htmlContra
   const page: NewFixture = {
     bytes: run.bytes,
     fileName: basename(kept.path!).replace(/\.page-\d+(?=\.\w+$)/, ''),
-    given: { ...choiceOf(contract), ...run.given, now },
+    given: { ...jobChoiceOf(contract), ...run.given, now },
     recording: run.recording,
   };
   requirePassing(replayPage(contract, { ...page, input: page.bytes }).result);
-  const planned = planFixtureFiles(file, page, params, 'fixture');
-  return { ...planned, summary: `The page leads to others, so the run was recorded again. ${planned.summary}` };
+  const prepared = prepareFixtureFiles(file, page, params, 'fixture');
+  return { ...prepared, summary: `The page leads to others, so the run was recorded again. ${prepared.summary}` };
 }
 
 function requirePassing(result: Result): void {

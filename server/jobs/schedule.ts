@@ -4,14 +4,14 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import which from 'which';
 import { UserError } from '../../core/errors';
-import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
+import { runtimeExportChanges, RUNTIME_NAME } from '../../export/runtime';
 import { crontabOf, workflowOf } from '../../export/schedule';
 import { findContracts } from '../../project/contracts';
-import { planWrite } from '../../project/file-changes';
+import { changesToWriteFile } from '../../project/file-changes';
 import { isBelow, portablePath } from '../../project/files';
 import { fixturesOf } from '../../project/fixtures';
 import { loadTogether } from '../../project/roles';
-import { type PlannedChanges, variables } from '../commands/plans';
+import { type PreparedChanges, variables } from '../commands/prepare-files';
 import type { ParamsOf } from '../protocol';
 import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -21,15 +21,18 @@ import { StateFolder } from './state';
 const WORKFLOW = '.github/workflows/watch.yml';
 const CRONTAB = 'html-contract.crontab';
 
-export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContract/planSchedule'>): PlannedChanges {
+export function prepareSchedule(
+  workspace: Workspace,
+  params: ParamsOf<'htmlContract/prepareSchedule'>,
+): PreparedChanges {
   const state = new StateFolder(params);
   const { root } = state;
   const contracts = new Set(declaredJobs(workspace, state).map(({ contract }) => uriOf(contract)));
   if (contracts.size === 0) throw new UserError('No contract here has a "url", so there is no job to schedule.');
   const names = [...new Set([...contracts].flatMap((contract) => variables(workspace, { contract })))];
   const schedule = { times: params.times, state: portablePath(root, state.path) || '.', variables: names };
-  const planned = (path: string, text: string, advice: string): PlannedChanges => ({
-    changes: [...planWrite(path, text), ...planRuntimeExport(root)],
+  const prepared = (path: string, text: string, advice: string): PreparedChanges => ({
+    changes: [...changesToWriteFile(path, text), ...runtimeExportChanges(root)],
     show: uriOf(path),
     summary: `${portablePath(root, path)} runs the jobs with ${RUNTIME_NAME}. ${advice}`,
   });
@@ -37,7 +40,7 @@ export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContrac
   if (params.scheduler === 'cron') {
     // Use Node's absolute path, because cron's minimal PATH seldom includes it.
     const text = crontabOf({ ...schedule, folder: root }, which.sync('node', { nothrow: true }) ?? undefined);
-    return planned(join(root, CRONTAB), text, 'Add its lines to your crontab with "crontab -e".');
+    return prepared(join(root, CRONTAB), text, 'Add its lines to your crontab with "crontab -e".');
   }
   const repository = repositoryOf(root) ?? root;
   if (!isBelow(repository, state.path))
@@ -51,7 +54,7 @@ export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContrac
   const text = workflowOf({ ...schedule, folder: portablePath(repository, root) || '.' }, !untested);
   const tests = untested ? ` It runs no tests, as ${basename(untested.path)} has no fixtures.` : '';
   const secrets = names.length > 0 ? ` Give the repository a secret for each of: ${names.join(', ')}.` : '';
-  return planned(join(repository, WORKFLOW), text, `Commit and push both.${secrets}${tests}`);
+  return prepared(join(repository, WORKFLOW), text, `Commit and push both.${secrets}${tests}`);
 }
 
 /** Returns the root of the Git repository that contains the folder. GitHub reads workflows only from there. */

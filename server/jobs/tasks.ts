@@ -2,7 +2,7 @@
 import { checkJob } from './check';
 import { explainJob } from './explain';
 import { listJobs } from './list';
-import { keptPageState, planPin } from './pin';
-import { planSchedule } from './schedule';
+import { keptPageState, preparePin } from './pin';
+import { prepareSchedule } from './schedule';
 
-export const JOB_TASKS = { listJobs, checkJob, explainJob, keptPageState, planPin, planSchedule };
+export const JOB_TASKS = { listJobs, checkJob, explainJob, keptPageState, preparePin, prepareSchedule };

@@ -10,8 +10,8 @@ import { resultOf, type Trace } from '../../core/fields/trace';
 import { passes } from '../../core/status';
 import { plural, quote } from '../../core/wording';
 import { arrayDiff } from '../../project/libraries';
-import { effectOf, type PlannedUpdate, planUpdate, subjectOf } from '../commands/contract-update';
-import { freeContractPath } from '../commands/plans';
+import { effectOf, type PreparedUpdate, prepareUpdate, subjectOf } from '../commands/contract-update';
+import { freeContractPath } from '../commands/prepare-files';
 import type { Alike, Note, ParamsOf, PickType, Taught } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews, shownResult } from './field-views';
@@ -43,14 +43,14 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
 }
 
 /** Prepares the contract edit and the files that `teach` previews. */
-export function planLesson(workspace: Workspace, params: ParamsOf<'htmlContract/planLesson'>): PlannedUpdate {
+export function prepareLesson(workspace: Workspace, params: ParamsOf<'htmlContract/prepareLesson'>): PreparedUpdate {
   return lessonOf(workspace, params).update;
 }
 
 function lessonOf(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/teach'>,
-): { taught: Taught; update: PlannedUpdate } {
+): { taught: Taught; update: PreparedUpdate } {
   const subject = subjectOf(workspace, params);
   const { contract, page, isNew } = subject;
   const fixtures = isNew ? [] : workspace.pages.fixturesBeside(page);
@@ -62,7 +62,7 @@ function lessonOf(
     onTick: workspace.task.stopIfCancelled,
     nameContract,
   });
-  const update = planUpdate(workspace, subject, trial.edits, followed);
+  const update = prepareUpdate(workspace, subject, trial.edits, followed);
   const tracesOn = ({ trace = [] }: TrialAnalysis): Trace[] => trace.filter(({ name }) => names.includes(name));
   const tried = trial.on();
   const isNewFinding = ({ message }: { message: string }): boolean =>

@@ -2,7 +2,7 @@
 import type { Location } from 'vscode-languageserver';
 import type { NetworkSettings } from '../../job/download/network-settings';
 import type { PageAndContract, ProgressParams } from './common';
-import type { Destination, FilePlan } from './plans';
+import type { Destination, PendingWrite } from './writes';
 import type { Report } from './reports';
 
 /** A workspace folder, and the setting that names its state folder. */
@@ -73,9 +73,9 @@ export interface JobRequests {
   'htmlContract/explainJob'(params: { id: JobId; failure: JobFailure } & ProgressParams): Report & { canPin: boolean };
   /** Returns null if no job saved this page. */
   'htmlContract/keptPage'(params: PageAndContract): KeptPageState | null;
-  'htmlContract/planPin'(
+  'htmlContract/preparePin'(
     params: PageAndContract & Destination & { env?: Record<string, string> } & ProgressParams,
-  ): FilePlan;
+  ): PendingWrite;
   /** `times` is a cron expression with five fields. */
-  'htmlContract/planSchedule'(params: JobFolder & { scheduler: Scheduler; times: string }): FilePlan;
+  'htmlContract/prepareSchedule'(params: JobFolder & { scheduler: Scheduler; times: string }): PendingWrite;
 }

@@ -1,7 +1,7 @@
 // The reports of explain, audit, shrink and a job.
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
 import type { Basis, Mark, Note, PageAndContract, ProgressParams } from './common';
-import type { Destination, FilePlan } from './plans';
+import type { Destination, PendingWrite } from './writes';
 
 export interface ReportItem {
   tone: Note['tone'];
@@ -33,5 +33,5 @@ export interface Report {
 export interface ReportRequests {
   'htmlContract/explain'(params: PageAndContract & ProgressParams): Report;
   'htmlContract/audit'(params: { contract: string } & ProgressParams): Report;
-  'htmlContract/shrink'(params: PageAndContract & Destination & ProgressParams): FilePlan & { report: Report };
+  'htmlContract/shrink'(params: PageAndContract & Destination & ProgressParams): PendingWrite & { report: Report };
 }

@@ -1,7 +1,7 @@
 // The requests and types for adding fields from clicks or from pasted values.
 import type { FieldPick, Lesson } from '../../assist/teach/lesson';
 import type { ContractEdit, Note, PageParams, ProgressParams } from './common';
-import type { FilePlan } from './plans';
+import type { PendingWrite } from './writes';
 import type { FieldView } from './preview';
 
 export type { FieldPick, Lesson };
@@ -59,15 +59,15 @@ type TeachingParams = PageParams & { folder?: string };
 export interface TeachingRequests {
   'htmlContract/alike'(params: PageParams & { lesson: Lesson }): Alike;
   'htmlContract/teach'(params: TeachingParams & { lesson: Lesson }): Taught;
-  'htmlContract/planLesson'(params: TeachingParams & { lesson: Lesson }): FilePlan & ContractUpdate;
+  'htmlContract/prepareLesson'(params: TeachingParams & { lesson: Lesson }): PendingWrite & ContractUpdate;
   /**
    * If `isPartial` is true, fields that cannot be learned are omitted. `offersRest` says that such a request would
    * succeed.
    */
   'htmlContract/learn'(
     params: TeachingParams & { values: string; isPartial?: boolean } & ProgressParams,
-  ): FilePlan & ContractUpdate & { notes: Note[]; offersRest?: boolean };
-  'htmlContract/planRenewal'(
+  ): PendingWrite & ContractUpdate & { notes: Note[]; offersRest?: boolean };
+  'htmlContract/prepareRenewal'(
     params: Renewal & { env?: Record<string, string> } & ProgressParams,
-  ): FilePlan & { hasFailed?: boolean };
+  ): PendingWrite & { hasFailed?: boolean };
 }

@@ -82,7 +82,7 @@ export function pageAsSaved(documents: Documents, uri: string, { maxBytes }: Inp
   }
   const text = documents.at(uri)?.text.getText();
   if (text === undefined) throw new UserError('The page has been closed.');
-  const [ending] = INPUT_FORMATS[guessFormat(text)].endings;
+  const [ending] = INPUT_FORMATS[guessFormat(text)].extensions;
   // A byte order mark overrides any encoding that the text declares.
   const bytes = Buffer.from(/[^\0-\x7f]/.test(text) ? `\uFEFF${text}` : text);
   return { bytes, fileName: `page.${ending}`, given: {} };

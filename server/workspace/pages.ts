@@ -2,9 +2,9 @@
 import { basename } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { type CheckedPage, defaultContractFor, type Fixture, formatOfPage } from '../../assist/pages';
-import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
+import { analyse, type Analysis, type CheckContext, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
-import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
+import { jobChoiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { lazy } from '../../core/memo';
 import { FORMAT_SAMPLE } from '../../core/parse/input/formats';
 import { passes } from '../../core/status';
@@ -50,7 +50,7 @@ export interface WorkspacePage extends CheckedPage, Omit<ChosenInput, 'input'> {
 }
 
 /** A page's expectation, and the context (URL, time and so on) to check the page with. */
-type Expected = Pick<WorkspacePage, 'expectation' | 'damage'> & { given?: Partial<Given> };
+type Expected = Pick<WorkspacePage, 'expectation' | 'damage'> & { given?: Partial<CheckContext> };
 
 export class Pages {
   private readonly analysed = new Cache<Omit<WorkspacePage, 'contract' | 'run'>>(
@@ -146,7 +146,7 @@ export class Pages {
     const start = (): Input => open?.text.getText() ?? attempt(() => readUpTo(path!, 2 * FORMAT_SAMPLE + 4)) ?? '';
     const own = contract?.contract ?? defaultContractFor(formatOfPage({ name: uri, input: start(), given: known }));
     const rules = withFixtureChoice(own, known);
-    const given = { ...known, ...choiceOf(rules) };
+    const given = { ...known, ...jobChoiceOf(rules) };
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;
     const saved = path ? this.savedBytes(key, path, rules, given) : undefined;
     if (!open && !saved) return undefined;
@@ -185,7 +185,12 @@ export class Pages {
     return { expected: this.expectations.get(path, stamp, () => readExpected(path, page)), stamp };
   }
 
-  private savedBytes(key: string, path: string, { config }: Contract, { contentType }: Given): SavedBytes | undefined {
+  private savedBytes(
+    key: string,
+    path: string,
+    { config }: Contract,
+    { contentType }: CheckContext,
+  ): SavedBytes | undefined {
     return this.saved.get(key, JSON.stringify([stampOf(path), config.input, contentType]), () => {
       try {
         return new SavedBytes(readUpTo(path, config.input.maxBytes), config.input, contentType);

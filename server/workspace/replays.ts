@@ -1,5 +1,5 @@
 // Replays a page's whole run from its recording, with the contracts' current text in the editor.
-import { analyse, type Analysis, type Given } from '../../core/analyse';
+import { analyse, type Analysis, type CheckContext } from '../../core/analyse';
 import { type Contract, hasLinks } from '../../core/contract/contract';
 import type { Link } from '../../core/fields/links';
 import { countWhile } from '../../core/range';
@@ -63,7 +63,7 @@ export class Replays {
     private readonly stopIfCancelled: () => void,
   ) {}
 
-  of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: Given }): ReplayedRun {
+  of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: CheckContext }): ReplayedRun {
     const alone = {
       result: first.analysis.result,
       pageAt: () => undefined,
@@ -114,7 +114,7 @@ export class Replays {
     }
   }
 
-  private read({ path, read }: RecordedPage, { contract, hasForm }: WantedPage, given: Given): LinkedPage {
+  private read({ path, read }: RecordedPage, { contract, hasForm }: WantedPage, given: CheckContext): LinkedPage {
     const uri = uriOf(path!);
     const open = this.documents.at(uri);
     const edited = open?.isEdited ? open : undefined;

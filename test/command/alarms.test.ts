@@ -1,7 +1,7 @@
 // Tests which failures are announced, how `status` reports them, and what the state folder keeps.
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { announced, continued, failureOf, isAlarmDue, type Outage } from '../../job/state/outage';
+import { withAlarmSent, afterFailingRun, failureOf, isAlarmDue, type Outage } from '../../job/state/outage';
 import { prune } from '../../job/state/prune';
 import { jobStatusesIn } from '../../job/state/status';
 import { htmlContract } from '../support/command';
@@ -56,9 +56,9 @@ test.each([
     const now = dayOf(index + 1);
     const findings = errors.split('').map((rule) => ({ code: 'missing-field', severity: 'error', rule, message: now }));
     const failure = failureOf({ status: 'contract-failed', retryable: /[A-Z]/.test(errors), findings } as any);
-    outage = continued(outage, { contract: 'a.extract.yaml', since: now }, failure, alarmAfter);
+    outage = afterFailingRun(outage, { contract: 'a.extract.yaml', since: now }, failure, alarmAfter);
     if (!isAlarmDue(outage, now, alarmAfter)) return '.';
-    outage = announced(outage, now, undefined);
+    outage = withAlarmSent(outage, now, undefined);
     return '!';
   });
   expect([marks.join(''), outage!.since]).toEqual([expected, dayOf(1)]);

@@ -348,9 +348,9 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       const server = await connect(folder.root);
       onTestFinished(() => server.stop());
       const params = { url: `${url}/list`, contract: server.uri('a.extract.yaml'), runner: 'node' };
-      expect(await server.request('htmlContract/planDownload', params)).toMatchObject({ isShell: true, files: [] });
-      const { id } = await server.request('htmlContract/planDownload', { ...params, browser: true });
-      await server.request('htmlContract/applyPlan', { id });
+      expect(await server.request('htmlContract/prepareDownload', params)).toMatchObject({ isShell: true, files: [] });
+      const { id } = await server.request('htmlContract/prepareDownload', { ...params, browser: true });
+      await server.request('htmlContract/applyPendingWrite', { id });
       expect(folder.read('a.extract.yaml')).toMatch(/request:\s+(?:\{ )?browser: true/);
       expect(JSON.parse(folder.read('a/list.a.expected.json')).fields).toEqual(ids('a'));
     });

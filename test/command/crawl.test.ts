@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { type Run, pageOfFinding } from '../../crawl/crawl';
 import { checkWithLinks, recordPage } from '../../job/check-run';
 import { PageReader } from '../../job/read-page';
-import { planFixture } from '../../project/add-fixture';
+import { fixtureChanges } from '../../project/add-fixture';
 import { loadContractFile } from '../../project/contracts';
 import { writeFiles } from '../../project/file-changes';
 import { testFixture } from '../../project/test-fixture';
@@ -66,7 +66,7 @@ async function job(contract: string, answer: (asked: Asked) => Answer, others: R
     async replayed(page?: string) {
       const { result } = await check(page);
       const { given, ...read } = await recordPage(reader(), page, file().contract, { now, goesOn: true });
-      const plan = planFixture(file(), { ...read, fileName: 'good.html', given: { ...given, now } });
+      const plan = fixtureChanges(file(), { ...read, fileName: 'good.html', given: { ...given, now } });
       writeFiles(plan.changes);
       asked();
       expect(testFixture(file(), plan.fixturePath)).toMatchObject({

@@ -3,7 +3,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { formatRepair } from '../../cli/report/repair';
 import { shown } from '../../cli/terminal';
-import { planPythonExport } from '../../export/python/export';
+import { pythonExportChanges } from '../../export/python/export';
 import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
 import { jobsAt } from '../../job/find-jobs';
@@ -79,7 +79,7 @@ describe('paths', () => {
     ['D:\\tests', 'C:/work/news/a.html'],
   ])('the Python test in %s finds its fixture as %s', (out, expected) => {
     disk.write({ 'news\\a.html': PAGE });
-    const [, tests] = planPythonExport(contractAt('news.extract.yaml'), { out });
+    const [, tests] = pythonExportChanges(contractAt('news.extract.yaml'), { out });
     expect(tests.content).toContain(`{"${expected}": "${expected.replace('.html', '.news.expected.json')}"}`);
   });
 });

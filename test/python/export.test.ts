@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { UserError } from '../../core/errors';
 import { loadContractFile } from '../../project/contracts';
 import { fixturesOf } from '../../project/fixtures';
-import { planPythonExport } from '../../export/python/export';
+import { pythonExportChanges } from '../../export/python/export';
 import { acceptFixture } from '../../project/test-fixture';
 import { htmlContract, PROJECT } from '../support/command';
 import { workspace } from '../support/workspace';
@@ -32,7 +32,7 @@ fields: { title: h1 }`;
   const { file } = recorded('news', contract, {});
   const named = (textOnly: boolean) => {
     try {
-      return planPythonExport(file, { textOnly });
+      return pythonExportChanges(file, { textOnly });
     } catch (error) {
       expect(error).toBeInstanceOf(UserError);
       return (error as Error).message.match(/(?<=^ {2})\S+(?=:)/gm);
@@ -46,16 +46,16 @@ fields: { title: h1 }`;
 test("a contract's own doubt is refused by name, unless it is allowed", () => {
   const source = 'version: 1\ntext:\n  root: main #news\n';
   const fileOf = (text) => recorded('news', text, {}).file;
-  expect(() => planPythonExport(fileOf(source), {})).toThrow(/^ {2}needs-quotes: .*#news/m);
-  expect(planPythonExport(fileOf(`${source}allow: [needs-quotes]`), {})).toHaveLength(2);
+  expect(() => pythonExportChanges(fileOf(source), {})).toThrow(/^ {2}needs-quotes: .*#news/m);
+  expect(pythonExportChanges(fileOf(`${source}allow: [needs-quotes]`), {})).toHaveLength(2);
 });
 
 test('exporting again changes nothing, and an edited file is only replaced on request', () => {
   const { file, write } = recorded('news', CONTRACT, { 'good.html': GOOD });
   exportPython(file.path);
-  expect(planPythonExport(file, {})).toEqual([]);
+  expect(pythonExportChanges(file, {})).toEqual([]);
   write('news_contract.py', '# mine');
-  expect(planPythonExport(file, {})).toMatchObject([{ replaces: true }]);
+  expect(pythonExportChanges(file, {})).toMatchObject([{ replaces: true }]);
 });
 
 describe.each(PYTHONS)('%s', (python) => {

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { check, parseContract } from '../../library/library';
 import { applyFileChanges } from '../../project/file-changes';
 import { loadContractFile } from '../../project/contracts';
-import { planPythonExport } from '../../export/python/export';
+import { pythonExportChanges } from '../../export/python/export';
 import { run } from '../support/command';
 import { workspace } from '../support/workspace';
 
@@ -17,7 +17,7 @@ export function runPython(python: string, args: string[], cwd: string, input?: s
 
 /** Exports a contract as a Python module, and returns the module's path. */
 export function exportPython(contractPath: string, options = {}, source?: string) {
-  const changes = planPythonExport(loadContractFile(contractPath, source), options);
+  const changes = pythonExportChanges(loadContractFile(contractPath, source), options);
   applyFileChanges(changes);
   return changes[0]?.path;
 }

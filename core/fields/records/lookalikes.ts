@@ -221,7 +221,7 @@ class EntryModel {
       classes: typical('classes'),
       figures: typical('figures'),
       words: typical('words'),
-      links: typical('links').filter(isTellingShape),
+      links: typical('links').filter(isDistinctiveShape),
     };
     this.tagNames = new Set(sample.map(({ name }) => name));
     this.kinds = new Set(sample.map(kindOf));
@@ -409,7 +409,7 @@ export function addressOf(element: Element): string | undefined {
 }
 
 /** False for the shape `/*`, which all links to a site's top level share. */
-export function isTellingShape(shape: string): boolean {
+export function isDistinctiveShape(shape: string): boolean {
   return !/^(?:https?:\/[^/]*)?\/\*$/.test(shape);
 }
 

@@ -41,7 +41,7 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   // A section shares its container with the other sections, so only the section's own part of the container is
   // searched.
   const isShared = (parent: Element): boolean =>
-    area.nodes !== undefined && !area.roots!.some((root) => order().holds(root, parent));
+    area.nodes !== undefined && !area.roots!.some((root) => order().contains(root, parent));
   const childrenIn = (parent: Element): Element[] =>
     isShared(parent) ? area.roots!.filter((root) => root.parent === parent) : childrenOf(parent);
   const isFree = (element: Element): boolean => !holders.has(element) && page.rules.skipRule(element) === undefined;
@@ -50,10 +50,10 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   const parents = new Set(entries.map(outward).filter((parent) => parent !== undefined));
   const siblings = [...parents].flatMap((parent) => childrenIn(parent).filter(isFree));
   let list = [...parents][0];
-  while (list && !order().holds(list, entries.at(-1))) list = outward(list);
+  while (list && !order().contains(list, entries.at(-1))) list = outward(list);
   if (!list) return { entries, siblings, cousins: [], outsiders: [] };
 
-  const isGroup = (parent: Element): boolean => parent !== list && order().holds(list, parent);
+  const isGroup = (parent: Element): boolean => parent !== list && order().contains(list, parent);
   // Groups of entries, such as days, are siblings or lie in sibling wrappers. Other matches are scattered over the page.
   const groups = [...parents].filter(isGroup);
   const areGrouped =
@@ -133,7 +133,7 @@ export function wrappersOf(order: ElementOrder, area: Scope, matches: readonly E
   const others = [matches[index - 1], matches[index + 1], area.container, area.stop];
   for (let wrapper = parentOf(matches[index]!); wrapper; wrapper = parentOf(wrapper)) {
     const candidate = wrapper;
-    if (others.some((other) => order.holds(candidate, other))) break;
+    if (others.some((other) => order.contains(candidate, other))) break;
     wrappers.push(wrapper);
   }
   return wrappers;

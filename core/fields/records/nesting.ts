@@ -4,7 +4,7 @@ import type { Rule } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
 import { countWhile, type Range } from '../../range';
 import type { Extraction } from '../extraction';
-import { type Failure, failure } from '../lookup';
+import { type FieldProblem, fieldProblem } from '../lookup';
 import type { Scope } from '../scope';
 import { innerTraces, type RecordTrace, type Trace } from '../trace';
 
@@ -15,12 +15,12 @@ export function nestedRecord(
   all: readonly Scope[],
   kept: readonly Scope[],
   traces: readonly RecordTrace[],
-): Failure | undefined {
+): FieldProblem | undefined {
   // Maps the element of each outer record to the records directly inside that element.
   const inner = new Map<Element, Scope[]>();
   const open: Scope[] = [];
   for (const record of all) {
-    while (open[0] && !order().holds(open.at(-1)!.own[0]!, record.own[0])) open.pop();
+    while (open[0] && !order().contains(open.at(-1)!.own[0]!, record.own[0])) open.pop();
     const outer = open.at(-1)?.own[0];
     if (outer) (inner.get(outer) ?? inner.set(outer, []).get(outer)!).push(record);
     open.push(record);
@@ -32,7 +32,7 @@ export function nestedRecord(
     for (const { path, range } of traces[index]!.fields.flatMap(valuesIn)) {
       const source = records[countWhile(records, (record) => record.range.end <= range.start)];
       if (source && source.range.start < range.end)
-        return failure('nested-record', { value: path }, source.anchor, selector.rule);
+        return fieldProblem('nested-record', { value: path }, source.anchor, selector.rule);
     }
   }
   return undefined;

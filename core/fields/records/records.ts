@@ -14,7 +14,7 @@ export function narrowToWithin(extraction: Extraction, { within }: ListPlan, sco
   if (!within) return scopes.map((scope) => [scope]);
   return selectIn(extraction, scopes, within).map((matches, index) => {
     const outer: Element[] = [];
-    for (const match of matches) if (!outer[0] || !extraction.order().holds(outer.at(-1)!, match)) outer.push(match);
+    for (const match of matches) if (!outer[0] || !extraction.order().contains(outer.at(-1)!, match)) outer.push(match);
     return outer.map((element) => elementScope(element, scopes[index]!.path));
   });
 }

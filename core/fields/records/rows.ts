@@ -2,17 +2,17 @@
 import { allFields, type ListPlan, type Rule } from '../../contract/plan';
 import { childrenOf, type Element } from '../../parse/tree';
 import type { Extraction } from '../extraction';
-import { type Failure, failure, type Lookup } from '../lookup';
+import { type FieldProblem, fieldProblem, type Lookup } from '../lookup';
 import { elementScope, type Scope } from '../scope';
 import { isTable, type Row, tableModelOf } from '../table-model';
 
 export function rowsOf({ page }: Extraction, element: Element, selector: Rule, headerRows?: number): Lookup<Scope> {
-  const failed = (problem: Failure): Lookup<Scope> => ({ found: [], failure: problem });
+  const failed = (problem: FieldProblem): Lookup<Scope> => ({ found: [], failure: problem });
   const { anchor } = elementScope(element);
   if (!isTable(element))
-    return failed(failure('not-a-table', { selector: selector.value, tag: element.name }, anchor, selector.rule));
+    return failed(fieldProblem('not-a-table', { selector: selector.value, tag: element.name }, anchor, selector.rule));
   const table = tableModelOf(page, element, headerRows);
-  if (!table) return failed(failure('table-too-large', {}, anchor, selector.rule));
+  if (!table) return failed(fieldProblem('table-too-large', {}, anchor, selector.rule));
   return {
     found: table.rows.map((row) => {
       const fromAbove = row.slots.map(({ cell }) => cell).filter((cell) => cell.parent !== row.element);
@@ -25,7 +25,7 @@ export function rowsOf({ page }: Extraction, element: Element, selector: Rule, h
 }
 
 /** Returns the doubts about the rows that a list keeps. */
-export function rowDoubts(list: ListPlan, records: readonly Scope[]): Failure[] {
+export function rowDoubts(list: ListPlan, records: readonly Scope[]): FieldProblem[] {
   const rows = records.map(({ row }) => row!);
   const readsColumns = allFields(list.fields).some(({ columns }) => columns.length > 0);
   const spanning = rows.find(spansAllColumns);
@@ -55,18 +55,18 @@ function cellCountOf({ element }: Row): number {
   return childrenOf(element).length;
 }
 
-function spanningRow(row: Row, rows: readonly Row[]): Failure {
+function spanningRow(row: Row, rows: readonly Row[]): FieldProblem {
   // Beside a cell that spans down from above, a real record may have only one cell of its own.
   const isOnlyKind = rows.every((other) => cellCountOf(other) > 1 || spansAllColumns(other));
   const { start, end } = row.slots[0]!;
   const except = isOnlyKind ? ':scope > :only-child' : `:scope > [colspan="${end - start}"]`;
-  return failure('spanning-row', { except }, elementScope(row.element).range);
+  return fieldProblem('spanning-row', { except }, elementScope(row.element).range);
 }
 
-function unevenRow(row: Row, rows: readonly Row[]): Failure {
+function unevenRow(row: Row, rows: readonly Row[]): FieldProblem {
   const [width, expected] = widthsOf(row);
   const cells = cellCountOf(row);
   const isOnlyKind = rows.every((other) => cellCountOf(other) !== cells || isUneven(other)) && !rows.every(isUneven);
   const except = isOnlyKind ? `:scope > :nth-child(${cells}):last-child` : undefined;
-  return failure('uneven-row', { width, expected, except }, elementScope(row.element).anchor);
+  return fieldProblem('uneven-row', { width, expected, except }, elementScope(row.element).anchor);
 }

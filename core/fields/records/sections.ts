@@ -6,7 +6,7 @@ import { elementAfter } from '../../select/adapter';
 import { renderNodes } from '../../text/render';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
-import { failure } from '../lookup';
+import { fieldProblem } from '../lookup';
 import { elementScope, pathIn, nodesScope, type Scope } from '../scope';
 
 /** Each of these elements is a self-contained part of a page, so a section inside the element ends with the element. */
@@ -36,13 +36,17 @@ export function sectionsIn(
   if (!headings[0]) return [];
   const last = headings.at(-1)!;
   let common = parentOf(headings[0]!) ?? last;
-  while (!order.holds(common, last)) common = parentOf(common)!;
+  while (!order.contains(common, last)) common = parentOf(common)!;
   while (common !== area.container && isMereWrapper(extraction, area, common, headings)) common = parentOf(common)!;
   if (ends && !until) {
     const data = { selector: ends.selector.value, container: common.name };
-    extraction.report(list, pathIn(area, list.name), failure('missing-until', data, rangeOf(last), ends.selector.rule));
+    extraction.report(
+      list,
+      pathIn(area, list.name),
+      fieldProblem('missing-until', data, rangeOf(last), ends.selector.rule),
+    );
   }
-  const container = until || !order.holds(area.container!, common) ? area.container! : common;
+  const container = until || !order.contains(area.container!, common) ? area.container! : common;
   return headings.map((heading, index) => {
     const stop = headings[index + 1] ?? until ?? area.stop;
     const nodes = nodesFrom(order, startOf(heading, container), container, stop);
@@ -83,7 +87,7 @@ function cutAtUntil(
   let next = 0;
   for (const until of ends) {
     while (next < matches.length && order.indexOf(matches[next]!) < order.indexOf(until)) next++;
-    if (next === matches.length || (next > 0 && order.holds(until, matches[next]))) {
+    if (next === matches.length || (next > 0 && order.contains(until, matches[next]))) {
       return { headings: matches.slice(0, next), until };
     }
   }
@@ -94,9 +98,9 @@ function cutAtUntil(
 function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: Element | undefined): Node[] {
   const nodes: Node[] = [];
   for (let node: Node | null = first; node && node !== stop;) {
-    const containsStop: boolean = node.kind === 'element' && order.holds(node, stop) && !endsWithBreak(node, stop!);
+    const containsStop: boolean = node.kind === 'element' && order.contains(node, stop) && !endsWithBreak(node, stop!);
     if (!containsStop) nodes.push(node);
-    if (!containsStop && node.kind === 'element' && order.holds(node, stop)) break;
+    if (!containsStop && node.kind === 'element' && order.contains(node, stop)) break;
     node = containsStop ? firstChildOf(node) : nodeAfter(node, container);
   }
   return nodes;

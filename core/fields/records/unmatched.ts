@@ -13,7 +13,7 @@ import {
 import { ancestorsOf, type Element } from '../../parse/tree';
 import { selectByTokens } from '../../select/select';
 import type { Extraction } from '../extraction';
-import { failure } from '../lookup';
+import { fieldProblem } from '../lookup';
 import { areKept, elementScope, pathIn, type ReadField, type Scope, selectIn } from '../scope';
 import { type Filter, splitFilters } from './filters';
 import { entryLookalikes, headingLookalikes, kindOf, markupOf, type Suspect, tableLookalikes } from './lookalikes';
@@ -90,7 +90,7 @@ export function reportUnmatchedValues(
   // If every match has different wrappers, the entries are parts of the page's layout and not a list.
   const paths = matches.slice(0, SAMPLE).map((match, index) =>
     ancestorsOf(match)
-      .filter((each) => each !== entries[index] && order.holds(entries[index]!, each))
+      .filter((each) => each !== entries[index] && order.contains(entries[index]!, each))
       .map(markupOf)
       .join(),
   );
@@ -135,13 +135,13 @@ function report(
   // A wrapper and the entries inside it count once.
   const outer: Scope[] = [];
   for (const scope of missed)
-    if (!outer[0] || !extraction.order().holds(outer.at(-1)!.own[0]!, scope.own[0])) outer.push(scope);
+    if (!outer[0] || !extraction.order().contains(outer.at(-1)!.own[0]!, scope.own[0])) outer.push(scope);
   const [first] = outer;
   if (!first) return;
   const { page } = extraction;
   const text = page.lineOf(first.own[0]!) || page.document.source.slice(first.anchor.start, first.anchor.end);
   const data = { key, selector, text, others: outer.length - 1 };
-  extraction.report(field, pathIn(first, field.name), failure('unmatched-sibling', data, first.anchor, rule));
+  extraction.report(field, pathIn(first, field.name), fieldProblem('unmatched-sibling', data, first.anchor, rule));
 }
 
 /** Returns, for each suspect, how many distinctive fields can be read in the suspect, minus the fields that fail. */
@@ -151,8 +151,8 @@ function fieldSigns(
   suspects: readonly Scope[],
   read: ReadField,
 ): number[] {
-  const fork = extraction.trial();
-  const columns = particularAmong(fields).map((field) => read(fork, field, suspects));
+  const fork = extraction.fork();
+  const columns = distinctiveFields(fields).map((field) => read(fork, field, suspects));
   return suspects.map((_, index) => {
     const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
     const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;
@@ -164,7 +164,7 @@ function fieldSigns(
  * Returns the distinctive fields, which cannot be read in just any element. Each must be readable alone, so a computed
  * field is replaced by its parts.
  */
-export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
+export function distinctiveFields(fields: readonly FieldPlan[]): FieldPlan[] {
   const isParticular = (field: FieldPlan): boolean =>
     field.kind === 'value' &&
     !field.preceding &&
@@ -219,7 +219,7 @@ function withoutFilteredOut(
   const inNewMarkup: typeof all = [];
   let excluded: Element | undefined;
   for (const suspect of all) {
-    if (excluded && extraction.order().holds(excluded, suspect.element)) continue;
+    if (excluded && extraction.order().contains(excluded, suspect.element)) continue;
     if (isFilteredOut(suspect.element)) excluded = suspect.element;
     else inNewMarkup.push(suspect);
   }

@@ -2,7 +2,7 @@
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
 import type { CsvProblem } from '../../findings/input';
-import { placeOf, type Range } from '../../range';
+import { lineAndColumnAt, type Range } from '../../range';
 import { MAX_NODES } from '../limits';
 import { appendImplied, implyBody, type ParseOptions } from '../parse';
 import { Document, type Element, insert, Text } from '../tree';
@@ -28,7 +28,7 @@ export function parseCsv(source: string, options: ParseOptions): Document {
 }
 
 function invalid(source: string, problem: CsvProblem, range: Range): Refusal {
-  const { line } = placeOf(source, range.start);
+  const { line } = lineAndColumnAt(source, range.start);
   return new Refusal(finding('invalid-csv', { ...problem, line }, { rule: 'input.format', range }));
 }
 

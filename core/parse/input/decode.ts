@@ -2,7 +2,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { placeOf } from '../../range';
+import { lineAndColumnAt } from '../../range';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
 import { type FormatEntry, INPUT_FORMATS } from '../input-formats';
@@ -93,7 +93,7 @@ export function decode(bytes: Uint8Array, encoding: string, config: InputConfig)
 
   const { byteOffset, before } = firstBadByte(bytes, encoding);
   const range = { start: before.length, end: before.length + 1 };
-  const badByte = { encoding, byteOffset, line: placeOf(before, before.length).line };
+  const badByte = { encoding, byteOffset, line: lineAndColumnAt(before, before.length).line };
   if (config.onDecodeError === 'fail')
     throw new Refusal(finding('decode-failed', { badByte, isUtf8: mayBeUtf8 }, { rule, range }));
   const warnings = [finding('decode-replaced', badByte, { rule: 'input.onDecodeError', range })];

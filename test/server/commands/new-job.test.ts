@@ -6,9 +6,9 @@ import { applyFileChanges } from '../../../project/file-changes';
 import { loadContractFile } from '../../../project/contracts';
 import { testFixture } from '../../../project/test-fixture';
 import { learn } from '../../../server/commands/learn';
-import { planDownload } from '../../../server/commands/plans';
-import { planRenewal } from '../../../server/commands/renewal';
-import { alike, planLesson, teach } from '../../../server/page/teach';
+import { prepareDownload } from '../../../server/commands/prepare-files';
+import { prepareRenewal } from '../../../server/commands/renewal';
+import { alike, prepareLesson, teach } from '../../../server/page/teach';
 import { keyOfUri } from '../../../server/uris';
 import { rawTextOf } from '../../../core/parse/tree';
 import { serve, site } from '../../support/site';
@@ -19,7 +19,7 @@ type Editor = ReturnType<typeof editorOn>;
 
 async function newJob(url: string) {
   const e = editorOn({ 'node_modules/html-contract/package.json': '{}' });
-  const prepared = await planDownload(e.workspace, { url, jobUrl: url, folder: e.uri('.'), runner: 'node' });
+  const prepared = await prepareDownload(e.workspace, { url, jobUrl: url, folder: e.uri('.'), runner: 'node' });
   applyFileChanges(prepared.changes);
   return { e, uri: prepared.show! };
 }
@@ -36,10 +36,10 @@ function lessonOn(e: Editor, uri: string, picks: [string, object?][]) {
 
 /** Does what the client does when the user presses Apply. */
 async function apply(e: Editor, uri: string, picks: [string, object?][]) {
-  const { changes, change, renewal } = planLesson(e.workspace, lessonOn(e, uri, picks));
+  const { changes, change, renewal } = prepareLesson(e.workspace, lessonOn(e, uri, picks));
   applyFileChanges(changes);
   if (change) e.folder.write(basename(keyOfUri(change.basis.uri)), e.applied(change.edit));
-  const prepared = await planRenewal(e.workspace, renewal!);
+  const prepared = await prepareRenewal(e.workspace, renewal!);
   applyFileChanges(prepared.changes);
   return prepared;
 }
@@ -126,7 +126,7 @@ test('without a contract, the panel shows the whole file that Apply writes', () 
   const page = `<link rel=canonical href=https://x.example/cases>${listPage(casesUpTo(3))}`;
   const e = editorOn({ 'a.html': page });
   const params = lessonOn(e, e.uri('a.html'), [['Rooftop'], ['Rooftop', { attr: 'href' }]]);
-  const { changes } = planLesson(e.workspace, { ...params, folder: e.uri('.') });
+  const { changes } = prepareLesson(e.workspace, { ...params, folder: e.uri('.') });
   expect(changes.map(({ content }) => String(content).trim())).toEqual([teach(e.workspace, params).rule]);
 });
 

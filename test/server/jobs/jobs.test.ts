@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { setNetworkSettings } from '../../../job/download/network-settings';
 import { proxyFor } from '../../../job/download/proxy';
 import { saveLastRun } from '../../../job/state/last-run';
-import { continued, failureOf, saveOutage } from '../../../job/state/outage';
+import { afterFailingRun, failureOf, saveOutage } from '../../../job/state/outage';
 import { checkUrl, loadContract } from '../../../library/library';
 import { checkJob } from '../../../server/jobs/check';
 import { explainJob } from '../../../server/jobs/explain';
@@ -23,7 +23,7 @@ function jobsOn(files: Record<string, string>) {
   /** Writes the state files of a failed run, with the given paths and findings. */
   const fail = (stem: string, { contract = `${stem}.extract.yaml`, kept = '', findings = [ERROR] as any[] } = {}) => {
     const failure = failureOf({ status: 'contract-failed', retryable: false, findings: [ERROR as any] });
-    const outage = continued(undefined, { contract: e.folder.path(contract), since: NIGHT }, failure, 1);
+    const outage = afterFailingRun(undefined, { contract: e.folder.path(contract), since: NIGHT }, failure, 1);
     saveOutage(e.folder.path(`state/${stem}.failure.json`), outage);
     saveLastRun(e.folder.path(`state/.cache/${stem}.run.json`), { at: NIGHT, state: 'failing', findings, kept });
   };

@@ -2,7 +2,7 @@ import { readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { applyFileChanges } from '../../../project/file-changes';
-import { planAssets, planDownload } from '../../../server/commands/plans';
+import { prepareAssets, prepareDownload } from '../../../server/commands/prepare-files';
 import { followRenames } from '../../../server/commands/renames';
 import { runTest, tests } from '../../../server/commands/tests';
 import { preview } from '../../../server/page/preview';
@@ -124,7 +124,7 @@ describe('saved by a browser', () => {
 
 describe('downloaded', () => {
   const save = async (e: Editor, url: string, env = {}) => {
-    const prepared = await planDownload(e.workspace, { url, env, contract: e.uri(CONTRACT), runner: 'node' });
+    const prepared = await prepareDownload(e.workspace, { url, env, contract: e.uri(CONTRACT), runner: 'node' });
     applyFileChanges(prepared.changes);
     return prepared;
   };
@@ -174,7 +174,11 @@ describe('downloaded', () => {
     };
     const { url, requests } = await site(serving(files));
     const e = editorOn({ ...INSTALLED, [CONTRACT]: 'version: 1' });
-    const { summary } = await planDownload(e.workspace, { url: `${url}/a`, contract: e.uri(CONTRACT), runner: 'node' });
+    const { summary } = await prepareDownload(e.workspace, {
+      url: `${url}/a`,
+      contract: e.uri(CONTRACT),
+      runner: 'node',
+    });
     expect(summary).toContain(
       '10 files of styles and images could not be saved. The limits are 300 files, 25 MB and 60 seconds.',
     );
@@ -186,7 +190,7 @@ describe('downloaded', () => {
     const { url, host } = await site(serving({ '/cat.png': 'cat', '/dog.png': 'dog' }));
     const pageWith = (image: string) => `<link rel=canonical href="${url}/a"><p>Pets<img src=${image}>`;
     const e = editorOn({ 'a.html': pageWith('cat.png'), 'b.html': '<img src=cat.png>' });
-    const download = async () => applyFileChanges((await planAssets(e.workspace, { uri: e.uri('a.html') })).changes);
+    const download = async () => applyFileChanges((await prepareAssets(e.workspace, { uri: e.uri('a.html') })).changes);
     expect([viewOf(e).drawing.downloadFrom, viewOf(e, 'b.html').drawing.downloadFrom]).toEqual([host, undefined]);
     await download();
     expect([viewOf(e).drawing.downloadFrom, drawn(e).images]).toEqual([undefined, ['<cat>']]);

@@ -1,7 +1,7 @@
 // How the editor's features handle XML and CSV pages.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { planContract } from '../../../server/commands/plans';
+import { prepareContract } from '../../../server/commands/prepare-files';
 import { completion } from '../../../server/contract/completion';
 import { PAGE_FILES } from '../../../server/page-files';
 import { pageActions } from '../../../server/page/actions';
@@ -88,7 +88,7 @@ test.each([
   ['csv', 'text: Name Price Note Mail'],
 ])('a starter for %s says its format, and requires what stays', (format, rule) => {
   const e = editorOn(PAGES);
-  const { changes } = planContract(e.workspace, { uri: e.uri(`a.${format}`), folder: e.uri('.') });
+  const { changes } = prepareContract(e.workspace, { uri: e.uri(`a.${format}`), folder: e.uri('.') });
   expect(String(changes[0].content)).toMatch(new RegExp(`input:\n  format: ${format}\nrequire.*\n  - '?${rule}`));
 });
 

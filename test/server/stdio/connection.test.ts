@@ -138,15 +138,15 @@ test('prepared files are not written until they are applied, and never over a fi
   const s = await session({ 'my [1] page.html': storiesPage('story') });
   const params = { uri: s.uri('my [1] page.html'), folder: s.uri('.') };
   const [first, second] = [
-    await s.request('htmlContract/planContract', params),
-    await s.request('htmlContract/planContract', params),
+    await s.request('htmlContract/prepareContract', params),
+    await s.request('htmlContract/prepareContract', params),
   ];
   expect(existsSync(s.folder.path('my-1-page.extract.yaml'))).toBe(false);
-  await s.request('htmlContract/applyPlan', first);
+  await s.request('htmlContract/applyPendingWrite', first);
   expect(await s.request('htmlContract/verdicts', params)).toMatchObject([
     { contract: { name: 'my-1-page' }, status: 'ok' },
   ]);
   expect(await s.problems('my-1-page.extract.yaml')).toEqual([]);
-  await expect(s.request('htmlContract/applyPlan', second)).rejects.toThrow('has appeared in the meantime');
-  expect(s.nameOf((await s.request('htmlContract/planContract', params)).show)).toBe('my-1-page-2.extract.yaml');
+  await expect(s.request('htmlContract/applyPendingWrite', second)).rejects.toThrow('has appeared in the meantime');
+  expect(s.nameOf((await s.request('htmlContract/prepareContract', params)).show)).toBe('my-1-page-2.extract.yaml');
 });

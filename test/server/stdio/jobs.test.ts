@@ -31,7 +31,7 @@ async function watchedJob() {
     ask,
     night: (...options: string[]) => watched.night(s.folder.root, ...options),
     job: async () => (await ask('listJobs', folder))[0],
-    schedule: (scheduler: string) => ask('planSchedule', { ...folder, scheduler, times: '0 3 * * *' }),
+    schedule: (scheduler: string) => ask('prepareSchedule', { ...folder, scheduler, times: '0 3 * * *' }),
   };
 }
 
@@ -53,14 +53,14 @@ test.for([
   const page = { ...report.page, runner: 'node' };
   expect([j.nameOf(page.contract), report.canPin]).toEqual([contract, false]);
   expect((await j.ask('keptPage', page)).error).toContain(`.${name}`);
-  await expect(j.ask('planPin', page)).rejects.toThrow('its test would record a failure');
+  await expect(j.ask('preparePin', page)).rejects.toThrow('its test would record a failure');
   const { fix } = report.sections.flatMap(({ items }) => items).find((item) => item.fix);
   expect(fix.edit.changes[page.contract][0].newText).toContain('.entry');
   j.folder.write(contract, j.applied(fix.edit));
 
   expect((await j.ask('explainJob', { id, failure })).canPin).toBe(true);
-  const prepared = await j.ask('planPin', page);
-  await j.ask('applyPlan', prepared);
+  const prepared = await j.ask('preparePin', page);
+  await j.ask('applyPendingWrite', prepared);
   const expectation = prepared.files.map(({ uri }) => j.nameOf(uri)).find((file) => file.endsWith('.expected.json'));
   expect(JSON.parse(j.folder.read(expectation)).status).toBe('ok');
   expect((await htmlContract(j.folder.root, ['test'])).code).toBe(0);
@@ -124,7 +124,7 @@ test('a schedule comes with the runtime, and replaces no file unasked', SLOW, as
   expect(await runsTests()).toBe(false);
   const prepared = await j.schedule('cron');
   expect(filesOf(prepared)).toEqual([['html-contract.crontab', false], ...runtime]);
-  await j.ask('applyPlan', prepared);
+  await j.ask('applyPendingWrite', prepared);
   j.register.cases = casesUpTo(6);
   const command = /^0 3 \* \* \* (.*)/m.exec(j.folder.read('html-contract.crontab'))![1]!;
   expect((await run('sh', ['-c', command], j.folder.path('state'))).stdout).toContain('1 record added');

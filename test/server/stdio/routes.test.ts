@@ -65,7 +65,7 @@ test('the reports, and a shrunk page that is added later', async () => {
   expect((await s.request('htmlContract/explain', failing(s))).sections[1].heading).toBe('Repair');
   expect((await s.request('htmlContract/audit', failing(s))).summary).toMatch(/^\d+ mutants: [1-9]\d* caught/);
   const { id } = await s.request('htmlContract/shrink', failing(s));
-  await s.request('htmlContract/applyPlan', await s.request('htmlContract/planAgain', { id }));
+  await s.request('htmlContract/applyPendingWrite', await s.request('htmlContract/prepareAgain', { id }));
   expect(JSON.parse(s.folder.read('news/b-small.news.expected.json')).status).toBe('contract-failed');
 });
 
@@ -75,13 +75,13 @@ test('a sanitized fixture and each export', async () => {
     const { files } = await s.request(`htmlContract/${method}`, { contract: s.uri(CONTRACT), ...params });
     return files.map(({ uri }) => s.nameOf(uri));
   };
-  expect(await prepared('planTest', { uri: s.uri('saved.html'), runner: 'node', sanitize: true })).toEqual([
+  expect(await prepared('prepareTest', { uri: s.uri('saved.html'), runner: 'node', sanitize: true })).toEqual([
     'news/saved.html',
     'news/saved.news.expected.json',
     'html-contract.cjs',
     'news.test.mjs',
   ]);
-  const exported = ['runtime', 'python', 'types', 'wrapper'].map((target) => prepared('planExport', { target }));
+  const exported = ['runtime', 'python', 'types', 'wrapper'].map((target) => prepared('prepareExport', { target }));
   expect((await Promise.all(exported)).map(([first]) => first)).toEqual([
     'html-contract.cjs',
     'news_contract.py',
@@ -99,7 +99,7 @@ test('a download of several pages', async () => {
   const contract = s.uri(LIST);
   expect(await s.request('htmlContract/variables', { contract })).toEqual(['KEY']);
   const params = { url: `${url}/cases`, contract, env: { KEY: 'k' }, runner: 'node' };
-  const { id, show } = await s.request('htmlContract/planDownload', params);
-  await s.request('htmlContract/applyPlan', { id });
+  const { id, show } = await s.request('htmlContract/prepareDownload', params);
+  await s.request('htmlContract/applyPendingWrite', { id });
   expect((await s.request('htmlContract/runFixture', { contract, uri: show })).state).toBe('passed');
 });

@@ -1,7 +1,7 @@
 // The requests and types for commands that write files.
 import type { PageAndContract, PageParams, ProgressParams } from './common';
 
-export interface PlannedFile {
+export interface PendingFile {
   uri: string;
   replaces: boolean;
   /** The new content of a text file that will be replaced, so that the client can show a diff. */
@@ -12,9 +12,9 @@ export interface PlannedFile {
  * Files that the server has prepared. It writes them when the client sends `id` back, after any confirmation by the
  * user.
  */
-export interface FilePlan {
+export interface PendingWrite {
   id: number;
-  files: PlannedFile[];
+  files: PendingFile[];
   /** The URI of the file to open after writing. */
   show?: string;
   /** The message to show after writing. */
@@ -45,24 +45,24 @@ export interface Destination {
 
 export type ExportTarget = 'runtime' | 'python' | 'types' | 'wrapper';
 
-export interface PlanRequests {
-  'htmlContract/planContract'(params: { uri: string; folder: string }): FilePlan;
-  'htmlContract/planTest'(params: { uri: string } & Destination): FilePlan;
+export interface WriteRequests {
+  'htmlContract/prepareContract'(params: { uri: string; folder: string }): PendingWrite;
+  'htmlContract/prepareTest'(params: { uri: string } & Destination): PendingWrite;
   'htmlContract/variables'(params: { contract: string }): string[];
   /** Returns the contract's `url`, or null unless that is a single URL. */
   'htmlContract/address'(params: { contract: string }): string | null;
   'htmlContract/jobs'(params: { contract: string }): string[];
   /** Downloads a page and prepares its files. `url` defaults to the contract's `url`. */
-  'htmlContract/planDownload'(
+  'htmlContract/prepareDownload'(
     /**
      * If `browser` is undefined and the page needs one, the response has `isShell` and no files, so the user can
      * choose.
      */
     params: { url?: string; job?: string; env?: Record<string, string>; browser?: boolean } & Destination &
       ProgressParams,
-  ): FilePlan;
-  'htmlContract/planAssets'(params: PageParams & ProgressParams): FilePlan;
-  'htmlContract/planExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): FilePlan;
-  'htmlContract/planAgain'(params: { id: number }): FilePlan;
-  'htmlContract/applyPlan'(params: { id: number }): null;
+  ): PendingWrite;
+  'htmlContract/prepareAssets'(params: PageParams & ProgressParams): PendingWrite;
+  'htmlContract/prepareExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): PendingWrite;
+  'htmlContract/prepareAgain'(params: { id: number }): PendingWrite;
+  'htmlContract/applyPendingWrite'(params: { id: number }): null;
 }

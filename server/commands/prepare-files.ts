@@ -12,25 +12,25 @@ import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
 import { literalTexts } from '../../core/contract/request-plan';
 import { dataRequestAdvice } from '../../core/findings/browser';
-import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
+import { jobChoiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { UserError } from '../../core/errors';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { shellSign } from '../../core/verdict/signs';
 import { plural } from '../../core/wording';
-import { planPythonExport } from '../../export/python/export';
-import { planRuntimeExport } from '../../export/runtime';
-import { planTestedFixture } from '../../export/test-file';
-import { planTypesExport } from '../../export/types';
-import { planWrapperExport } from '../../export/wrapper';
+import { pythonExportChanges } from '../../export/python/export';
+import { runtimeExportChanges } from '../../export/runtime';
+import { testedFixtureChanges } from '../../export/test-file';
+import { typesExportChanges } from '../../export/types';
+import { wrapperExportChanges } from '../../export/wrapper';
 import { recordPage } from '../../job/check-run';
 import { hasUrlToCheck, jobOfPage } from '../../job/choose';
 import { nameFromUrl, PageReader } from '../../job/read-page';
 import { variablesIn } from '../../job/secrets/variables';
 import type { NewFixture } from '../../project/add-fixture';
-import { planIgnoringAssets } from '../../project/assets';
-import { type FileChange, planWrite } from '../../project/file-changes';
+import { gitignoreAssetsChanges } from '../../project/assets';
+import { type FileChange, changesToWriteFile } from '../../project/file-changes';
 import {
   CONTRACT_SUFFIX,
   type ContractFile,
@@ -51,7 +51,7 @@ import {
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import { withRecordingsAsOne } from '../../project/recording';
 import { accessOf, downloadAssets } from '../assets/download';
-import type { Destination, FilePlan, ParamsOf } from '../protocol';
+import type { Destination, PendingWrite, ParamsOf } from '../protocol';
 import { keyOfUri, pathOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
@@ -63,26 +63,26 @@ export interface PageToAdd {
 }
 
 /** Prepared files with their contents. The contents stay in the server. */
-export interface PlannedChanges extends Omit<FilePlan, 'id' | 'files'> {
+export interface PreparedChanges extends Omit<PendingWrite, 'id' | 'files'> {
   changes: FileChange[];
   /** Set if the user may apply the changes much later, so that they can be prepared again first. */
   source?: PageToAdd;
 }
 
 /** Prepares a starter contract. A page that is on disk becomes its first fixture without being copied. */
-export function planContract(
+export function prepareContract(
   workspace: Workspace,
-  { uri, folder }: ParamsOf<'htmlContract/planContract'>,
-): PlannedChanges {
+  { uri, folder }: ParamsOf<'htmlContract/prepareContract'>,
+): PreparedChanges {
   const page = pageAsSaved(workspace.documents, uri, defaultContract().config.input);
   const { file, changes } = starterFor(page, keyOfUri(folder), page.path !== undefined);
-  const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
+  const copy = page.path ? [] : changesToWriteFile(newFixturePath(file, page.fileName), page.bytes);
   return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
 }
 
-export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/planTest'>): PlannedChanges {
+export function prepareTest(workspace: Workspace, params: ParamsOf<'htmlContract/prepareTest'>): PreparedChanges {
   const file = savedContract(params);
-  return planFixtureFiles(
+  return prepareFixtureFiles(
     file,
     pageAsSaved(workspace.documents, params.uri, (file?.contract ?? defaultContract()).config.input),
     params,
@@ -107,10 +107,10 @@ export function jobs(_: Workspace, { contract }: ParamsOf<'htmlContract/jobs'>):
   return Object.keys(loadContractFile(keyOfUri(contract)).contract.config.jobs ?? {});
 }
 
-export async function planDownload(
+export async function prepareDownload(
   workspace: Workspace,
-  params: ParamsOf<'htmlContract/planDownload'>,
-): Promise<PlannedChanges> {
+  params: ParamsOf<'htmlContract/prepareDownload'>,
+): Promise<PreparedChanges> {
   const saved = savedContract(params);
   const drawnSource = params.browser ? withBrowser(saved?.contract ?? defaultContract()) : undefined;
   const file = saved && drawnSource ? loadContractFile(saved.path, drawnSource) : saved;
@@ -133,22 +133,22 @@ export async function planDownload(
     now,
     goesOn: true,
   }).finally(() => reader.forget());
-  const [ending] = INPUT_FORMATS[guessFormat(bytes, '', given.contentType)].endings;
+  const [ending] = INPUT_FORMATS[guessFormat(bytes, '', given.contentType)].extensions;
   const fileName = downloadName(
     file,
     contract.job === undefined ? nameFromUrl(name) : nameFromPage(contract.job),
     ending,
     given.url,
   );
-  const page = { bytes, fileName, given: { ...choiceOf(contract), ...given, now }, recording };
+  const page = { bytes, fileName, given: { ...jobChoiceOf(contract), ...given, now }, recording };
   const analysis = analyse(bytes, contract, page.given);
   const isShell = file ? analysis.result.status === 'needs-browser' : analysis.page && shellSign(analysis.page);
   if (isShell && params.browser === undefined && !contract.config.request.browser)
     return { changes: [], summary: '', isShell: true };
-  const prepared = planFixtureFiles(file, page, params, 'fixture');
+  const prepared = prepareFixtureFiles(file, page, params, 'fixture');
   // If the contract was already changed to add a `fixtures` glob, that change includes the browser setting.
   if (file && drawnSource && !prepared.changes.some(({ path }) => path === file.path))
-    prepared.changes.unshift(...planWrite(file.path, drawnSource));
+    prepared.changes.unshift(...changesToWriteFile(file.path, drawnSource));
   const read = params.sanitize ? undefined : analysis.page;
   const access = accessOf(contract, params.env, url === contract.config.url ? undefined : url);
   const assets = await downloadAssets(keyOfUri(prepared.show!), read, access, workspace.task.report);
@@ -166,10 +166,10 @@ function withBrowser(contract: Contract): string {
 }
 
 /** Downloads the styles and images of a page that is already saved. */
-export async function planAssets(
+export async function prepareAssets(
   workspace: Workspace,
-  params: ParamsOf<'htmlContract/planAssets'>,
-): Promise<PlannedChanges> {
+  params: ParamsOf<'htmlContract/prepareAssets'>,
+): Promise<PreparedChanges> {
   const [path, page] = [pathOfUri(params.uri), workspace.pages.chosen(params)];
   if (!path || !page) throw new UserError('Save the page first.');
   const access = accessOf(withFixtureChoice(page.contract?.contract ?? defaultContract(), page.given));
@@ -178,8 +178,8 @@ export async function planAssets(
 }
 
 /** Prepares a fixture's files again, because the contract may have changed since the first time. */
-export function planAgain(_: Workspace, { page, params }: PageToAdd): PlannedChanges {
-  return planFixtureFiles(savedContract(params), page, params, 'fixture');
+export function prepareAgain(_: Workspace, { page, params }: PageToAdd): PreparedChanges {
+  return prepareFixtureFiles(savedContract(params), page, params, 'fixture');
 }
 
 /** Returns a file name for a download. It reuses an existing fixture's name only if that fixture has the same URL. */
@@ -197,12 +197,12 @@ export function downloadName(
   }
 }
 
-export function planFixtureFiles(
+export function prepareFixtureFiles(
   existing: ContractFile | undefined,
   page: NewFixture,
   { folder, runner, sanitize, browser, jobUrl }: Destination & { browser?: boolean },
   show: 'test' | 'fixture' = 'test',
-): PlannedChanges {
+): PreparedChanges {
   // Sanitizing makes a copy, and never changes a page outside the contract's fixtures.
   const staysInPlace = !sanitize && page.path !== undefined;
   const { file, changes } = existing
@@ -210,7 +210,7 @@ export function planFixtureFiles(
     : starterFor(page, keyOfUri(folder!), staysInPlace, { browser, jobUrl, forFields: jobUrl !== undefined });
   const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
-  const fixture = planTestedFixture(
+  const fixture = testedFixtureChanges(
     file,
     sanitized ? { ...page, bytes: Buffer.from(sanitized.input), recording: sanitized.recording } : page,
     runner,
@@ -227,7 +227,7 @@ export function planFixtureFiles(
   const others = unrecorded[0]
     ? ` The test fails until ${plural(unrecorded.length, 'other fixture has its', 'other fixtures have their')} output accepted.`
     : '';
-  const all = [...changes, ...fixture.changes, ...(sanitized ? planIgnoringAssets(fixture.fixturePath) : [])];
+  const all = [...changes, ...fixture.changes, ...(sanitized ? gitignoreAssetsChanges(fixture.fixturePath) : [])];
   const written = withRecordingsAsOne(all)
     .map(({ path }) => portablePath(file.folder, path))
     .join(', ');
@@ -266,7 +266,7 @@ function withGlobFor(
   if ((path && claims(file, path)) || placeForFixture(file, fileName)) return { file, changes: [] };
   const { source } = file.contract;
   const widened = applyEdits(source, appendValue(source, ['fixtures'], homeGlobOf(file)));
-  return { file: loadContractFile(file.path, widened), changes: planWrite(file.path, widened) };
+  return { file: loadContractFile(file.path, widened), changes: changesToWriteFile(file.path, widened) };
 }
 
 /** Returns a path for a new contract. A number is appended to `stem` if that name exists or is in `taken`. */
@@ -297,7 +297,7 @@ export function starterFor(
   // The job requests the URL that the user entered rather than the final URL, because a redirect may change.
   const placed = jobUrl ? applyEdits(starter, setValue(starter, ['url'], withSecretsAsVariables(jobUrl))) : starter;
   const source = browser ? withBrowser(parseContract(placed)) : placed;
-  return { file: loadContractFile(path, source), changes: planWrite(path, source) };
+  return { file: loadContractFile(path, source), changes: changesToWriteFile(path, source) };
 }
 
 /**
@@ -308,16 +308,16 @@ function withSecretsAsVariables(url: string): string {
   return withoutSecrets(url).replaceAll(REDACTED, () => `\${URL_SECRET${++count > 1 ? `_${count}` : ''}}`);
 }
 
-export function planExport(
+export function prepareExport(
   _: Workspace,
-  { contract, target, textOnly }: ParamsOf<'htmlContract/planExport'>,
-): PlannedChanges {
+  { contract, target, textOnly }: ParamsOf<'htmlContract/prepareExport'>,
+): PreparedChanges {
   const file = loadContractFile(keyOfUri(contract));
   const changes = {
-    runtime: () => planRuntimeExport(file.folder),
-    python: () => planPythonExport(file, { textOnly }),
-    types: () => planTypesExport(file),
-    wrapper: () => planWrapperExport(file),
+    runtime: () => runtimeExportChanges(file.folder),
+    python: () => pythonExportChanges(file, { textOnly }),
+    types: () => typesExportChanges(file),
+    wrapper: () => wrapperExportChanges(file),
   }[target]();
   const names = changes.map(({ path }) => basename(path)).join(' and ');
   return {

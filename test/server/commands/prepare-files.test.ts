@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyFileChanges } from '../../../project/file-changes';
-import { planDownload, planTest, variables } from '../../../server/commands/plans';
+import { prepareDownload, prepareTest, variables } from '../../../server/commands/prepare-files';
 import { runTest } from '../../../server/commands/tests';
 import { preview, verdicts } from '../../../server/page/preview';
 import { uriOf } from '../../../server/uris';
@@ -17,7 +17,7 @@ test('an expectation is made from the bytes, not from what the editor shows', ()
     [PAGE]: Buffer.from('<meta charset=latin1><p>Café</p>', 'latin1'),
   });
   e.open(PAGE);
-  applyFileChanges(planTest(e.workspace, { uri: e.uri(PAGE), contract: e.uri(CONTRACT), runner: 'node' }).changes);
+  applyFileChanges(prepareTest(e.workspace, { uri: e.uri(PAGE), contract: e.uri(CONTRACT), runner: 'node' }).changes);
   expect(JSON.parse(e.folder.read('news/a.news.expected.json')).text).toEqual(['Café']);
 });
 
@@ -30,7 +30,7 @@ test('a download records every page, with the values that the user gives', async
   });
   const contract = e.uri(LIST);
   expect(variables(e.workspace, { contract })).toEqual(['KEY']);
-  const prepared = await planDownload(e.workspace, {
+  const prepared = await prepareDownload(e.workspace, {
     url: `${url}/cases`,
     contract,
     env: { KEY: 'k' },
@@ -72,7 +72,7 @@ fields:
   const contract = e.uri(CONTRACT);
   expect(variables(e.workspace, { contract })).toEqual(['KEY']);
   const params = { job: 'lamps', contract, env: { KEY: 'key-0815' }, runner: 'node' } as const;
-  const { changes, show } = await planDownload(e.workspace, params);
+  const { changes, show } = await prepareDownload(e.workspace, params);
   applyFileChanges(changes);
   expect(requests.map(({ headers }) => headers['x-token'])).toEqual([undefined, ...Array(3).fill('sesame-4711')]);
   expect(runTest(e.workspace, { contract, uri: show })).toEqual({ state: 'passed', message: 'ok' });
@@ -86,7 +86,11 @@ fields:
 test('a feed is saved from its address without a contract', async () => {
   const { url } = await site(serve(FEED, 200, { 'content-type': 'application/rss+xml' }));
   const e = editorOn(INSTALLED);
-  const { changes, show } = await planDownload(e.workspace, { url: `${url}/feed`, folder: e.uri('.'), runner: 'node' });
+  const { changes, show } = await prepareDownload(e.workspace, {
+    url: `${url}/feed`,
+    folder: e.uri('.'),
+    runner: 'node',
+  });
   applyFileChanges(changes);
   expect([e.nameOf(show), runTest(e.workspace, { contract: e.uri('feed.extract.yaml'), uri: show })]).toEqual([
     'feed/feed.xml',

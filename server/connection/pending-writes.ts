@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
 import { applyFileChanges } from '../../project/file-changes';
-import type { PageToAdd, PlannedChanges } from '../commands/plans';
-import type { FilePlan } from '../protocol';
+import type { PageToAdd, PreparedChanges } from '../commands/prepare-files';
+import type { PendingWrite } from '../protocol';
 import { uriOf } from '../uris';
 
 const MAX_WAITING = 8;
@@ -13,11 +13,15 @@ const GONE = 'These files are written already, or were prepared too long ago. Ru
  * Holds prepared files while the client asks the user for confirmation, so that their bytes need not be sent to the
  * client.
  */
-export class PendingPlans {
-  private readonly waiting = new Map<number, Pick<PlannedChanges, 'changes' | 'source'>>();
+export class PendingWrites {
+  private readonly waiting = new Map<number, Pick<PreparedChanges, 'changes' | 'source'>>();
   private lastId = 0;
 
-  hold<Held extends PlannedChanges>({ changes, source, ...rest }: Held): FilePlan & Omit<Held, 'changes' | 'source'> {
+  hold<Held extends PreparedChanges>({
+    changes,
+    source,
+    ...rest
+  }: Held): PendingWrite & Omit<Held, 'changes' | 'source'> {
     const id = ++this.lastId;
     this.waiting.set(id, { changes, source });
     this.waiting.delete(id - MAX_WAITING);
