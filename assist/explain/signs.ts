@@ -56,6 +56,10 @@ const SAMPLE_SIZE = 30;
 const LINK_LEVELS = 4;
 /** The most text nodes between a heading and its list. */
 const LEAD_TEXT_NODES = 8;
+/** The number of text nodes on each side of a value that count as next to the value. */
+const BESIDE = 2;
+/** The first and last item of any list may be next to a link. */
+const LINKED_BY_CHANCE = 2;
 
 export function scoreOf(signs: Signs): number {
   return (Object.keys(SIGN_WEIGHT) as (keyof Signs)[]).reduce((sum, key) => sum + SIGN_WEIGHT[key] * signs[key], 0);
@@ -135,12 +139,11 @@ function linkedShareOf({ index, elements }: PageValues): number {
   const isLinked = (element: Element): boolean => {
     const [first] = index.textNodesIn(element);
     if (first && nearLineageOf(parentOf(first.node)!, LINK_LEVELS).some(isLink)) return true;
-    const beside = [...index.textNodesBeside(element, -1, 2), ...index.textNodesBeside(element, 1, 2)];
+    const beside = [...index.textNodesBeside(element, -1, BESIDE), ...index.textNodesBeside(element, 1, BESIDE)];
     return beside.some(({ node }) => isInOtherLink(parentOf(node)!));
   };
   const sample = sampleOf(elements, SAMPLE_SIZE);
-  // Allow two linked values, because the first and last item of any list may be next to a link.
-  return Math.max(0, sample.filter(isLinked).length - 2) / Math.max(1, sample.length - 2);
+  return Math.max(0, sample.filter(isLinked).length - LINKED_BY_CHANCE) / Math.max(1, sample.length - LINKED_BY_CHANCE);
 }
 
 /** True if the element links to another page and is not part of a sentence. */

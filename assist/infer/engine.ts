@@ -41,6 +41,9 @@ const SAMPLE_SIZE = 60;
 const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
+const MAX_FINDINGS = 100;
+/** The most definitions that are tried for each branch of an `either`. */
+const MAX_BRANCH_DRAFTS = 3;
 /** Matches a separator at the start or end of a value, which is not part of the value. */
 const STRAY_MARKS = /^[|•·]\s*|\s*[|•·,;]$/g;
 
@@ -168,7 +171,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
     if (!reading || !values || !page.every(({ example }, at) => agrees(example, values[at]!))) return undefined;
     for (const [at, { example }] of page.entries())
       for (const mark of strayMarksOf(example, values[at]!)) strayMarks.add(mark);
-    findings.push(...reading.findings.slice(0, 100));
+    findings.push(...reading.findings.slice(0, MAX_FINDINGS));
     for (const [at, { example }] of page.entries()) {
       const cost = spellingCostOf(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]);
       spellingCost = Math.max(spellingCost, cost);
@@ -384,12 +387,12 @@ function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Exampl
 function eitherFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
   const options: FieldDraft[][] = [];
   for (let left = cases.filter(({ example }) => itemsOfExample(example).length > 0); left[0];) {
-    const drafts = definitionsFor(left.slice(0, 1), place, 3, onTick);
+    const drafts = definitionsFor(left.slice(0, 1), place, MAX_BRANCH_DRAFTS, onTick);
     if (!drafts[0]) return [];
     options.push(drafts);
     left = left.slice(1).filter((each) => !tryOn(drafts[0]!, [each], place));
   }
-  const choices = [0, 1, 2].flatMap((rank) => {
+  const choices = [...Array(MAX_BRANCH_DRAFTS).keys()].flatMap((rank) => {
     const either = options.map((drafts) => (drafts[rank] ?? drafts[0]!).field);
     return [either, either.toReversed()].map((order) => ({ field: { either: order }, cost: rank }));
   });

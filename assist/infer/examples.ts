@@ -163,13 +163,16 @@ export function firstValueOf(example: Example): ValueExample | undefined {
     .find((value) => value !== undefined);
 }
 
+/** All values of at least this many characters identify a record equally well. */
+const IDENTIFYING_LENGTH = 12;
+
 /**
  * Returns the names of the fields that every record has, starting with the field that best distinguishes the records.
  */
 export function identifyingNamesOf(records: readonly RecordExample[]): string[] {
   const worthOf = (name: string): number => {
     const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
-    return (new Set(texts).size / texts.length) * Math.min(12, texts[0]!.length);
+    return (new Set(texts).size / texts.length) * Math.min(IDENTIFYING_LENGTH, texts[0]!.length);
   };
   const names = Object.keys(records[0]!).filter((name) =>
     records.every((record) => firstValueOf(record[name]) !== undefined),

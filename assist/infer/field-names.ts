@@ -13,6 +13,9 @@ const FILLER =
 const MAX_HEADING_WORDS = 3;
 /** The most letters between a heading and its list. This leaves room for a table's headers or one sentence. */
 const MAX_HEADING_GAP = 120;
+const MAX_NAME_WORDS = 4;
+/** The most elements, from a value's element outwards, whose names may describe the value. */
+const NAMING_LEVELS = 3;
 const BY_TAG = new Map([
   ['time', 'date'],
   ['li', 'item'],
@@ -40,7 +43,7 @@ export function nameFromText(text: string): string {
   const words = wordsOfName(text.replace(/(?<=.)[([].*/s, '').replace(/['’]/g, '')).map((word) => word.toLowerCase());
   // A name that starts with a digit is awkward in code, so leading numbers move to the end.
   const start = words.findIndex((word) => /\p{L}/u.test(word));
-  return start < 0 ? '' : camelCase([...words.slice(start), ...words.slice(0, start)].slice(0, 4));
+  return start < 0 ? '' : camelCase([...words.slice(start), ...words.slice(0, start)].slice(0, MAX_NAME_WORDS));
 }
 
 /**
@@ -49,9 +52,11 @@ export function nameFromText(text: string): string {
  */
 export function valueName(element: Element, field: Field, texts: readonly string[], record?: Element): string {
   const lineage = lineageOf(element);
-  const inside = lineage.slice(0, Math.min(3, record && lineage.includes(record) ? lineage.indexOf(record) : 3));
+  const inside = lineage.slice(0, record && lineage.includes(record) ? lineage.indexOf(record) : undefined);
   // A wrapper's name describes the value only if the wrapper contains no other text.
-  const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
+  const wrappers = inside
+    .slice(0, NAMING_LEVELS)
+    .filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
   const label = labelOf(element)?.element;
   const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
   // The name of a date's wrapper, such as `footer`, rarely describes the date.

@@ -31,6 +31,8 @@ const MAX_LEVELS = 12;
 const NAMING_REACH = { children: 3, ancestors: 8 };
 const MAX_NAME_LENGTH = 500;
 const MAX_SPLITS = 6;
+/** The number of first children whose tags may split a group. */
+const SPLITTING_CHILDREN = 3;
 
 /** Returns the weighted share of traits that the two elements have in common, from 0 to 1. */
 export function likenessOf(a: Element, b: Element, aspect: Aspect): number {
@@ -222,7 +224,7 @@ function splitsOf(element: Element): string[] {
     `> ${childrenOf(element).length}`,
     ...(parent ? meaningfulNamesOf(parent).map((name) => `< ${name}`) : []),
     ...childrenOf(element)
-      .slice(0, 3)
+      .slice(0, SPLITTING_CHILDREN)
       .map((child) => `> ${child.name}`),
   ];
 }

@@ -21,6 +21,9 @@ const LAYOUT =
   /^(?:[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
 
 const STEM_LENGTH = 6;
+const MAX_WRITTEN_NAME = 48;
+/** The shortest part of a name that can be a hash, and the shortest that can be three real words. */
+const MIN_LENGTH = { hash: 5, threeWords: 8 };
 
 const wordPattern = lazy(() => /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu);
 
@@ -96,7 +99,7 @@ export const kindOfName = memoize(5000, classify);
 function classify(name: string): NameKind {
   const isGenerated =
     !IDENTIFIER.test(name) ||
-    name.length > 48 ||
+    name.length > MAX_WRITTEN_NAME ||
     TOOL_PREFIX.test(name) ||
     SERIAL.test(name) ||
     moduleStem(name) !== undefined ||
@@ -123,10 +126,10 @@ export function lastingClassesOf(element: Element): string[] {
 }
 
 function isHash(part: string): boolean {
-  if (part.length < 5) return false;
+  if (part.length < MIN_LENGTH.hash) return false;
   if (/\d/.test(part)) return !/^[a-zA-Z]+\d{1,2}(?:[A-Z][a-z]{2,})*$/.test(part) || !/[aeiouy]/i.test(part);
   if (!/[a-z][A-Z]|[A-Z]{2}[a-z]/.test(part)) return /^[^aeiouy\P{ASCII}]{6,}$/iu.test(part);
   const words = wordsOfName(part);
   const readable = words.filter((word) => word.length > 2 && /[aeiouy]/.test(word.toLowerCase()) && /[a-z]/.test(word));
-  return readable.join('').length < part.length / 2 || (part.length < 8 && words.length > 2);
+  return readable.join('').length < part.length / 2 || (part.length < MIN_LENGTH.threeWords && words.length > 2);
 }

@@ -45,6 +45,11 @@ const MAX_TYPED_TEXT = 160;
 /** The maximum length of a text that is parsed as a whole as a number, date or boolean. */
 const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
+const MAX_SORTED = 600;
+/** Alignment starts from one of the first `among` values. All values of `length` characters are equally distinctive. */
+const ANCHOR = { among: 20, length: 30 };
+/** Added to a selector's cost if the selector describes the parent of the value's element. */
+const PARENT_COST = 2;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
 /** Standard HTML attributes whose numbers are for the browser, and are not content. */
@@ -350,7 +355,9 @@ export function* alignmentsOf(
   isPreferred: (value: SoughtValue, occurrence: ValueOccurrence) => boolean = () => false,
 ): Generator<ValueOccurrence[]> {
   // Start from the longest value, which is the least likely to occur by chance.
-  const lengths = values.slice(0, 20).map(({ example }) => Math.min(textOfExample(example).length, 30));
+  const lengths = values
+    .slice(0, ANCHOR.among)
+    .map(({ example }) => Math.min(textOfExample(example).length, ANCHOR.length));
   const first = lengths.indexOf(Math.max(...lengths));
   const known = { whole: new Map<SoughtValue, ValueOccurrence[]>(), parts: new Map<SoughtValue, ValueOccurrence[]>() };
   const find = (value: SoughtValue, sort: 'whole' | 'parts'): ValueOccurrence[] =>
@@ -370,8 +377,8 @@ export function* alignmentsOf(
 /** Sorts occurrences by the quality of their selectors, because a page may mention its subject a hundred times. */
 function bestNamedFirst(occurrences: readonly ValueOccurrence[]): ValueOccurrence[] {
   const costOf = ({ element }: ValueOccurrence): number =>
-    Math.min(ownSelectorsOf(element)[0]!.cost, 2 + ownSelectorsOf(parentOf(element) ?? element)[0]!.cost);
-  return occurrences.slice(0, 10 * MAX_RIVALS).toSorted((a, b) => costOf(a) - costOf(b));
+    Math.min(ownSelectorsOf(element)[0]!.cost, PARENT_COST + ownSelectorsOf(parentOf(element) ?? element)[0]!.cost);
+  return occurrences.slice(0, MAX_SORTED).toSorted((a, b) => costOf(a) - costOf(b));
 }
 
 function alignedWith(

@@ -23,6 +23,8 @@ const SLOT = /^(?:td|th|dd|span|div)$/;
 const MAX_FIXED_LINKS = 3;
 /** A longer paragraph is prose, so the links and emphasis inside it are not separate values. */
 const PROSE_LENGTH = 80;
+/** The most letters in a text that only introduces a value. */
+const MAX_INTRODUCTION = 12;
 
 /** Returns every element of the items, grouped by role, in document order. */
 export function itemPartsOf(items: readonly Item[]): ItemPart[] {
@@ -118,5 +120,7 @@ function holdsWords(element: Element): boolean {
   let words = '';
   for (let node = element.first; node; node = node.next) if (node.kind === 'text') words += node.value;
   const letters = words.replace(/[^\p{L}\p{N}]/gu, '').length;
-  return letters > (hasValue && !/\d/.test(words) ? 12 : 0) || (children.length === 0 && words.trim() !== '');
+  return (
+    letters > (hasValue && !/\d/.test(words) ? MAX_INTRODUCTION : 0) || (children.length === 0 && words.trim() !== '')
+  );
 }

@@ -63,6 +63,7 @@ const MAX_LEVELS = 4;
 const MAX_OPEN_LEVELS = 7;
 const MAX_SELECTORS = 3;
 const MAX_MODELS = 3;
+const MAX_DATA_TEXTS = 200;
 
 /**
  * Returns, for each set of elements that may be the records, the sources that would select it. The caller must verify
@@ -299,6 +300,6 @@ function dataSources({ index, scope, example }: SoughtValue): FieldDraft[][] {
   const typings: Field[] = typingsFor(example, index.page);
   const gives = (text: string): boolean => dataGives(text, example, typings, index);
   return dataPathsIn(index, scope).flatMap(({ texts, lists }) =>
-    texts.slice(0, 200).some(gives) ? lists.slice(0, 2).map((list) => [list]) : [],
+    texts.slice(0, MAX_DATA_TEXTS).some(gives) ? lists.slice(0, 2).map((list) => [list]) : [],
   );
 }

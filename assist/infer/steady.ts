@@ -6,6 +6,10 @@ import { AGREEING_MARKUP, CONSENT_TOPIC, DIALOGS, NOTICE_NAME } from '../../core
 
 const MAX_PHRASE = 60;
 const MAX_NOTICE = 6000;
+/** A notice whose source is longer than `MAX_NOTICE` is at most this share of the page. */
+const NOTICE_SHARE = 1 / 10;
+const MAX_CONSENT_TEXT = 600;
+const MAX_COMPARED_WORDS = 30;
 
 /** Truncates a long text, between words if possible. */
 export function shortened(text: string): string {
@@ -32,9 +36,9 @@ export function lengthFloor(text: string): number {
   return Math.max(1, Math.floor(third / unit) * unit);
 }
 
-/** Returns the longest run of words from the start of `old` (its first 30 words) that `found` also contains. */
+/** Returns the longest run of words near the start of `old` that `found` also contains. */
 export function sharedWords(old: string, found: string): string {
-  const words = old.split(/\s+/).slice(0, 30);
+  const words = old.split(/\s+/).slice(0, MAX_COMPARED_WORDS);
   const phrases = words.flatMap((_, from) =>
     words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),
   );
@@ -55,9 +59,10 @@ export function transientElementsOf(page: PageText): Element[] {
     'require',
   );
   const isSmall = ({ name, start, end }: Element): boolean =>
-    end - start < Math.max(MAX_NOTICE, page.document.source.length / 10) && !/^(?:html|body|main)$/.test(name);
+    end - start < Math.max(MAX_NOTICE, page.document.source.length * NOTICE_SHARE) &&
+    !/^(?:html|body|main)$/.test(name);
   const isAboutConsent = (element: Element): boolean =>
-    page.lineOf(element).length < 600 && CONSENT_TOPIC.test(page.lineOf(element).toLowerCase());
+    page.lineOf(element).length < MAX_CONSENT_TEXT && CONSENT_TOPIC.test(page.lineOf(element).toLowerCase());
   // A notice without a recognisable class or id is detected by its wording next to a control.
   const notices = controls.flatMap(({ parent }) =>
     parent?.kind === 'element' && isSmall(parent) && isAboutConsent(parent) ? parent : [],

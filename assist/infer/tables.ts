@@ -12,6 +12,8 @@ import type { PageIndex } from './page-index';
 const MAX_HEADER = 80;
 const MAX_COLUMNS = 60;
 const MAX_TITLE_ROWS = 3;
+/** The number of rows that are compared with an unmarked header. */
+const COMPARED_ROWS = 3;
 
 /** Returns the table model with its real header, which may be below title rows, or undefined if there is no header. */
 export function headedTable({ page }: PageIndex, element: Element): { table: Table; keys: Field } | undefined {
@@ -72,7 +74,7 @@ function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
   // An unmarked first row counts as a header only if it has no digits while the next rows do.
   const isWords =
     cells.every((cell) => cell.name !== 'th' && !/\d/.test(page.lineOf(cell))) &&
-    rows.slice(0, 3).every(({ element }) => /\d/.test(page.lineOf(element)));
+    rows.slice(0, COMPARED_ROWS).every(({ element }) => /\d/.test(page.lineOf(element)));
   const isPlain = columns.every(({ header }) => header.length <= MAX_HEADER) && cells.length > 0;
   return (isMarked || isWords) && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
 }

@@ -32,6 +32,7 @@ import { THRESHOLDS, WEIGHTS } from './weights';
 
 const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
+const SECONDS = { minute: 60, hour: 3600 };
 /** Attributes whose purpose is to contain a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
@@ -79,7 +80,7 @@ function draftsFor(
 /** Drafts fields for examples that are a duration in minutes or hours. The `duration` type returns seconds. */
 function durationDrafts(cases: readonly Case[], values: readonly SoughtValue[], place: FieldPlace): FieldDraft[] {
   if (!values.every(({ example }) => typeof example === 'number' && example >= 0)) return [];
-  return [60, 3600].flatMap((unit) => {
+  return [SECONDS.minute, SECONDS.hour].flatMap((unit) => {
     const inSeconds = values.map((value) => ({ ...value, example: Math.round((value.example as number) * unit) }));
     return draftsFor(cases, inSeconds, place, false)
       .filter(({ field }) => field.type === 'duration')
