@@ -9,7 +9,7 @@ type MergedFinding = Finding & { repeats?: Finding[] };
 
 /** Merges the findings that share a rule and a code into the first of them. */
 export function mergeRepeats(findings: readonly Finding[]): Finding[] {
-  const keyOf = ({ code, rule, severity }: Finding): string => `${code} ${severity} ${rule}`;
+  const keyOf = ({ code, rule, severity, contract }: Finding): string => `${code} ${severity} ${rule} ${contract}`;
   const groups = new Map<string, Finding[]>();
   for (const found of findings) {
     const group = groups.get(keyOf(found));

@@ -1,7 +1,9 @@
 // A page's verdict, findings and skipped regions, as both the diagnostics and the preview report them.
 import type { Range } from 'vscode-languageserver';
+import { mergeRepeats } from '../../core/findings/repeats';
 import { type Element, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
 import type { Range as Offsets } from '../../core/range';
+import { errorsFirst, type Finding } from '../../core/result';
 import { passes } from '../../core/status';
 import type { PageText } from '../../core/text/page-text';
 import { lineSpans } from '../../core/text/source-map';
@@ -33,21 +35,23 @@ export function findingsOf(page: WorkspacePage): PreviewFinding[] {
   if (page.isUnchecked) return [unchecked(page)];
   const expectedCodes = expectation?.outcome.errors ?? [];
   const run = page.run();
-  const found = run.result.findings.slice(0, MAX_FINDINGS).map((finding): PreviewFinding => {
-    const { code, severity, rule, range } = finding;
-    const place = run.placeOf(finding);
-    const message = place ? `On ${finding.page}: ${finding.message}` : finding.message;
-    const isExpected = severity === 'error' && expectedCodes.includes(code);
-    const location = rule === undefined ? undefined : (place?.contract ?? contract)?.locationOf(rule);
-    return {
-      code,
-      severity: isExpected ? ('information' as const) : severity,
-      message: isExpected ? `Expected failure: ${message}` : message,
-      range: range && !place ? rangeIn(text, range) : TOP,
-      rule: location && { name: rule!, location },
-      elsewhere: place?.page && { uri: place.page.uri, range: range ? rangeIn(place.page.text, range) : TOP },
-    };
-  });
+  const found = withFollowedPagesMerged(run.result.findings)
+    .slice(0, MAX_FINDINGS)
+    .map((finding): PreviewFinding => {
+      const { code, severity, rule, range } = finding;
+      const place = run.placeOf(finding);
+      const message = place ? `On ${finding.page}: ${finding.message}` : finding.message;
+      const isExpected = severity === 'error' && expectedCodes.includes(code);
+      const location = rule === undefined ? undefined : (place?.contract ?? contract)?.locationOf(rule);
+      return {
+        code,
+        severity: isExpected ? ('information' as const) : severity,
+        message: isExpected ? `Expected failure: ${message}` : message,
+        range: range && !place ? rangeIn(text, range) : TOP,
+        rule: location && { name: rule!, location },
+        elsewhere: place?.page && { uri: place.page.uri, range: range ? rangeIn(place.page.text, range) : TOP },
+      };
+    });
   const actual = expectation && outcomeOf(run.result);
   return [
     ...found,
@@ -59,6 +63,15 @@ export function findingsOf(page: WorkspacePage): PreviewFinding[] {
     ...(run.damage && run.damage !== damage ? [warning('recording-damaged', run.damage)] : []),
     ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(page, expectation.outcome, actual)] : []),
   ];
+}
+
+/** A result names each followed page that fails. In the editor, one finding with a count is enough, as Fields marks the rest. */
+function withFollowedPagesMerged(findings: Finding[]): Finding[] {
+  const isMergeable = ({ contract, count }: Finding): boolean => contract !== undefined && count === undefined;
+  return errorsFirst([
+    ...findings.filter((found) => !isMergeable(found)),
+    ...mergeRepeats(findings.filter(isMergeable)),
+  ]);
 }
 
 function warning(code: string, message: string, range: Range = TOP): PreviewFinding {

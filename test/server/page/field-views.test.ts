@@ -63,6 +63,16 @@ test.each([
   });
 });
 
+test('a wrong selector in a followed contract gives one finding, and marks every record', () => {
+  const e = editorOn({ ...CASES, [DETAIL]: CASES[DETAIL].replace('select: .stage', 'select: .gone') });
+  const { findings, fields } = shown(e, GOOD);
+  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+    { code: 'missing-field', message: expect.stringMatching(/This is the first of 7 failures of this rule.$/) },
+  ]);
+  const { records } = fields.find(({ list }) => list).list;
+  expect(records.filter((record) => JSON.stringify(record).includes('"state":"missing"'))).toHaveLength(7);
+});
+
 test('three bad values are three findings', () => {
   const e = editorOn({
     [CONTRACT]: listOf('size: { select: i, type: integer }'),
