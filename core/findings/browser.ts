@@ -8,10 +8,14 @@ import type { FindingKind } from './kind';
  */
 export const BROWSER_VARIABLE = 'HTML_CONTRACT_BROWSER';
 
-type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' } | { by: 'origin'; origin: string };
-type Unsettled = { cause: 'hangs' | 'changes' | 'timers' } | { cause: 'request' | 'worker'; address: string };
-type ScriptError = { address: string; line: number; name?: string; isLogged?: boolean };
-type FailedRequest = { address: string; httpStatus?: number; problem?: string };
+type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' | 'session' } | { by: 'origin'; origin: string };
+/** `isShared` is true if another request under the address succeeded. */
+type Source = { address: string; isShared?: boolean };
+/** `isAhead` is true if the failure happened during or after a jump of the page's clock. */
+type Timing = { isAhead?: boolean };
+type Unsettled = { cause: 'hangs' | 'changes' | 'timers' | 'replaced' } | ({ cause: 'request' | 'worker' } & Source);
+type ScriptError = Timing & { address: string; line: number; name?: string; isLogged?: boolean };
+type FailedRequest = Source & Timing & { httpStatus?: number; problem?: string };
 type FailedStep = { rule: string; selector?: string; clicks?: number } & {
   cause: 'missing' | 'selector' | 'not-fillable' | 'covered' | 'no-effect' | 'replaced' | 'limit';
 };
@@ -23,10 +27,20 @@ const INTERRUPTIONS = {
   window: 'The page opened another window, which is not read. If the content is there, use the address of that window.',
   download:
     'Expected a page, but the browser was given a file to download. Read its address without "request.browser".',
+  session:
+    'When its clock was run ahead to load late content, the page lost its content, and loading it again did not bring that back. A session timeout may have ended the session. Read the request that brings the data instead.',
   crash: 'The browser lost the page while it worked on it. The page may have replaced itself, or run out of memory.',
 };
 
-function ignoreAdvice(address: string): string {
+function timingNote({ isAhead }: Timing): string {
+  return isAhead
+    ? " This happened after the page's clock was run ahead, so the cause may be late content or a session timeout."
+    : '';
+}
+
+/** Does not advise `ignore` for an address that may supply records, because that would hide a short list. */
+function ignoreAdvice({ address, isShared }: Source): string {
+  if (isShared) return 'Other requests to that address succeeded, so this request may be for more of the content.';
   return `If the content does not depend on it, add "ignore: [${address}]" under "request.browser".`;
 }
 
@@ -66,17 +80,19 @@ export const BROWSER_FINDINGS = {
   'page-unsettled': {
     severity: 'error',
     status,
-    retryable: true,
+    retryable: ({ cause }: Unsettled) => cause !== 'replaced',
     message(data: Unsettled) {
       if (data.cause === 'request')
-        return `The time was up while the page waited for ${data.address}. Raise --timeout. ${ignoreAdvice(data.address)}`;
+        return `The time was up while the page waited for ${data.address}. Raise --timeout. ${ignoreAdvice(data)}`;
       if (data.cause === 'worker')
-        return `The time was up while a worker of the page was still at work. Raise --timeout. ${ignoreAdvice(data.address)}`;
+        return `The time was up while a worker of the page was still at work. Raise --timeout. ${ignoreAdvice(data)}`;
+      if (data.cause === 'replaced')
+        return 'When its clock was run ahead to load late content, the page replaced what the contract reads, and the contract passes on both versions. Add a rule, such as "require" or "min", that only the right version passes.';
       if (data.cause === 'timers')
         return 'The time was up while the page had timers or frames pending. Such a page is read after 5 s without a change. Raise --timeout.';
       return data.cause === 'hangs'
         ? 'The page hangs: a script kept the browser busy until the time was up.'
-        : 'What the contract reads was still changing when the time was up. Raise --timeout, or leave out what never stops, such as a clock.';
+        : 'What the contract reads kept changing until the time was up. If it never stops, as in a clock, a carousel or a live feed, select only a part that stays the same, or read the request that brings the data. Only a long list that is still loading needs a higher --timeout.';
     },
   },
   'page-busy': {
@@ -89,15 +105,15 @@ export const BROWSER_FINDINGS = {
   'script-failed': {
     severity: 'doubt',
     status,
-    message: ({ address, line, name = 'error', isLogged }: ScriptError) =>
-      `The page may be incomplete, as its script ${isLogged ? 'caught and logged the' : 'ended in an uncaught'} ${name} at ${address}, line ${line}. The console of a browser shows more. Only the top-level "allow" accepts this.`,
+    message: ({ address, line, name = 'error', isLogged, isAhead }: ScriptError) =>
+      `The page may be incomplete, as its script ${isLogged ? 'caught and logged the' : 'ended in an uncaught'} ${name} at ${address}, line ${line}.${timingNote({ isAhead })} The console of a browser shows more. Only the top-level "allow" accepts this.`,
   },
   'data-request-failed': {
     severity: 'error',
     status,
     retryable: ({ httpStatus = 500 }: FailedRequest) => httpStatus >= 500 || httpStatus === 408 || httpStatus === 429,
-    message: ({ address, httpStatus, problem }: FailedRequest) =>
-      `The page may be incomplete, as its request for ${address} failed (${problem ?? `HTTP ${httpStatus}`}). ${ignoreAdvice(address)}`,
+    message: (data: FailedRequest) =>
+      `The page may be incomplete, as its request for ${data.address} failed (${data.problem ?? `HTTP ${data.httpStatus}`}).${timingNote(data)} ${ignoreAdvice(data)}`,
   },
   'more-on-scroll': {
     severity: 'error',

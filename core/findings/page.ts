@@ -125,8 +125,12 @@ export const PAGE_FINDINGS = {
   'application-shell': {
     severity: 'error',
     status: 'needs-browser',
-    message: () =>
-      'The page is an application shell: scripts would add its content, and it has none yet. To have Chrome or Edge draw it, add "request: { browser: true }" and download it again. Or read the data that it embeds or fetches.',
+    message: ({ usesBrowser }: { usesBrowser?: boolean }) =>
+      `The page is an application shell: scripts would add its content, and it has none yet. ${
+        usesBrowser
+          ? 'If it was saved without a browser, download it again. If not, see in a browser what the page waits for, such as a click or a log-in, and add that under "request".'
+          : 'To have Chrome or Edge draw it, add "request: { browser: true }" and download it again.'
+      } Or read the data that it embeds or fetches.`,
   },
 
   'missing-root': {

@@ -72,7 +72,7 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
 
   // If the contract found the page's embedded JSON but could not parse it, a browser would not help.
   const hasBrokenData = findings.some(({ code, severity }) => code === 'invalid-json' && severity === 'error');
-  const shell = looksForSigns(config) && !hasBrokenData ? shellSign(page) : undefined;
+  const shell = looksForSigns(config) && !hasBrokenData ? shellSign(page, Boolean(config.request.browser)) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
 }

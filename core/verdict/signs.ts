@@ -108,7 +108,7 @@ function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
 }
 
 /** Detects an empty application shell, which needs a browser. Called only for a page that failed its contract. */
-export function shellSign(page: PageText): Finding | undefined {
+export function shellSign(page: PageText, usesBrowser?: boolean): Finding | undefined {
   if (!isShort(page, MAX_SHELL_TEXT)) return undefined;
   const find = (selector: string): Element[] => selectAll(page.document, selector, RULE);
   if (find(RUNNING_SCRIPTS).length === 0) return undefined;
@@ -117,5 +117,9 @@ export function shellSign(page: PageText): Finding | undefined {
   const asksForScripts =
     page.whole().headings().length === 0 && find('noscript').some((element) => /javascript/i.test(rawTextOf(element)));
   if (!mount && !asksForScripts && !isPlaceholder(page.whole().text)) return undefined;
-  return finding('application-shell', {}, { rule: RULE, range: mount ? startTagOf(mount) : anchorOf(page) });
+  return finding(
+    'application-shell',
+    { usesBrowser },
+    { rule: RULE, range: mount ? startTagOf(mount) : anchorOf(page) },
+  );
 }

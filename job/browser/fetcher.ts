@@ -116,7 +116,11 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
         pages.push(page);
         limits.renew();
       },
-      isTimeUp: () => limits.leftMs() <= MARGIN_MS,
+      restart() {
+        [pages.length, present] = [0, drawing];
+        limits.renew();
+      },
+      leftMs: () => limits.leftMs() - MARGIN_MS,
       signal: limits.signal,
     };
     const drawn = await profile.draw(task).finally(() => done.abort());

@@ -258,6 +258,71 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       });
     });
 
+    test('a session timeout that the clock jump fires neither shortens nor replaces the result', async () => {
+      const sites: Awaited<ReturnType<typeof routes>>[] = [];
+      const doing = async (script: string, rest = '') => {
+        const page = app(
+          `add('a'); const show = (html) => (document.body.innerHTML = html); ${script}`,
+          '<button id=go>Go</button>',
+        );
+        sites.push(await routes({ '/': page, '/expired': 401, '/list?p=1': ['b'], '/list?p=2': 500 }));
+        return contract(`${sites.at(-1)!.url}/`, 'true', LIST + rest);
+      };
+      const signOut = `setTimeout(() => (fetch('/expired'), show('Signed out')), 60000);`;
+      const paging = (clear: string) =>
+        `const rest = ['b', 'c']; go.onclick = () => { ${clear} add(rest.shift()); go.disabled = !rest[0] };`;
+      const next = 'next: { click: button }';
+      const notice = `setTimeout(show, 60000, '<li><b>Signed out</b><li><b>Log in</b>')`;
+      expect(
+        await runAll({
+          more: await doing(paging('') + signOut, next),
+          turned: await doing(paging(`list.innerHTML = ''; if (!rest[1]) ${signOut}`), next),
+          lateThenOut: await doing(`setTimeout(add, 20000, 'b'); ${signOut}`),
+          session: await doing(
+            `if (localStorage.token && document.cookie) add('kept'); localStorage.token = document.cookie = 'a=1';
+            setTimeout(() => { localStorage.clear(); document.cookie = 'a=; max-age=0'; fetch('/logout'); show('') }, 60000)`,
+          ),
+          ended: await doing(
+            `const end = () => show('<li><b>Signed out</b>');
+            localStorage.ended ? end() : setTimeout(() => ((localStorage.ended = 1), show('')), 60000)`,
+          ),
+          notice: await doing(notice),
+          noticeRuledOut: await doing(notice, 'require: [select: button]'),
+          refused: await doing(`setTimeout(fetch, 60000, '/expired')`),
+          logged: await doing(`setTimeout(() => console.error(new Error()), 60000)`),
+          lateFailure: await doing(
+            `load('/list?p=1'); setTimeout(() => fetch('/list?p=2').then(() => show('Sorry')), 20000)`,
+          ),
+        }),
+      ).toEqual({
+        more: ids('a', 'b', 'c'),
+        turned: ids('a', 'b', 'c'),
+        lateThenOut: ids('a', 'b'),
+        session: ids('a', 'kept'),
+        ended: expect.stringMatching(/^browser-interrupted: When its clock was run ahead/),
+        notice: expect.stringMatching(/^page-unsettled: When its clock was run ahead/),
+        noticeRuledOut: ids('a'),
+        refused: expect.stringMatching(/^data-request-failed: .*clock was run ahead.*"ignore: \[http:\S+\/expired]"/),
+        logged: expect.stringMatching(/^script-failed: .*clock was run ahead/),
+        lateFailure: expect.stringMatching(/^data-request-failed: .*HTTP 500.*may be for more of the content\.$/),
+      });
+      expect(sites.flatMap(({ requests }) => requests.map(({ url }) => url))).not.toContain('/logout');
+    });
+
+    test('content that starts after the timeout is read, and content that never stops gets advice that fits', async () => {
+      const doing = async (script: string) => contract(`${(await routes({ '/': app(script) })).url}/`);
+      const contracts = {
+        late: await doing(`setTimeout(add, 70000, 'a')`),
+        empty: await doing(''),
+        carousel: await doing(`let n = 0; setInterval(() => ((list.innerHTML = ''), add(n++)), 2000)`),
+      };
+      expect(await runAll(contracts, ['--timeout', '20'])).toEqual({
+        late: ids('a'),
+        empty: expect.stringMatching(/^application-shell: .*see in a browser what the page waits for/),
+        carousel: expect.stringMatching(/^page-unsettled: What the contract reads kept changing/),
+      });
+    });
+
     test('a button that replaces the records turns pages, which are recorded', async () => {
       const { url } = await routes({
         '/': app(

@@ -154,6 +154,16 @@ export function installClock(): void {
     }
   };
 
+  // A session timeout that fires early must not delete the token that the job's later pages need.
+  const storage = globalThis.Storage?.prototype as unknown as Record<string, Call> | undefined;
+  if (storage)
+    for (const name of ['removeItem', 'clear'])
+      storage[name] = new Proxy(storage[name]!, {
+        apply(target, self, given) {
+          if (dateSkew === 0 || self !== localStorage) Reflect.apply(target, self, given);
+        },
+      });
+
   const clock: Clock = {
     pending: () => ({
       timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: realNow() - setAt })),

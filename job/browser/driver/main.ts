@@ -3,7 +3,7 @@ import type { BrowserContext, Cookie as ChromeCookie, CookieData } from 'puppete
 import type { Cookie } from '../../download/cookies';
 import { type Program, startProgram } from './program';
 import { drawWithSteps } from './steps';
-import { Stop, Tab } from './tab';
+import { StartOver, Stop, Tab } from './tab';
 import type { Browser, Drawn, RenderTask, Profile } from './types';
 
 const CRASH = { code: 'browser-interrupted', data: { by: 'crash' } } as const;
@@ -70,25 +70,30 @@ function profileOf(context: BrowserContext, leave: () => void): Profile {
   };
 }
 
-async function draw(context: BrowserContext, task: RenderTask): ReturnType<typeof drawWithSteps> {
+async function draw(context: BrowserContext, task: RenderTask, earlier?: StartOver): ReturnType<typeof drawWithSteps> {
   // Cookies are set one by one, because a batch fails entirely if Chrome rejects one cookie.
   await Promise.allSettled(task.cookies.map((cookie) => context.setCookie(chromeCookie(cookie))));
   // Each page gets its own window, because a background tab renders no animation frames.
   const page = await context.newPage({ type: 'window' });
-  const tab = new Tab(page, task);
+  const tab = new Tab(page, task, earlier);
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
     let ticks = 0;
     timer = setInterval(() => {
-      if (task.signal.aborted || (task.isTimeUp() && ++ticks > GRACE_TICKS)) reject(tab.unsettled);
+      if (task.signal.aborted || (task.leftMs() <= 0 && ++ticks > GRACE_TICKS)) reject(tab.unsettled);
     }, TICK_MS);
   });
   try {
     return await Promise.race([tab.stopped, late, drawWithSteps(tab)]);
+  } catch (error) {
+    if (!(error instanceof StartOver)) throw error;
+    earlier = error;
   } finally {
     clearInterval(timer);
     page.close().catch(() => {});
   }
+  task.restart();
+  return draw(context, task, earlier);
 }
 
 /** True for Puppeteer's own errors, and for page errors that it relays, such as an element removed during a click. */

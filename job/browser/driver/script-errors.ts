@@ -25,11 +25,17 @@ const ECHO_MS = 250;
 
 export class ScriptErrors {
   /** Each error keeps its stack, because we know which scripts are the site's own only after the page has rendered. */
-  private readonly errors = new Map<unknown, Pick<ScriptError, 'name' | 'isLogged'> & { frames: Frame[] }>();
+  private readonly errors = new Map<
+    unknown,
+    Pick<ScriptError, 'name' | 'isLogged' | 'isAhead'> & { frames: Frame[] }
+  >();
   private hasIgnoredRequest = false;
   private requestFailedAt = -Infinity;
 
-  constructor(private readonly task: RenderTask) {}
+  constructor(
+    private readonly task: RenderTask,
+    private readonly isAhead: () => boolean,
+  ) {}
 
   /**
    * Listens for the errors of the page or of one worker. A worker script from a `blob:` URL counts as the page's own.
@@ -92,6 +98,7 @@ export class ScriptErrors {
     isLogged = false,
   ): void {
     if (UNRELATED_ERROR.test(text) || (this.hasIgnoredRequest && JSON_PARSE_ERROR.test(text))) return;
-    this.errors.set(key, { frames, name: thrown?.subtype === 'error' ? thrown.className : undefined, isLogged });
+    const name = thrown?.subtype === 'error' ? thrown.className : undefined;
+    this.errors.set(key, { frames, name, isLogged, isAhead: this.isAhead() });
   }
 }

@@ -3,6 +3,7 @@ import type { ElementHandle } from 'puppeteer-core';
 import type { BrowserFailure } from '../../../core/findings/browser';
 import type { Step } from '../../../core/requests/steps';
 import { prepareControl, scrollToEnd } from './in-page';
+import { hasLost, isReplaced, isSameList, isTurned } from './readings';
 import { Stop, type Tab } from './tab';
 import type { LastPage, Reading } from './types';
 
@@ -30,7 +31,7 @@ const STEPS: { [K in Exclude<Step['kind'], 'next'>]: (tab: Tab, step: StepOf<K>)
   waitFor: waitForElement,
   async scroll(tab, step) {
     const isEndless = step.times === Infinity;
-    await tab.settle(
+    await tab.waitFor(
       () => hasContent(tab),
       () => isEndless && hasContent(tab),
     );
@@ -53,7 +54,7 @@ export async function drawWithSteps(tab: Tab): Promise<LastPage> {
     if (step.kind === 'next') hasMore = await pressNext(tab, step);
     else await STEPS[step.kind](tab, step as never);
   }
-  const holds = await tab.settle(() => tab.reading.holds);
+  const holds = await tab.waitFor(() => tab.reading.holds);
   if (holds) await tab.runAhead();
   await checkComplete(
     tab,
@@ -65,13 +66,14 @@ export async function drawWithSteps(tab: Tab): Promise<LastPage> {
 
 /** Throws if the page may lack records: because scrolling loads more, or because a request or script failed. */
 async function checkComplete(tab: Tab, holds: boolean, isCut: boolean): Promise<void> {
+  tab.checkRestored();
   const hasStatedLimit = isCut || tab.task.steps.some(({ kind }) => kind === 'scroll');
   const { records } = tab.reading;
   if (holds && !hasStatedLimit && records[0] && (await tab.page.evaluate(scrollToEnd, MAX_SCREENS))) {
     await tab.settle(undefined, () => !tab.isBusy);
-    const isReplaced = hasLost(records, tab.reading.records);
+    const isVirtual = hasLost(records, tab.reading.records);
     await tab.runAhead();
-    if (isReplaced || tab.reading.records.length > records.length) throw new Stop({ code: 'more-on-scroll', data: {} });
+    if (isVirtual || tab.reading.records.length > records.length) throw new Stop({ code: 'more-on-scroll', data: {} });
   }
   await tab.checkRequests(holds);
   await tab.checkScripts();
@@ -85,7 +87,7 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
   const hasButton = async (): Promise<boolean> => (await find(tab, step)) !== null;
   // With `stop`, clicks are counted, so each click must load all of its records before the next click.
   const mayClick = async (): Promise<boolean> => !step.stops && !tab.isBusy && hasButton();
-  await tab.settle(
+  await tab.waitFor(
     () => hasContent(tab),
     () => hasContent(tab) && mayClick(),
   );
@@ -125,36 +127,14 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
 
 /**
  * Runs the timers ahead to load late content. Returns the new reading if they added values, and else the earlier one.
- * Throws if the timers removed the list or its button.
+ * Starts over if the timers removed the button or replaced the list.
  */
 async function loadLateContent(tab: Tab, step: StepOf<'next'>): Promise<Reading> {
   const [before, button] = [tab.reading, await find(tab, step)];
   if (await tab.runAhead()) return tab.reading;
-  if (button && !(await find(tab, step))) throw failure(step, 'missing');
-  if (button && before.records[0] && shareKept(before.values, tab.reading.values) < 0.5)
-    throw failure(step, 'replaced');
+  if (button && (!(await find(tab, step)) || (before.records[0] && isReplaced(before, tab.reading))))
+    await tab.startOver();
   return before;
-}
-
-/** Compares only the records if there are any, because a page number may change before the records do. */
-function isSameList(before: Reading, after: Reading): boolean {
-  return before.records[0] ? before.records.join() === after.records.join() : before.content === after.content;
-}
-
-/**
- * True if a click replaced the records instead of adding to them. Remaining records may change slightly ("2 minutes
- * ago"), so a list that grew counts as replaced only if it also lost most of its values.
- */
-function isTurned(before: Reading, after: Reading): boolean {
-  const hasGrown = after.records.length > before.records.length;
-  // A few records may remain on a new page, such as a pinned post.
-  if (!before.records[0] || shareKept(before.records, after.records) > 0.5) return false;
-  return !hasGrown || (shareKept(before.values, after.values) < 0.5 && hasLost(before.records, after.records));
-}
-
-function shareKept(before: string[], after: string[]): number {
-  const [distinct, kept] = [new Set(before), new Set(after)];
-  return [...distinct].filter((each) => kept.has(each)).length / distinct.size;
 }
 
 function hasContent({ reading }: Tab): boolean {
@@ -178,7 +158,7 @@ async function find(tab: Tab, step: Targeted): Promise<ElementHandle<Element> | 
 async function waitForElement(tab: Tab, step: Targeted): Promise<ElementHandle<Element>> {
   let element: ElementHandle<Element> | null = null;
   const shows = async (): Promise<boolean> => (element = await find(tab, step)) !== null;
-  if (await tab.settle(shows, () => !tab.isBusy && shows())) return element!;
+  if (await tab.waitFor(shows, () => !tab.isBusy && shows())) return element!;
   await tab.checkRequests(false);
   await tab.checkScripts();
   throw failure(step, 'missing');
@@ -196,16 +176,6 @@ function isReachable(element: ElementHandle<Element>): Promise<boolean> {
 async function checkKept(tab: Tab, before: string[], step: Step): Promise<void> {
   await tab.checkRequests(true);
   if (hasLost(before, tab.reading.records)) throw failure(step, 'replaced');
-}
-
-/**
- * True if records have disappeared. A record also changes when it is merely completed, as by a lazy image, but then the
- * unchanged records keep their positions.
- */
-function hasLost(before: string[], after: string[]): boolean {
-  const kept = new Set(after);
-  if (before.length === 0 || kept.has(before[0]!)) return after.length < before.length;
-  return !before.some((record, index) => record === after[index]);
 }
 
 function failure(step: Step, cause: Cause, clicks?: number): Stop {

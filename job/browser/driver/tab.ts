@@ -1,9 +1,10 @@
 // One page in the browser. `Tab` opens the page, and detects when it has settled.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from 'puppeteer-core';
+import type { Cookie, Page } from 'puppeteer-core';
 import type { BrowserFailure } from '../../../core/findings/browser';
 import { installProbe } from './in-page';
 import { OwnScripts } from './own-scripts';
+import { isRemoved, isReplaced } from './readings';
 import { Scopes } from './scopes';
 import { ScriptErrors } from './script-errors';
 import { Traffic } from './traffic';
@@ -26,6 +27,8 @@ const LAST_MIN_DELAY_MS = 40_000;
  * The factor by which the minimum delay grows after each jump that adds nothing, so that polling makes few requests.
  */
 const SLOWDOWN = 4;
+/** An ordinary load changes the content up to this many times: to the empty page, a placeholder and the data. */
+const LOAD_CHANGES = 3;
 
 type Condition = () => boolean | Promise<boolean>;
 
@@ -33,6 +36,19 @@ type Condition = () => boolean | Promise<boolean>;
 export class Stop extends Error {
   constructor(readonly failure: BrowserFailure) {
     super(failure.code);
+  }
+}
+
+/**
+ * Thrown to render the page again, with its timers run ahead by at most `horizonMs`. `firstReading` is the content before
+ * the first clock jump, which the page must show again.
+ */
+export class StartOver extends Error {
+  constructor(
+    readonly horizonMs: number,
+    readonly firstReading?: Reading,
+  ) {
+    super();
   }
 }
 
@@ -48,6 +64,8 @@ export class Tab {
   private readonly errors: ScriptErrors;
   private readonly scopes: Scopes;
   private readonly ownScripts: OwnScripts;
+  private readonly horizonMs: number;
+  private firstReading?: Reading;
   private html = '';
   /**
    * The page as it was before a clock jump that added nothing. It is preferred, because the jump may have moved a
@@ -58,13 +76,18 @@ export class Tab {
   private timers: { delay: number; setAt: number }[] = [];
   private polledAt = 0;
   private changedAt = 0;
+  private changeCount = 0;
+  /** The longest delay of a timer that a clock jump may have fired. */
+  private longestDelay = 0;
   /** When the page last had pending work: a timer that is due soon, an animation frame, or `aria-busy`. */
   private pendingAt = 0;
 
   constructor(
     readonly page: Page,
     readonly task: RenderTask,
+    private readonly earlier?: StartOver,
   ) {
+    this.horizonMs = earlier?.horizonMs ?? HORIZON_MS;
     this.stopped = new Promise((_, reject) => {
       this.stop = (failure) => {
         this.isStopped = true;
@@ -72,7 +95,7 @@ export class Tab {
       };
     });
     this.traffic = new Traffic(page, task, this.stop);
-    this.errors = new ScriptErrors(task);
+    this.errors = new ScriptErrors(task, () => this.traffic.isAhead);
     this.scopes = new Scopes(page, task);
     this.ownScripts = new OwnScripts(task);
   }
@@ -104,12 +127,16 @@ export class Tab {
   /** The error that explains why the page has not settled, for use at the timeout. */
   get unsettled(): Stop {
     const { awaited: address } = this.traffic;
-    if (address) return new Stop({ code: 'page-unsettled', data: { cause: 'request', address } });
+    if (address) {
+      const isShared = this.traffic.hasSucceededAt(address);
+      return new Stop({ code: 'page-unsettled', data: { cause: 'request', address, isShared } });
+    }
     const worker = this.scopes.busyWorker?.replace(/[?#].*/s, '').replace(/^(blob:.*\/).*|^(data:).*/s, '$1$2');
     if (worker) return new Stop({ code: 'page-unsettled', data: { cause: 'worker', address: worker } });
     const hangs = performance.now() - this.polledAt > 2 * QUIET_MS;
     if (!hangs && this.isHeldByBusy) return new Stop({ code: 'page-busy', data: {} });
-    const isWaiting = this.polledAt - this.changedAt > QUIET_MS && this.pendingAt > this.changedAt;
+    const isQuiet = this.changeCount <= LOAD_CHANGES && this.polledAt - this.changedAt > QUIET_MS;
+    const isWaiting = isQuiet && this.pendingAt > this.changedAt;
     return new Stop({ code: 'page-unsettled', data: { cause: hangs ? 'hangs' : isWaiting ? 'timers' : 'changes' } });
   }
 
@@ -131,32 +158,80 @@ export class Tab {
       if (isDone) await this.checkRequests(true);
       if (isDone && !isSettled) await this.checkScripts();
       const isIdle = isSettled && this.timers.length === 0 && this.polledAt - this.changedAt > PATIENCE_MS;
-      if (isIdle || (wasSettled && this.task.isTimeUp())) return false;
+      if (isIdle || (wasSettled && this.task.leftMs() <= 0)) return false;
     }
   }
 
   /**
-   * Runs a settled page's timers ahead, until they have added nothing for `HORIZON_MS`. Returns true if they added
-   * values that the contract reads, or made `isAwaited` true.
+   * Like `settle`, but runs the timers ahead if the page is not ready after half of the time left. The first half is
+   * real time, because a page that polls a slow server would give up if its clock ran ahead.
    */
-  async runAhead(isAwaited: () => boolean = () => false): Promise<boolean> {
-    let [hasAdded, size, kept] = [false, this.reading.values.length, this.drawn];
-    let [left, minDelay] = [HORIZON_MS, FIRST_MIN_DELAY_MS];
+  async waitFor(isReady: Condition, mayGoOn?: Condition): Promise<boolean> {
+    const halfMs = this.task.leftMs() / 2;
+    if (!(await this.settle(() => this.task.leftMs() < halfMs || isReady(), mayGoOn))) return false;
+    if (await isReady()) return true;
+    await this.runAhead(isReady);
+    return this.settle(isReady, mayGoOn);
+  }
+
+  /**
+   * Runs a settled page's timers ahead, until they have added nothing for `horizonMs`. Returns true if they added
+   * values that the contract reads, or made `isAwaited` true. Starts over if they took the content away.
+   */
+  async runAhead(isAwaited: Condition = () => false): Promise<boolean> {
+    this.checkRestored();
+    const { horizonMs } = this;
+    const delays = (): number[] => this.timers.map(({ delay }) => delay).filter((delay) => delay <= horizonMs);
+    const cookies = await this.page.browserContext().cookies();
+    let [hasAdded, best, kept] = [false, this.reading, this.drawn];
+    let [left, minDelay] = [horizonMs, FIRST_MIN_DELAY_MS];
     this.traffic.isAhead = true;
-    while (left > 0 && (this.awaitsFrame || this.timers.some(({ delay }) => delay <= HORIZON_MS))) {
-      left -= await this.scopes.runAhead({ ms: left, minDelay, maxDelay: HORIZON_MS });
+    while (left > 0 && (this.awaitsFrame || delays().length > 0)) {
+      this.longestDelay = delays().reduce((a, b) => Math.max(a, b), this.longestDelay);
+      left -= await this.scopes.runAhead({ ms: left, minDelay, maxDelay: horizonMs });
       minDelay = Math.min(minDelay * SLOWDOWN, LAST_MIN_DELAY_MS);
       do await this.pause();
       while (!(await this.poll()) || this.hasActiveWork || this.polledAt - this.traffic.lastNewAnswer < QUIET_MS);
-      if (this.reading.values.length <= size && (hasAdded || !isAwaited())) continue;
+      if (hasAdded || !(await isAwaited())) {
+        if (this.reading.values.length <= best.values.length) continue;
+        if (best.holds && isReplaced(best, this.reading)) {
+          // If the contract passes on both, nothing tells a placeholder and its content from content and a notice.
+          if (this.reading.holds) throw new Stop({ code: 'page-unsettled', data: { cause: 'replaced' } });
+          continue;
+        }
+      }
       await this.settle(undefined, () => !this.isBusy);
-      [hasAdded, size, kept] = [true, this.reading.values.length, this.drawn];
-      [left, minDelay] = [HORIZON_MS, FIRST_MIN_DELAY_MS];
+      [hasAdded, best, kept] = [true, this.reading, this.drawn];
+      [left, minDelay] = [horizonMs, FIRST_MIN_DELAY_MS];
     }
-    await this.scopes.resetDate();
+    await Promise.all([this.scopes.resetDate(), this.restoreDeleted(cookies)]);
     this.traffic.isAhead = false;
     this.beforeJump = kept;
+    if (isRemoved(best, this.reading)) await this.startOver();
     return hasAdded;
+  }
+
+  /**
+   * Abandons a page that a clock jump has spoiled, to render it again with a shorter jump. Fails instead if a request
+   * or script failed, because the jump then showed that the content is incomplete. A refused session is no such sign.
+   */
+  async startOver(): Promise<never> {
+    if (!this.traffic.isSessionRefused) {
+      await this.checkRequests(true);
+      await this.checkScripts();
+    }
+    if (this.horizonMs === 0) throw this.unsettled;
+    // The next jump ends just before the longest timer. It is about halved if a short timer counts the idle time.
+    const horizonMs = 0.9 * Math.max(this.longestDelay, this.horizonMs / 2);
+    throw new StartOver(horizonMs > PATIENCE_MS ? horizonMs : 0, this.firstReading);
+  }
+
+  /** Throws if the page has started over, and its first settled content is not the same as before. */
+  checkRestored(): void {
+    if (this.firstReading) return;
+    const [before, after] = [this.earlier?.firstReading, (this.firstReading = this.reading)];
+    if (before && (isRemoved(before, after) || isReplaced(before, after)))
+      throw new Stop({ code: 'browser-interrupted', data: { by: 'session' } });
   }
 
   /** Throws if one of the site's own scripts threw or logged an error. */
@@ -169,12 +244,27 @@ export class Tab {
   /** Throws if a request that may have carried content has failed. */
   async checkRequests(holds: boolean): Promise<void> {
     const data = this.traffic.failure(holds, this.traffic.hasFailed ? await this.ownScriptTest() : this.ownScripts.has);
-    if (data) throw new Stop({ code: 'data-request-failed', data });
+    if (!data) return;
+    const isAhead = data.isAhead || this.earlier !== undefined;
+    throw new Stop({
+      code: 'data-request-failed',
+      data: { ...data, isAhead, isShared: this.traffic.hasSucceededAt(data.address) },
+    });
   }
 
   get drawn(): DrawnPage {
     const { html, page, traffic, reading } = this;
     return this.beforeJump ?? { html, url: page.url(), dataAddress: traffic.dataAddress(reading.content) };
+  }
+
+  /** Sets the cookies again that the page has deleted, so that a session timeout does not affect later pages. */
+  private async restoreDeleted(cookies: Cookie[]): Promise<void> {
+    const context = this.page.browserContext();
+    const keyOf = ({ name, domain, path }: Cookie): string => `${name} ${domain} ${path}`;
+    const present = new Set((await context.cookies()).map(keyOf));
+    await Promise.allSettled(
+      cookies.filter((each) => !present.has(keyOf(each))).map((each) => context.setCookie(each)),
+    );
   }
 
   private async ownScriptTest(): Promise<(url: string) => boolean> {
@@ -206,7 +296,7 @@ export class Tab {
     if (snapshot.html !== this.html) {
       const reading = this.task.read(snapshot.html, url);
       if (reading.content !== this.reading.content || reading.holds !== this.reading.holds)
-        [this.changedAt, this.beforeJump] = [now, undefined];
+        [this.changedAt, this.changeCount, this.beforeJump] = [now, this.changeCount + 1, undefined];
       [this.html, this.reading] = [snapshot.html, reading];
     }
     this.polledAt = startedAt;

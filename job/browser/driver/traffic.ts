@@ -16,6 +16,8 @@ const DROPPED_HEADERS = /^(?:content-(?:encoding|length)|transfer-encoding|link|
 const MIN_SHARED_TEXTS = 2;
 const MAX_COMPARED_TEXTS = 500;
 const NO_CONTENT = 204;
+/** The path of a request that ends the session on the server. */
+const SIGN_OUT = /\b(?:log[-_]?o(?:ut|ff)|sign[-_]?out)(?:\.\w+|\/)?$/i;
 
 type FailedRequest = Extract<BrowserFailure, { code: 'data-request-failed' }>['data'];
 
@@ -36,6 +38,7 @@ export class Traffic {
   private readonly jsonAnswers = new Map<string, unknown>();
   private readonly dataOrigins = new Set<string>();
   private readonly answered = new Set<string>();
+  private readonly succeeded = new Set<string>();
   /**
    * The URLs that responded with 204 to a request other than GET. An empty body is correct there, so it need not be
    * JSON.
@@ -80,6 +83,22 @@ export class Traffic {
     return this.failed.size > 0;
   }
 
+  /** True if the server refused a request for lack of a session while the clock ran ahead. */
+  get isSessionRefused(): boolean {
+    return [...this.failed.values()].some(
+      ({ isAhead, httpStatus }) => isAhead && (httpStatus === 401 || httpStatus === 403),
+    );
+  }
+
+  /**
+   * True if a request under this address has succeeded, so that the address may supply content. Numbers are not
+   * compared, because they may be page numbers.
+   */
+  hasSucceededAt(address: string): boolean {
+    const prefix = withoutPathNumbers(address);
+    return [...this.succeeded].some((url) => !this.notJson.includes(url) && withoutPathNumbers(url).startsWith(prefix));
+  }
+
   /**
    * Returns the failed request to report. A third-party script is usually an advert or analytics, so its failure is
    * reported only if the contract fails.
@@ -114,6 +133,9 @@ export class Traffic {
       this.interrupt({ code: 'browser-interrupted', data: { by: 'origin', origin: new URL(url).origin } });
       return request.abort('aborted');
     }
+    // A session timeout that fires early must not end the session that the job's later pages need.
+    if (this.isAhead && type !== 'script' && (request.method() === 'DELETE' || SIGN_OUT.test(new URL(url).pathname)))
+      return request.respond({ contentType: 'application/json', body: '{}' });
     if (BRINGS_CONTENT.has(type) && !this.task.isIgnored(url)) {
       this.watched.add(request);
       this.pending.add(request);
@@ -168,8 +190,9 @@ export class Traffic {
     const mayBeThirdParty = request.resourceType() === 'script' || isHeartbeat;
     // Stop tracking a failed request, so that a later event does not overwrite the first cause.
     if (failure) this.watched.delete(request);
-    if (failure) this.failed.set(key, { address: shown(url), ...failure, mayBeThirdParty });
+    if (failure) this.failed.set(key, { address: shown(url), ...failure, mayBeThirdParty, isAhead: this.isAhead });
     else this.failed.delete(key);
+    if (!failure) this.succeeded.add(url);
   }
 }
 
@@ -187,6 +210,11 @@ function withOpenShadowRoots(document: Buffer): Buffer {
 function textsIn(json: unknown): string[] {
   if (typeof json === 'object' && json !== null) return Object.values(json).flatMap(textsIn);
   return typeof json === 'string' && json.length > 2 ? [json] : [];
+}
+
+function withoutPathNumbers(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/\d+/g, '0');
 }
 
 function shown(url: string): string {
