@@ -4,8 +4,8 @@ import { latest, Owner } from './listeners';
 import type { Server } from './server';
 
 /**
- * Switches a YAML file to the contract language if a contract refers to it. A base may have any name that ends in
- * `.yaml`.
+ * Switches a YAML file to the contract language if a contract refers to it. A base contract may have any name that ends
+ * in `.yaml`.
  */
 export class NamedContracts extends Owner {
   /** Each file is switched only once, so that the user can switch it back. */

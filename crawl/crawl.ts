@@ -38,13 +38,19 @@ export interface Run extends RunPages {
   failed?: RunPage;
   /** True if the run has links that were not followed. */
   isPartial?: boolean;
-  /** Set if only followed pages failed. Lists their paths in the result's `partial`, which is otherwise complete. */
+  /**
+   * Set if only followed pages failed. Lists the paths of their fields in `result.partial`. All other values in
+   * `result.partial` are complete.
+   */
   failedDetails?: string[];
 }
 
 /** What a crawl needs to know about the last good run. */
 export interface EarlierRun {
-  /** For `once`: returns the fields that the last good run read from this link, for this path of the result. */
+  /**
+   * Returns the fields that the last good run read from the link `address` and stored at `path` in its result. A link
+   * with `once: true` uses them instead of a download.
+   */
   detailAt: (path: string, address: string) => Fields | undefined;
   /**
    * True if the last good run used different rules. Today's pages must then be kept, to be read with those rules too.
@@ -57,13 +63,16 @@ export interface Visit {
   page: RunPage;
   contract: Contract;
   isFirst: boolean;
-  /** Which of the contract's addresses led to this page, from 1. */
+  /** A contract's `url` may be a list. This is the position in that list, from 1, of the URL that led to this page. */
   addressNumber: number;
   /** The requested URL, before any redirect. */
   asked?: string;
   /** The path in the result for the fields of this page's contract. Empty for the root contract. */
   path: string;
-  /** Maps a path in this page's fields to the path in the joined fields. Valid only until the next page is read. */
+  /**
+   * Maps a path in this page's fields to the path after the lists of all pages are joined: `cases[0]` on page 2 may
+   * become `cases[20]`. Valid only until the next page is read.
+   */
   pathOf: (path: string) => string;
   /** The `page` and `contract` properties for a finding about this page. */
   place: Pick<Finding, 'page' | 'contract'>;
@@ -75,7 +84,7 @@ export interface CrawlOptions {
   /** Overrides the contract's `url`. */
   address?: string;
   /** True if the caller already has the first page and the run has no other address, so no request is built for it. */
-  isAtHand?: boolean;
+  hasFirstPage?: boolean;
   /** False for a saved page without a recording. */
   followsLinks: boolean;
   strict?: boolean;
@@ -99,22 +108,23 @@ export interface PageNeed {
 
 type Crawling<T> = Generator<PageNeed, T, RunPage>;
 
+/** One of the run's contracts (the root, a followed or a `before` contract), with the context that it is read in. */
 interface ContractInRun extends ContractPlace, Pick<WantedPage, 'file' | 'vars'> {
   /** The same contract, with the real values of secrets in its variables. */
   real: Contract;
   /** The origins that links may lead to. */
   origins: ReadonlySet<string>;
   /**
-   * True under `once`. If one of this contract's own links fails, the whole detail must fail, so that the next run
-   * reads it again.
+   * True if a link with `once: true` led to this contract. Such a page is not downloaded again once it has passed, so
+   * it must fail as a whole if one of its own links fails.
    */
   isOnce?: boolean;
 }
 
-/** The fields that were read from a followed page. */
+/** A "detail" is the result of a followed page: a page that a `follow` field links to. */
 interface Detail {
   fields: Fields | null;
-  /** The paths of the failed details nested in this detail, relative to its own path. */
+  /** The paths of the failed details in this detail, relative to its own path. `''` is the detail itself. */
   failed: readonly string[];
 }
 
@@ -169,11 +179,11 @@ class Crawl {
   /** The number of logged errors that belong to followed pages and did not end the run. */
   private errorsOfDetails = 0;
   /** The links that the run gave up on. They are reported once, at the first of them. */
-  private skipped?: { within: ContractInRun; from: RunPage; rule: string; data: DataOf<'links-not-read'> };
+  private skipped?: { active: ContractInRun; from: RunPage; rule: string; data: DataOf<'links-not-read'> };
   /** Maps each redirect target to the followed link that led there. */
   private readonly redirectTargets = new Map<string, string>();
   /** The variables from each `before` contract, by its path. Several contracts may share one log-in. */
-  private readonly checked = new Map<string, BeforeVariables>();
+  private readonly beforeVariables = new Map<string, BeforeVariables>();
   private isPartial = false;
   private pageCount = 0;
   private waiting = 0;
@@ -192,7 +202,7 @@ class Crawl {
     const { joined, first: read } = yield* this.readContract(root);
     const { skipped, hasFailed } = this;
     if (skipped)
-      this.log.report(skipped.within, skipped.from, [finding('links-not-read', skipped.data, { rule: skipped.rule })]);
+      this.log.report(skipped.active, skipped.from, [finding('links-not-read', skipped.data, { rule: skipped.rule })]);
     const { failure, pages, findings } = this.log;
     const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
     const { page: name, meta } = first.analysis.result;
@@ -239,33 +249,33 @@ class Crawl {
    * Reads a contract from its own addresses. All list pages are read before any followed page, so that the list has the
    * least time to change.
    */
-  private *readContract(around: ContractInRun): Crawling<Collected> {
-    const collected: Collected = { joined: new JoinedPages(around.contract.config), follows: [] };
-    const within = this.options.followsLinks ? yield* this.checkBefore(around) : around;
-    if (!within) return collected;
-    const starts = this.startRequests(within);
+  private *readContract(initial: ContractInRun): Crawling<Collected> {
+    const collected: Collected = { joined: new JoinedPages(initial.contract.config), follows: [] };
+    const active = this.options.followsLinks ? yield* this.checkBefore(initial) : initial;
+    if (!active) return collected;
+    const starts = this.startRequests(active);
     const addresses = this.options.followsLinks ? starts : starts.slice(0, 1);
-    if (addresses.length > 1 && !this.withinPageLimit(within, undefined, addresses.length, 'url')) return collected;
+    if (addresses.length > 1 && !this.withinPageLimit(active, undefined, addresses.length, 'url')) return collected;
     this.waiting += addresses.length;
     /** Maps each final URL to the number of the address that led there. */
-    const ends = new Map<string, number>();
+    const finalUrls = new Map<string, number>();
     for (const [index, start] of addresses.entries()) {
       this.waiting--;
-      const opened = yield* this.open(within, start, index === 0 && !within.isBefore);
+      const opened = yield* this.open(active, start, index === 0 && !active.isBefore);
       if (!opened) return collected;
       const { page, isAnswer } = opened;
       const { url } = page.given;
       if (url && !isAnswer && !url.includes(REDACTED)) {
-        const earlier = ends.get(url);
-        if (earlier) this.log.report(within, page, [finding('same-page', { earlier, target: url }, { rule: 'url' })]);
-        else ends.set(url, index + 1);
+        const earlier = finalUrls.get(url);
+        if (earlier) this.log.report(active, page, [finding('same-page', { earlier, target: url }, { rule: 'url' })]);
+        else finalUrls.set(url, index + 1);
       }
       const place = { isStart: true, isAnswer, isLastAddress: index === starts.length - 1 };
       const unread = starts.length - addresses.length;
-      yield* this.readPages(within, page, collected, { ...place, addressNumber: index + 1, unread });
+      yield* this.readPages(active, page, collected, { ...place, addressNumber: index + 1, unread });
       if (this.isOver) return collected;
     }
-    yield* this.complete(within, collected);
+    yield* this.followAndCompute(active, collected);
     return collected;
   }
 
@@ -273,46 +283,46 @@ class Crawl {
    * Runs the `before` contracts, and returns the contract with their fields as variables. Returns undefined if one
    * fails.
    */
-  private *checkBefore(around: ContractInRun): Crawling<ContractInRun | undefined> {
-    const written = [around.contract.config.request.before ?? []].flat();
-    if (written.length === 0) return around;
-    const files = around.contract.before;
+  private *checkBefore(initial: ContractInRun): Crawling<ContractInRun | undefined> {
+    const written = [initial.contract.config.request.before ?? []].flat();
+    if (written.length === 0) return initial;
+    const files = initial.contract.before;
     if (!files) throw needsFile(`checks ${written[0]} first`);
     const learned: BeforeVariables = { shown: {}, real: {} };
     for (const [index, file] of files.entries()) {
-      if (!this.checked.has(file.path)) {
+      if (!this.beforeVariables.has(file.path)) {
         const contract = withVariables(file.contract, learned.shown);
         const { joined, first } = yield* this.readContract({
           contract,
-          real: withVariables(around.real.before![index]!.contract, learned.real),
+          real: withVariables(initial.real.before![index]!.contract, learned.real),
           file: { ...file, contract },
           isBefore: true,
           origins: new Set(),
-          contractPath: contractPathOf(around, written[index]!),
+          contractPath: contractPathOf(initial, written[index]!),
           path: '',
         });
         if (this.log.failure) return undefined;
-        this.checked.set(file.path, beforeVariablesOf(joined.fields, first!));
+        this.beforeVariables.set(file.path, beforeVariablesOf(joined.fields, first!));
       }
-      const { shown, real } = this.checked.get(file.path)!;
+      const { shown, real } = this.beforeVariables.get(file.path)!;
       Object.assign(learned.shown, shown);
       Object.assign(learned.real, real);
     }
     return {
-      ...around,
-      contract: withVariables(around.contract, learned.shown),
-      real: withVariables(around.real, learned.real),
+      ...initial,
+      contract: withVariables(initial.contract, learned.shown),
+      real: withVariables(initial.real, learned.real),
       vars: Object.keys(learned.shown).length > 0 ? learned.shown : undefined,
     };
   }
 
   /** Returns a request for each of the contract's addresses. If they cannot be built, reports why and returns none. */
-  private startRequests(within: ContractInRun): PendingRequest[] {
-    const { now, isAtHand, followsLinks } = this.options;
-    const { contract, real, isBefore } = within;
+  private startRequests(active: ContractInRun): PendingRequest[] {
+    const { now, hasFirstPage, followsLinks } = this.options;
+    const { contract, real, isBefore } = active;
     const address = isBefore ? undefined : this.options.address;
     const forSavedPage = [fixedRequest(linkRequest(''), real)];
-    if (!isBefore && (isAtHand || (!followsLinks && !hasAddressList(contract.config)))) return forSavedPage;
+    if (!isBefore && (hasFirstPage || (!followsLinks && !hasAddressList(contract.config)))) return forSavedPage;
     try {
       let sent: Request[] | undefined;
       const starts = firstRequests(contract, { now }, address).map((request, index): PendingRequest => {
@@ -328,7 +338,7 @@ class Crawl {
       if (!(error instanceof Refusal)) throw error;
       // A saved page lacks the variables of `before` or of a job, and needs no request anyway.
       if (!followsLinks) return forSavedPage;
-      this.log.report(within, this.unreadPage(within, error), [error.finding]);
+      this.log.report(active, this.unreadPage(active, error), [error.finding]);
       return [];
     }
   }
@@ -338,24 +348,24 @@ class Crawl {
    * the form cannot be submitted.
    */
   private *open(
-    within: ContractInRun,
+    active: ContractInRun,
     start: PendingRequest,
     isFirst: boolean,
   ): Crawling<{ page: RunPage; isAnswer: boolean } | undefined> {
-    const { submit } = within.contract.config.request;
-    const pageNumber = within.contract.config.next && 1;
+    const { submit } = active.contract.config.request;
+    const pageNumber = active.contract.config.next && 1;
     if (!submit || !this.options.followsLinks) {
-      const page = yield* this.requestPage(within, start, { isFirst, isStart: true, pageNumber });
-      return { page, isAnswer: startsWithSubmission(within.contract.config) };
+      const page = yield* this.requestPage(active, start, { isFirst, isStart: true, pageNumber });
+      return { page, isAnswer: startsWithSubmission(active.contract.config) };
     }
     const forForm: PendingRequest = {
       request: start.request,
-      reveal: (fill) => ({ ...start.reveal(fill), contract: formContractOf(within.real) }),
+      reveal: (fill) => ({ ...start.reveal(fill), contract: formContractOf(active.real) }),
     };
-    const contract = formContractOf(within.contract);
-    const formPage = yield* this.requestPage(within, forForm, { contract, isStart: true, hasForm: true });
+    const contract = formContractOf(active.contract);
+    const formPage = yield* this.requestPage(active, forForm, { contract, isStart: true, hasForm: true });
     const { page: text, result } = formPage.analysis;
-    const site = withOriginsOf(within, formPage);
+    const site = withOriginsOf(active, formPage);
     const formRequest =
       text &&
       this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
@@ -363,11 +373,11 @@ class Crawl {
       );
     if (!formRequest) {
       // A log-in page often looks like an error page, so that status is reported only if the form is missing.
-      if (!text || result.status === 'error-page') this.log.report(within, formPage, result.findings);
+      if (!text || result.status === 'error-page') this.log.report(active, formPage, result.findings);
       return undefined;
     }
     const page = yield* this.requestPage(
-      within,
+      active,
       { ...formRequest, isSubmitted: true },
       { isFirst, pageNumber, origins: site.origins },
     );
@@ -375,23 +385,23 @@ class Crawl {
   }
 
   /** Reads the first page of an address, and the pages that `next` leads to. */
-  private *readPages(around: ContractInRun, first: RunPage, collected: Collected, start: PlaceInRun): Crawling<void> {
-    const within = withOriginsOf(around, first);
-    const { config } = within.contract;
+  private *readPages(initial: ContractInRun, first: RunPage, collected: Collected, start: PlaceInRun): Crawling<void> {
+    const active = withOriginsOf(initial, first);
+    const { config } = active.contract;
     const { joined, follows } = collected;
     const { now, followsLinks } = this.options;
     const kind = nextKindOf(config);
     collected.first ??= first;
     let [page, place] = [first, { asked: first.requestedUrl, ...start }];
-    const later = withTopOf(within, first);
+    const later = withTopOf(active, first);
     for (;;) {
-      const onward = kind?.find({ page, first, config, context: { now } }, !followsLinks);
-      const next = this.addPage(within, page, collected, place, onward);
+      const foundNext = kind?.find({ page, first, config, context: { now } }, !followsLinks);
+      const next = this.addPage(active, page, collected, place, foundNext);
       if (!next) return;
       const nextPageRequest = this.requestFrom(later, page, first, { rule: 'next', range: next.range }, kind!.request);
-      if (!nextPageRequest || !this.withinPageLimit(within, page, 1, 'next')) return;
+      if (!nextPageRequest || !this.withinPageLimit(active, page, 1, 'next')) return;
       const pending = { ...nextPageRequest, isSubmitted: config.next!.submit !== undefined };
-      const { origins } = within;
+      const { origins } = active;
       page = yield* this.requestPage(
         later,
         pending,
@@ -407,62 +417,62 @@ class Crawl {
    * Joins a page to the earlier pages, and adds its links to `follows`. Returns the next page, if the list continues.
    */
   private addPage(
-    within: ContractInRun,
+    active: ContractInRun,
     page: RunPage,
     { joined, follows, first }: Collected,
     place: PlaceInRun,
-    onward: NextPage | undefined,
+    foundNext: NextPage | undefined,
   ): NextPage | undefined {
-    const { contract, path, origins, file } = within;
+    const { contract, path, origins, file } = active;
     const { followsLinks, onPage } = this.options;
     const { result, links } = page.analysis;
-    const { next, findings } = joined.add(page, place, onward);
-    this.log.report(within, page, [...result.findings, ...findings]);
+    const { next, findings } = joined.add(page, place, foundNext);
+    this.log.report(active, page, [...result.findings, ...findings]);
     if (this.isOver) return undefined;
     const pathOf = (local: string): string => joined.joinedPathOf(local);
     const { addressNumber, asked, unread = 0 } = place;
     const isFirst = page === first && !file;
-    if (!within.isBefore)
-      onPage?.({ page, contract, isFirst, addressNumber, asked, path, pathOf, place: placeOf(within, page) });
+    if (!active.isBefore)
+      onPage?.({ page, contract, isFirst, addressNumber, asked, path, pathOf, place: placeOf(active, page) });
     if (!followsLinks) {
       const count = unread + (next ? 1 : 0) + links.followed.length;
       const { rule, range } = next ? { rule: 'next', range: next.range } : (links.followed[0] ?? { rule: 'url' });
       this.isPartial = count > 0;
-      if (count > 0) this.log.report(within, page, [finding('not-followed', { links: count }, { rule, range })]);
+      if (count > 0) this.log.report(active, page, [finding('not-followed', { links: count }, { rule, range })]);
       return undefined;
     }
     for (const list of links.lists) setAt(joined.fields, pathOf(list), []);
     links.followed.forEach((link, index) => {
       const realAddress = page.original?.analysis.links.followed[index]?.address ?? link.address;
-      if (joined.isJoined(link.path) && this.isAllowed(within, page, link.address, link))
+      if (joined.isJoined(link.path) && this.isAllowed(active, page, link.address, link))
         follows.push({ ...link, path: pathOf(link.path), realAddress, origins });
     });
     return this.isOver ? undefined : next;
   }
 
   /** Reads the followed pages, and then runs each `compute` that depends on them or on a joined list. */
-  private *complete(within: ContractInRun, { joined, follows, first }: Collected): Crawling<void> {
+  private *followAndCompute(active: ContractInRun, { joined, follows, first }: Collected): Crawling<void> {
     if (!first || this.isOver) return;
     const failedBefore = this.failedDetails.paths.length;
-    if (follows[0]) yield* this.follow(within, first, follows, joined.fields);
+    if (follows[0]) yield* this.follow(active, first, follows, joined.fields);
     if (this.hasFailed || this.isPartial || joined.lacksStart) return;
-    const failed = this.failedDetails.paths.slice(failedBefore).map((path) => path.slice(pathIn(within, '').length));
-    const compute = (fields: Fields): Finding[] => computeDeferred(within.contract.config, fields, first.given);
+    const failed = this.failedDetails.paths.slice(failedBefore).map((path) => path.slice(pathIn(active, '').length));
+    const compute = (fields: Fields): Finding[] => computeDeferred(active.contract.config, fields, first.given);
     const findings = compute(joined.fields);
     if (findings[0] && failed[0]) {
       // A `compute` that fails only in the records with missing details is not reported as a further error.
       const others = withoutRecordsAt(joined.fields, failed);
       if (!others || !compute(others).some(({ severity }) => severity === 'error')) return;
     }
-    this.log.report(within, first, findings);
+    this.log.report(active, first, findings);
   }
 
-  private *follow(within: ContractInRun, from: RunPage, links: readonly Follow[], fields: Fields): Crawling<void> {
+  private *follow(active: ContractInRun, from: RunPage, links: readonly Follow[], fields: Fields): Crawling<void> {
     const { failedDetails, details } = this;
     const all = links.flatMap((link) => {
-      const linked = linkedContractOf(within, link);
+      const linked = linkedContractOf(active, link);
       const known =
-        link.isOnce && !within.isBefore ? this.options.known?.detailAt(linked.path, link.address) : undefined;
+        link.isOnce && !active.isBefore ? this.options.known?.detailAt(linked.path, link.address) : undefined;
       if (known) {
         setAt(fields, link.path, known);
         return [];
@@ -477,15 +487,15 @@ class Crawl {
     });
     const unread = new Map(all.map(({ key, wanted }) => [key, wanted]));
     for (const key of unread.keys()) if (details.has(key)) unread.delete(key);
-    if (!this.withinPageLimit(within, from, unread.size, links[0]!.rule)) return;
+    if (!this.withinPageLimit(active, from, unread.size, links[0]!.rule)) return;
     this.waiting += unread.size;
     const addresses = new Set([from.given.url, ...links.map(({ address }) => address)]);
-    const goesPastFailure = !within.isBefore && !within.isOnce && this.options.onFailure !== 'stop';
+    const goesPastFailure = !active.isBefore && !active.isOnce && this.options.onFailure !== 'stop';
     for (const { link, linked, wanted, key } of all) {
       if (unread.delete(key)) this.waiting--;
       const reason = details.has(key) || !goesPastFailure ? undefined : failedDetails.reasonToSkip(link.address);
       if (reason && this.options.onFailure !== 'go-on') {
-        (this.skipped ??= { within, from, rule: link.rule, data: { ...reason, links: 0 } }).data.links++;
+        (this.skipped ??= { active, from, rule: link.rule, data: { ...reason, links: 0 } }).data.links++;
         details.set(key, FAILED_DETAIL);
       }
       let detail = details.get(key);
@@ -499,7 +509,7 @@ class Crawl {
         failedDetails.note(link.address, page, errors > 0);
         const failed = failedDetails.paths.splice(failedBefore).map((path) => path.slice(linked.path.length));
         detail = errors > 0 ? FAILED_DETAIL : { fields: read, failed };
-        if (errors > 0 && read && !within.isBefore) this.partialDetails.push({ path: linked.path, fields: read });
+        if (errors > 0 && read && !active.isBefore) this.partialDetails.push({ path: linked.path, fields: read });
         const isTolerated = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
         if (isTolerated) this.errorsOfDetails += errors;
         if (isTolerated || errors === 0) details.set(key, detail);
@@ -516,7 +526,7 @@ class Crawl {
    * Reads a followed page, with its own `next` and `follow`. `others` are the URLs of the list and of all its records.
    */
   private *readLinked(
-    within: ContractInRun,
+    active: ContractInRun,
     { address, mayBeGone }: Follow,
     page: RunPage,
     others: ReadonlySet<string | undefined>,
@@ -525,7 +535,7 @@ class Crawl {
     if (page.isGone) {
       const asDeadLink = (found: Finding): Finding =>
         hasCode(found, 'http-status') ? finding('http-status', { ...found.data, isFollowed: true }) : found;
-      if (!mayBeGone) this.log.report(within, page, page.analysis.findings.map(asDeadLink));
+      if (!mayBeGone) this.log.report(active, page, page.analysis.findings.map(asDeadLink));
       return null;
     }
     const target = url && redirectTargetOf(address, url);
@@ -534,26 +544,26 @@ class Crawl {
       this.redirectTargets.set(target, address);
       // Two spellings of the same URL may redirect to the same page without being suspicious.
       if (others.has(url) || redirectTargetOf(earlier, address))
-        this.log.report(within, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
+        this.log.report(active, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
     }
-    const collected: Collected = { joined: new JoinedPages(within.contract.config), follows: [] };
+    const collected: Collected = { joined: new JoinedPages(active.contract.config), follows: [] };
     const place = { isStart: true, isLastAddress: true, isAnswer: false, addressNumber: 1, asked: address };
-    yield* this.readPages(within, page, collected, place);
-    yield* this.complete(within, collected);
+    yield* this.readPages(active, page, collected, place);
+    yield* this.followAndCompute(active, collected);
     return collected.joined.fields;
   }
 
   /** Yields the request for a page. Every page of a run goes through this method. */
   private *requestPage(
-    within: ContractInRun,
+    active: ContractInRun,
     pending: PendingRequest,
     more: Partial<WantedPage>,
     { upcoming, waiting = 0 }: Partial<PageNeed> = {},
   ): Crawling<RunPage> {
     this.pageCount++;
-    const page = yield { wanted: wantedOf(within, pending, more), upcoming, waiting: this.waiting + waiting };
+    const page = yield { wanted: wantedOf(active, pending, more), upcoming, waiting: this.waiting + waiting };
     if (more.hasForm) return { ...page, hasForm: true };
-    return within.isBefore ? withSecretsAsRead(page) : page;
+    return active.isBefore ? withSecretsAsRead(page) : page;
   }
 
   /**
@@ -561,7 +571,7 @@ class Crawl {
    * the request is sent. Reports a failure and returns undefined if the request is invalid or not allowed.
    */
   private requestFrom(
-    within: ContractInRun,
+    active: ContractInRun,
     page: RunPage,
     first: RunPage,
     place: LinkPlace,
@@ -569,9 +579,9 @@ class Crawl {
   ): PendingRequest | undefined {
     const { now } = this.options;
     try {
-      const request = make({ page, first, config: within.contract.config, context: { now } });
-      if (!this.isAllowed(within, page, request.url, place)) return undefined;
-      const { real } = within;
+      const request = make({ page, first, config: active.contract.config, context: { now } });
+      if (!this.isAllowed(active, page, request.url, place)) return undefined;
+      const { real } = active;
       const originals = { page: page.original ?? page, first: first.original ?? first, config: real.config };
       return {
         request,
@@ -579,7 +589,7 @@ class Crawl {
       };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.log.report(within, page, [error.finding], error.status);
+      this.log.report(active, page, [error.finding], error.status);
       return undefined;
     }
   }
@@ -590,21 +600,21 @@ class Crawl {
     return { analysis: refusedAnalysis(cause, contract, now), given: { now }, file };
   }
 
-  private isAllowed(within: ContractInRun, page: RunPage, address: string, { rule, range }: LinkPlace): boolean {
+  private isAllowed(active: ContractInRun, page: RunPage, address: string, { rule, range }: LinkPlace): boolean {
     const { origin, protocol } = new URL(address);
     const isWeb = protocol === 'http:' || protocol === 'https:';
-    if (isWeb && within.origins.has(origin)) return true;
+    if (isWeb && active.origins.has(origin)) return true;
     if (!this.hasFailed)
-      this.log.report(within, page, [finding('other-origin', { via: 'link', origin, protocol }, { rule, range })]);
+      this.log.report(active, page, [finding('other-origin', { via: 'link', origin, protocol }, { rule, range })]);
     return false;
   }
 
-  private withinPageLimit(within: ContractInRun, page: RunPage | undefined, count: number, rule: string): boolean {
+  private withinPageLimit(active: ContractInRun, page: RunPage | undefined, count: number, rule: string): boolean {
     const { maxPages = Infinity } = this.options;
     const total = this.pageCount + this.waiting + count;
     if (total <= maxPages) return true;
     const limit = finding('page-limit', { max: maxPages, needed: total }, { rule });
-    this.log.report(within, page ?? this.unreadPage(within, new Refusal(limit)), [limit]);
+    this.log.report(active, page ?? this.unreadPage(active, new Refusal(limit)), [limit]);
     return false;
   }
 }
@@ -617,46 +627,46 @@ function wantedOf(
   return { contract, file, vars, isBefore, ...pending, ...more };
 }
 
-/** Wraps a request that needs no separate real form, because it contains no secret or is never shown. */
+/** Wraps a request that needs no redacted version, because it contains no secret or is never shown. */
 function fixedRequest(request: Request, contract: Contract): PendingRequest {
   return { request, reveal: () => ({ request, contract }) };
 }
 
 /** Links may lead to the origin of an address's first page, and to the contract's `origins`. */
-function withOriginsOf(within: ContractInRun, page: RunPage): ContractInRun {
-  const addresses = [baseOf(page) ?? [], within.contract.config.origins].flat();
+function withOriginsOf(active: ContractInRun, page: RunPage): ContractInRun {
+  const addresses = [baseOf(page) ?? [], active.contract.config.origins].flat();
   const own = addresses.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin);
-  return { ...within, origins: new Set([...within.origins, ...own]) };
+  return { ...active, origins: new Set([...active.origins, ...own]) };
 }
 
 /** Adds the first page's fields as the variable `top`, for the expressions on an address's later pages. */
-function withTopOf(within: ContractInRun, first: RunPage): ContractInRun {
+function withTopOf(active: ContractInRun, first: RunPage): ContractInRun {
   const [top, realTop] = [first, first.original ?? first].map(({ analysis }) =>
-    topForLaterPages(within.contract.config, fieldsOf(analysis.trace ?? [])),
+    topForLaterPages(active.contract.config, fieldsOf(analysis.trace ?? [])),
   );
-  if (!top) return within;
-  const real = withVariables(within.real, { top: realTop! });
-  return { ...within, contract: withVariables(within.contract, { top }), real, vars: { ...within.vars, top } };
+  if (!top) return active;
+  const real = withVariables(active.real, { top: realTop! });
+  return { ...active, contract: withVariables(active.contract, { top }), real, vars: { ...active.vars, top } };
 }
 
-function linkedContractOf(within: ContractInRun, link: Follow): ContractInRun {
-  const [file, real] = [within.contract, within.real].map(({ followed }) => followed?.get(link.contract));
+function linkedContractOf(active: ContractInRun, link: Follow): ContractInRun {
+  const [file, real] = [active.contract, active.real].map(({ followed }) => followed?.get(link.contract));
   if (!file || !real) throw needsFile(`follows ${link.contract}`);
   return {
     contract: file.contract,
     real: real.contract,
     file,
-    isBefore: within.isBefore,
+    isBefore: active.isBefore,
     origins: link.origins,
-    contractPath: contractPathOf(within, link.contract),
-    path: pathIn(within, link.path),
-    isOnce: within.isOnce === true || link.isOnce,
+    contractPath: contractPathOf(active, link.contract),
+    path: pathIn(active, link.path),
+    isOnce: active.isOnce === true || link.isOnce,
   };
 }
 
 /** Converts a path in a contract's fields to the path in the run's result. */
-function pathIn(within: ContractInRun, path: string): string {
-  return within.path ? `${within.path}.${path}` : path;
+function pathIn(active: ContractInRun, path: string): string {
+  return active.path ? `${active.path}.${path}` : path;
 }
 
 function needsFile(what: string): UserError {

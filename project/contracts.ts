@@ -54,8 +54,8 @@ export function readContractSource(path: string): string {
 }
 
 /**
- * Loads a contract with its bases and the contracts that it links to. Pass `source` to use an editor's unsaved text.
- * Throws a `ContractError` if any of them is invalid.
+ * Loads a contract with its base contracts and the contracts that it links to. Pass `source` to use an editor's unsaved
+ * text. Throws a `ContractError` if any of them is invalid.
  */
 export function loadContractFile(
   path: string,

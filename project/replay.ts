@@ -18,7 +18,10 @@ import { filesMatchedBy, globsOf } from './globs';
 import { readKeptPage } from './kept-page';
 import { fetcherOf, firstPageOf, readRecording, type RecordedPage, type Recording } from './recording';
 
-/** A few detail pages are as informative as a thousand, and each one is checked again for every edit that is tried. */
+/**
+ * How many recorded pages serve as extra fixtures. The limit is low because every candidate edit of a contract is
+ * checked against each of them, and pages of one kind are much alike.
+ */
 export const MAX_RECORDED_FIXTURES = 12;
 
 const NOT_RECORDED = new Refusal(finding('not-recorded', {}));
@@ -67,19 +70,19 @@ export function replay(
   };
   const { analyseRecorded = readAndAnalyse } = options;
   const respond = (wanted: WantedPage): RunPage => {
-    const choice = wanted.file ? {} : { job, vars: wanted.vars ? { ...vars, ...wanted.vars } : vars };
+    const jobAndVars = wanted.file ? {} : { job, vars: wanted.vars ? { ...vars, ...wanted.vars } : vars };
     if (wanted.isFirst) {
       const own = { ...first, nextLink: recording?.nextLink };
       const input = first.bytes ?? first.analysis.source;
-      if (input === undefined || isDeepStrictEqual(choice.vars, vars)) return own;
+      if (input === undefined || isDeepStrictEqual(jobAndVars.vars, vars)) return own;
       // A `before` contract was edited after the recording and now yields other variables, so analyse the page again.
-      const given = { ...first.given, ...choice };
+      const given = { ...first.given, ...jobAndVars };
       const analysis = analyse(input, contract, { ...given, parser, strict });
       const { page: name, meta } = first.analysis.result;
       return { ...own, given, analysis: { ...analysis, result: { ...analysis.result, page: name, meta } } };
     }
     const page = fetch(wanted);
-    const given = { ...page?.given, now, pageNumber: wanted.pageNumber, ...choice };
+    const given = { ...page?.given, now, pageNumber: wanted.pageNumber, ...jobAndVars };
     const read =
       page && !page.isGone
         ? analyseRecorded(page, wanted, given)
@@ -91,7 +94,7 @@ export function replay(
   const crawling = crawl(withJobChoice(contract, first.given), {
     // An address that depends on the date must match the recorded one, so it is built with the recording's time.
     now: recording?.given.now ?? now,
-    isAtHand: !hasAddressList(contract.config) || recording?.isOnlyAddress,
+    hasFirstPage: !hasAddressList(contract.config) || recording?.isOnlyAddress,
     followsLinks: recording !== undefined,
     strict,
     onPage,
@@ -125,8 +128,9 @@ export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: E
 }
 
 /**
- * Returns the page's known context. The caller's values come first. Missing values come from the expectation, the
- * recording, the `.kept.json` file or the page's file name.
+ * Returns the page's known context. The caller's values come first. Missing values come from the expectation (the
+ * fixture's `.expected.json` file), the recording, the `.kept.json` file that a job saves with a failed page, or the
+ * page's file name.
  */
 export function knownGivenOf(
   { path, given = {} }: Pick<SavedPage, 'path' | 'given'>,
@@ -159,8 +163,8 @@ export function givenOfRecorded(page: RecordedPage, { now, job, vars }: CheckCon
 }
 
 /**
- * Returns the suffix for a kept page's file name, such as `.detail` or `.page-2`. With it, the page can be checked
- * later with the same contract and page number as in the run.
+ * Returns the suffix, such as `.detail` or `.page-2`, for the file name of a failed page that a job saves. With the
+ * suffix, the page can be checked later with the same contract and page number as in the run.
  */
 export function roleMarkOf({ file, given: { pageNumber } }: RunPage): string {
   return `${file ? `.${file.name}` : ''}${pageNumber ? `.page-${pageNumber}` : ''}`;

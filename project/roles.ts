@@ -12,7 +12,7 @@ import { pathKeyOf, relativePath } from './files';
 export interface LoadedContract {
   path: string;
   file?: ContractFile;
-  /** Why the contract is invalid. A base need not be valid by itself. */
+  /** Why the contract is invalid. A base contract need not be valid by itself. */
   error?: ContractError;
   /**
    * `before` and `followed`: another contract uses this one to read pages. `template`: another contract extends this
@@ -30,7 +30,7 @@ export function loadTogether(paths: readonly string[]): LoadedContract[] {
   const extending = [...files, ...linked].map(({ contract }) => contract).filter(({ bases }) => bases.length > 0);
   const templates = extending.flatMap((contract) => {
     const { base } = placeOfRule(contract, 'url');
-    // The bases in between inherit the `url` too, and pass it on.
+    // The base contracts in between inherit the `url` too, and pass it on.
     return contract.bases.slice(0, base ? contract.bases.indexOf(base) + 1 : 0);
   });
   const keys = {
@@ -64,7 +64,7 @@ function load(path: string): LoadedContract {
 
 /**
  * Returns the files that an invalid contract refers to. Without this, a typo in a contract would turn its log-in
- * contract or its base into a job, and that job's baseline would remain after the typo is fixed.
+ * contract or its base contract into a job, and that job's baseline would remain after the typo is fixed.
  */
 function namedByInvalid(path: string): { role: 'before' | 'followed' | 'template'; target: string }[] {
   const entries = attempt(() => allEntries(entryTree(parseYaml(readContractSource(path))))) ?? [];

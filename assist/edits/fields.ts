@@ -9,7 +9,7 @@ import { parsedExpression } from '../../core/expressions/syntax';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { type Change, removing, setting } from './trial';
 
-/** Returns the fields as the contract and its bases write them, before they are compiled. */
+/** Returns the fields as the contract and its base contracts write them, before they are compiled. */
 export function writtenFieldsOf(contract: Contract): FieldMap {
   return (writtenAt(contract, ['fields']) ?? {}) as FieldMap;
 }

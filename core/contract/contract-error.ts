@@ -14,7 +14,7 @@ export interface Problem {
   range: Range;
   fix?: Edit & { title: string };
   /**
-   * The problem's real location, if it is in a base. The outer `range` then points at `extends`, and the outer
+   * The problem's real location, if it is in a base contract. The outer `range` then points at `extends`, and the outer
    * `message` includes the location.
    */
   inBase?: { path: string; name: string; message: string; range: Range; line: number; column: number };

@@ -36,7 +36,10 @@ export function parseContract(text: string, file?: string): Contract {
   return checkLinkedNames(contract, file);
 }
 
-/** Parses a new source for a contract, keeping its bases, variables and linked contracts. Throws `ContractError`. */
+/**
+ * Parses a new source for a contract, keeping its base contracts, variables and linked contracts. Throws
+ * `ContractError`.
+ */
 export function reparse(contract: Contract, source: string): Contract {
   const { followed, before, config, job, chosenVars } = contract;
   const revised = readContract(
@@ -48,7 +51,8 @@ export function reparse(contract: Contract, source: string): Contract {
 }
 
 /**
- * Reads and validates a contract with its bases. Checks that need the linked contracts are left to `checkLinkedNames`.
+ * Reads and validates a contract with its base contracts. Checks that need the linked contracts are left to
+ * `checkLinkedNames`.
  */
 export function readContract(text: string, file: string | undefined, readBase: BaseReader): Contract {
   const source = text.replace(/^\uFEFF/, '');

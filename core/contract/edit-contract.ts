@@ -1,5 +1,5 @@
-// Edits a contract that may have bases. Only the contract's own file changes, because other contracts may share the
-// bases.
+// Edits a contract that may have base contracts. Only the contract's own file changes, because other contracts may
+// share the bases.
 import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { type ContractSources, inheritedData, layerOf, layersOf, mergedData } from './bases';

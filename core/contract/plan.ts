@@ -18,7 +18,7 @@ export type FieldPlan = Definition | ChoicePlan;
 /** A field that is not an `either`: a value, a group or a list. */
 export type Definition = ValuePlan | GroupPlan | ListPlan;
 
-interface Shared {
+interface BasePlan {
   name: string;
   path: RulePath;
   /** `path` in the form that findings use: `fields.releases.fields.date`. */
@@ -27,7 +27,7 @@ interface Shared {
   parent?: string;
   /** The user's own text, printed first when the field fails. */
   message?: string;
-  /** The codes of the accepted doubts, from the `allow` of this field and of the enclosing fields. */
+  /** The codes of the findings that must not fail this field, from its own `allow` and that of the enclosing fields. */
   allow: string[];
   /** If true, the field may have no value or no records. */
   isOptional: boolean;
@@ -39,22 +39,23 @@ interface Shared {
    */
   waitsFor?: 'follow' | 'pages';
   /**
-   * Set if a top-level list is computed from this field. `name` means that the list refers to the field by name, and so
-   * needs each page's own value. `top` means that the list reads it only through `top`.
+   * Set if the expression of a top-level list uses this field. `name`: the expression uses the field's bare name, so
+   * every page must have the field. `top`: the expression uses only `top.NAME`, for which the first page's value is
+   * enough.
    */
   feedsList?: 'name' | 'top';
 }
 
 /** The properties that narrow where a field searches. Without any, the field searches the whole record. */
-interface Placed extends Shared {
+interface ScopedPlan extends BasePlan {
   /** The alternative headers of the table column to read. */
   columns: Rule[];
   /** The alternative labels whose value to read. */
   labels: Rule[];
   preceding?: Rule;
   /**
-   * Set if all the other properties apply inside an inner document: the text of `parse`, or the result of `compute` as
-   * JSON.
+   * Set if the field searches an inner document instead of the page. That document is either a text that `parse` reads
+   * as HTML or JSON, or the result of `compute` as JSON.
    */
   document?: InnerDocument;
 }
@@ -66,7 +67,7 @@ export interface InnerDocument {
   isWhole: boolean;
 }
 
-export interface ValuePlan extends Placed {
+export interface ValuePlan extends ScopedPlan {
   kind: 'value';
   source: Source;
   /** Which of several matches to use. */
@@ -84,13 +85,16 @@ export interface ValuePlan extends Placed {
   isUnique?: boolean;
   isSecret?: boolean;
   /**
-   * If true, whitespace in JSON strings is not normalized. An expression may concatenate the strings, and a chunk can
-   * end in the middle of a text.
+   * If true, whitespace in JSON strings is not normalized. An expression may concatenate the strings, and trimming them
+   * would turn "New " and "York" into "NewYork".
    */
   keepsSpaces?: boolean;
-  /** For a template's part: the type of the template field. */
+  /** Set if this field is one of the `parts` of a `template`: the type of the field that has the `template`. */
   partOf?: ValueType['name'];
-  /** Set if the value comes from a linked page. On the current page, the field is the constant null. */
+  /**
+   * Set if the value comes from a linked page. The field's `source` is then the constant null, which the crawl replaces
+   * after it has read the linked page.
+   */
   follow?: Follow;
 }
 
@@ -181,7 +185,7 @@ export interface Computation {
   expression: Expression;
   /** The fields of the same record that the expression can use. A part shadows a field of the same name. */
   fieldNames: string[];
-  /** The properties of `top`. */
+  /** The top-level fields that the expression can use as `top.NAME`. */
   topNames: string[];
 }
 
@@ -200,14 +204,14 @@ export interface Count {
   max?: number;
 }
 
-export interface GroupPlan extends Placed {
+export interface GroupPlan extends ScopedPlan {
   kind: 'group';
   source: { kind: 'element'; select: Rule[] };
   pick?: 'first' | 'last';
   fields: FieldPlan[];
 }
 
-export interface ListPlan extends Placed {
+export interface ListPlan extends ScopedPlan {
   kind: 'list';
   /** True if the list is inside another list's records. */
   isNested: boolean;
@@ -239,12 +243,12 @@ export interface Condition {
   isNegated: boolean;
 }
 
-export interface ChoicePlan extends Shared {
+export interface ChoicePlan extends BasePlan {
   kind: 'choice';
   definitions: [FieldPlan, ...FieldPlan[]];
   /**
-   * If true, the contract has no `either` here. The field is a group if its JSON document turns out to be an object,
-   * and a list if it is an array.
+   * If true, the compiler made this choice, and the contract has no `either` here. The field reads a JSON document of
+   * unknown shape: it is a group if the document is an object, and a list if it is an array.
    */
   isByShape?: boolean;
 }
@@ -313,9 +317,9 @@ export function topManyValues(fields: readonly FieldPlan[]): ValuePlan[] {
 }
 
 /**
- * Returns the fields that page `pageNumber` of a paged list may lack. After the first page, these are all the fields
- * that neither contain a list nor are used to compute a list. Pass `hasTop` if the first page's fields are available as
- * `top`.
+ * Returns the fields that may be missing on page `pageNumber` of a paged list. The first page needs all fields. A later
+ * page needs only the lists, and the fields that a list is computed from. Pass `hasTop` if expressions can read the
+ * first page's fields as `top.NAME`.
  */
 export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1, hasTop = false): FieldPlan[] {
   if (pageNumber === 1) return [];

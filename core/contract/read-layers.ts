@@ -1,4 +1,4 @@
-// Parses a contract and its bases as YAML, and reports their syntax problems.
+// Parses a contract and its base contracts as YAML, and reports their syntax problems.
 import { type Document, isScalar, visit, type YAMLError } from 'yaml';
 import * as z from 'zod/mini';
 import { type Base, type Layer, layerOf, problemAt, problemIn } from './bases';
@@ -15,8 +15,8 @@ const START = { start: 0, end: 0 };
 const ownKeysSchema = z.object({ version: contractSchema.shape.version, extends: contractSchema.shape.extends });
 
 /**
- * Returns the base that `extends` names, or the reason why it cannot be read. The `extends` is that of the last of
- * `bases`, or of the contract itself if `bases` is empty.
+ * Returns the base contract that `extends` names, or the reason why it cannot be read. The `extends` is that of the
+ * last of `bases`, or of the contract itself if `bases` is empty.
  */
 export type BaseReader = (written: string, bases: readonly Base[]) => Base | { refusal: string };
 
@@ -41,7 +41,7 @@ export function readLayers(source: string, readBase: BaseReader | undefined): { 
     if (problems.length > 0) return failure(problems);
     const alone = [{ ...layer, base: undefined }];
     const written = dataAt(layer.data(), ['extends']);
-    // A base's `version` and `extends` are not merged, so the main schema never sees them. Validate them here.
+    // A base contract's `version` and `extends` are not merged, so the main schema never sees them. Validate them here.
     const own = base && ownKeysSchema.safeParse(layer.data());
     if (own && !own.success) return failure(problemsOf(own.error.issues, alone));
     if (!readBase || typeof written !== 'string' || !written.trim()) return { layers, problems };

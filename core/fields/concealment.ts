@@ -1,5 +1,6 @@
 // Detects text that is not part of a value: a hidden sort key, a struck-out price, a footnote mark. Such text is
-// removed if the markup is unambiguous, and is reported as a doubt otherwise.
+// removed if the markup is unambiguous. Otherwise it is reported as a doubt, a finding that fails the check unless the
+// contract allows it.
 import { selectorsOf, type ValuePlan } from '../contract/plan';
 import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
@@ -32,7 +33,7 @@ const PANEL_CLASS = /(?:^|[\s_-])(?:tab-?(?:pane|panel|content)|accordion|collap
 /** Matches a selector or label that names a former value, which is expected to be struck out. */
 const FORMER_VALUE = /(?<![a-z])(?:was|old|former|previous|original|compare|rrp|msrp)/i;
 /** Longer hidden text may be the rest of an article behind a "read more" link. */
-const MAX_ASIDE_LENGTH = 60;
+const MAX_OMITTED_HIDDEN_LENGTH = 60;
 /** Matches a class for a former price, which a style sheet usually strikes out. */
 const FORMER_PRICE_CLASS =
   /(?<![\w-])(?=[a-z])(?:[\w-]*[_-])?(?:(?:was|old|former|previous|original|compare(?:-?at)?)[_-]*price|price[_-]*(?:was|old|former|previous|original|compare(?:-?at)?))(?![\w-])/i;
@@ -44,7 +45,7 @@ const FORMER_PRICE = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
 const STARTS_LIKE_PRICE = /^\P{L}*(?:\p{L}+\P{L}+)?\d/u;
 /** These elements carry data for programs, so it is not suspicious if they are hidden. */
 const DATA_ELEMENTS = new Set(['script', 'template', 'textarea', 'title', 'noscript', 'data']);
-const NAMES_HIDING = /hid(?:den|e)|display|visibility|d-none/i;
+const MENTIONS_HIDING = /hid(?:den|e)|display|visibility|d-none/i;
 const SPOKEN_MINUS = /^(?:[-−]|minus|negative)$/i;
 const ELLIPSIS = /(?:…|\.\.\.)/;
 
@@ -57,7 +58,10 @@ interface Run {
 }
 
 export class Concealment {
-  /** Caches the nearest concealer (or null) of each queried element and its ancestors, indexed by `serial`. */
+  /**
+   * Caches the nearest concealer (or null) of each queried element and its ancestors, indexed by the element's `serial`
+   * number.
+   */
   private readonly nearest = lazy(() => Array<Concealer | null | undefined>(this.rules.document.elementCount));
 
   private readonly controlledIds = lazy(
@@ -84,7 +88,7 @@ export class Concealment {
    * text, is concealed.
    */
   visiblePart(content: Content): Content {
-    // A single piece is either all concealed or all visible.
+    // A piece is the text of one node, so a single piece is either all concealed or all visible.
     if (!content.rendering || content.rendering.pieces.length < 2) return content;
     if (!this.visibleParts.has(content)) this.visibleParts.set(content, this.withoutConcealed(content));
     return this.visibleParts.get(content)!;
@@ -101,7 +105,7 @@ export class Concealment {
       lengths.set(concealer, mayBelongToValue(run) ? Infinity : length);
     }
     for (const [concealer, length] of lengths) {
-      if (concealer.kind === 'hidden' ? length <= MAX_ASIDE_LENGTH : length < Infinity) omitted.add(concealer);
+      if (concealer.kind === 'hidden' ? length <= MAX_OMITTED_HIDDEN_LENGTH : length < Infinity) omitted.add(concealer);
     }
     if (omitted.size === 0) return content;
 
@@ -118,7 +122,10 @@ export class Concealment {
     return visible?.text ? { ...content, text: visible.text, rendering: visible } : content;
   }
 
-  /** Returns a doubt for each concealed piece in the part of the text that the steps have kept. */
+  /**
+   * Returns a doubt for each concealed piece of text that is still in the value after the field's steps, such as
+   * `pattern` and `split`.
+   */
   doubtsInside(text: PendingValue): FieldProblem[] {
     const { content } = text;
     if (!content.rendering || (!text.isPiece && !this.hasConcealedPiece(content))) return [];
@@ -129,29 +136,33 @@ export class Concealment {
   }
 
   /**
-   * Returns a function that lists the doubts about those of a record's picked matches that are entirely concealed.
-   * `lookups` has the matches of all records, and `record` is the element of a list's record.
+   * Checks for matches that are concealed as a whole. `lookups` has the field's matches in each record. The returned
+   * function lists the doubts for record number `index`: `picked` are the matches that supply the record's value, and
+   * `record` is the record's element if the field is in a list.
    */
   doubtsAround(
     field: ValuePlan,
     lookups: readonly Lookup<Content>[],
   ): (index: number, picked: Content[], record: Element | undefined) => FieldProblem[] {
     const isConcealed = (content: Content): boolean => this.concealerOfMatch(content) !== undefined;
-    const isPlain = (content: Content): boolean => elementOf(content) !== undefined && !isConcealed(content);
-    const isAnyPlain = lazy(() => lookups.some(({ found }) => found.some(isPlain)));
+    const isVisible = (content: Content): boolean => elementOf(content) !== undefined && !isConcealed(content);
+    const isAnyVisible = lazy(() => lookups.some(({ found }) => found.some(isVisible)));
     return (index, picked, record) => {
       if (!picked.some(isConcealed)) return [];
-      const plainTexts = new Set(lookups[index]!.found.filter(isPlain).map(({ text }) => text));
+      const visibleTexts = new Set(lookups[index]!.found.filter(isVisible).map(({ text }) => text));
       return picked.filter(isConcealed).flatMap((content) => {
         const concealer = this.concealerOfMatch(content)!;
         const { kind, element } = concealer;
-        if (plainTexts.has(content.text) || kind === 'footnote') return [];
+        if (visibleTexts.has(content.text) || kind === 'footnote') return [];
         const role = record && element.start <= record.start && record.end <= element.end ? 'record' : 'match';
         if (kind === 'struck')
-          return isAnyPlain() || !selectsStruckText(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
-        // `many` may include closed tabs, but `pick` should not prefer a closed tab to the open tab.
+          return isAnyVisible() || !selectsStruckText(field, concealer)
+            ? doubtAbout(concealer, content.text, role)!
+            : [];
+        // If there are visible matches too, a concealed match is a mistake. The exception is a field with `many`, which
+        // may collect the values of closed tabs as well.
         const isUnintended =
-          plainTexts.size > 0
+          visibleTexts.size > 0
             ? !(field.many && kind === 'panel')
             : kind === 'hidden' && !this.isHiddenOnPurpose(field, content, concealer);
         return isUnintended ? doubtAbout({ ...concealer, kind: 'hidden' }, content.text, role)! : [];
@@ -202,7 +213,7 @@ export class Concealment {
   private isHiddenOnPurpose(field: ValuePlan, content: Content, { element }: Concealer): boolean {
     const holder = elementOf(content)!;
     if (DATA_ELEMENTS.has(holder.name) || holder.attribute('itemprop') !== undefined) return true;
-    if (selectorsOf(field).some(({ value }) => NAMES_HIDING.test(value.replace(/:not\([^)]*\)/g, '')))) return true;
+    if (selectorsOf(field).some(({ value }) => MENTIONS_HIDING.test(value.replace(/:not\([^)]*\)/g, '')))) return true;
     return this.pageWrappers().has(element);
   }
 

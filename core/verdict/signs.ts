@@ -1,6 +1,6 @@
-// The built-in signs, which detect bot checks, server errors and other responses that stand in for the real page. Every
-// sign requires the page to have little text. A phrase must be the whole title, heading or page, so that an article
-// about captchas or error pages does not match.
+// Detects bot checks, server errors and other responses that stand in for the real page. A "sign" is one such test, and
+// `builtInSigns: false` turns them off. Every sign requires the page to have little text. A phrase must be the whole
+// title, heading or page, so that an article about captchas or error pages does not match.
 import { type Element, rangeOf, rawTextOf, startTagOf } from '../parse/tree';
 import { type Finding, finding } from '../findings/findings';
 import { selectAll } from '../select/select';
@@ -47,11 +47,11 @@ const SERVER_ERRORS = [
   '(site )?(down for|under) maintenance',
 ];
 const REDIRECTS = ['(30\\d\\W{0,3})?(moved (permanently|temporarily)|(object|document) moved)', '302 found'];
-const whole = (phrases: string[]): RegExp => new RegExp(`^(${phrases.join('|')})[.!?…]*$`, 'i');
+const exactMatchOf = (phrases: string[]): RegExp => new RegExp(`^(${phrases.join('|')})[.!?…]*$`, 'i');
 export const WORDINGS = [
-  { code: 'bot-check', pattern: whole(BOT_CHECKS) },
-  { code: 'server-error-page', pattern: whole(SERVER_ERRORS) },
-  { code: 'redirect-page', pattern: whole(REDIRECTS) },
+  { code: 'bot-check', pattern: exactMatchOf(BOT_CHECKS) },
+  { code: 'server-error-page', pattern: exactMatchOf(SERVER_ERRORS) },
+  { code: 'redirect-page', pattern: exactMatchOf(REDIRECTS) },
 ] as const;
 /** Separates the page's own title from the site's name. */
 export const TITLE_SEPARATOR = / [|·•–—-] /;
@@ -65,7 +65,8 @@ export const CHALLENGE_SCRIPT = /\b(_cf_chl_opt|gokuProps)\s*=/;
 export const PLACEHOLDER = /^(loading.{0,20})?$/i;
 
 function isShort(page: PageText, limit: number): boolean {
-  // The first test is cheap, and spares most pages the second text extraction that `whole()` needs.
+  // `whole()` extracts the text again, without the contract's `root` and `skip`. Testing the contract's own text first
+  // spares most pages that work.
   return page.normalized().text.length <= limit && page.whole().text.length <= limit;
 }
 

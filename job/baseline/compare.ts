@@ -36,10 +36,14 @@ import type { BaselineResult, Changes } from './types';
 import { countsOf, wordsOf } from './words';
 
 /**
- * If nothing else differs, the stored text is kept as long as the current text's length is within this fraction of it.
+ * If only unwatched text has changed, the baseline keeps its old text until the length differs by more than this
+ * fraction.
  */
 const MAX_TEXT_DRIFT = 0.1;
-/** Shorter words are not counted, because they also turn up by chance in counters and clocks. */
+/**
+ * `canKeepStoredText` ignores shorter words, because a value such as "12" also turns up by chance in counters and
+ * clocks.
+ */
 const MIN_WORD_LENGTH = 4;
 
 export interface BaselineComparison {
@@ -52,9 +56,9 @@ export interface BaselineComparison {
    */
   save?: () => void;
   /**
-   * An alternative to `save` for a caller that cannot announce the changes. It keeps the baseline and stores this run
-   * in a file beside it. A later run that passes against that file is accepted, and still reports every change since
-   * the baseline.
+   * Accepts this run without replacing the baseline, for a caller that cannot announce the changes, such as the editor.
+   * The run is stored in a second file beside the baseline. The job's next run is accepted if it passes against that
+   * file, and still reports every change since the baseline.
    */
   saveAsAccepted?: () => void;
 }
@@ -69,7 +73,7 @@ export interface CompareOptions {
   isOwnUrl?: boolean;
 }
 
-/** What a run knows in addition to its result. These facts are missing when a stored result is compared. */
+/** Facts about a run that its `Result` does not contain. They are missing if the caller has only a stored result. */
 interface RunFacts {
   first?: { given: AnalyseOptions };
   isPartial?: boolean;
@@ -166,22 +170,23 @@ export function compareWithBaseline(
   const address =
     isOwnUrl && hasComputedUrl(contract) ? addressOf({}, url ?? jobAddress(contract.config)) : addressOf(result, url);
   const shape = { ...contractShapeOf(config), rules: readingRulesOf(contract) };
-  const read: Baseline = { ...baselineOf(result, address ?? previous?.url), shape };
-  const isEdited = previous !== undefined && previous.contractSha256 !== read.contractSha256;
+  const extracted: Baseline = { ...baselineOf(result, address ?? previous?.url), shape };
+  const isEdited = previous !== undefined && previous.contractSha256 !== extracted.contractSha256;
   const formerRules = isEdited ? previous.shape?.rules : undefined;
   const rereading =
     formerRules && formerRules !== shape.rules && observed ? reread(formerRules, observed.pages) : undefined;
-  const edit = isEdited ? new ContractEdit(previous, read, config.fields, rereading) : undefined;
+  const edit = isEdited ? new ContractEdit(previous, extracted, config.fields, rereading) : undefined;
   const earlier = edit?.renamed ?? previous;
   const failedDetails = passes(result.status) ? undefined : run.failedDetails;
-  const kept = failedDetails && withLastGoodDetails(earlier, read, failedDetails, contract);
-  const current = kept ? { ...read, fields: kept.fields, failedDetails } : read;
-  const counted = kept ? { ...read, fields: kept.counted } : read;
-  const settled = edit?.settled(current) ?? earlier;
+  const restored = failedDetails && withLastGoodDetails(earlier, extracted, failedDetails, contract);
+  const current = restored ? { ...extracted, fields: restored.fields, failedDetails } : extracted;
+  // The loss checks use `counted`, which omits the records whose followed page has never been read.
+  const counted = restored ? { ...extracted, fields: restored.counted } : extracted;
+  const migrated = edit?.settled(current) ?? earlier;
   const objections = earlier
     ? objectionsTo(earlier, current, counted, result, contract, config, observed)
     : changedTraits({ text: [] }, observed?.traits ?? []);
-  if (settled) objections.push(...withoutAllowed(listsWithoutSharedRecord(settled, current, config), config.allow));
+  if (migrated) objections.push(...withoutAllowed(listsWithoutSharedRecord(migrated, current, config), config.allow));
   const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
   const judged = withFindings(result, found);
   const accepted = acceptedFileOf(path);
@@ -193,7 +198,7 @@ export function compareWithBaseline(
       : { result: judged };
   }
 
-  const { changes, memory, differs } = changesSince(current, settled, config, edit?.comparesText);
+  const { changes, memory, differs } = changesSince(current, migrated, config, edit?.comparesText);
   const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
   const evidence = evidenceOf(
     accept ? undefined : earlier,
@@ -202,8 +207,8 @@ export function compareWithBaseline(
     earlier?.evidence,
     observed && {
       ...observed,
-      written: new Map([...observed.written, ...Object.entries(kept?.written ?? {})]),
-      failedPages: kept || run.hasKnownDetails ? failedPages : undefined,
+      written: new Map([...observed.written, ...Object.entries(restored?.written ?? {})]),
+      failedPages: restored || run.hasKnownDetails ? failedPages : undefined,
     },
   );
   const whole = {
@@ -273,9 +278,9 @@ function canKeepStoredText(previous: Baseline, next: Baseline): boolean {
   if (before === after) return true;
   if (Math.abs(after.length - before.length) > before.length * MAX_TEXT_DRIFT) return false;
   const [earlier, later] = [countsOf(wordsOf(previous.text)), countsOf(wordsOf(next.text))];
-  const lasting = new Set(wordsOf(next.fields));
+  const currentWords = new Set(wordsOf(next.fields));
   return wordsOf(previous.fields).every(
-    (word) => word.length < MIN_WORD_LENGTH || !lasting.has(word) || earlier.get(word) === later.get(word),
+    (word) => word.length < MIN_WORD_LENGTH || !currentWords.has(word) || earlier.get(word) === later.get(word),
   );
 }
 
@@ -284,6 +289,7 @@ function overtakenComparison(result: Result): BaselineComparison {
   return { result: { ...withFindings(result, [found]), status: statusOf(found), retryable: true } };
 }
 
+/** Returns the problems that only a comparison can reveal, such as lost records. Each becomes a finding. */
 function objectionsTo(
   previous: Baseline,
   current: Baseline,
@@ -314,8 +320,9 @@ function fieldOf({ data }: Objection): unknown {
 }
 
 /**
- * Builds the evidence to store. `peaksFrom` is undefined when a loss is accepted, which resets the peaks. If the pages
- * are not available (`observed` is undefined), the `earlier` traits are kept.
+ * Builds the evidence to store: facts about how the pages looked, apart from their values (see `evidenceSchema`).
+ * `peaksFrom` is the baseline whose highest counts are carried over, and is undefined when a loss is accepted. If the
+ * pages are not available (`observed` is undefined), the traits in `earlier` are kept.
  */
 function evidenceOf(
   peaksFrom: Baseline | undefined,

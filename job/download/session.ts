@@ -73,7 +73,7 @@ interface Start {
 /** A page, and a function for each further page that its `next.click` button led to. */
 interface FetchedPages {
   page: PageBytes;
-  turned: ((reading: Reading) => Promise<PageBytes>)[];
+  clickedPages: ((reading: Reading) => Promise<PageBytes>)[];
 }
 
 /** All the requests of a session share cookies and secrets, including the requests of `before` contracts. */
@@ -82,13 +82,15 @@ export class Session {
   /** The downloads in progress. A failed download stays here, so that it is not repeated. */
   private readonly started = new Map<string, Promise<FetchedPages>>();
   /** The pages that the latest `next.click` rendered, and that the crawl has not requested yet. */
-  private turned: FetchedPages['turned'] = [];
+  private clickedPages: FetchedPages['clickedPages'] = [];
   private inFlight = 0;
-  /** The first requests by origin, in order of use, with the most recent last. */
+  /**
+   * For each origin, the latest request to one of a contract's own addresses. The most recently used origin is last.
+   */
   private readonly starts = new Map<string, Start>();
   /**
-   * Secrets other than variables, keyed by value: those sent in requests, and those issued for a first request or a
-   * form.
+   * The secrets that do not come from variables, keyed by value: those that we sent in requests or read in secret
+   * fields, and those that a server issued at a likely log-in.
    */
   private readonly secrets = new Map<string, Secret>();
   /** The origins at which first requests ended after redirects. They count as the contracts' own sites. */
@@ -104,10 +106,10 @@ export class Session {
 
   /** Rejects with a `Refusal` if the download fails. */
   async get(request: Request, reading: Reading): Promise<PageBytes> {
-    if (this.turned[0] && reading.contract.config.next?.click && reading.pageNumber! > 1)
-      return this.turned.shift()!(reading);
-    const { page, turned } = await this.download(request, reading);
-    this.turned = [...turned];
+    if (this.clickedPages[0] && reading.contract.config.next?.click && reading.pageNumber! > 1)
+      return this.clickedPages.shift()!(reading);
+    const { page, clickedPages } = await this.download(request, reading);
+    this.clickedPages = [...clickedPages];
     return page;
   }
 
@@ -115,10 +117,12 @@ export class Session {
     const { contract, origins, isStart } = reading;
     const secretInputs = written.inputs?.filter(({ isSecret }) => isSecret) ?? [];
     this.keep(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
-    const { headers, isEntrusted } = isStart ? this.start(written, reading) : this.headersForLink(written, reading);
+    const { headers, mayHaveSentSecrets } = isStart
+      ? this.start(written, reading)
+      : this.headersForLink(written, reading);
     const request = { ...written, headers };
     const cache = this.cacheFor(request, contract);
-    const drawing = this.drawingFor(reading);
+    const drawing = this.browserOptionsFor(reading);
     const wanted = {
       request,
       origins,
@@ -136,9 +140,9 @@ export class Session {
       .get(wanted, delay, this.stop.signal)
       .finally(() => this.inFlight--)
       .then(async (outcome): Promise<FetchedPages> => ({
-        page: await this.pageOf(outcome, wanted, reading, isEntrusted),
-        turned: (('turned' in outcome && outcome.turned) || []).map(
-          (headersForLink) => (own) => this.pageOf({ ...outcome, ...headersForLink }, wanted, own, isEntrusted),
+        page: await this.pageOf(outcome, wanted, reading, mayHaveSentSecrets),
+        clickedPages: (('turned' in outcome && outcome.turned) || []).map(
+          (clickedPage) => (own) => this.pageOf({ ...outcome, ...clickedPage }, wanted, own, mayHaveSentSecrets),
         ),
       }));
     this.started.set(key, page);
@@ -157,7 +161,7 @@ export class Session {
     if (isWhole) this.setup.cache?.prune();
   }
 
-  private drawingFor({ contract, pageNumber }: Reading): Drawing | undefined {
+  private browserOptionsFor({ contract, pageNumber }: Reading): Drawing | undefined {
     if (!contract.config.request.browser) return undefined;
     const { now } = this.setup;
     const steps = stepsOf(contract.config, { now, fill: this.fill });
@@ -167,8 +171,8 @@ export class Session {
   }
 
   /**
-   * Returns the cache if this request may use it. Cache files are named by a hash of the request, from which a short
-   * secret could be brute-forced.
+   * Returns the cache, or undefined if this request must bypass it. A request with a short secret is not cached,
+   * because cache files are named by a hash of the request, from which the secret could be brute-forced.
    */
   private cacheFor({ method, url, headers }: Request, { config }: Contract): PageCache | undefined {
     const { cache, variables, userHeaders } = this.setup;
@@ -187,7 +191,7 @@ export class Session {
     for (const secret of secrets) if (!this.secrets.has(secret.value)) this.secrets.set(secret.value, secret);
   }
 
-  private start(request: Request, { isBefore }: Reading): { headers: Headers; isEntrusted: boolean } {
+  private start(request: Request, { isBefore }: Reading): { headers: Headers; mayHaveSentSecrets: boolean } {
     const { contract, now, typedAddress, userHeaders: all } = this.setup;
     const url = httpUrl(request.url);
     const authorization = basicCredentials(url);
@@ -208,29 +212,33 @@ export class Session {
       headers: request.body === undefined ? headers : withoutType,
       userHeaders,
     });
-    return { headers: { ...headers, ...userHeaders }, isEntrusted: true };
+    return { headers: { ...headers, ...userHeaders }, mayHaveSentSecrets: true };
   }
 
   /** Returns the headers for a request that a page led to. Headers go only to the origin that they were written for. */
-  private headersForLink(request: Request, { contract, file }: Reading): { headers: Headers; isEntrusted: boolean } {
+  private headersForLink(
+    request: Request,
+    { contract, file }: Reading,
+  ): { headers: Headers; mayHaveSentSecrets: boolean } {
     const starts = [...this.starts.values()];
-    const home = starts.findLast((start) => maySendHeadersTo(start.url, request.url));
-    const written = file && this.writtenFor(contract);
+    const sameSiteStart = starts.findLast((start) => maySendHeadersTo(start.url, request.url));
+    const written = file && this.originsAndHeadersOf(contract);
     const isOwn = written?.origins[0]
       ? written.origins.some((origin) => maySendHeadersTo(origin, request.url))
-      : home !== undefined;
+      : sameSiteStart !== undefined;
     const own = isOwn ? written?.headers : undefined;
-    if (!home && !isOwn) this.checkDestination(request, contract);
+    if (!sameSiteStart && !isOwn) this.checkDestination(request, contract);
     const { 'content-type': type, ...fromPage } = request.headers;
-    const inherited = home?.headers ?? this.publicHeadersOf(starts.at(-1)?.headers ?? {});
-    const userHeaders = home?.userHeaders ?? this.publicHeadersOf(this.setup.userHeaders);
+    const inherited = sameSiteStart?.headers ?? this.publicHeadersOf(starts.at(-1)?.headers ?? {});
+    const userHeaders = sameSiteStart?.userHeaders ?? this.publicHeadersOf(this.setup.userHeaders);
     return {
       headers: { ...fromPage, ...inherited, ...own, ...userHeaders, ...(type && { 'content-type': type }) },
-      isEntrusted: home !== undefined || Object.keys(own ?? {}).length > 0 || request.inputs !== undefined,
+      mayHaveSentSecrets:
+        sameSiteStart !== undefined || Object.keys(own ?? {}).length > 0 || request.inputs !== undefined,
     };
   }
 
-  private writtenFor(contract: Contract): { origins: string[]; headers: Headers } {
+  private originsAndHeadersOf(contract: Contract): { origins: string[]; headers: Headers } {
     if (!this.followed.has(contract)) {
       const { now } = this.setup;
       const headers = checkedHeaders(contractHeaders(contract.config, { now, fill: this.fill }), ' of "request"');
@@ -268,19 +276,20 @@ export class Session {
   }
 
   /**
-   * Converts, redacts and caches a downloaded page, or throws the outcome's failure. On a site that was not sent our
-   * secrets, a secret is redacted only if it cannot match by chance, or if it was in the link.
+   * Converts, redacts and caches a downloaded page, or throws the outcome's failure. If the site was not sent our
+   * secrets, a match may be a coincidence. A secret is then redacted only if it is too long to match by chance, or if
+   * it was in the requested URL.
    */
   private async pageOf(
     outcome: Outcome,
     { request, cache, drawing }: PageRequest,
     reading: Reading,
-    isEntrusted: boolean,
+    mayHaveSentSecrets: boolean,
   ): Promise<PageBytes> {
     const { redactor, conversion, now } = this.setup;
     const { contract, pageNumber, isStart, isBefore } = reading;
     const requested = request.url;
-    const hasSecrets = isEntrusted || this.reached.has(new URL(requested).origin);
+    const hasSecrets = mayHaveSentSecrets || this.reached.has(new URL(requested).origin);
     const isKnown = ({ isCertain, value }: Secret): boolean =>
       hasSecrets || isCertain || requested.includes(`=${value}`);
     const hidden = secretsInAddress(requested).filter(({ value }) => redactor.hasHidden(value));
@@ -320,8 +329,8 @@ export class Session {
 }
 
 /**
- * Returns the secrets in a contract's own headers. A value written in the contract is public, unless it is certainly a
- * credential.
+ * Returns the secrets in a contract's own headers. A value that appears literally in a header counts as a secret only
+ * if it is certainly a credential.
  */
 function secretsInWritten(headers: Headers): Secret[] {
   const written = Object.values(headers).join('\n');

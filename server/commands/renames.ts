@@ -52,7 +52,7 @@ export function followRenames(workspace: Workspace, { files, deleted = [], jobFo
   const paths = new Set(
     known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)),
   );
-  // The loop also visits the paths that it adds to the set: the bases, which may have any name.
+  // The loop also visits the paths that it adds to the set: the base contracts, which may have any name.
   for (const path of paths) {
     const contract = workspace.contracts.at(uriOf(path));
     const before = { ...contract.owner()!, ...placeOfContract(moved(path, undone)) };

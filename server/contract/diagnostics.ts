@@ -40,7 +40,10 @@ export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string
   return uniqueBy(all.toReversed(), ({ range, message }) => JSON.stringify([range, message])).toReversed();
 }
 
-/** Returns the problems in a base that appear only when another contract extends it. Each links to that contract. */
+/**
+ * Returns the problems in a base contract that appear only when another contract extends it. Each links to that
+ * contract.
+ */
 function foundByHeirs({ contracts }: Workspace, base: ContractText): Diagnostic[] {
   return contracts.heirsOf(base).flatMap((heir) =>
     heir.problems.flatMap(({ code, range, inBase }) => {
@@ -68,7 +71,7 @@ export function contractActions(workspace: Workspace, { textDocument, range }: C
 function problemsOf(workspace: Workspace, contract: ContractText): Problem[] {
   if (contract.contract) return lint(workspace, contract);
   if (!workspace.contracts.isOnlyBase(contract)) return contract.problems;
-  // A base may be incomplete, so report only the problems that remain in the contracts that extend it.
+  // A base contract may be incomplete, so report only the problems that remain in the contracts that extend it.
   const confirmed = foundByHeirs(workspace, contract).map(({ message }) => message);
   return contract.problems.filter(({ message }) => confirmed.includes(message));
 }

@@ -106,7 +106,7 @@ export const PREVIEWING = 'htmlContract/previewing';
 export interface PreviewRequests {
   'htmlContract/verdicts'(params: PageParams): Verdict[];
   'htmlContract/claims'(params: { uri: string }): ContractLink[];
-  /** Returns true if a contract refers to this file, as its base or in another way. */
+  /** Returns true if a contract refers to this file, as its base contract or in another way. */
   'htmlContract/isNamed'(params: { uri: string }): boolean;
   'htmlContract/preview'(params: PageParams & { showSkipped?: boolean; page?: { drawn?: string } }): Preview | null;
   'htmlContract/fieldsJson'(params: PageParams): string;

@@ -86,7 +86,7 @@ export class ContractText {
     return own && typeof written === 'string' ? resolve(dirname(own), written.replaceAll('\\', '/')) : undefined;
   }
 
-  /** The contract's bases, nearest first. For an invalid contract, the bases that could be read. */
+  /** The contract's base contracts, nearest first. For an invalid contract, the bases that could be read. */
   readonly bases = lazy((): readonly Base[] => {
     if (this.contract || this.named.size === 0) return this.contract?.bases ?? [];
     const bases: Base[] = [];
@@ -134,15 +134,15 @@ export class ContractText {
   });
 
   /**
-   * Returns where a rule is written, in this file or in a base. Returns undefined for a default that is not written
-   * anywhere.
+   * Returns where a rule is written, in this file or in a base contract. Returns undefined for a default that is not
+   * written anywhere.
    */
   locationOf(rule: string): Location | undefined {
     const found = attempt(() => locateInLayers(this.layers(), parsePath(rule)));
     return found?.isExact ? this.locationIn(found.layer.base?.path, found.range) : undefined;
   }
 
-  /** Returns where a problem must be fixed, which may be in a base. */
+  /** Returns where a problem must be fixed, which may be in a base contract. */
   locationOfProblem({ range, inBase }: Problem): Location {
     return this.locationIn(inBase?.path, inBase?.range ?? range);
   }
@@ -251,15 +251,18 @@ export class Contracts {
     return this.naming(uri).filter((heir) => heir.bases().some(({ path }) => isSamePath(path, keyOfUri(uri))));
   }
 
-  /** True for a base that is not named like a contract, or has no fixtures. Such a base need not be valid by itself. */
+  /**
+   * True for a base contract that is not named like a contract, or has no fixtures. Such a base need not be valid by
+   * itself.
+   */
   isOnlyBase(contract: ContractText): boolean {
     if (this.heirsOf(contract).length === 0) return false;
     return !isContractPath(keyOfUri(contract.uri)) || fixturesOf(contract.owner()!).length === 0;
   }
 
   /**
-   * Returns the contracts in which a file's rules take effect: the file itself, or if it is only a base, the contracts
-   * that extend it.
+   * Returns the contracts in which a file's rules take effect: the file itself, or if it is only a base contract, the
+   * contracts that extend it.
    */
   inForce(contract: ContractText): ContractText[] {
     if (!this.isOnlyBase(contract)) return [contract];

@@ -27,6 +27,7 @@ import { type ReplayedRun, Replays } from './replays';
 export const MAX_FIXTURES_SHOWN = 20;
 /** The capacity in characters of source. A parsed tree takes about ten times as much memory as its source. */
 const CACHE_CAPACITY = 8_000_000;
+/** The fixed cost of a cache entry, in characters, which also limits the number of small pages. */
 const ENTRY_WEIGHT = 40_000;
 
 /** One page, analysed with one contract. */
@@ -38,7 +39,10 @@ export interface WorkspacePage extends CheckedPage, Omit<ChosenInput, 'input'> {
   isUnchecked: boolean;
   /** The analysis of this page alone, without the pages that it leads to. */
   analysis: Analysis;
-  /** Replays the page with the pages that it leads to. This result decides whether the page passes. */
+  /**
+   * Checks the page together with the recorded pages that it links to. This result, not `analysis`, decides whether the
+   * page passes.
+   */
   run(this: void): ReplayedRun;
   /** The text that the analysis's offsets refer to. */
   text: TextDocument;
@@ -94,16 +98,18 @@ export class Pages {
    */
   contractsOf(uri: string): ContractText[] {
     const { contracts, documents } = this;
-    const claiming = contracts.claiming(uri);
-    const readers = claiming.length > 0 ? claiming : readersOfKeptPage(contracts, documents.state.contractPaths, uri);
-    const tried = documents.isPreviewed(uri) && documents.state.previewed!.contract;
+    const owners = contracts.claiming(uri);
+    const readers = owners.length > 0 ? owners : readersOfKeptPage(contracts, documents.state.contractPaths, uri);
+    const chosenInPreview = documents.isPreviewed(uri) && documents.state.previewed!.contract;
     // The preview remembers its choice even after that contract has been deleted.
-    return readers.length === 0 && tried && !isGone(tried) ? [contracts.at(tried)] : readers;
+    return readers.length === 0 && chosenInPreview && !isGone(chosenInPreview)
+      ? [contracts.at(chosenInPreview)]
+      : readers;
   }
 
   /**
-   * Lazily analyses a contract's readable fixtures and some of its recorded pages. For a base, uses the fixtures of the
-   * contracts that extend it.
+   * Lazily analyses a contract's readable fixtures and some of its recorded pages. For a file that only serves other
+   * contracts through `extends`, uses the fixtures of those contracts.
    */
   *fixtures(contract: ContractText, limit = Infinity): Generator<WorkspacePage> {
     let left = limit;
@@ -143,8 +149,8 @@ export class Pages {
     const [path, open] = [pathOfUri(uri), this.documents.at(uri)];
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);
     const known = givenOf({ given: expected.given });
-    const start = (): Input => open?.text.getText() ?? attempt(() => readUpTo(path!, 2 * FORMAT_SAMPLE + 4)) ?? '';
-    const own = contract?.contract ?? defaultContractFor(formatOfPage({ name: uri, input: start(), given: known }));
+    const readStart = (): Input => open?.text.getText() ?? attempt(() => readUpTo(path!, 2 * FORMAT_SAMPLE + 4)) ?? '';
+    const own = contract?.contract ?? defaultContractFor(formatOfPage({ name: uri, input: readStart(), given: known }));
     const rules = withFixtureChoice(own, known);
     const given = { ...known, ...jobChoiceOf(rules) };
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;

@@ -26,12 +26,14 @@ const EMPTY: LessonState = { picks: [], current: 0 };
 
 export class LessonPanel {
   readonly root = element('section', 'lesson');
+  /** The server's first response: the elements that each pick matches. */
   alike: Alike | undefined;
   private state = EMPTY;
   private readonly history: LessonState[] = [];
   /** Numbers the requests, so that the response to an earlier request is ignored. */
   private serial = 0;
   private isApplying = false;
+  /** The server's second response: the edit of the contract, and the values that it extracts. */
   private taught: Taught | undefined;
   private readonly rows: PickRow[] = [];
   private readonly picks = element('div', 'picks');
@@ -39,15 +41,15 @@ export class LessonPanel {
   private readonly list = element('label', 'bar');
   private readonly url = element('input');
   private readonly address = element('label', 'bar address');
-  private readonly pager = element(
+  private readonly nextPagesOffer = element(
     'div',
     'bar',
     element('span', 'warning', 'This list goes on.'),
     button('link', 'Read the Next Pages Too', () => this.pickNextLink()),
   );
-  private readonly answer = element('div', 'answer');
+  private readonly resultView = element('div', 'answer');
   private readonly hint = element('span', 'note');
-  private readonly applier = button('primary', 'Apply', () => this.apply(), 'Add it to the contract (Ctrl+Enter)');
+  private readonly applyButton = button('primary', 'Apply', () => this.apply(), 'Add it to the contract (Ctrl+Enter)');
 
   constructor(private readonly actions: LessonActions) {
     Object.assign(this.root, { ariaLabel: 'New fields', hidden: true });
@@ -68,7 +70,7 @@ export class LessonPanel {
     const buttons = element(
       'div',
       'bar steps',
-      this.applier,
+      this.applyButton,
       button(
         'secondary',
         'Add Field',
@@ -94,8 +96,8 @@ export class LessonPanel {
     fill(
       this.root,
       buttons,
-      element('div', 'choices', element('div', 'bar', this.list, this.pager), this.picks, this.address),
-      this.answer,
+      element('div', 'choices', element('div', 'bar', this.list, this.nextPagesOffer), this.picks, this.address),
+      this.resultView,
     );
   }
 
@@ -104,7 +106,10 @@ export class LessonPanel {
     return this.alike?.picks[this.state.current]?.matches ?? [];
   }
 
-  /** Handles a click on element `id`. `match` is the existing match that contains that element, if any. */
+  /**
+   * Handles a click on element `id`. `match` is the existing match that contains that element, if any. A click outside
+   * the matches adds an example, and a click inside a match removes that match.
+   */
   click(id: number, match: number | undefined, isInMatch: (example: number) => boolean): void {
     const { picks, current } = this.state;
     const pick = picks[current];
@@ -114,7 +119,8 @@ export class LessonPanel {
     const [first, ...others] = pick.examples.filter((example) => !isInMatch(example));
     const example = first ?? this.matches.find((other) => other !== match);
     if (example === undefined) return this.remove(current);
-    // If the only example was removed, another match replaces it. That match is already widened, so `wider` is reset.
+    // If the only example was removed, another match replaces it. `wider` counts the levels from the clicked element up
+    // to the match, so it is 0 for an example that is itself a match.
     this.change({
       examples: [example, ...others],
       removed: [...pick.removed, match],
@@ -188,7 +194,7 @@ export class LessonPanel {
       this.taught = taught;
       this.root.ariaBusy = 'false';
       refill(
-        this.answer,
+        this.resultView,
         notesView(taught?.notes.filter(({ tone }) => tone !== 'good') ?? [{ tone: 'bad', text: problem! }]),
         ...fieldsView(taught?.fields ?? [], this.actions.reveal),
         taught && notesView(taught.notes.filter(({ tone }) => tone === 'good')),
@@ -251,7 +257,7 @@ export class LessonPanel {
     this.serial++;
     this.root.ariaBusy = 'true';
     if (state.picks[0]) this.actions.post({ type: 'teach', lesson: state, serial: this.serial });
-    else fill(this.answer);
+    else fill(this.resultView);
     this.show();
     this.actions.changed();
   }
@@ -264,7 +270,7 @@ export class LessonPanel {
     while (this.rows.length < picks.length)
       this.picks.append(this.rows[this.rows.push(this.rowFor(this.rows.length)) - 1]!.root);
     this.rows.forEach((row, at) => row.show(picks[at]!, this.alike?.picks[at], this.taught?.types[at], at === current));
-    this.pager.hidden = this.alike?.nextLink === undefined;
+    this.nextPagesOffer.hidden = this.alike?.nextLink === undefined;
     const { list } = this.alike ?? {};
     this.list.hidden = !list;
     Object.assign(this.listName, { placeholder: list?.name ?? '', disabled: !list?.isNew });
@@ -272,8 +278,8 @@ export class LessonPanel {
     this.address.hidden = !this.alike?.needsUrl;
     if (this.url.value !== url) this.url.value = url;
     const isAnswered = this.root.ariaBusy === 'false';
-    this.applier.disabled = this.isApplying || (isAnswered && !this.taught);
-    this.applier.textContent =
+    this.applyButton.disabled = this.isApplying || (isAnswered && !this.taught);
+    this.applyButton.textContent =
       isAnswered && this.taught?.notes.some(({ tone }) => tone === 'bad') ? 'Apply Anyway' : 'Apply';
     this.hint.textContent = !picks[current]
       ? 'Click the next value.'
