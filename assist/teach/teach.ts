@@ -1,4 +1,5 @@
-// Turns picked values into an edit of the contract. `learnField` finds each rule, and the page's texts decide its type.
+// Turns the values that the user has clicked into an edit of the contract. A "pick" is the clicks for one field, and a
+// "lesson" is all picks together. `learnField` finds each field's rule, and the page's texts decide its type.
 import { compileFields } from '../../core/contract/compile';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import { type FieldPlan, type ListPlan, selectorsOf } from '../../core/contract/plan';
@@ -49,9 +50,9 @@ interface Addition {
   definitions: Field[];
   /** The field's wanted value in the page, or in each record. */
   examples: Example[];
-  /** If false, the definitions only approximate the marked matches. */
+  /** If false, no definition extracts exactly the elements that are highlighted in the page, and these come nearest. */
   isExact: boolean;
-  /** Describes the marked matches in a message, such as "the 5 marked records". */
+  /** Describes the highlighted elements in a message, such as "the 5 marked records". */
   marked: string;
 }
 
@@ -69,13 +70,16 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
   const { page } = teacher;
   if (!page.url && picked.some(({ pick }) => pick.use))
     throw new UserError("Enter the page's address, so that the pages that it links to can be downloaded.");
-  const members = values.filter(({ cells }) => cells);
+  const listValues = values.filter(({ cells }) => cells);
   const additions = [
     ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
-    ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!, list.tops)) : []),
-    ...(list && !list.existing ? [teacher.list(list, members)] : []),
+    ...(list?.existing ? listValues.map((value) => teacher.valueInList(value, list.existing!, list.tops)) : []),
+    ...(list && !list.existing ? [teacher.list(list, listValues)] : []),
   ];
-  const warnings = [...gapsIn(members), ...values.flatMap((value) => teacher.whyRelative(value) ?? [])];
+  const warnings = [
+    ...sparseRecordWarnings(listValues),
+    ...values.flatMap((value) => teacher.whyRelative(value) ?? []),
+  ];
   if (url) warnings.push(`Links are resolved against ${url}, which becomes the contract's "url".`);
   let trial: Trial | undefined;
   for (const { path, definitions, examples, isExact, marked } of additions) {
@@ -108,7 +112,8 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
     if (value.pick.use) return undefined;
     const readings = teacher.readings.get(value)!;
     const written = readingIdOf(Object(writtenIn(value)[value.name]) as Field);
-    // A text with a pattern that was learned, and not chosen, is the plain reading.
+    // If the field has a pattern that `learnField` inferred, it matches none of the offered types, and is shown as
+    // plain text.
     return { ...readings, chosen: readings.all.some(({ id }) => id === written) ? written : readingIdOf({}) };
   });
   const followed: string[] = [];
@@ -156,10 +161,13 @@ function urlToAdd(context: TrialContext, values: readonly PickedValue[], lesson:
   return url && withoutSecrets(url);
 }
 
-/** Warns about records that have only one of the values. Such an item is more likely a subheading than a record. */
-function gapsIn(members: readonly PickedValue[]): string[] {
-  const rows = members[0]?.cells!.map((_, row) => members.filter(({ cells }) => cells![row]![0])) ?? [];
-  const sparse = rows.filter(({ length }) => length === 1 && members.length > 2);
+/**
+ * Warns about records in which only one of three or more picked fields has a value. Such a record is more likely a
+ * subheading.
+ */
+function sparseRecordWarnings(listValues: readonly PickedValue[]): string[] {
+  const rows = listValues[0]?.cells!.map((_, row) => listValues.filter(({ cells }) => cells![row]![0])) ?? [];
+  const sparse = rows.filter(({ length }) => length === 1 && listValues.length > 2);
   const name = sparse[0]?.[0]!.name;
   return name
     ? [
@@ -189,7 +197,7 @@ class Teacher {
   private readonly index: PageIndex;
   /** The page, with the base URL for its links if the lesson adds one. */
   readonly page: PageText;
-  /** The possible types of each value that `typed` has handled. */
+  /** The possible types of each value that `withType` has handled. */
   readonly readings = new Map<PickedValue, Readings>();
 
   constructor(
@@ -218,7 +226,7 @@ class Teacher {
     );
     // A single value is not made optional just because another fixture lacks it. The user should see that failure.
     const definitions = exactOr(drafts, () => nearestValue(index, value)).map((field) => ({
-      ...this.typed(field, value, compileFields),
+      ...this.withType(field, value, compileFields),
       optional: value.pick.isOptional || field.optional,
     }));
     return {
@@ -230,13 +238,13 @@ class Teacher {
     };
   }
 
-  member(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>, tops: Element[]): Addition {
+  valueInList(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>, tops: Element[]): Addition {
     const examples = this.examplesOf(value, value.cells!);
     const cases = scopes.map((scope, at) => ({ index: this.index, scope, example: examples[at] }));
     const drafts = learnField(cases, { name: value.name, parent: sourceKeysOf(plan) }, MAX_DEFINITIONS, this.onTick);
     const inList = (fields: FieldMap): FieldPlan[] => nestedIn(this.context, plan, compileFields(fields));
     const definitions = exactOr(drafts, () => nearestValue(this.index, value, tops)).map((field) =>
-      this.typed(field, value, inList),
+      this.withType(field, value, inList),
     );
     return {
       path: [...plan.path, 'fields', value.name],
@@ -247,16 +255,19 @@ class Teacher {
     };
   }
 
-  list({ name, tops }: PickedList, members: readonly PickedValue[]): Addition {
+  list({ name, tops }: PickedList, listValues: readonly PickedValue[]): Addition {
     const { index } = this;
-    const columns = members.map((value) => this.examplesOf(value, value.cells!));
+    const columns = listValues.map((value) => this.examplesOf(value, value.cells!));
     const example = columns[0]!.map((_, row) =>
-      Object.fromEntries(members.map((value, at) => [value.name, columns[at]![row]])),
+      Object.fromEntries(listValues.map((value, at) => [value.name, columns[at]![row]])),
     );
     const drafts = learnField([{ index, scope: index.scope, example }], { name }, MAX_DEFINITIONS, this.onTick);
-    const definitions = exactOr(drafts, () => nearestList(index, tops, members)).map((list): Field => {
+    const definitions = exactOr(drafts, () => nearestList(index, tops, listValues)).map((list): Field => {
       const inList = (fields: FieldMap): FieldPlan[] => compileFields({ list: { ...list, fields } });
-      const typed = members.map((value) => [value.name, this.typed(list.fields![value.name] as Field, value, inList)]);
+      const typed = listValues.map((value) => [
+        value.name,
+        this.withType(list.fields![value.name] as Field, value, inList),
+      ]);
       return { ...list, fields: Object.fromEntries(typed) as FieldMap };
     });
     const marked = `the ${plural(example.length, 'marked record')}`;
@@ -276,7 +287,7 @@ class Teacher {
    * Adds the type that fits the field's texts on the page and the fixtures. `planOf` compiles the field inside its
    * list, if any.
    */
-  private typed(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
+  private withType(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
     const tracesByPage = readDrafts(this.context, planOf({ draft: loosened(field) }))('draft');
     const hint = `${hintOf(value.element)} ${value.name}`;
     const { pattern, type, format, locale, unit } = tightened(this.page, field, tracesByPage, hint);
