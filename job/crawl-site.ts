@@ -12,7 +12,7 @@ import { withoutSecrets } from '../core/url';
 import { withheld } from '../crawl/before';
 import { crawl, type CrawlOptions, type Run } from '../crawl/crawl';
 import { nameOf, type PageReading, type RunPage, type WantedPage } from '../crawl/page';
-import type { Reading, Session } from './download/session';
+import type { ReadOptions, Session } from './download/session';
 import { DEFAULT_MAX_PAGES } from './download/options';
 import { DownloadFailure, type PageBytes } from './page-bytes';
 import type { PageReader } from './read-page';
@@ -142,7 +142,7 @@ async function download(
   return unread[0] ? withheld(page, unread) : { ...page, original, hidden: hidden[0] ? hidden : undefined };
 }
 
-function realRequestOf(session: Session, wanted: WantedPage): [Request, Reading] {
+function realRequestOf(session: Session, wanted: WantedPage): [Request, ReadOptions] {
   const { file, isStart = false, isBefore, origins, pageNumber } = wanted;
   const { request, contract } = wanted.reveal(session.fill);
   return [request, { contract, file, isStart, isBefore, origins, pageNumber }];

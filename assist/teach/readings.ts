@@ -10,7 +10,7 @@ import { uniqueBy } from '../collections';
 import { dateKeys, ordersThatFit } from '../infer/date-type';
 import { isAddressAttribute, localeOf, unitsOf } from '../infer/value-type';
 
-export interface Reading {
+export interface TypeOption {
   /** The id that `FieldPick.reading` refers to. */
   id: string;
   keys: Field;
@@ -21,9 +21,9 @@ export interface Reading {
 export interface Readings {
   /** The text on which the readings differ most. */
   sample: string;
-  all: Reading[];
+  all: TypeOption[];
   /** Readings that yield different dates or numbers, if the page does not show which is right. */
-  rivals: Reading[];
+  rivals: TypeOption[];
 }
 
 /** One locale for each number style: a decimal point, a decimal comma, and spaces between thousands. */
@@ -82,8 +82,8 @@ function textAfterLabel(texts: readonly string[]): Field[] {
   return isShared ? [{ pattern: `${escapePattern(label)}(.+)` }] : [];
 }
 
-function rivalsAmong(readings: readonly Reading[]): Reading[] {
-  const ofTypes = (types: string[]): Reading[] =>
+function rivalsAmong(readings: readonly TypeOption[]): TypeOption[] {
+  const ofTypes = (types: string[]): TypeOption[] =>
     uniqueBy(
       readings.filter(({ keys }) => types.includes(keys.type!)),
       ({ result }) => result,

@@ -1,8 +1,8 @@
 // The messages between the extension and the preview while the user clicks on values or pastes them.
-import type { Alike, Lesson, Note, Taught } from '../../server/protocol';
+import type { PickMatches, Lesson, Note, LessonResult } from '../../server/protocol';
 
 export type ToTeaching =
-  | { type: 'lesson'; serial: number; alike?: Alike; taught?: Taught; problem?: string }
+  | { type: 'lesson'; serial: number; alike?: PickMatches; taught?: LessonResult; problem?: string }
   | { type: 'applied' }
   /** Switches to the Page tab. */
   | { type: 'point' }

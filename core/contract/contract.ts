@@ -114,10 +114,10 @@ export function allLinked(
 
 export const defaultContract = lazy(() => parseContract('version: 1\n'));
 
-type Reading = { config?: Config; problems: Problem[]; warnings?: Finding[]; bases?: Base[] };
+type ParsedContract = { config?: Config; problems: Problem[]; warnings?: Finding[]; bases?: Base[] };
 
 /** Returns the contract's validated config, or its problems. Without `readBase`, `extends` is not followed. */
-export function readConfig(source: string, readBase?: BaseReader): Reading {
+export function readConfig(source: string, readBase?: BaseReader): ParsedContract {
   try {
     const { layers, problems } = readLayers(source, readBase);
     if (problems.length > 0) return { problems };

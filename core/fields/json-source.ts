@@ -17,7 +17,7 @@ import { pathIn, type Scope, selectIn } from './scope';
 type ReadResult<T> = (result: JsonResult, graph: LdGraph | undefined) => Lookup<T>;
 
 /** A result of the path, and what was read from it. */
-interface Reading<T> {
+interface PathResult<T> {
   result: JsonResult;
   item: T;
 }
@@ -38,11 +38,11 @@ export function findJson<T>(
   scopes: readonly Scope[],
   read: ReadResult<T>,
 ): Lookup<T>[] {
-  const readWithResult: ReadResult<Reading<T>> = (result, graph) => {
+  const readWithResult: ReadResult<PathResult<T>> = (result, graph) => {
     const lookup = read(result, graph);
     return { found: lookup.found.map((item) => ({ result, item })), failure: lookup.failure };
   };
-  const lookups: BlockLookup<Reading<T>>[] =
+  const lookups: BlockLookup<PathResult<T>>[] =
     source.kind === 'ld'
       ? findInLd(extraction, field, source, scopes, readWithResult)
       : findByPath(extraction, field, source, scopes, readWithResult);

@@ -20,12 +20,12 @@ const DATA_TAG = /<(?:meta|a|img|input|time|data)\s|<script[^<>]*json/i;
  * What the caller reads from the page. `extract` returns the text that a browser shows, so an element that a browser
  * also hides is no loss. A check (`text`) vouches for the whole page, and `fields` also read tags without text.
  */
-export type Reading = 'extract' | 'text' | 'fields';
+export type CheckPurpose = 'extract' | 'text' | 'fields';
 
 type DamageCode = 'self-closing-ignored' | 'unclosed-skip' | 'swallowed-text';
 
 /** Returns a warning for each damaged element, and a doubt for the first damaged element that swallowed content. */
-export function damageFindings({ rendering, document }: PageText, reading: Reading): Finding[] {
+export function damageFindings({ rendering, document }: PageText, reading: CheckPurpose): Finding[] {
   const damaged = rendering.skipped.filter(({ element }) => swallows(element) || isUnclosed(element));
   const about = (code: DamageCode, { element, rule }: (typeof damaged)[number]): Finding =>
     finding(
@@ -52,7 +52,7 @@ function isUnclosed(element: Element): boolean {
 }
 
 /** True if the element contains something that may have been meant to follow the element. */
-function hasSwallowedContent(element: Element, reading: Reading): boolean {
+function hasSwallowedContent(element: Element, reading: CheckPurpose): boolean {
   if (element.isHtml && RAW_TEXT.has(element.name)) {
     const markup = rawTextOf(element);
     // In `<script/>code</script>`, the end tag belongs to this element, so nothing was swallowed.

@@ -4,7 +4,7 @@ import { type Finding, finding } from '../findings/findings';
 import { ancestorsOf, type Element, parentOf, startTagOf } from '../parse/tree';
 import { selectAll } from '../select/select';
 import { concealerOf } from '../text/concealed';
-import { damageFindings, type Reading } from '../text/damage';
+import { damageFindings, type CheckPurpose } from '../text/damage';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
 import { resolveUrl, withoutSecrets } from '../url';
@@ -18,7 +18,7 @@ const MIN_FRAME_SIZE = 100;
 /** Matches the content type or URL of media, which has no text to read. */
 const MEDIA = /^(?:image|audio|video)\/|flash$|\.(?:svg|png|gif|jpe?g|webp|swf|mp[34]|wav)(?:[?#]|$)/i;
 
-export function completenessFindings(page: PageText, config: Config, reading: Reading): Finding[] {
+export function completenessFindings(page: PageText, config: Config, reading: CheckPurpose): Finding[] {
   const findings = [...damageFindings(page, reading), ...missingPart(page, reading)];
   const frame = config.builtInSigns && reading !== 'fields' ? loneFrameOf(page) : undefined;
   if (frame) {
@@ -42,7 +42,7 @@ export function undecodableText(page: PageText): Finding[] {
  * Reports the first missing streamed part that the contract does not skip. For a contract with fields, parts outside
  * `text.root` count too, because fields can read there.
  */
-function missingPart({ document, roots, rules }: PageText, reading: Reading): Finding[] {
+function missingPart({ document, roots, rules }: PageText, reading: CheckPurpose): Finding[] {
   if (document.missingParts.length === 0) return [];
   const read = new Set<Element | undefined>(reading === 'fields' ? [undefined, ...roots] : roots);
   for (const element of document.elements) {

@@ -28,7 +28,7 @@ import { readingRulesOf, reread } from './former-rules';
 import { recallCheck } from './last-check';
 import { withLock } from './lock';
 import { type Memory, remember } from './memory';
-import { findingOf, type Objection } from './objection';
+import { findingOf, type BaselineProblem } from './objection';
 import type { Observed } from './observe';
 import { contractShapeOf } from './shape';
 import { unreadLossesBetween } from './still-there';
@@ -298,9 +298,9 @@ function objectionsTo(
   contract: Contract,
   config: Config,
   observed: Observed | undefined,
-): Objection[] {
+): BaselineProblem[] {
   const [before, after] = [previous.url, current.url];
-  const objections: Objection[] = [];
+  const objections: BaselineProblem[] = [];
   if (before && after && !isSameAddress(before, after))
     objections.push({ code: 'address-changed', data: { before: withoutSecrets(before), after } });
   if (observed) objections.push(...changedTraits(previous, observed.traits));
@@ -315,7 +315,7 @@ function objectionsTo(
 }
 
 /** Returns the field that an objection is about. It is used to report each field's loss only once. */
-function fieldOf({ data }: Objection): unknown {
+function fieldOf({ data }: BaselineProblem): unknown {
   return 'field' in data ? data.field : undefined;
 }
 

@@ -17,7 +17,7 @@ import {
 import { isReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import { type Baseline, baselineOf } from './file';
-import type { Objection } from './objection';
+import type { BaselineProblem } from './objection';
 import type { Observed } from './observe';
 import { occurrencesOf } from './pieces';
 
@@ -60,7 +60,7 @@ export function lossesBetween(
   config: Config,
   observed?: Observed,
   counted = current,
-): Objection[] {
+): BaselineProblem[] {
   const fields = guardedFields(config.fields);
   // When a list is confirmed empty, the page's text and other values are expected to shrink with it.
   const isConfirmed = (list: FlatField): boolean =>
@@ -78,7 +78,7 @@ export function lossesBetween(
     }),
     ...(isEmptied ? [] : [textLength(previous, current)]),
   ];
-  const losses = new Map<string, Objection>();
+  const losses = new Map<string, BaselineProblem>();
   for (const { code, ...measure } of measures) {
     // Cross-multiply instead of dividing, so that rounding cannot push a loss of exactly the limit over the limit.
     const [before, after] = [
@@ -97,8 +97,8 @@ export function failsBaseline(earlier: Result, result: Result, config: Config): 
 }
 
 /** Reports the lists that share no record with the baseline. Records may have come and gone between the two runs. */
-export function listsWithoutSharedRecord(previous: Baseline, current: Baseline, { fields }: Config): Objection[] {
-  return listsOf(fields).flatMap((list): Objection | [] => {
+export function listsWithoutSharedRecord(previous: Baseline, current: Baseline, { fields }: Config): BaselineProblem[] {
+  return listsOf(fields).flatMap((list): BaselineProblem | [] => {
     const [before, after] = [recordsOf(list, previous), recordsOf(list, current)];
     if (Math.min(before.length, after.length) < MIN_RECORDS || pairRecords(before, after, list.field).pairs[0])
       return [];

@@ -5,7 +5,7 @@ import { lazy } from '../../core/memo';
 import type { Finding } from '../../core/result';
 import { isSameUnit } from '../../core/types/currency';
 import { normalizeLine } from '../../core/whitespace';
-import type { Objection } from './objection';
+import type { BaselineProblem } from './objection';
 
 const seenSchema = z.object({
   seen: z.array(z.string()),
@@ -103,10 +103,10 @@ export function codeOfTrait(kind: Trait['kind']): string {
 export function changedTraits(
   previous: { evidence?: Evidence; text: string[] },
   traits: readonly Trait[],
-): Objection[] {
+): BaselineProblem[] {
   const stored = previous.evidence?.traits ?? {};
   const oldText = lazy(() => normalizeLine(previous.text.join(' ')));
-  const objections = new Map<string, Objection>();
+  const objections = new Map<string, BaselineProblem>();
   for (const { kind, subject, value, instance, text = '', target = '', lastLine, needsNoBaseline, place } of traits) {
     const { code, isWorse }: TraitKind = TRAITS[kind];
     const before: Seen | undefined = entryOf(stored[kind], subject) ?? (needsNoBaseline ? { seen: [] } : undefined);

@@ -6,11 +6,11 @@ import type { Finding } from '../../core/result';
 
 type BaselineCode = keyof typeof BASELINE_FINDINGS;
 
-export type Objection = {
+export type BaselineProblem = {
   [C in BaselineCode]: { code: C; data: DataOf<C>; place?: Pick<Finding, 'page' | 'range' | 'rule' | 'contract'> };
 }[BaselineCode];
 
-export function findingOf({ code, data, place }: Objection, accept: boolean, strict: boolean): Finding {
+export function findingOf({ code, data, place }: BaselineProblem, accept: boolean, strict: boolean): Finding {
   if (severityOf(code, data) === 'warning' && !strict) return { ...finding(code, data), ...place };
   const judged: typeof data & Acceptance = { ...data, acceptance: accept ? 'given' : 'needed' };
   return accept

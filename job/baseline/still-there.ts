@@ -8,7 +8,7 @@ import { asRecords, flatFieldsOf, hasValue, isDerived, isRecord, keyNamesOf, val
 import { isReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
-import type { Objection } from './objection';
+import type { BaselineProblem } from './objection';
 import { hasFilter, MAX_WATCHED_VALUES, type Observed, showsFiltered, withoutIndices } from './observe';
 import { occurrencesOf } from './pieces';
 
@@ -33,7 +33,7 @@ interface Pair {
   unread: string;
 }
 
-type Unread = Extract<Objection, { code: 'unread-record' | 'unread-value' }>;
+type Unread = Extract<BaselineProblem, { code: 'unread-record' | 'unread-value' }>;
 
 /**
  * Returns the `unread-record` and `unread-value` objections. Without `observed`, the result's text is searched instead
@@ -44,7 +44,7 @@ export function unreadLossesBetween(
   current: Baseline,
   contract: Contract,
   observed: Observed | undefined,
-): Objection[] {
+): BaselineProblem[] {
   return new Search(previous, current, observed, new Set(followedPathsOf(contract))).run(resultFields(contract));
 }
 
@@ -71,7 +71,7 @@ class Search {
     this.texts = { before: normalizeLine(previous.text.join(' ')), after: normalizeLine(current.text.join(' ')) };
   }
 
-  run(fields: readonly FieldPlan[]): Objection[] {
+  run(fields: readonly FieldPlan[]): BaselineProblem[] {
     const [before, after] = [this.previous.fields, this.current.fields];
     this.searchFields(fields, { before, after, beforePath: '', afterPath: '', unread: this.unreadAt('') ?? '' });
     return [...this.found.values()];

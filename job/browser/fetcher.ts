@@ -18,7 +18,7 @@ import { passes } from '../../core/status';
 import type { Cookies } from '../download/cookies';
 import type { Fetcher } from '../download/request';
 import { DownloadFailure } from '../page-bytes';
-import type { Browser, DrawnPage, RenderTask, Profile, Reading } from './driver/types';
+import type { Browser, DrawnPage, RenderTask, Profile, ContractCheck } from './driver/types';
 import { loadDriver } from './packed-driver';
 
 const CONTENT_TYPE = 'text/html; charset=utf-8';
@@ -175,7 +175,7 @@ function withTopOf({ html, url }: DrawnPage, drawing: Drawing): Drawing {
   return top ? { ...drawing, contract: withVariables(drawing.contract, { top }) } : drawing;
 }
 
-function readingOf(html: string, url: string, drawing: Drawing): Reading {
+function readingOf(html: string, url: string, drawing: Drawing): ContractCheck {
   const { result } = analysisOf(html, url, drawing);
   const { text, fields } = contentOf(result);
   const hasFields = drawing.contract.config.fields.length > 0;

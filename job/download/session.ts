@@ -48,7 +48,7 @@ interface SessionSetup {
 }
 
 /** How a page will be read once it is downloaded. */
-export interface Reading {
+export interface ReadOptions {
   /** The contract, with the real values of its variables. */
   contract: Contract;
   /** Set for a contract under `follow` or `before`. */
@@ -73,7 +73,7 @@ interface Start {
 /** A page, and a function for each further page that its `next.click` button led to. */
 interface FetchedPages {
   page: PageBytes;
-  clickedPages: ((reading: Reading) => Promise<PageBytes>)[];
+  clickedPages: ((reading: ReadOptions) => Promise<PageBytes>)[];
 }
 
 /** All the requests of a session share cookies and secrets, including the requests of `before` contracts. */
@@ -105,7 +105,7 @@ export class Session {
   readonly fill: Fill = (text, rule, encode) => this.setup.variables.fill(text, rule, encode);
 
   /** Rejects with a `Refusal` if the download fails. */
-  async get(request: Request, reading: Reading): Promise<PageBytes> {
+  async get(request: Request, reading: ReadOptions): Promise<PageBytes> {
     if (this.clickedPages[0] && reading.contract.config.next?.click && reading.pageNumber! > 1)
       return this.clickedPages.shift()!(reading);
     const { page, clickedPages } = await this.download(request, reading);
@@ -113,7 +113,7 @@ export class Session {
     return page;
   }
 
-  private async download(written: Request, reading: Reading): Promise<FetchedPages> {
+  private async download(written: Request, reading: ReadOptions): Promise<FetchedPages> {
     const { contract, origins, isStart } = reading;
     const secretInputs = written.inputs?.filter(({ isSecret }) => isSecret) ?? [];
     this.keep(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
@@ -150,7 +150,7 @@ export class Session {
   }
 
   /** Prefetches a page if the concurrency limit allows. A failure is reported later, by `get`. */
-  prepare(request: Request, reading: Reading): void {
+  prepare(request: Request, reading: ReadOptions): void {
     if (this.inFlight < MAX_REQUESTS_AT_ONCE) this.download(request, reading).catch(() => {});
   }
 
@@ -161,7 +161,7 @@ export class Session {
     if (isWhole) this.setup.cache?.prune();
   }
 
-  private browserOptionsFor({ contract, pageNumber }: Reading): Drawing | undefined {
+  private browserOptionsFor({ contract, pageNumber }: ReadOptions): Drawing | undefined {
     if (!contract.config.request.browser) return undefined;
     const { now } = this.setup;
     const steps = stepsOf(contract.config, { now, fill: this.fill });
@@ -191,7 +191,7 @@ export class Session {
     for (const secret of secrets) if (!this.secrets.has(secret.value)) this.secrets.set(secret.value, secret);
   }
 
-  private start(request: Request, { isBefore }: Reading): { headers: Headers; mayHaveSentSecrets: boolean } {
+  private start(request: Request, { isBefore }: ReadOptions): { headers: Headers; mayHaveSentSecrets: boolean } {
     const { contract, now, typedAddress, userHeaders: all } = this.setup;
     const url = httpUrl(request.url);
     const authorization = basicCredentials(url);
@@ -218,7 +218,7 @@ export class Session {
   /** Returns the headers for a request that a page led to. Headers go only to the origin that they were written for. */
   private headersForLink(
     request: Request,
-    { contract, file }: Reading,
+    { contract, file }: ReadOptions,
   ): { headers: Headers; mayHaveSentSecrets: boolean } {
     const starts = [...this.starts.values()];
     const sameSiteStart = starts.findLast((start) => maySendHeadersTo(start.url, request.url));
@@ -283,7 +283,7 @@ export class Session {
   private async pageOf(
     outcome: Outcome,
     { request, cache, drawing }: PageRequest,
-    reading: Reading,
+    reading: ReadOptions,
     mayHaveSentSecrets: boolean,
   ): Promise<PageBytes> {
     const { redactor, conversion, now } = this.setup;

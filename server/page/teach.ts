@@ -12,11 +12,11 @@ import { plural, quote } from '../../core/wording';
 import { arrayDiff } from '../../project/libraries';
 import { effectOf, type PreparedUpdate, prepareUpdate, subjectOf } from '../commands/contract-update';
 import { freeContractPath } from '../commands/prepare-files';
-import type { Alike, Note, ParamsOf, PickType, Taught } from '../protocol';
+import type { PickMatches, Note, ParamsOf, PickType, LessonResult } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews, shownResult } from './field-views';
 
-export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): Alike {
+export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): PickMatches {
   const { contract, page } = subjectOf(workspace, params);
   const context = { contract, page, fixtures: [] };
   const { values, list } = pickedValuesOf(context, params.lesson);
@@ -38,7 +38,7 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
   };
 }
 
-export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach'>): Taught {
+export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach'>): LessonResult {
   return lessonOf(workspace, params).taught;
 }
 
@@ -50,7 +50,7 @@ export function prepareLesson(workspace: Workspace, params: ParamsOf<'htmlContra
 function lessonOf(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/teach'>,
-): { taught: Taught; update: PreparedUpdate } {
+): { taught: LessonResult; update: PreparedUpdate } {
   const subject = subjectOf(workspace, params);
   const { contract, page, isNew } = subject;
   const fixtures = isNew ? [] : workspace.pages.fixturesBeside(page);
@@ -68,7 +68,7 @@ function lessonOf(
   const isNewFinding = ({ message }: { message: string }): boolean =>
     !page.analysis.result.findings.some((known) => known.message === message);
   const found = tried.result.findings.filter(isNewFinding).slice(0, 3);
-  const taught: Taught = {
+  const taught: LessonResult = {
     rule: addedLines(isNew ? '' : contract.source, trial.contract.source),
     effect: effectOf(subject, update),
     fields: fieldViews({ ...tried, trace: tracesOn(tried) }, trial.contract.config.fields, page.text),

@@ -7,7 +7,7 @@ import type { FieldView } from './preview';
 export type { FieldPick, Lesson };
 
 /** For each pick (the clicks for one field), the similar elements that the field would match. */
-export interface Alike {
+export interface PickMatches {
   picks: { name: string; matches: number[]; wider: number; attr: string; attributes: string[] }[];
   list?: { name: string; isNew: boolean };
   /** If true, relative links were picked, and only the user knows the page's address. */
@@ -43,7 +43,7 @@ export interface ContractUpdate {
 }
 
 /** What a lesson would add to the contract, and the result on the page and the other fixtures. */
-export interface Taught extends Pick<ContractUpdate, 'change'> {
+export interface LessonResult extends Pick<ContractUpdate, 'change'> {
   /** The lines that would be added to the contract. */
   rule: string;
   /** A sentence that says what Apply will do. */
@@ -57,8 +57,8 @@ export interface Taught extends Pick<ContractUpdate, 'change'> {
 type TeachingParams = PageParams & { folder?: string };
 
 export interface TeachingRequests {
-  'htmlContract/alike'(params: PageParams & { lesson: Lesson }): Alike;
-  'htmlContract/teach'(params: TeachingParams & { lesson: Lesson }): Taught;
+  'htmlContract/alike'(params: PageParams & { lesson: Lesson }): PickMatches;
+  'htmlContract/teach'(params: TeachingParams & { lesson: Lesson }): LessonResult;
   'htmlContract/prepareLesson'(params: TeachingParams & { lesson: Lesson }): PendingWrite & ContractUpdate;
   /**
    * If `isPartial` is true, fields that cannot be learned are omitted. `offersRest` says that such a request would

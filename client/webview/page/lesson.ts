@@ -1,6 +1,6 @@
 // The panel for adding fields by clicking. A "pick" is the clicks for one field, and a "lesson" is all picks so far.
 // The panel shows what the lesson would add to the contract.
-import type { Alike, FieldPick, Lesson, Range, Taught } from '../../../server/protocol';
+import type { PickMatches, FieldPick, Lesson, Range, LessonResult } from '../../../server/protocol';
 import { button, element, fill, refill } from '../dom';
 import { fieldsView } from '../fields';
 import type { Post, ToPreview } from '../messages';
@@ -27,14 +27,14 @@ const EMPTY: LessonState = { picks: [], current: 0 };
 export class LessonPanel {
   readonly root = element('section', 'lesson');
   /** The server's first response: the elements that each pick matches. */
-  alike: Alike | undefined;
+  alike: PickMatches | undefined;
   private state = EMPTY;
   private readonly history: LessonState[] = [];
   /** Numbers the requests, so that the response to an earlier request is ignored. */
   private serial = 0;
   private isApplying = false;
   /** The server's second response: the edit of the contract, and the values that it extracts. */
-  private taught: Taught | undefined;
+  private taught: LessonResult | undefined;
   private readonly rows: PickRow[] = [];
   private readonly picks = element('div', 'picks');
   private readonly listName = element('input');

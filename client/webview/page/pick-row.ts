@@ -1,5 +1,5 @@
 // One row of the "New fields" panel: the controls for a single picked field.
-import type { Alike, FieldPick, PickType } from '../../../server/protocol';
+import type { PickMatches, FieldPick, PickType } from '../../../server/protocol';
 import { button, element, fill, refill } from '../dom';
 import { colourOf } from './marks';
 
@@ -76,7 +76,7 @@ export class PickRow {
   /** Updates the row. `found` and `type` are undefined until the server has responded. */
   show(
     pick: FieldPick,
-    found: Alike['picks'][number] | undefined,
+    found: PickMatches['picks'][number] | undefined,
     type: PickType | undefined,
     isCurrent: boolean,
   ): void {

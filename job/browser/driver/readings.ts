@@ -1,8 +1,8 @@
 // Compares two readings of a page, to tell what a click, a scroll or a clock jump did to its content.
-import type { Reading } from './types';
+import type { ContractCheck } from './types';
 
 /** Compares only the records if there are any, because a page number may change before the records do. */
-export function isSameList(before: Reading, after: Reading): boolean {
+export function isSameList(before: ContractCheck, after: ContractCheck): boolean {
   return before.records[0] ? before.records.join() === after.records.join() : before.content === after.content;
 }
 
@@ -10,7 +10,7 @@ export function isSameList(before: Reading, after: Reading): boolean {
  * True if a click replaced the records instead of adding to them. Remaining records may change slightly ("2 minutes
  * ago"), so a list that grew counts as replaced only if it also lost most of its values.
  */
-export function isTurned(before: Reading, after: Reading): boolean {
+export function isTurned(before: ContractCheck, after: ContractCheck): boolean {
   const hasGrown = after.records.length > before.records.length;
   // A few records may remain on a new page, such as a pinned post.
   if (!before.records[0] || shareKept(before.records, after.records) > 0.5) return false;
@@ -28,12 +28,12 @@ export function hasLost(before: string[], after: string[]): boolean {
 }
 
 /** True if most of the earlier values are gone. */
-export function isReplaced(before: Reading, after: Reading): boolean {
+export function isReplaced(before: ContractCheck, after: ContractCheck): boolean {
   return shareKept(before.values, after.values) < 0.5;
 }
 
 /** True if the content was taken away, as by a session timeout. A carousel or a refresh keeps the amount of content. */
-export function isRemoved(before: Reading, after: Reading): boolean {
+export function isRemoved(before: ContractCheck, after: ContractCheck): boolean {
   if ((before.holds && !after.holds) || after.records.length < before.records.length / 2) return true;
   return after.values.length < before.values.length && isReplaced(before, after);
 }

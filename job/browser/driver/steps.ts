@@ -5,7 +5,7 @@ import type { Step } from '../../../core/requests/steps';
 import { prepareControl, scrollToEnd } from './in-page';
 import { hasLost, isReplaced, isSameList, isTurned } from './readings';
 import { Stop, type Tab } from './tab';
-import type { LastPage, Reading } from './types';
+import type { LastPage, ContractCheck } from './types';
 
 /** The limit for one scroll to the bottom, because a page may grow as fast as it is scrolled. */
 const MAX_SCREENS = 100;
@@ -129,7 +129,7 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
  * Runs the timers ahead to load late content. Returns the new reading if they added values, and else the earlier one.
  * Starts over if the timers removed the button or replaced the list.
  */
-async function loadLateContent(tab: Tab, step: StepOf<'next'>): Promise<Reading> {
+async function loadLateContent(tab: Tab, step: StepOf<'next'>): Promise<ContractCheck> {
   const [before, button] = [tab.reading, await find(tab, step)];
   if (await tab.runAhead()) return tab.reading;
   if (button && (!(await find(tab, step)) || (before.records[0] && isReplaced(before, tab.reading))))

@@ -8,7 +8,7 @@ import { isRemoved, isReplaced } from './readings';
 import { Scopes } from './scopes';
 import { ScriptErrors } from './script-errors';
 import { Traffic } from './traffic';
-import type { DrawnPage, RenderTask, Reading } from './types';
+import type { DrawnPage, RenderTask, ContractCheck } from './types';
 
 const POLL_MS = 100;
 /** A page has settled after this long without a change or a request. */
@@ -46,14 +46,14 @@ export class Stop extends Error {
 export class StartOver extends Error {
   constructor(
     readonly horizonMs: number,
-    readonly firstReading?: Reading,
+    readonly firstReading?: ContractCheck,
   ) {
     super();
   }
 }
 
 export class Tab {
-  reading: Reading = { holds: false, content: '', records: [], values: [] };
+  reading: ContractCheck = { holds: false, content: '', records: [], values: [] };
   /** True if the page signals with `aria-busy` that it is loading. */
   isBusy = false;
   /** Rejects with a `Stop` when the page does something forbidden, such as opening a dialog, or when it crashes. */
@@ -65,7 +65,7 @@ export class Tab {
   private readonly scopes: Scopes;
   private readonly ownScripts: OwnScripts;
   private readonly horizonMs: number;
-  private firstReading?: Reading;
+  private firstReading?: ContractCheck;
   private html = '';
   /**
    * The page as it was before a clock jump that added nothing. It is preferred, because the jump may have moved a

@@ -6,7 +6,7 @@ import type { Cookie } from '../../download/cookies';
 import type { Response } from '../../download/request';
 
 /** The result of applying the contract to the page in its current state. */
-export interface Reading {
+export interface ContractCheck {
   holds: boolean;
   /** The fields as JSON, or the text of a contract without fields. */
   content: string;
@@ -31,7 +31,7 @@ export interface RenderTask {
   isIgnored(this: void, url: string): boolean;
   /** True if the contract's `allow` names this code. */
   allows(this: void, code: BrowserFailure['code']): boolean;
-  read(this: void, html: string, url: string): Reading;
+  read(this: void, html: string, url: string): ContractCheck;
   /** Receives a finished page after a button has replaced it with the next one, and restarts the timeout. */
   turn(this: void, page: DrawnPage): void;
   /** Discards the pages given to `turn`, and restarts the timeout. */
