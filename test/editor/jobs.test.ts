@@ -53,9 +53,8 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Whole jobs in the editor', BROWSER
       await w.preview.locator('.answer').getByText(last, { exact: true }).waitFor();
       await w.page.screenshot(pictureOf(name));
       await w.preview.getByRole('button', { name: 'Apply', exact: true }).click();
-      await w.tab(`${name}.extract.yaml`).and(w.page.locator('.dirty')).waitFor();
-      await w.command('File: Save All Files');
-      await expect.poll(() => w.folder.read(`${name}.extract.yaml`)).toMatch(rules);
+      await w.tab(`${name}.extract.yaml`).waitFor();
+      expect(w.folder.read(`${name}.extract.yaml`)).toMatch(rules);
       await w.command('View: Close All Editors');
     }
   });
