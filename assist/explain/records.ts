@@ -3,10 +3,9 @@ import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { type Element, rangeOf } from '../../core/parse/tree';
-import { elementBefore } from '../../core/select/adapter';
 import { byScore, maxBy, partition, sampleOf, sumOf } from '../collections';
 import { learnField } from '../infer/engine';
-import { type Example, firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
+import { firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';
 import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
@@ -17,6 +16,7 @@ import {
   concealedReservation,
   newNameReservation,
   longerListReservation,
+  omittedRecordsReservation,
   otherListReservation,
   sharesName,
 } from './reservations';
@@ -89,7 +89,7 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldCompa
     if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - MARGIN.shownRecords) break;
     const sources = found.sources ?? newSources(found, source, now);
     if (!sources[0] || sets.some((set) => JSON.stringify(set.sources[0]) === JSON.stringify(sources[0]))) continue;
-    const repair = isPresent ? undefined : repairOf(node, old, found, now.index, compare);
+    const repair = isPresent ? undefined : repairOf(node, old, found, now, compare);
     if (present) repair?.doubts.push('The rule as it is still finds other records.');
     const keepsName = sharesName(oldValues, valuesOfItems(now.index, found.items, now));
     sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair, keepsName });
@@ -138,13 +138,8 @@ function rankedRecords(
   const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
   const hinted = hints.flatMap((hint) => recordsFoundBy(recordSourceOf(hint), now, hint) ?? []).map(weigh);
   const others = [...hinted, ...alike];
-  const isSound =
-    present &&
-    !present.items.some(wasLeftOut) &&
-    others.every(({ items, isKnown, hint }) => !(isKnown || hint) || items.length <= present.items.length);
-  const own = present && weigh(present);
   const all = [
-    ...(own ? [{ ...own, score: own.score + (isSound ? SCORE.recordsStillHold : 0) }] : []),
+    ...(present ? [weigh(present)] : []),
     ...others.filter(({ items }) => !isSameList(items, present?.items)),
   ].filter(({ items }) => items.length > 0);
   return byScore(
@@ -210,10 +205,8 @@ function hintsFor({ field }: FieldNode, { old, now, known }: FieldComparison): F
     const isThere = (record: RecordExample): boolean =>
       scope.json !== undefined || isWritten({ index: now.index, scope, example: firstValueOf(record[key])! });
     const some = records.slice(0, COUNT.examined).filter(isThere).slice(0, MAX_KNOWN);
-    const learn = (examples: Example[]): Field[] =>
-      learnField([{ index: now.index, scope, example: [...examples, MORE] }], now.place).map((draft) => draft.field);
-    const whole = learn(some[0] ? some : records.slice(0, MAX_KNOWN));
-    return whole[0] || some.length < 2 ? whole : learn(some.map((record) => ({ [key]: record[key] })));
+    const example = [...(some[0] ? some : records.slice(0, MAX_KNOWN)), MORE];
+    return learnField([{ index: now.index, scope, example }], now.place).map((draft) => draft.field);
   });
 }
 
@@ -227,15 +220,11 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
     .flatMap((group) => (roots[0] ? [group] : listsWithin(group)))
     .map((list) => list.filter((element) => index.sizeOf(element) > 0 && !isHeaderRow(element)))
     .filter(({ length }) => length > 1)
-    .flatMap((list): FoundRecords[] => {
-      const each: FoundRecords = { kind: 'each', items: list.map((element) => [element]) };
-      if (isHead(list[0]!))
-        return [{ kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }];
-      // A record may span several table rows, and these rows may be the first row of each record.
-      const areRows = list[0]!.name === 'tr' && list[0]!.parent === list[1]!.parent && !elementBefore(list[0]!);
-      const sections = areRows ? sectionsOf(list) : [];
-      return sections[0]?.[1] && sections[1]![1] ? [each, { kind: 'sections', items: sections }] : [each];
-    });
+    .map((list): FoundRecords =>
+      isHead(list[0]!)
+        ? { kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }
+        : { kind: 'each', items: list.map((element) => [element]) },
+    );
 }
 
 /**
@@ -290,7 +279,13 @@ function newSources({ kind, items }: FoundRecords, old: Field, { index, scopes, 
   return drafts.map(({ field }) => recordSourceOf(field)).filter(finds);
 }
 
-function repairOf(node: FieldNode, old: Side, found: ScoredRecords, index: PageIndex, compare?: Compare): RuleRepair {
+function repairOf(
+  node: FieldNode,
+  old: Side,
+  found: ScoredRecords,
+  { index, scopes }: Side,
+  compare?: Compare,
+): RuleRepair {
   const { each, sections, table } = node.field;
   const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), old);
   const values = { ...valuesOfItems(index, found.items, old), isInRecords: false };
@@ -300,7 +295,9 @@ function repairOf(node: FieldNode, old: Side, found: ScoredRecords, index: PageI
     texts: items.map(([head], at) => (head ? side.lettersIn(head) : String(at))),
   });
   const reservations = [
-    found.omitsItems && 'Some items beside the records lack a value, and would be left out.',
+    found.omitsItems
+      ? 'Some items beside the records lack a value, and would be left out.'
+      : !scopes[0]!.roots && omittedRecordsReservation(oldValues, values),
     longerListReservation(whole(old.index, itemsOfScopes(old.all!)), whole(index, found.items)),
     before && after && concealedReservation(before, after),
     before && after && newNameReservation(old.index, before, after),

@@ -9,9 +9,9 @@ import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
 import { sampleOf, takeOut } from '../collections';
-import { lineageInBody, lineageOf } from '../elements';
+import { lineageInBody, lineageOf, tagText } from '../elements';
 import { nearLineageOf } from '../infer/likeness';
-import { classesOf, kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
+import { classesOf, kindOfName, namesOf, ownNameOf, signatureOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { allTokensOf, NAMES, print, type SelectorToken, subjectOf, tokensOf } from '../infer/selector-draft';
@@ -51,8 +51,7 @@ export function reservationsAbout(
   // A label may stay in place when its price becomes the former price, so only the title or structured data count here.
   const isDeclared =
     isPageSubject || (!isFigure && reading.witnesses.some(({ ld, json }) => (ld ?? json) !== undefined));
-  const isOwnPart = (other: FieldReading): boolean => isPartOf(other.values, values) && (isSame || isVouched);
-  const rival = rivals.find((other) => isRival(other, reading) && !(old.field.many && isOwnPart(other)));
+  const rival = rivals.find((other) => isRival(other, reading));
   const [isSingle, isList] = [!old.field.many && !values.isInRecords, old.field.many && !values.isInRecords];
   const reservations = [
     rival && rivalReservation(rival),
@@ -100,11 +99,6 @@ function areFigures({ attr, texts, field }: OldValues): boolean {
 function rivalReservation({ values: { texts } }: FieldReading): string {
   const more = texts.length > 1 ? ` and ${texts.length - 1} more` : '';
   return `${quote(texts[0]!, 40)}${more} could be meant as well.`;
-}
-
-function isPartOf(part: PageValues, whole: PageValues): boolean {
-  const known = new Set(whole.texts.map(lettersOf));
-  return part.texts.every((text) => known.has(lettersOf(text)));
 }
 
 /** Splits each name that the author gave an element into words, without a trailing version number. */
@@ -196,6 +190,20 @@ export function longerListReservation(old: PageValues, now: PageValues): string 
   if (now.texts.length >= THRESHOLD.growth * old.texts.length)
     return `There were ${old.texts.length}, and now there are ${now.texts.length}.`;
   return hasHidden(now) && !hasHidden(old) ? 'Some of them are hidden.' : undefined;
+}
+
+/** Returns a reservation if the new records omit elements with their tag and name, and the old records omitted none. */
+export function omittedRecordsReservation(old: PageValues, now: PageValues): string | undefined {
+  const omittedBy = ({ index, elements }: PageValues): Element | undefined => {
+    const own = new Set(elements);
+    const signatures = new Set(elements.filter(ownNameOf).map(signatureOf));
+    const isOutside = (element: Element): boolean => !lineageOf(element).some((outer) => own.has(outer));
+    return index.elements.find(
+      (each) => signatures.has(signatureOf(each)) && index.sizeOf(each) > 0 && isOutside(each),
+    );
+  };
+  const omitted = omittedBy(old) ? undefined : omittedBy(now);
+  return omitted && `Another ${tagText(omitted)} would be left out.`;
 }
 
 /** Returns a reservation if the values look like placeholders that a script has not yet filled in. */

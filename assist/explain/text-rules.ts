@@ -210,11 +210,9 @@ export function lostTextOption(before: PageIndex, after: PageIndex): TextOption 
   }
   const skip = entriesOf(skips, 'text.skip').find(({ rule }) => rule === skipped.rule)!.value;
   const message = `${what} moved into ${tagText(moved)}, which is skipped by ${quote(skip)}.`;
-  const inner = lineage.slice(0, lineage.indexOf(moved)).findLast(({ name }) => !/^(?:div|span)$/.test(name));
-  const exceptions = [...selectors, ...(inner && holdsOnlyLost(moved) ? [`:has(${inner.name})`] : [])];
   return {
     repair: blankRepair({ rule: skipped.rule, kind: 'skipped', message, range: startTagOf(moved) }),
-    ways: exceptions.map((exception) => setting(parsePath(skipped.rule), `${asOneSelector(skip)}:not(${exception})`)),
+    ways: selectors.map((exception) => setting(parsePath(skipped.rule), `${asOneSelector(skip)}:not(${exception})`)),
   };
 }
 

@@ -10,15 +10,14 @@ import { normalizeLine } from '../../core/whitespace';
 import { byScore, maxBy, partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
-import { type Example, hasSameWords, MORE, PointedValue } from '../infer/examples';
+import { type Example, hasSameWords, PointedValue } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/markup-names';
-import { isWritten } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { allTokensOf, NAMES, type SelectorToken, subjectOf, tokensOf, uses } from '../infer/selector-draft';
-import { areShown, repeatsItself, type Compare, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
-import { type FieldComparison, isRequired, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
+import { areShown, type Compare, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
+import { type FieldComparison, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
 import { COUNT, LENGTH, SCORE, STRENGTH, THRESHOLD } from './weights';
 
 /** A set of values on the new page that the field may be meant to read. */
@@ -53,7 +52,7 @@ type ByScope<T> = T[][];
 
 const MAX_WITNESSES = 8;
 const MAX_WITNESS_COST = 9;
-const MAX_KNOWN = 30;
+const MAX_DEFINITIONS = 3;
 const MAX_BARE_TEXTS = 4;
 const MAX_REPEATS = 4;
 const MAX_BY_NAME = 6;
@@ -166,11 +165,10 @@ function readingOfPointed(old: OldValues, side: Scopes, byScope: ByScope<Pointed
   const [texts, elements] = [pointed.map(({ text }) => text), pointed.map(({ element }) => element)];
   const values = { index, texts, elements, isInRecords: scopes[0]?.roots !== undefined };
   const signs = old.compare(values);
-  const lacking = isRequired(field) ? byScope.filter(({ length }) => length === 0).length / byScope.length : 0;
   const examples = isListOfElements(field) ? byScope : byScope.map(([only]) => (isBare ? only?.text : only) ?? null);
   // As a tie-breaker, assume that the parts of a record have kept their order.
   const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
-  const score = scoreOf(signs) + SCORE.lacking * lacking + (isBare ? SCORE.bareText : 0) + SCORE.shifted * shift;
+  const score = scoreOf(signs) + SCORE.shifted * shift;
   return { values, examples, signs, score, witnesses: [], definitions: [] };
 }
 
@@ -291,9 +289,8 @@ function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   const worth = isStated ? SCORE.statedWitness : witnesses[0] ? SCORE.selectorWitness : 0;
   // A list from structured data or a label is complete by definition.
   const isIncomplete = same.some((reading) => reading.isIncomplete) && !isStated;
-  const isRepeated = !old.isInRecords && repeatsItself(best.values.texts) && !repeatsItself(old.texts);
   const isSameList = best.signs.same === 1 && best.values.texts.length > 1;
-  const bonus = worth + (isIncomplete || isRepeated ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0);
+  const bonus = worth + (isIncomplete ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0);
   const definitions = same.flatMap((reading) => reading.definitions);
   // A wrapper has the same text as the element inside it. Point at the inner element if it has the old element's tag.
   const isInnerSuccessor = ({
@@ -399,13 +396,7 @@ export function readsStatedValue({ ld, json, label, column, select }: Field): bo
   return (ld ?? json ?? label ?? column) !== undefined || allTokensOf(tokensOf(String(select))).some(isMicrodata);
 }
 
-/** Learns definitions that produce the old values on the new page. A list may have gained or lost some values. */
+/** Learns definitions that produce the old values on the new page. */
 function definitionsOf(example: Example, { index, scopes: [scope], place }: Side): Field[] {
-  const isThere = (item: Example): boolean =>
-    item !== null && isWritten({ index, scope: scope!, example: item as string });
-  const some = Array.isArray(example) ? example.slice(0, MAX_KNOWN).filter(isThere) : [];
-  const learn = (each: Example): Field[] =>
-    learnField([{ index, scope: scope!, example: each }], place, 3).map(({ field }) => field);
-  const whole = learn(example);
-  return whole[0] || some.length < 2 ? whole : learn([...some, MORE]);
+  return learnField([{ index, scope: scope!, example }], place, MAX_DEFINITIONS).map(({ field }) => field);
 }

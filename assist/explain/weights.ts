@@ -1,17 +1,15 @@
 // The weights and thresholds of the search for a repair. Limits on one function's work are in that function's file.
 
-/** What each sign (see `Signs`) adds to a reading's score at full strength. */
+/** What each sign (see `Signs`) adds to a reading's score at full strength. The other signs only have thresholds. */
 export const SIGN_WEIGHT = {
   same: 4,
   form: 3,
   names: 3,
   tag: 3,
   title: 3,
-  bulk: 4,
   words: 2,
   label: 2,
   count: 0.5,
-  linked: -4,
   stale: -4,
 };
 
@@ -24,7 +22,6 @@ export const SCORE = {
   sameList: 1.5,
   /** The unchanged rule still produces a value, and does not rely on position. */
   valueStillHolds: 3,
-  recordsStillHold: 1.5,
   /** Records in JSON are only found by their old values or by the contract, both of which are strong evidence. */
   recordsInData: 12,
   /** The weight of the signs of whole records, relative to the signs of their parts. */
@@ -33,14 +30,11 @@ export const SCORE = {
   concealed: -5,
   /** The head and structured data can confirm a value in the body, but tend to word it differently. */
   unshown: -4,
-  /** Multiplied by the share of records that lack a required value. */
-  lacking: -3,
   incompleteList: -2.5,
   incompleteRecords: -1,
   repeatedRecords: -3,
   /** Multiplied by how far a part has moved within its record. */
   shifted: -1.5,
-  bareText: -1,
 };
 
 /** How far below the best score another reading still counts as a rival, and how far below it is still shown. */
@@ -84,7 +78,6 @@ export const STRENGTH = {
   reformatted: 0.8,
   /** The page's data has a property that is named like the field. */
   namesake: 0.6,
-  boxWord: 0.4,
   /** Added for each further name that is shared. */
   furtherName: 0.1,
   commonTag: 0.25,
@@ -102,10 +95,8 @@ export const FORM_WEIGHT = {
   logLength: 0.5,
   digitShare: 1.5,
   hasDigit: 0.5,
-  startsWithDigit: 0.5,
   currency: 0.5,
   sentence: 0.33,
-  lines: 0.33,
 };
 
 /**

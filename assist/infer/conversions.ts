@@ -135,7 +135,7 @@ export function conversionsFor(
     const typing = typingOf(({ text }) => expression.exec(text)?.at(-1));
     // A pattern that matches several times causes a warning, unless the field has `pick`.
     const repeats = all.some(({ text }) => text.match(new RegExp(expression, `g${PATTERN_FLAGS}`))?.[1] !== undefined);
-    const cost = WEIGHTS.pattern + own + drafts.length * WEIGHTS.laterPattern + (repeats ? WEIGHTS.repeats : 0);
+    const cost = WEIGHTS.pattern + own + (repeats ? WEIGHTS.repeats : 0);
     if (typing) drafts.push({ field: { pattern, pick: repeats ? 'first' : undefined, ...typing }, cost, phrase });
     if (drafts.length === MAX_PATTERNS) break;
   }

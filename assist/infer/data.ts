@@ -73,7 +73,7 @@ function blockPathsOf({ page: { document }, extraction }: PageIndex): DataPath[]
 function ldPath(segments: readonly string[], texts: string[], cost: number): DataPath {
   const draftOf = (length: number): FieldDraft => ({
     field: { ld: segments.slice(0, length).join('.') },
-    cost: cost + length * WEIGHTS.pathSegment,
+    cost,
   });
   const lists = segments.slice(1).map((_, at) => draftOf(at + 1));
   return {
@@ -87,7 +87,7 @@ function ldPath(segments: readonly string[], texts: string[], cost: number): Dat
 function jsonPath(segments: readonly string[], texts: string[], block: FieldDraft): DataPath {
   const draftOf = (length: number): FieldDraft => ({
     field: { ...block.field, json: `$${segments.slice(0, length).join('')}` },
-    cost: block.cost + length * WEIGHTS.pathSegment,
+    cost: block.cost,
   });
   const lists = segments.flatMap((segment, at) => (segment === '[*]' ? draftOf(at + 1) : []));
   return {

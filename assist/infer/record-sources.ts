@@ -283,15 +283,15 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
         others.map(({ element }) => element),
         { scopes: rows.map(({ element }) => element) },
       )
-    : { text: TITLE_ROWS, cost: 0 };
+    : { text: TITLE_ROWS };
   if (rows.length - others.length < wanted.size || !exception) return [];
-  const except = others[0] && { text: exception.text, cost: exception.cost * WEIGHTS.shareOfExcept };
+  const except = others[0] && exception.text;
   const elements = tables.map(({ table }) => table.element);
   // A weak selector is acceptable here, because the column headers confirm that the table is the right one.
   const selectors = take(selectorsFor(pages, elements, { ...search, tolerates: undefined }), MAX_SELECTORS);
   return selectors.map(({ text, cost }) => ({
-    field: { table: text, ...tables[0]!.keys, except: except?.text },
-    cost: cost + (except?.cost ?? 0),
+    field: { table: text, ...tables[0]!.keys, except },
+    cost,
   }));
 }
 

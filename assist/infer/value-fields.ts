@@ -262,7 +262,7 @@ function withOtherHeadings(drafts: readonly FieldDraft[], cases: readonly Case[]
       return headings.length === 1 ? headings[0]!.name : [];
     });
     const names = [...new Set([select, ...levels])];
-    return names.length > 1 ? { field: { select: names.join(', ') }, cost: cost + WEIGHTS.headingLevels } : [];
+    return names.length > 1 ? { field: { select: names.join(', ') }, cost } : [];
   });
 }
 

@@ -7,7 +7,6 @@ export const WEIGHTS = {
   jsonLd: 2.5,
   /** Other JSON is meant for the site's own scripts, and changes with them. */
   jsonBlock: 7,
-  pathSegment: 0.3,
   column: 2,
   /** A bare tag inside a column's cell. */
   tagInCell: 4,
@@ -70,8 +69,6 @@ export const WEIGHTS = {
   pattern: 5.5,
   /** The pattern contains words that are this page's data, such as a weekday or a product's name. */
   ownData: 10,
-  /** Added once for each likelier pattern that also produces the values. */
-  laterPattern: 0.5,
   /** The pattern matches more than once. */
   repeats: 3,
   split: 3,
@@ -84,8 +81,6 @@ export const WEIGHTS = {
   /** The result has the example's letters but different word breaks, like `@annlee` for "Ann Lee". */
   otherWords: 8,
   optional: 1,
-  /** The selector names several levels of headings, so that the field need not be optional. */
-  headingLevels: 0.5,
   /** A filter that the examples satisfy by chance, such as `:has(b)`, leaves other records without a value. */
   filteredOut: 10,
 
@@ -100,8 +95,6 @@ export const WEIGHTS = {
   missesRecords: 8,
   /** The examples start a list, but the selector also matches another list before them. */
   earlierList: 30,
-  /** The share of the cost of a table's `except` selector that is added. */
-  shareOfExcept: 1 / 8,
   /** The examples end with "...", but the selector finds no further records. */
   noMore: 30,
 };
