@@ -20,6 +20,9 @@ const UNIT = /^[-+−]?\d[\d.,]* ?(%|°[CF]?|\p{L}[\p{L}/²³]{0,11})$/u;
 const MAGNITUDE = /^(?:[kmb]|bn|mn|thousand|[mb]illion|trillion|st|nd|rd|th|[ap]m)$/i;
 const DECIMAL_COMMA = /\d,\d\d(?![\d,.])/;
 const MAX_LABEL_WORDS = 3;
+const MAX_TYPED_TEXT = 2000;
+/** A longer text is prose, even if the text contains a number or a date. */
+const MAX_FIGURE = 80;
 const ADDRESS_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
 const STATED_LANGUAGE = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
 
@@ -63,10 +66,10 @@ const languages = new WeakMap<Document, string>();
 
 function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {
   const fits = (keys: Field): boolean =>
-    texts.every((text) => text.length < 2000 && parsesWithoutWarning(text, { ...field, ...keys }, page));
+    texts.every((text) => text.length < MAX_TYPED_TEXT && parsesWithoutWarning(text, { ...field, ...keys }, page));
   if (isAddressAttribute(field.attr)) return [{ type: 'url' } as const].find(fits);
   if (texts.every((text) => /^https?:\/\/\S+$/.test(text))) return [{ type: 'url' } as const].find(fits);
-  if (!texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text)))
+  if (!texts.every((text) => text.length < MAX_FIGURE && /\p{Nd}/u.test(text)))
     return [{ type: 'boolean' } as const].find(fits);
   // Attribute values are machine-readable, so the page's locale does not apply.
   const locale = field.attr === undefined ? localeOf(page) : undefined;
