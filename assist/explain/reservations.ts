@@ -59,6 +59,7 @@ export function reservationsAbout(
     isFigure && rivalFigureReservation(old, values, sides),
     isFigure && changedUnitReservation(old, values, isSame),
     !isSame && placeholderReservation(old, values),
+    !isSame && !isVouched && longerTextReservation(old, values),
     isNoLongerShown(old, values) && 'The page has it only in its data, and does not show these words.',
     isList && longerListReservation(old, values),
   ];
@@ -99,6 +100,14 @@ function areFigures({ attr, texts, field }: OldValues): boolean {
 function rivalReservation({ values: { texts } }: FieldReading): string {
   const more = texts.length > 1 ? ` and ${texts.length - 1} more` : '';
   return `${quote(texts[0]!, 40)}${more} could be meant as well.`;
+}
+
+/** Returns a reservation if every new text has many more words than any old text, as a slogan in a name's place has. */
+function longerTextReservation(old: PageValues, { texts }: PageValues): string | undefined {
+  const wordCount = (text: string): number => text.split(/\s+/).length;
+  const most = old.texts.reduce((count, text) => Math.max(count, wordCount(text)), 0);
+  const areLonger = texts.every((text) => wordCount(text) > THRESHOLD.growth * most);
+  return areLonger ? `${quote(texts[0]!, 40)} is much longer than ${quote(old.texts[0]!, 40)}.` : undefined;
 }
 
 /** Splits each name that the author gave an element into words, without a trailing version number. */

@@ -62,7 +62,7 @@ export const THRESHOLD = {
   restOfList: 0.3,
   /** A list counts as repeating itself if its share of distinct values is below this. */
   distinct: 0.6,
-  /** A list that grows by this factor gets a reservation. */
+  /** A list, or a text's number of words, that grows by this factor gets a reservation. */
   growth: 3,
   /** A fixture may be a shrunk copy of the failing page if that page has this share of the fixture's words. */
   shrunkWords: 0.8,

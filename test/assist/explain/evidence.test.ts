@@ -141,6 +141,12 @@ describe('a candidate has a reservation for', () => {
       'Another <div class="card"> would be left out.',
     ],
     [
+      'a sentence in the place of a name',
+      ['fields:\n  author: span.author', '<p><span class="author">Ann Lee</span></p>'],
+      '<p><b class="author">Read more by our writers in the new weekend edition</b></p>',
+      'is much longer than "Ann Lee".',
+    ],
+    [
       'a value that is only in the data',
       AUTHOR_IN_DATA,
       `${article('Newsroom Staff')}<p>12:30</p>`,
