@@ -47,6 +47,9 @@ export interface Signs {
 /** Measures how closely some new values resemble the old values. */
 export type Compare = (now: PageValues) => Signs;
 
+/** Word stems that only describe a kind of box, and occur on every page. */
+const MARKUP_WORD =
+  /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
 const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
 /** The most ancestor levels between a text and its link. */
@@ -59,7 +62,7 @@ const BESIDE = 2;
 const LINKED_BY_CHANCE = 2;
 
 export function scoreOf(signs: Signs): number {
-  return sumOf(Object.entries(SIGN_WEIGHT), ([key, weight]) => weight * signs[key as keyof Signs]);
+  return (Object.keys(SIGN_WEIGHT) as (keyof Signs)[]).reduce((sum, key) => sum + SIGN_WEIGHT[key] * signs[key], 0);
 }
 
 /** Returns a function that compares other values with `old`. `known` are further texts that the field has produced. */
@@ -84,9 +87,10 @@ export function comparerFor(old: PageValues, name: string, known: readonly strin
     const weight = Math.min(1, least + [...shared].join('').length / telling);
     const words = [...wordsIn(now.texts, SAMPLE_SIZE)];
     const marks = marksOf(now.index, now.elements);
-    const names = [...marks.stems].map(([stem, share]) =>
-      Math.sqrt(Math.sqrt(share * (oldMarks.stems.get(stem) ?? 0))),
-    );
+    const names = [...marks.stems].map(([stem, share]) => {
+      const strength = Math.sqrt(Math.sqrt(share * (oldMarks.stems.get(stem) ?? 0)));
+      return MARKUP_WORD.test(stem) ? STRENGTH.boxWord * strength : strength;
+    });
     const tags = [...marks.tags].flatMap(([tag, share]) =>
       oldMarks.tags.has(tag) ? share * oldMarks.tags.get(tag)! : [],
     );
@@ -192,8 +196,10 @@ function formOf(all: readonly string[]): Form {
       FORM_WEIGHT.logLength * Math.log(sample[row]!.length + LETTERS.minText),
       (FORM_WEIGHT.digitShare * digits) / (text.length + 1),
       FORM_WEIGHT.hasDigit * Number(digits > 0),
+      FORM_WEIGHT.startsWithDigit * Number(blurred[1] === '9'),
       FORM_WEIGHT.currency * Number(/\p{Sc}/u.test(text)),
       FORM_WEIGHT.sentence * Number(/[.!?]$/.test(text)),
+      FORM_WEIGHT.lines * Number(text.includes('\n')),
     ];
   });
   const traits = rows[0]!.map((_, at) => sumOf(rows, (row) => row[at]!) / rows.length);

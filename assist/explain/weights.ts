@@ -1,12 +1,15 @@
 // The weights and thresholds of the search for a repair. Limits on one function's work are in that function's file.
 
-/** What each sign (see `Signs`) adds to a reading's score at full strength. The other signs only have thresholds. */
+/** What each sign (see `Signs`) adds to a reading's score at full strength. */
 export const SIGN_WEIGHT = {
   same: 4,
   form: 3,
   names: 3,
   tag: 3,
   title: 3,
+  /** `bulk` and `linked` distinguish an article's paragraphs from teasers. */
+  bulk: 4,
+  linked: -4,
   words: 2,
   label: 2,
   count: 0.5,
@@ -78,6 +81,8 @@ export const STRENGTH = {
   reformatted: 0.8,
   /** The page's data has a property that is named like the field. */
   namesake: 0.6,
+  /** The shared name only describes a kind of box, such as `item` or `wrapper`. */
+  boxWord: 0.4,
   /** Added for each further name that is shared. */
   furtherName: 0.1,
   commonTag: 0.25,
@@ -95,8 +100,10 @@ export const FORM_WEIGHT = {
   logLength: 0.5,
   digitShare: 1.5,
   hasDigit: 0.5,
+  startsWithDigit: 0.5,
   currency: 0.5,
   sentence: 0.33,
+  lines: 0.33,
 };
 
 /**
