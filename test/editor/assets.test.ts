@@ -83,6 +83,8 @@ ${'<p>Far above.</p>'.repeat(80)}<ul>${'<li><b>Sencha</b> <i>$4</i>'.repeat(5)}<
       await w.preview.getByText('1 of 1').waitFor();
       expect([await isInView('u'), requests.length]).toEqual([true, 3]);
 
+      // Leave the preview first, so that a late focus event from the webview cannot close the menu.
+      await w.open('a.html');
       await w.rename('a.html', 'b.html');
       await expect.poll(() => existsSync(w.folder.path('b_files'))).toBe(true);
     });
