@@ -73,8 +73,9 @@ describe.skipIf(process.platform === 'win32')('a process that is paused', () => 
     expect([status, findings]).toEqual(['ok', []]);
   });
 
-  test('repeated pauses return every value once', async () => {
-    const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, 250, 4);
+  test('repeated pauses return every value once', { timeout: 240_000 }, async () => {
+    // Not every pause falls inside a timed step, so the pauses must be frequent.
+    const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, 40, 4);
     expect([status, findings]).toEqual(['ok', []]);
     expect(fields).toEqual({ all: IDS, items: IDS.map((id) => ({ id, last: '!', json: WORD })) });
   });

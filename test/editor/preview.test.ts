@@ -297,7 +297,8 @@ fields:
     await w.preview.locator('.answer pre', { hasText: 'h1' }).waitFor();
     expect(await w.page.locator('.tab.dirty').count()).toBe(0);
 
-    // The preview has the focus, so the page opens in front of it.
+    // Once VS Code has noticed that the preview has the focus, a page opens in front of the preview.
+    await w.page.locator('.editor-group-container.active .tab.active', { hasText: 'Extraction:' }).waitFor();
     w.folder.write('two.extract.yaml', `${claim}require: [{ select: table }]`);
     await w.open('both.html');
     await w.command('Open Extraction Preview to the Side');
