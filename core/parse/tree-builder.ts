@@ -20,6 +20,12 @@ const PLAINLY_CLOSED = new Set(
 /** All elements without attributes share this tag, so that their tokens need not be kept. */
 const BARE_TAG = new LazyTag(TokenType.START_TAG, { name: '', id: html.TAG_ID.UNKNOWN }, false, '');
 
+/**
+ * A larger page gets its list of elements from a walk, when needed. Growing a huge array in a worker that is short of
+ * memory can abort the whole process.
+ */
+const MAX_LISTED_ELEMENTS = 100_000;
+
 interface TextToken extends Token.CharacterToken {
   start: number;
   end: number;
@@ -220,7 +226,8 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   private createElement(name: string, namespace: html.NS, tag: Element['tag']): Element {
     const element = this.counted(this.document.createElement(name, namespace, tag, this.tokenStart));
-    this.elements.push(element);
+    if (this.elements.length < MAX_LISTED_ELEMENTS) this.elements.push(element);
+    else this.isInOrder = false;
     return element;
   }
 
