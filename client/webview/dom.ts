@@ -3,6 +3,9 @@
 
 type NodeContent = Node | string | false | undefined;
 
+/** For each element that `redraw` has filled, the data that its children show, as JSON. */
+const shownData = new WeakMap<HTMLElement, string>();
+
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   className = '',
@@ -15,6 +18,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function fill(parent: HTMLElement, ...children: NodeContent[]): void {
+  shownData.delete(parent);
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
@@ -35,11 +39,18 @@ export function toggle(
   return Object.assign(button(className, label, onClick, title), { ariaPressed: `${isOn}` });
 }
 
-/** Replaces the children of `parent`. If one of its controls had the focus, the new control in that position gets it. */
-export function refill(parent: HTMLElement, ...children: NodeContent[]): void {
+/**
+ * Replaces the children of `parent` with those that `draw` makes from `data`, unless they already show the same data.
+ * Replacing a control loses a click that is under way, and closes an open list. If one of the controls had the focus,
+ * the new control in that position gets it.
+ */
+export function redraw(parent: HTMLElement, data: unknown[], draw: () => NodeContent[]): void {
+  const json = JSON.stringify(data);
+  if (shownData.get(parent) === json) return;
   const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select, [tabindex]')];
   const focused = document.hasFocus() ? controls().indexOf(document.activeElement as HTMLElement) : -1;
-  fill(parent, ...children);
+  fill(parent, ...draw());
+  shownData.set(parent, json);
   controls()[focused]?.focus({ preventScroll: true });
 }
 

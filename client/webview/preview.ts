@@ -1,13 +1,13 @@
 // The preview's webview: the verdict and findings above the page, its text or its fields.
 import './preview.css';
 import type { Preview, Range } from '../../server/protocol';
-import { button, connect, element, fill, refill, toggle } from './dom';
+import { button, connect, element, fill, redraw, toggle } from './dom';
 import { fieldsView } from './fields';
 import { LearnForm } from './learn';
 import { Lines, type LinesPlace } from './lines';
 import type { FromPreview, PreviewState, RevealOptions, ToPreview, View } from './messages';
 import { type PagePlace, PageTab } from './page/page';
-import { findingsView, verdictView } from './summary';
+import { findingsView, showVerdict } from './summary';
 
 /** The scroll position and selection in each tab, for one page. */
 interface TabPlaces {
@@ -127,14 +127,13 @@ function showContent(): void {
   const hadFocus = document.hasFocus() && main.contains(document.activeElement);
   const { view, uri, isPlain, isWide, showSkipped } = state;
   const tab = (label: string, own: View): HTMLElement => toggle('tab', label, view === own, () => switchTo(own));
-  refill(
-    tools,
+  redraw(tools, [view, isPlain, isWide, showSkipped], () => [
     tab('Page', 'page'),
     tab('Text', 'text'),
     tab('Fields', 'fields'),
     element('span', 'spacer'),
     ...toolsOf(view),
-  );
+  ]);
   lines.root.hidden = view !== 'text';
   fields.hidden = view !== 'fields';
   learnForm.root.hidden ||= view !== 'fields';
@@ -150,7 +149,8 @@ function showContent(): void {
     lines.show(preview?.lines ?? []);
     if (isNewContent) lines.place = place.text ?? {};
   } else if (view === 'fields') {
-    refill(fields, ...fieldsView(preview?.fields ?? [], (range, other) => reveal(range, { uri: other })));
+    const values = preview?.fields ?? [];
+    redraw(fields, values, () => fieldsView(values, (range, other) => reveal(range, { uri: other })));
     if (isNewContent) fields.scrollTo(...(place.fields ?? [0, 0]));
   } else if (preview?.page)
     page.show({
@@ -203,11 +203,10 @@ function showPreview(message: ToPreview & { type: 'preview' }): void {
   remember(message.state);
   ({ preview, isTrusted } = message);
   page.keep(preview?.page?.drawing);
-  refill(
-    verdict,
-    ...(preview ? verdictView(preview, post) : [element('span', 'note', message.problem ?? 'The page is gone.')]),
-  );
-  refill(findings, ...findingsView(preview?.findings ?? [], state.uri, post));
+  if (preview) showVerdict(verdict, preview, post);
+  else fill(verdict, element('span', 'note', message.problem ?? 'The page is gone.'));
+  const found = preview?.findings ?? [];
+  redraw(findings, [found, state.uri], () => findingsView(found, state.uri, post));
   showContent();
 }
 

@@ -1,7 +1,7 @@
 // The webview that renders a report.
 import './report.css';
 import type { ReportItem } from '../../server/protocol';
-import { button, connect, element, fill } from './dom';
+import { button, connect, element, redraw } from './dom';
 import type { FromReport, ToReport } from './report-messages';
 
 const post = connect<FromReport>().postMessage;
@@ -26,15 +26,14 @@ function itemView(
   );
 }
 
-addEventListener('message', ({ data: { report, actions } }: MessageEvent<ToReport>) => {
+function reportView({ report, actions }: ToReport): (HTMLElement | false | undefined)[] {
   const sections = report.sections.map(({ heading, isFolded, items }, section) => {
     if (items.length === 0) return undefined;
     const list = element('ul', '', ...items.map((item, index) => itemView(item, section, index)));
     return Object.assign(element('details', '', element('summary', '', heading), list), { open: !isFolded });
   });
   const hasFix = report.sections.some(({ items }) => items.some(({ fix }) => fix));
-  fill(
-    content,
+  return [
     element('h1', '', report.title),
     report.subtitle !== undefined && element('p', 'note', report.subtitle),
     element('p', 'summary', report.summary),
@@ -42,7 +41,9 @@ addEventListener('message', ({ data: { report, actions } }: MessageEvent<ToRepor
       button(index === 0 && !hasFix ? 'primary' : 'secondary', label, () => post({ type: 'act', label })),
     ),
     ...sections,
-  );
-});
+  ];
+}
+
+addEventListener('message', ({ data }: MessageEvent<ToReport>) => redraw(content, [data], () => reportView(data)));
 document.body.append(content);
 post({ type: 'ready' });

@@ -1,13 +1,18 @@
 import type { Location, Note, Preview, PreviewFinding, Verdict } from '../../server/protocol';
-import { button, element } from './dom';
+import { button, element, redraw } from './dom';
 import type { FromPreview, Post } from './messages';
 
 const MAX_FINDINGS = 100;
 const TONES = { good: 'passes', bad: 'error', neutral: 'information' };
 const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its expectation' };
 
-/** The bar above the preview: the verdict, its contract, the parser and the encoding. */
-export function verdictView(preview: Preview, post: Post): HTMLElement[] {
+/** Fills the bar above the preview: the verdict, its contract, the parser and the encoding. */
+export function showVerdict(bar: HTMLElement, preview: Preview, post: Post): void {
+  const { verdict, otherVerdicts, isClaimed, contracts, parser, encoding } = preview;
+  redraw(bar, [verdict, otherVerdicts, isClaimed, contracts, parser, encoding], () => verdictView(preview, post));
+}
+
+function verdictView(preview: Preview, post: Post): HTMLElement[] {
   const { verdict, otherVerdicts, isClaimed, contracts, parser, encoding } = preview;
   const { contract, status, passes, expectation } = verdict;
   const commandButton = (label: string, command: (FromPreview & { type: 'command' })['command']): HTMLElement =>

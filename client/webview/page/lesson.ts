@@ -1,7 +1,7 @@
 // The panel for adding fields by clicking. A "pick" is the clicks for one field, and a "lesson" is all picks so far.
 // The panel shows what the lesson would add to the contract.
 import type { PickMatches, FieldPick, Lesson, Range, LessonResult } from '../../../server/protocol';
-import { button, element, fill, refill } from '../dom';
+import { button, element, fill, redraw } from '../dom';
 import { fieldsView } from '../fields';
 import type { Post, ToPreview } from '../messages';
 import { notesView } from '../summary';
@@ -193,14 +193,13 @@ export class LessonPanel {
     } else {
       this.taught = taught;
       this.root.ariaBusy = 'false';
-      refill(
-        this.resultView,
+      redraw(this.resultView, [taught, problem], () => [
         notesView(taught?.notes.filter(({ tone }) => tone !== 'good') ?? [{ tone: 'bad', text: problem! }]),
         ...fieldsView(taught?.fields ?? [], this.actions.reveal),
         taught && notesView(taught.notes.filter(({ tone }) => tone === 'good')),
         taught && element('p', 'note', taught.effect),
         taught && element('pre', '', taught.rule),
-      );
+      ]);
     }
     this.show();
   }

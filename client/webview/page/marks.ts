@@ -1,6 +1,6 @@
 // Marks fields and findings in the rendered page. Outlines are in the page itself, and name tags are in an overlay that
 // the page's styles cannot affect.
-import { button, element, fill, refill } from '../dom';
+import { button, element, fill, redraw } from '../dom';
 import { type Drawn, type Frame, holds } from './frame';
 import { COLOURS } from './styles';
 
@@ -25,6 +25,12 @@ interface Marking {
   findings: MarkedFinding[];
   /** The elements that are highlighted for the cursor in the contract or the source. */
   lit: Drawn[];
+}
+
+/** A set's entry in the legend. */
+interface Chip {
+  label: string;
+  title: string;
 }
 
 const MAX_FINDING_TAGS = 10;
@@ -67,8 +73,21 @@ export class Marks {
     marking.sets.forEach(({ members }, at) => mark(members, 'colour', `${at % COLOURS.length}`));
     // Errors come first in the list. Mark them last, so that they override warnings.
     for (const { members, severity } of marking.findings.toReversed()) mark(members, 'finding', severity);
-    refill(this.legend, ...marking.sets.map(chipOf));
+    const chips = marking.sets.map(chipOf);
+    redraw(this.legend, chips, () => chips.map((chip, index) => this.chipButton(chip, index)));
     this.place();
+  }
+
+  /** Creates the legend's button for a set. Each click scrolls to the set's next match. */
+  private chipButton({ label, title }: Chip, index: number): HTMLElement {
+    let next = 0;
+    const visit = (): void => {
+      const visible = this.marking.sets[index]!.members.filter(isVisible);
+      visible[next++ % visible.length]?.node!.scrollIntoView({ block: 'center' });
+    };
+    const chip = button('chip', label, visit, title);
+    chip.style.setProperty('--colour', colourOf(index));
+    return chip;
   }
 
   /**
@@ -206,20 +225,9 @@ function firstInView(members: readonly Drawn[], count: number): Drawn[] {
   return found;
 }
 
-/** Creates the legend's button for a set. Each click scrolls to the set's next match. */
-function chipOf({ name, members, count }: MarkedSet, index: number): HTMLElement {
-  let next = 0;
-  const visit = (): void => {
-    const visible = members.filter(isVisible);
-    visible[next++ % visible.length]?.node!.scrollIntoView({ block: 'center' });
-  };
-  const isUnseen = count > 0 && !members.some(isVisible);
-  const title = !isUnseen
-    ? 'Go to the next'
-    : members[0]
-      ? 'The page hides it. Try Plain Styles.'
-      : 'It is in no visible part of the page.';
-  const chip = button('chip', `${name} ${count}${isUnseen ? ', not in view' : ''}`, visit, title);
-  chip.style.setProperty('--colour', colourOf(index));
-  return chip;
+function chipOf({ name, members, count }: MarkedSet): Chip {
+  const label = `${name} ${count}`;
+  if (count === 0 || members.some(isVisible)) return { label, title: 'Go to the next' };
+  const title = members[0] ? 'The page hides it. Try Plain Styles.' : 'It is in no visible part of the page.';
+  return { label: `${label}, not in view`, title };
 }

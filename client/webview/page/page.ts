@@ -1,6 +1,6 @@
 // The Page tab: the rendered page with the contract's matches marked. The user picks elements by mouse or keyboard.
 import type { Drawing, Mark, PageView, PreviewFinding, Range, Spotlight } from '../../../server/protocol';
-import { button, element, fill } from '../dom';
+import { button, element, fill, redraw } from '../dom';
 import type { Post } from '../messages';
 import { FindBar } from './find';
 import { type Drawn, Frame, holds } from './frame';
@@ -232,14 +232,14 @@ export class PageTab {
       lit: this.covering(this.lit),
     });
     const isIdle = known.length + picked.length === 0;
-    fill(
-      this.banner,
+    const { isCut, downloadFrom } = this.drawing ?? {};
+    redraw(this.banner, [spotlight?.title, isIdle, isCut, downloadFrom, content.isPlain, content.isTrusted], () => [
       spotlight && `${spotlight.title} would read what is marked.`,
       spotlight && button('link', 'Back to the Contract', () => this.showSpotlight(undefined)),
       !spotlight && isIdle && element('span', 'note', 'Click a value that you want.'),
-      this.drawing?.isCut === true && element('span', 'warning', 'The page is too large to draw whole.'),
+      isCut === true && element('span', 'warning', 'The page is too large to draw whole.'),
       ...this.downloadOffer(),
-    );
+    ]);
     if (this.root.hidden) return;
     this.bringIntoView(this.covering(this.toReveal));
     this.toReveal = [];

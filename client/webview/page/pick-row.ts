@@ -1,6 +1,6 @@
 // One row of the "New fields" panel: the controls for a single picked field.
 import type { PickMatches, FieldPick, PickType } from '../../../server/protocol';
-import { button, element, fill, refill } from '../dom';
+import { button, element, fill, redraw } from '../dom';
 import { colourOf } from './marks';
 
 interface RowActions {
@@ -101,7 +101,8 @@ export class PickRow {
     this.pages.selectedIndex = PAGE_LIMITS.findIndex(([, own]) => JSON.stringify(own) === JSON.stringify(pick.pages));
     this.reads.hidden = pick.use !== undefined || attributes.length === 0;
     const labelOf = (name: string): string => (name === 'href' ? 'its link (href)' : `its ${name || 'text'}`);
-    fill(this.reads, ...['', ...attributes].map((name) => new Option(labelOf(name), name, false, name === attr)));
+    redraw(this.reads, attributes, () => ['', ...attributes].map((name) => new Option(labelOf(name), name)));
+    this.reads.value = attr;
     this.showType(pick, pick.use ? undefined : type);
     if (becomesCurrent) this.root.scrollIntoView({ block: 'nearest' });
   }
@@ -109,18 +110,21 @@ export class PickRow {
   /** Shows the possible types. If a value could be two different dates or numbers, asks the user until they choose. */
   private showType({ reading }: FieldPick, type: PickType | undefined): void {
     const { readings = [], chosen, sample = '' } = type ?? {};
-    const options = readings.map(
-      ({ id, type: name, result }) =>
-        new Option(/^(?:text|url)\b/.test(name) ? `as ${name}` : `as ${name}: ${result}`, id, false, id === chosen),
+    redraw(this.type, readings, () =>
+      readings.map(
+        ({ id, type: name, result }) =>
+          new Option(/^(?:text|url)\b/.test(name) ? `as ${name}` : `as ${name}: ${result}`, id),
+      ),
     );
-    fill(this.type, ...options);
+    this.type.value = chosen ?? '';
     this.type.hidden = !type;
     const isOpen = !readings.some(({ id }) => id === reading);
-    const answers = (isOpen ? readings.filter(({ isRival }) => isRival) : []).map(({ id, result }) =>
-      button('secondary', result, () => this.actions.change({ reading: id })),
-    );
-    this.question.hidden = answers.length === 0;
-    refill(this.question, element('span', 'warning', `What does "${sample}" mean?`), ...answers);
+    const rivals = isOpen ? readings.filter(({ isRival }) => isRival) : [];
+    this.question.hidden = rivals.length === 0;
+    redraw(this.question, [sample, rivals], () => [
+      element('span', 'warning', `What does "${sample}" mean?`),
+      ...rivals.map(({ id, result }) => button('secondary', result, () => this.actions.change({ reading: id }))),
+    ]);
   }
 
   colour(index: number): void {
