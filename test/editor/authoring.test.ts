@@ -52,8 +52,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.open('a.html');
     await w.page.locator('.squiggly-inline-unnecessary').first().waitFor();
     await w.goTo(33, 14);
-    // Wait for the light bulb, because VS Code drops a request for actions if its own automatic request overtakes it.
-    await w.page.locator('.codicon-gutter-lightbulb, .lightBulbWidget').first().waitFor();
+    await w.untilActionsAreOffered();
     await w.command('Refactor...');
     await w.page.locator('.action-widget .monaco-list-row', { hasText: 'Extract all 6 items' }).waitFor();
     await w.page.keyboard.press('Enter');
@@ -147,6 +146,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.open('a.html');
     await w.page.locator('.squiggly-error').first().waitFor();
     await w.goTo(2, 22);
+    await w.untilActionsAreOffered();
     await w.page.keyboard.press('Control+.');
     await w.page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Keep the words of del' }).waitFor();
     await w.page.keyboard.press('Enter');

@@ -105,7 +105,7 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     await w.pressInPreview('Plain Styles');
     await w.drawn.getByText('Secret').waitFor();
 
-    await w.source().click();
+    await w.focus(w.source());
     await w.goTo(1, 7);
     await expect.poll(() => w.marked('lit')).toEqual(['Menu']);
     await w.open('shop.extract.yaml');
@@ -138,7 +138,7 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
       .toBe(
         `${contract}fields:\n  teas:\n    each: .card:not(.sponsored)\n    fields:\n      name: h3\n      price: { select: .price, type: number }\n`,
       );
-    await w.source().click();
+    await w.focus(w.source());
     await w.page.keyboard.press('Control+z');
     await expect
       .poll(async () => (await w.source().innerText()).replace(/\s+/g, ' ').trim())

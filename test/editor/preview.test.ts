@@ -88,7 +88,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The preview in the editor', BROWSE
       size: 1200,
     });
     await w.preview.locator('td').getByRole('button', { name: 'lots' }).click();
-    await w.tab('a.html').first().click();
+    await w.focus(w.tab('a.html').first());
     await expect.poll(w.selected).toBe('Ln 2, Col 16 (11 selected)');
   });
 
@@ -110,12 +110,24 @@ fields:
     );
     await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
     await w.preview.getByRole('button', { name: 'year: 2026' }).first().click();
-    await w.tab('a.html').first().click();
+    await w.focus(w.tab('a.html').first());
     await expect.poll(w.selected).toBe('Ln 1, Col 1 (13 selected)');
     await w.open('club.extract.yaml');
     await w.goTo(6, 8);
     await w.command('Show or Focus Hover');
     await w.page.locator('.monaco-hover', { hasText: /Mtg one[^]*Meeting one[^]*MEETING ONE/ }).waitFor();
+  });
+
+  test('a click that is under way survives a refresh that leaves its button as it is', async () => {
+    const requiring = (select: string) => `version: 1\nfields: { name: h1 }\nrequire: [{ select: ${select} }]\n`;
+    const w = await previewing({ 'shop.extract.yaml': requiring('table'), 'shop/a.html': '<h1>Lamp</h1>\n' }, 'a.html');
+    await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
+    await w.preview.getByRole('button', { name: 'Lamp' }).hover();
+    await w.page.mouse.down();
+    w.folder.write('shop.extract.yaml', requiring('form'));
+    await w.preview.getByText('match for "form"').waitFor();
+    await w.page.mouse.up();
+    await w.page.locator('.view-overlays .selected-text').first().waitFor();
   });
 
   test('it comes back after a reload, and after the server is killed', async () => {
@@ -189,7 +201,7 @@ fields:
     await w.preview.getByRole('button', { name: 'Show Skipped' }).click();
     await expect.poll(async () => (await w.lines()).length).toBe(800);
     await isKept();
-    await w.tab('a.html').first().click();
+    await w.focus(w.tab('a.html').first());
     await w.open('b.html');
     await expect.poll(w.lines).toEqual(['Other']);
     await w.open('a.html');
@@ -279,7 +291,7 @@ fields:
       'a.html',
     );
     const pressIn = async (tab: string, ...keys: string[]) => {
-      await w.source().getByText('Second').click();
+      await w.focus(w.source().getByText('Second'));
       await w.preview.getByRole('button', { name: tab, exact: true }).click();
       await w.preview.locator('.stage:focus, .lines:focus').waitFor();
       for (const key of keys) await w.page.keyboard.press(key);
@@ -297,8 +309,7 @@ fields:
     await w.preview.locator('.answer pre', { hasText: 'h1' }).waitFor();
     expect(await w.page.locator('.tab.dirty').count()).toBe(0);
 
-    // Once VS Code has noticed that the preview has the focus, a page opens in front of the preview.
-    await w.page.locator('.editor-group-container.active .tab.active', { hasText: 'Extraction:' }).waitFor();
+    // The preview has the focus, so the page opens in front of it.
     w.folder.write('two.extract.yaml', `${claim}require: [{ select: table }]`);
     await w.open('both.html');
     await w.command('Open Extraction Preview to the Side');
@@ -319,7 +330,7 @@ fields:
           new MutationObserver(look).observe(body, { attributes: true, subtree: true });
         }),
     );
-    await w.tab('both.html').last().click();
+    await w.focus(w.tab('both.html').last());
     await w.open('large.html');
     expect(await whileBusy).toBe('Checking…');
     await w.preview.getByText('The first 20000 of 60000 lines are shown.').waitFor();

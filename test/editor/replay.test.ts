@@ -37,7 +37,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Recordings in the editor', BROWSER
     expect(await w.tab('Extraction:').innerText()).toContain('Extraction: good.html');
 
     // A click in that page switches the preview to it, with the followed contract.
-    await w.source().getByText('Presiding member').click();
+    await w.focus(w.source().getByText('Presiding member'));
     await w.tab('Extraction: case-5.html').waitFor();
     await w.preview.getByRole('button', { name: 'case', exact: true }).waitFor();
 

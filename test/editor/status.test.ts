@@ -21,6 +21,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The status item', BROWSER_EDITOR))
     await w.open('a.html');
     await shows('second: contract-failed, first: ok (as expected)');
     await status.locator('.codicon-bracket-error').waitFor();
+    await w.untilActionsAreOffered();
     await w.page.keyboard.press('Control+.');
     await w.page.locator('.action-widget').getByText('as 2026-04-23 (format: d.M.yyyy)').waitFor();
     await w.page.keyboard.press('Escape');

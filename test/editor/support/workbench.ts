@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
 /**
  * VS Code for the web can miss the folders of a workspace file while it starts. Saving the file makes it read them
@@ -13,6 +13,27 @@ async function saveWorkspaceFile(page: Page) {
   await page.keyboard.press('Control+s');
 }
 
+/** How often a webview checks whether it has the focus. VS Code has no other way to learn of a click in a webview. */
+const FOCUS_POLL_MS = 250;
+
+/**
+ * Moves the focus with `move`. If a webview has the focus, VS Code is given time to notice both that it had it and that
+ * it lost it. Otherwise it would depend on timing which editor group is active afterwards. The timer runs in the frame
+ * that polls, so it fires after the next poll however slow the machine is.
+ */
+async function leaveWebview(page: Page, move: () => Promise<void>) {
+  const focused = await page.evaluateHandle(() => document.activeElement!);
+  const host = await focused.contentFrame();
+  const untilPolled = () =>
+    host
+      ?.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), FOCUS_POLL_MS)
+      // The wait fails if the webview closes meanwhile, and then there is nothing left to notice.
+      .catch(() => {});
+  await untilPolled();
+  await move();
+  await untilPolled();
+}
+
 /** Opens a folder, and returns helpers for the user's actions, which find controls by their visible names. */
 export async function openWorkbench(page: Page, url: string, folder: string) {
   const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
@@ -23,7 +44,7 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
   const quickInput = page.locator('.quick-input-widget');
   const pick = (label: string | RegExp) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click();
   const type = async (text: string) => {
-    await page.locator('.command-center-center').click();
+    await leaveWebview(page, () => page.locator('.command-center-center').click());
     await quickInput.locator('input').fill(text);
   };
   /**
@@ -64,6 +85,11 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
       await page.keyboard.press('Enter');
       await focusedEditor.waitFor();
     },
+    /** Waits for the light bulb. VS Code drops a request for code actions if its own automatic request overtakes it. */
+    untilActionsAreOffered: () =>
+      page.locator('[class*="codicon-gutter-lightbulb"], .lightBulbWidget').first().waitFor(),
+    /** Clicks a tab or an editor while a webview may have the focus. */
+    focus: (target: Locator) => leaveWebview(page, () => target.click()),
     press: (label: string) => page.getByRole('button', { name: label, exact: true }).last().click(),
     /** The visible lines in the first editor group. */
     source: () => page.locator('.editor-group-container').first().locator('.view-lines').last(),
