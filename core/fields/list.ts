@@ -16,7 +16,7 @@ import type { Search } from './records/neighbours';
 import { nestedRecord } from './records/nesting';
 import { findRecords, narrowToWithin } from './records/records';
 import { rowDoubts } from './records/rows';
-import { reportUnmatchedRecords } from './records/unmatched';
+import { reportEntriesBesideNotice, reportUnmatchedRecords } from './records/unmatched';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
 import { failureIn, fieldsOf, type RecordsTrace, type RecordTrace, type ValueTrace } from './trace';
 import { evaluateWhere } from './where';
@@ -58,9 +58,9 @@ export function readLists(
   // A doubtful value may be why a record was dropped.
   extraction.adoptWarnings(fork);
   const searches = lookups.flatMap((lookup) => lookup.searches);
-  reportUnmatchedRecords(extraction, list, searches, read, (suspects) =>
-    areAccountedFor(extraction.fork(), list, suspects, read),
-  );
+  const accountFor = (suspects: readonly Scope[]): boolean[] =>
+    areAccountedFor(extraction.fork(), list, suspects, read);
+  reportUnmatchedRecords(extraction, list, searches, read, accountFor);
   const columns = fields.map((field) => field.name);
   const explainAbsence = absenceExplainer(extraction, list);
 
@@ -95,6 +95,7 @@ export function readLists(
     if (emptiness?.evidence && !extraction.pageRanges.has(emptiness.evidence.range)) {
       const warning = extraction.concealment.hiddenEvidenceWarning(extraction.page.document, emptiness.evidence);
       if (warning) extraction.report(list, path, warning);
+      reportEntriesBesideNotice(extraction, list, lookups[index]!.areas, emptiness.evidence.range, read, accountFor);
     }
     if (isConfirmedEmpty || areEmptyArrays[index]) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };

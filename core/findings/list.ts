@@ -109,15 +109,18 @@ export const LIST_FINDINGS = {
     severity: 'doubt',
     /**
      * `key` is the contract key that contains the selector. `others` is the number of further similar elements that
-     * were not matched.
+     * were not matched. `isEmpty` is true if an `empty` rule matches, so that there are no records to compare with.
      */
     message: (data: {
       key: 'each' | 'sections' | 'table' | 'select';
       selector: string;
       text: string;
       others: number;
+      isEmpty?: boolean;
     }) => {
-      const { key, selector, text, others } = data;
+      const { key, selector, text, others, isEmpty } = data;
+      if (isEmpty)
+        return `An "empty" rule matches, but ${quote(text, 60)} has the fields of a record, and ${quote(selector)} does not match it. If it is a record, widen "${key}", and make "empty" match only when there are none. Otherwise name it in "except".`;
       const more = others > 0 ? `, nor ${plural(others, 'other')} like it` : '';
       const [noun, exception] = key === 'select' ? ['matches', 'text.skip'] : ['records', 'except'];
       return `${quote(text, 60)} looks like the ${noun} beside it, but ${quote(selector)} does not match it${more}. Widen "${key}", or name it in "${exception}".`;

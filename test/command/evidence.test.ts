@@ -42,6 +42,7 @@ const jobs = (keys = '', each = '.job') =>
 const THREE_JOBS = job(1) + job(2) + job(3);
 const OR_NONE = jobs('empty: [{ text: No vacancies }],');
 const NONE = '<p>No vacancies</p>';
+const FAR_NONE = `<h2>Vacancies</h2>${NONE}`;
 const TOWNS =
   'towns: { each: section, key: name, fields: { name: h2, jobs: { each: .job, optional: true, fields: { title: a } } } }';
 const town = (name, entries = '') => court(name, entries && `<ul>${entries}</ul>`);
@@ -55,9 +56,9 @@ test.each([
   ['a fragment cut in a tag', LIST, items(1, 6), `${items(1, 5)}<li cla`, ['missing-end']],
   ['a list that an error cuts short', jobs(), `<html><body><ul>${THREE_JOBS}</ul></body></html>`, `<html><body><ul>${job(1)}${job(2)}<b>Fatal error</b></body></html>`, ['missing-end']],
   ['a cut between records that end alike', LIST, `<html><body>${items(1, 3, '<p>Open</p>')}</body></html>`, `<html><body>${items(1, 2, '<p>Open</p>')}`, ['missing-end']],
-  ['an entry beside an empty rule', OR_NONE, page('', NONE), page(job(4, 'hot'), NONE), ['unread-entry']],
+  ['an entry far from an empty rule', OR_NONE, page('', FAR_NONE), page(job(4, 'hot'), FAR_NONE), ['unread-entry']],
   ['one with only a title', OR_NONE, page('', NONE), page('<li><a href=/j/4>Tax clerk</a>', NONE), ['unread-entry']],
-  ['one that comes as the last records go', OR_NONE, page(THREE_JOBS), page(job(4, 'hot'), NONE), ['unread-entry']],
+  ['one that comes as the last records go', OR_NONE, page(THREE_JOBS), page(job(4, 'hot'), FAR_NONE), ['unread-entry']],
   ['a table beside an empty rule', 'jobs: { table: .jobs, empty: [{ text: No vacancies }], fields: { title: { column: Post } } }', NONE, `${NONE}<table><tr><th>Post<tr><td>Clerk</table>`, ['unread-entry']],
   ['an entry in an empty nested list', TOWNS, town('Leeds', THREE_JOBS) + town('York'), town('Leeds', THREE_JOBS) + town('York', job(4, 'hot')), ['unread-entry']],
   ['the same where all are empty', TOWNS, town('York'), town('York', job(4, 'hot')), ['unread-entry']],
@@ -367,9 +368,9 @@ describe('a run that another has overtaken', () => {
   });
 });
 
-test('an entry beside an empty rule fails a first run, until it is accepted', () => {
+test('an entry far from an empty rule fails a first run, until it is accepted', () => {
   const { run } = runs(OR_NONE);
-  const html = page(job(4, 'hot'), NONE);
+  const html = page(job(4, 'hot'), FAR_NONE);
   const outcomes = [{}, { accept: true }, {}].map((options) => run(html, options));
   expect(outcomes.map((result) => [result.status, codesOf(result)])).toEqual([
     ['contract-failed', ['unread-entry']],

@@ -1,6 +1,7 @@
 // Finds the elements around a list's matches that could be entries which the selector missed.
 import { HEADINGS, names } from '../../parse/element-names';
 import { childrenOf, type Element, parentOf } from '../../parse/tree';
+import type { Range } from '../../range';
 import { elementAfter, elementBefore } from '../../select/adapter';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
@@ -27,6 +28,7 @@ export interface Surroundings {
 
 /** The children of these elements are list items. */
 export const LIST_ELEMENTS = names('ul ol tbody');
+const PAGE_PARTS = names('header nav aside footer form');
 /** An `li` or `tr` that is more levels above the match than this belongs to the page's layout. */
 const MAX_ITEM_DEPTH = 3;
 
@@ -75,6 +77,28 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
     return [];
   });
   return { entries, siblings, cousins, outsiders };
+}
+
+/**
+ * Returns the elements directly before and after an empty list's notice ("No vacancies"), where a first entry would be.
+ * There is none on a side where a heading comes first, or where the area ends.
+ */
+export function besideNotice({ order, page }: Extraction, area: Scope, notice: Range): Element[] {
+  const holder = page.document.elements.findLast(({ start, end }) => start <= notice.start && notice.end <= end);
+  const hasText = (element: Element): boolean =>
+    page.rules.skipRule(element) === undefined && page.lineOf(element) !== '';
+  const isInside = (element: Element): boolean =>
+    element !== area.container && element.name !== 'main' && order().contains(area.container!, element);
+  if (!holder || !area.container) return [];
+  return [elementBefore, elementAfter].flatMap((step) => {
+    for (let inner = holder; isInside(inner); inner = parentOf(inner)!) {
+      const neighbour = nearest(inner, step, hasText);
+      if (neighbour) return HEADINGS.has(neighbour.name) || PAGE_PARTS.has(neighbour.name) ? [] : neighbour;
+      // The notice shares this parent with other text, such as a heading, so the parent is the list's own section.
+      if (childrenOf(parentOf(inner)!).some((other) => other !== inner && hasText(other))) break;
+    }
+    return [];
+  });
 }
 
 /** Returns the first element in one direction that passes the test. */

@@ -10,19 +10,25 @@ import {
   selectorsOf,
   type ValuePlan,
 } from '../../contract/plan';
+import type { DataOf } from '../../findings/findings';
+import { HEADINGS } from '../../parse/element-names';
 import { ancestorsOf, type Element } from '../../parse/tree';
+import type { Range } from '../../range';
 import { selectByTokens } from '../../select/select';
 import type { Extraction } from '../extraction';
 import { fieldProblem } from '../lookup';
 import { areKept, elementScope, pathIn, type ReadField, type Scope, selectIn } from '../scope';
 import { type Filter, splitFilters } from './filters';
 import { entryLookalikes, headingLookalikes, kindOf, markupOf, type Suspect, tableLookalikes } from './lookalikes';
-import { type Search, surroundingsOf } from './neighbours';
+import { besideNotice, isTitled, type Search, surroundingsOf } from './neighbours';
+import { rowsOf } from './rows';
 
 /** Each field that can be read in an element is a sign that the element is an entry, up to this many fields. */
 const MAX_FIELD_SIGNS = 2;
 /** How many entries are sampled to determine what a filter applies to. */
 const SAMPLE = 20;
+/** How many elements beside an empty list's notice are searched for an entry, and the most that an entry may have. */
+const MAX_SEARCHED = 300;
 
 /** A search, with the entries of its matches and the nearby elements that look like entries. */
 interface Examined extends Search {
@@ -59,15 +65,68 @@ export function reportUnmatchedRecords(
     read,
   );
   const alike = open.filter(({ signsNeeded }, index) => signsNeeded <= signs[index]!).map(({ scope }) => scope);
-  const kept = areKept(extraction, source.except, alike);
-  const dropped = source.kind === 'each' && alike[0] ? areAccountedFor(alike) : [];
-  report(
-    extraction,
-    list,
-    source.kind,
-    source.selector,
-    alike.filter((_, index) => kept[index] && !dropped[index]),
-  );
+  const missed = withoutExcluded(extraction, source, alike, areAccountedFor);
+  report(extraction, list, { key: source.kind }, source.selector, missed);
+}
+
+/**
+ * Checks a list that an `empty` rule confirms to be empty, as a site may add its first entry and leave the notice in
+ * place. There is no record to compare with, so an entry is an element beside the notice that has all of the list's
+ * distinctive fields, and at least two.
+ */
+export function reportEntriesBesideNotice(
+  extraction: Extraction,
+  list: ListPlan,
+  areas: readonly Scope[],
+  notice: Range,
+  read: ReadField,
+  areAccountedFor: (records: readonly Scope[]) => boolean[],
+): void {
+  const { source } = list;
+  const fields = distinctiveFields(list.fields);
+  if ((source.kind !== 'each' && source.kind !== 'table') || fields.length < MAX_FIELD_SIGNS) return;
+  const order = extraction.order();
+  /** The records that an element would have, if the list's selector matched it. */
+  const recordsOf = (element: Element): Scope[] =>
+    source.kind === 'each'
+      ? [elementScope(element)]
+      : rowsOf(extraction, element, source.selector, source.headerRows).found.slice(0, SAMPLE);
+  const fork = extraction.fork();
+  const readableIn = (element: Element): Scope[] => {
+    const records = order.sizeOf(element) <= MAX_SEARCHED || source.kind === 'table' ? recordsOf(element) : [];
+    const columns = fields.map((field) => read(fork, field, records));
+    return records.filter((_, index) => columns.every((traces) => traces[index]!.state === 'ok'));
+  };
+  const firstEntryIn = (neighbour: Element): Suspect[] => {
+    const elements = order.subtreeOf(neighbour).slice(0, MAX_SEARCHED);
+    const readable = elements.filter((element) => readableIn(element).length > 0);
+    const element = readable.find((outer, index) => !order.contains(outer, readable[index + 1]));
+    if (!element) return [];
+    // An entry under a heading or a caption belongs to another list, such as past events.
+    const isUnderHeading = elements.slice(0, elements.indexOf(element)).some(({ name }) => HEADINGS.has(name));
+    return isUnderHeading || (source.kind === 'table' && isTitled(extraction, element))
+      ? []
+      : [{ element, signsNeeded: 0 }];
+  };
+  const examined = areas.map((area): Examined => {
+    const suspects = besideNotice(extraction, area, notice).flatMap(firstEntryIn);
+    return { area, matches: [], entries: [], suspects };
+  });
+  const open = withoutFilteredOut(extraction, source.selector, examined).flatMap(({ element }) => readableIn(element));
+  const missed = withoutExcluded(extraction, source, open, areAccountedFor);
+  report(extraction, list, { key: source.kind, isEmpty: true }, source.selector, missed);
+}
+
+/** Returns the suspects that neither `except`, `where` nor another list accounts for. */
+function withoutExcluded(
+  extraction: Extraction,
+  { kind, except }: Extract<ListPlan['source'], { selector: Rule }>,
+  suspects: readonly Scope[],
+  areAccountedFor: (records: readonly Scope[]) => boolean[],
+): Scope[] {
+  const kept = areKept(extraction, except, suspects);
+  const dropped = kind === 'each' && suspects[0] ? areAccountedFor(suspects) : [];
+  return suspects.filter((_, index) => kept[index] && !dropped[index]);
 }
 
 /**
@@ -119,7 +178,7 @@ export function reportUnmatchedValues(
   report(
     extraction,
     field,
-    'select',
+    { key: 'select' },
     selector,
     missed.map(({ scope }) => scope),
   );
@@ -128,7 +187,7 @@ export function reportUnmatchedValues(
 function report(
   extraction: Extraction,
   field: FieldPlan,
-  key: 'each' | 'sections' | 'table' | 'select',
+  wording: Pick<DataOf<'unmatched-sibling'>, 'key' | 'isEmpty'>,
   { value: selector, rule }: Rule,
   missed: readonly Scope[],
 ): void {
@@ -140,7 +199,7 @@ function report(
   if (!first) return;
   const { page } = extraction;
   const text = page.lineOf(first.own[0]!) || page.document.source.slice(first.anchor.start, first.anchor.end);
-  const data = { key, selector, text, others: outer.length - 1 };
+  const data = { ...wording, selector, text, others: outer.length - 1 };
   extraction.report(field, pathIn(first, field.name), fieldProblem('unmatched-sibling', data, first.anchor, rule));
 }
 

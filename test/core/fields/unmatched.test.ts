@@ -239,3 +239,38 @@ test.each([
   const codes = (html) => run(`v: { select: .c i, ${key} }`, `<ul>${html}</ul>`).codes;
   expect([codes(`<li>${NEW}${ITEMS}`), codes(`${ITEMS}<li>${NEW}`), codes(ITEMS)]).toEqual([before, after, []]);
 });
+
+describe('beside the notice of an empty list', () => {
+  const EMPTY = 'empty: [{ text: No cases }],';
+  const NOTICE = '<p>No cases <em>today</em></p>';
+  const ENTRY = `<li class=top>${NEW}</li>`;
+
+  test.each([
+    ['after it', `<h1>Cases</h1>${NOTICE}<ul>${ENTRY}${ENTRY}</ul>`],
+    ['before it', `<h1>Cases</h1><ul>${ENTRY}</ul>${NOTICE}`],
+    ['after its wrapper', `<h1>Cases</h1><div><div>${NOTICE}</div></div><hr><ul>${ENTRY}</ul>`],
+    ['in the same list', `<ul><li>No cases</li>${ENTRY}</ul>`],
+  ])('an entry fails %s', (_, html) => {
+    expect(cases(html, '.c', EMPTY)).toMatchObject(missed('<li class=top>'));
+  });
+
+  test('a table with the columns fails', () => {
+    const html = `${NOTICE}<table><tr><th>Number<th>Title<tr id=new><td>9<td>Bright against Vale</table>`;
+    const fields = 'fields: { id: { column: Number }, title: { column: Title } }';
+    expect(run(`l: { table: .cases, ${EMPTY} ${fields} }`, html)).toMatchObject(missed('<tr id=new>'));
+  });
+
+  test.each([
+    ['under the next heading', `${NOTICE}<h2>Closed</h2><ul>${ENTRY}</ul>`],
+    ['in a titled section', `${NOTICE}<section><h2>Closed</h2><ul>${ENTRY}</ul></section>`],
+    ["outside the notice's section", `<section><h2>Open</h2>${NOTICE}</section><ul>${ENTRY}</ul>`],
+    ['in a sidebar', `${NOTICE}<aside>${ENTRY}</aside>`],
+    ['with one of the fields', `${NOTICE}<p><b>Ask</b> the registry`],
+    ['outside within', `<div id=open>${NOTICE}</div><ul>${ENTRY}</ul>`, '.c', "within: '#open',"],
+    ['under except', `${NOTICE}<ul>${ENTRY}</ul>`, '.c', 'except: .top,'],
+    ['under where', `${NOTICE}<ul>${ENTRY}</ul>`, '.c', 'where: { title: Tax },'],
+    ['under a filter', `${NOTICE}<ul>${ENTRY}</ul>`, 'li:contains(Tax)'],
+  ])('an entry passes %s', (_, html, selector = '.c', keys = '') => {
+    expect(cases(html, selector, EMPTY + keys)).toMatchObject({ status: 'empty', findings: [] });
+  });
+});
