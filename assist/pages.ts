@@ -1,5 +1,6 @@
 // The page and fixture types that the features in assist/ accept, and helpers that several features share.
 import { analyse, type Analysis, type CheckContext, type Input } from '../core/analyse';
+import { uniqueBy } from '../core/collections';
 import { type Contract, parseContract } from '../core/contract/contract';
 import { withJobChoice } from '../core/contract/variables';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
@@ -13,7 +14,6 @@ import { errorsOf, type Finding, type Result } from '../core/result';
 import { selectAll } from '../core/select/select';
 import type { PageText } from '../core/text/page-text';
 import { resolveUrl } from '../core/url';
-import { uniqueBy } from './collections';
 import { type PageIndex, pageIndexOf } from './infer/page-index';
 
 /** A page's content, with the context (URL, time and so on) to check it in. */

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { basename, dirname, extname, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { CheckContext } from '../core/analyse';
+import { groupBy } from '../core/collections';
 import { hasAddressList } from '../core/contract/pages';
 import type { Config } from '../core/contract/schema';
 import { requestKey } from '../core/requests/request';
@@ -105,11 +106,7 @@ export function recordedRequestOf(wanted: WantedPage): RecordedRequest {
  * recorded order. An ordinary link gets the same page every time.
  */
 export function fetcherOf(pages: readonly RecordedPage[]): (wanted: WantedPage) => RecordedPage | undefined {
-  const pagesByRequest = new Map<string, RecordedPage[]>();
-  for (const page of pages.toReversed()) {
-    if (!pagesByRequest.has(keyOf(page))) pagesByRequest.set(keyOf(page), []);
-    pagesByRequest.get(keyOf(page))!.push(page);
-  }
+  const pagesByRequest = groupBy(pages.toReversed(), keyOf);
   return (wanted) => {
     const request = recordedRequestOf(wanted);
     const left = pagesByRequest.get(keyOf(request));

@@ -1,5 +1,6 @@
 // Proposes rules that could distinguish a damaged page from the fixtures, the most durable first.
 import type { Analysis } from '../../core/analyse';
+import { take } from '../../core/collections';
 import { allFields, listsAmong, readsJson } from '../../core/contract/plan';
 import { entriesOf } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
@@ -10,7 +11,6 @@ import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { findHeading, findPhrase } from '../../core/text/search';
 import { lineSpans, sourceRanges } from '../../core/text/source-map';
-import { take } from '../collections';
 import { type Remedy, removing } from '../edits/trial';
 import { asOneSelector } from '../infer/element-selectors';
 import { kindOfName, namesOf } from '../infer/markup-names';

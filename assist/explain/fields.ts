@@ -1,5 +1,6 @@
 // Finds the options for repairing a field. Records are located on the new page first, and then each value inside them.
 import { isDeepStrictEqual } from 'node:util';
+import { byScore, sumOf, uniqueBy } from '../../core/collections';
 import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
@@ -8,7 +9,6 @@ import type { TraceItem } from '../../core/fields/trace';
 import { startTagOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { byScore, sumOf, uniqueBy } from '../collections';
 import { eitherForms, inPlaceForms, withoutTop } from '../edits/fields';
 import { tagText } from '../elements';
 import { formPatternOf } from '../infer/patterns';

@@ -1,9 +1,9 @@
 // Locates a list's records on the new page: the group of similar elements whose parts best resemble the old values.
+import { byScore, maxBy, partition, sampleOf, sumOf } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { type Element, rangeOf } from '../../core/parse/tree';
-import { byScore, maxBy, partition, sampleOf, sumOf } from '../collections';
 import { learnField } from '../infer/engine';
 import { firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';

@@ -1,5 +1,6 @@
 // Finds reservations: reasons why the values found on the new page may not be what a rule is meant to read. A candidate
 // is certain only if the pages show that the values mean the same as before, and there is no reservation.
+import { sampleOf, takeOut } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { type Element, rawTextOf } from '../../core/parse/tree';
@@ -8,7 +9,6 @@ import { selectAll } from '../../core/select/select';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import { sampleOf, takeOut } from '../collections';
 import { lineageInBody, lineageOf, tagText } from '../elements';
 import { nearLineageOf } from '../infer/likeness';
 import { classesOf, kindOfName, namesOf, ownNameOf, signatureOf, stemsOf, wordsOfName } from '../infer/markup-names';

@@ -1,8 +1,8 @@
 // Recognises a field's values on another page, where their content may be new. The evidence, called signs, includes the
 // values' format, words, count, names and labels.
+import { overlap, sampleOf, sumOf } from '../../core/collections';
 import { isTable } from '../../core/fields/table-model';
 import { type Element, parentOf } from '../../core/parse/tree';
-import { overlap, sampleOf, sumOf } from '../collections';
 import { lineageOf } from '../elements';
 import { marksOf, nearLineageOf } from '../infer/likeness';
 import { stemsOf } from '../infer/markup-names';

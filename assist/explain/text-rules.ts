@@ -1,4 +1,5 @@
 // Finds repairs for the rules other than fields: the `text` settings, `require` and `next`.
+import { byScore, sumOf, take } from '../../core/collections';
 import type { Contract } from '../../core/contract/contract';
 import { selectorsOf } from '../../core/contract/plan';
 import { entriesOf, parsePath } from '../../core/contract/rule-path';
@@ -23,7 +24,6 @@ import { withoutSecrets } from '../../core/url';
 import { furtherLinks } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
-import { byScore, sumOf, take } from '../collections';
 import { appending, type Change, setting } from '../edits/trial';
 import { isWholePage, tagText } from '../elements';
 import { asOneSelector } from '../infer/element-selectors';

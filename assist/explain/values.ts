@@ -1,4 +1,5 @@
 // Finds a field's values on the new page. Each possibility is called a reading, and is scored by its evidence.
+import { byScore, maxBy, partition } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type TraceItem } from '../../core/fields/trace';
@@ -7,7 +8,6 @@ import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import { normalizeLine } from '../../core/whitespace';
-import { byScore, maxBy, partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
 import { type Example, hasSameWords, PointedValue } from '../infer/examples';

@@ -1,11 +1,11 @@
 // Finds the conversion (`pattern`, `split`, `type` and so on) that turns text from the page into the example values.
+import { uniqueBy } from '../../core/collections';
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { PATTERN_FLAGS } from '../../core/pattern';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
-import { uniqueBy } from '../collections';
 import { DAY_FIRST, MONTH_FIRST } from './date-type';
 import { isMoney, textOfExample, typeOfExample, valueAgrees, type ValueExample } from './examples';
 import type { PageIndex } from './page-index';

@@ -1,8 +1,8 @@
 // Drafts selectors that describe one element by its names, attributes or label, rather than by its position.
+import { byCost } from '../../core/collections';
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { elementBefore } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
-import { byCost } from '../collections';
 import { classesOf, isStyleHash, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './markup-names';
 import { NAMING_ATTRIBUTE_COSTS, SELECTOR_COSTS as COSTS } from './selector-costs';
 import { combinator, SelectorDraft, type SelectorToken, tokensOf } from './selector-draft';

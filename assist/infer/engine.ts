@@ -1,6 +1,7 @@
 // Infers field definitions from example values. Every returned definition has been run through the core's extraction
 // and has produced the expected value in every case.
 import { isDeepStrictEqual } from 'node:util';
+import { byCost, partition, uniqueBy } from '../../core/collections';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
@@ -8,7 +9,6 @@ import { isDoubt } from '../../core/findings/findings';
 import { escapePattern } from '../../core/pattern';
 import type { FieldValue, Finding } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
-import { byCost, partition, uniqueBy } from '../collections';
 import { DAY_OR_MONTH_FIRST, type FieldDraft } from './conversions';
 import { asOneSelector } from './element-selectors';
 import {

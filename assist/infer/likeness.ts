@@ -1,8 +1,8 @@
 // Measures how alike two elements are, on one page or across two. Only tags and names are compared, never text.
+import { partition, sumOf, uniqueBy } from '../../core/collections';
 import { typicalOf } from '../../core/fields/records/lookalikes';
 import { childrenOf, type Element, firstChildOf, nodeAfter, parentOf } from '../../core/parse/tree';
 import { htmlElementOf } from '../../core/text/page-text';
-import { partition, sumOf, uniqueBy } from '../collections';
 import {
   areNamedParts,
   classesOf,

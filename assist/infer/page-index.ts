@@ -1,4 +1,5 @@
 // A search index for a page: all its letters and digits as one string, and each element's range in that string.
+import { sumOf } from '../../core/collections';
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldPlan, ListPlan } from '../../core/contract/plan';
@@ -28,7 +29,6 @@ import { concealerOf } from '../../core/text/concealed';
 import { render, renderElement } from '../../core/text/render';
 import { DEFAULT_SKIP, type TextRules } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
-import { sumOf } from '../collections';
 import { isWholePage } from '../elements';
 
 /** A text node with content, and its range in `PageIndex.letters`. */

@@ -1,9 +1,9 @@
 // Drafts regular expressions that extract a value from a longer text, by the surrounding words or the value's format.
+import { byCost } from '../../core/collections';
 import { memoize } from '../../core/memo';
 import type { Element } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
-import { byCost } from '../collections';
 import { typeOfExample, type ValueExample } from './examples';
 import { lettersOf, type PageIndex } from './page-index';
 import { localeOf } from './value-type';

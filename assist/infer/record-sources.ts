@@ -1,9 +1,9 @@
 // Locates a list's records, and drafts the source (`each`, `table`, `sections`, `json` or `ld`) that selects them.
+import { maxBy, partition, sumOf, take, uniqueBy } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { maxBy, partition, sumOf, take, uniqueBy } from '../collections';
 import { isWholePage, lineageOf } from '../elements';
 import { dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';

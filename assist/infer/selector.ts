@@ -1,9 +1,9 @@
 // Generates short selectors for given elements, on one page or several, that are likely to survive changes to the page.
 import { html } from 'parse5';
+import { byCost, maxBy, partition, uniqueBy } from '../../core/collections';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
-import { byCost, maxBy, partition, uniqueBy } from '../collections';
 import { ANY_TAG, headingSelectors, labelSelector, ownSelectorsOf, tagOf, wordSelector } from './element-selectors';
 import { signatureOf, stemsOf } from './markup-names';
 import { SELECTOR_COSTS as COSTS } from './selector-costs';

@@ -1,8 +1,8 @@
 // Finds the lists in a page, by deciding which elements are similar enough to be items of the same list.
+import { maxBy, partition, sumOf } from '../../core/collections';
 import { addressOf } from '../../core/fields/records/lookalikes';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/parse/element-names';
-import { maxBy, partition, sumOf } from '../collections';
 import { groupOf, groupsIn, ITEM, likenessOf, MIN_LIKENESS, traitsOf } from './likeness';
 import { LIST_WEIGHTS as WEIGHTS } from './list-weights';
 import { meaningfulNamesOf, signatureOf } from './markup-names';

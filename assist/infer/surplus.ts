@@ -1,7 +1,7 @@
 // Excludes from a list the rows that have the same markup as its records but are evidently not records.
+import { partition, sumOf } from '../../core/collections';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import { resultOf, type Trace } from '../../core/fields/trace';
-import { partition, sumOf } from '../collections';
 import { asOneSelector } from './element-selectors';
 import { type Case, identifyingNamesOf, type RecordExample } from './examples';
 

@@ -1,9 +1,9 @@
 // Decides how to read an HTML table with the `table` key: which row is the header, and which rows are not records.
+import { maxBy } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, type Column, isTable, type Row, type Table, tableModelOf } from '../../core/fields/table-model';
 import { descendantsOf, type Element, parentOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
-import { maxBy } from '../collections';
 import { lineageOf } from '../elements';
 import { groupOf } from './likeness';
 import type { PageIndex } from './page-index';

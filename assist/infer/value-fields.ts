@@ -1,10 +1,10 @@
 // Drafts fields that might produce the example values: where each value is read, and how it is converted.
+import { sumOf, take } from '../../core/collections';
 import { cellsUnder } from '../../core/fields/table-model';
 import { HEADINGS } from '../../core/parse/element-names';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { positionOf } from '../../core/select/adapter';
-import { sumOf, take } from '../collections';
 import { cellDrafts, headedCellOf } from './cells';
 import { combined, conversionsFor, type FieldDraft } from './conversions';
 import { dataDrafts, isRevision } from './data-fields';

@@ -1,9 +1,9 @@
 // Derives the formats that could parse a date from the shape of its text.
+import { uniqueBy } from '../../core/collections';
 import { readDate } from '../../core/types/date';
 import { formatProblem, hasYear } from '../../core/types/date-format';
 import { plainText, vocabularyOf } from '../../core/types/locale';
 import { type DateType, YEAR_CHOICES } from '../../core/types/reading';
-import { uniqueBy } from '../collections';
 
 /** A longer text contains more than a date, and needs a `pattern`. */
 const MAX_LENGTH = 60;

@@ -1,5 +1,6 @@
 // Suggests keys that resolve a doubt about a field, based on the finding's data. The caller must try each suggestion.
 import { isDeepStrictEqual } from 'node:util';
+import { byCost } from '../../core/collections';
 import { allFields, type Definition, fieldAt, selectorsOf, valuesOf } from '../../core/contract/plan';
 import { isWithin } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
@@ -13,7 +14,6 @@ import type { Finding } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { quote } from '../../core/wording';
-import { byCost } from '../collections';
 import { writtenAt } from '../edits/fields';
 import { valueTracesIn } from '../edits/new-field';
 import { appending, type Remedy, removing, setting, type TrialAnalysis, type TrialContext } from '../edits/trial';

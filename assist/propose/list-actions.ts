@@ -1,11 +1,11 @@
 // The code actions that add a list: "Extract all items like this" (as records or as texts) and "Extract this table".
+import { firstOf, sampleOf } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { columnsNamed, isTable, type Table } from '../../core/fields/table-model';
 import type { RecordsTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { plural } from '../../core/wording';
-import { firstOf, sampleOf } from '../collections';
 import { asWritten } from '../edits/fields';
 import { textsOfTraces, waysToAddList } from '../edits/new-field';
 import { proposalOf, type ProposedEdit, setting, Trial, type TrialContext } from '../edits/trial';

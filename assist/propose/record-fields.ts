@@ -1,11 +1,11 @@
 // Decides which parts of a list's items are worth extracting as fields.
+import { maxBy, sumOf, take, uniqueBy } from '../../core/collections';
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, type Column, type Table } from '../../core/fields/table-model';
 import { ancestorsOf, descendantsOf, type Element } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
-import { maxBy, sumOf, take, uniqueBy } from '../collections';
 import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from '../edits/new-field';
 import type { TrialContext } from '../edits/trial';
 import { lineageOf, valueAttribute } from '../elements';

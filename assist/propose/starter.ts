@@ -1,6 +1,7 @@
 // Writes a first contract, which passes on the given pages, probably passes on later versions, and fails on unrelated
 // pages.
 import { analyse } from '../../core/analyse';
+import { uniqueBy } from '../../core/collections';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText, yamlString } from '../../core/contract/yaml-text';
@@ -16,7 +17,6 @@ import { formatOf } from '../../core/parse/input-formats';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { CONSENT_TOPIC } from '../../core/verdict/walls';
-import { uniqueBy } from '../collections';
 import { lineageOf } from '../elements';
 import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
 import { durableSelector, selectorsFor } from '../infer/selector';

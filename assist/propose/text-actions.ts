@@ -1,5 +1,6 @@
 // The code actions for text rules: require a phrase, mark it as the sign of an error page or an empty list, skip a
 // region, or make a region the root.
+import { firstOf } from '../../core/collections';
 import { listsAmong } from '../../core/contract/plan';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Marker } from '../../core/contract/rule-schema';
@@ -11,7 +12,6 @@ import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { plural, quote } from '../../core/wording';
-import { firstOf } from '../collections';
 import {
   appending,
   type Change,

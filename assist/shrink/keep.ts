@@ -1,6 +1,7 @@
 // Decides what a shrunk page must keep: its verdict and values, the rules' matches, and the context of each failure.
 import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../../core/analyse';
+import { maxBy } from '../../core/collections';
 import { fieldAt, readsJson, selectorsOf, valuesOf } from '../../core/contract/plan';
 import { parsePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
@@ -11,7 +12,6 @@ import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { nearest } from '../../core/wording';
-import { maxBy } from '../collections';
 import { innermost, isWholePage } from '../elements';
 import { nameStemsOf } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/markup-names';

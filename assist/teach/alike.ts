@@ -1,8 +1,8 @@
 // Finds the elements of a page that resemble the clicked examples and do not resemble the removed ones.
 import { isDeepStrictEqual } from 'node:util';
+import { partition } from '../../core/collections';
 import { cellsUnder, type Column, columnsNamed } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { partition } from '../collections';
 import { lineageInBody, lineageOf } from '../elements';
 import { traitsOf } from '../infer/likeness';
 import { LIST_WEIGHTS as WEIGHTS } from '../infer/list-weights';

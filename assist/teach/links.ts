@@ -1,4 +1,5 @@
 // Turns picked links into contract changes: `next` for a list's next page, and `follow` for each record's own page.
+import { take } from '../../core/collections';
 import type { RulePath } from '../../core/contract/rule-path';
 import { UserError } from '../../core/errors';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
@@ -6,7 +7,6 @@ import type { PageText } from '../../core/text/page-text';
 import { resolveUrl } from '../../core/url';
 import { furtherLinks } from '../../core/verdict/more-pages';
 import { quote } from '../../core/wording';
-import { take } from '../collections';
 import { appending, type Change, setting, Trial, type TrialContext } from '../edits/trial';
 import { lineageOf } from '../elements';
 import { selectorsFor } from '../infer/selector';

@@ -1,9 +1,9 @@
 // Finds the rule that comes closest to the marked matches, for when no selector matches exactly those elements.
 import { html } from 'parse5';
+import { maxBy, overlap, take, uniqueBy } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import { descendantsOf, type Element } from '../../core/parse/tree';
 import { matcherFor } from '../../core/select/compile';
-import { maxBy, overlap, take, uniqueBy } from '../collections';
 import { LIST_WEIGHTS } from '../infer/list-weights';
 import type { PageIndex } from '../infer/page-index';
 import { selectorsFor } from '../infer/selector';

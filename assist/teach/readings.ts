@@ -1,12 +1,12 @@
 // Lists the types that a picked value could have. Each is a "reading": a type's keys, and the result of parsing with
 // them.
+import { uniqueBy } from '../../core/collections';
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { escapePattern, PATTERN_FLAGS } from '../../core/pattern';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
-import { uniqueBy } from '../collections';
 import { dateKeys, ordersThatFit } from '../infer/date-type';
 import { isAddressAttribute, localeOf, unitsOf } from '../infer/value-type';
 

@@ -1,5 +1,6 @@
 // Parses the JSON in an element or attribute, keeps the source range of each value, and follows JSONPaths.
 import type { ParseError } from 'jsonc-parser';
+import { groupBy } from '../collections';
 import type { Rule } from '../contract/plan';
 import type { JsonProblem } from '../findings/data';
 import { finding } from '../findings/findings';
@@ -74,15 +75,10 @@ class JsonBlock {
   /** Returns the values at an index or name. There may be several, because JSON lets an object repeat a name. */
   childrenAt(parent: Syntax, step: string | number): Syntax[] {
     if (parent.type === 'array') return [parent.children!.at(Number(step))!];
-    let byName = this.members.get(parent);
-    if (!byName) {
-      this.members.set(parent, (byName = new Map()));
-      for (const property of parent.children!) {
-        const [{ value: name }, value] = property.children as [Syntax, Syntax];
-        if (!byName.get(name as string)?.push(value)) byName.set(name as string, [value]);
-      }
-    }
-    return byName.get(String(step))!;
+    const nameOf = ({ children }: Syntax): string => children![0]!.value as string;
+    if (!this.members.has(parent)) this.members.set(parent, groupBy(parent.children!, nameOf));
+    const properties = this.members.get(parent)!.get(String(step))!;
+    return properties.map(({ children }) => children![1]!);
   }
 }
 

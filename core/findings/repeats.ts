@@ -1,4 +1,5 @@
 // A wrong selector fails in every record of a list. This file merges such repeats into one finding with a count.
+import { groupBy } from '../collections';
 import type { Finding } from './findings';
 
 /** Up to this many failures of one rule are listed separately, as they are likely to be separate bad values. */
@@ -10,12 +11,7 @@ type MergedFinding = Finding & { repeats?: Finding[] };
 /** Merges the findings that share a rule and a code into the first of them. */
 export function mergeRepeats(findings: readonly Finding[]): Finding[] {
   const keyOf = ({ code, rule, severity, contract }: Finding): string => `${code} ${severity} ${rule} ${contract}`;
-  const groups = new Map<string, Finding[]>();
-  for (const found of findings) {
-    const group = groups.get(keyOf(found));
-    if (group) group.push(found);
-    else groups.set(keyOf(found), [found]);
-  }
+  const groups = groupBy(findings, keyOf);
   return findings.flatMap((found): MergedFinding | [] => {
     const repeats = groups.get(keyOf(found))!;
     if (repeats.length <= MAX_LISTED) return found;

@@ -42,9 +42,10 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private pendingEnds = 0;
   private readonly elements: Element[] = [];
   /**
-   * True while every element was appended at the end of the tree and never moved, so `elements` is in document order.
+   * True while `elements` has every element, in document order. It turns false when an element is moved or is inserted
+   * before another, and when the list is full.
    */
-  private isInOrder = true;
+  private isListUsable = true;
 
   constructor(source: string, scriptingEnabled: boolean) {
     const treeAdapter = createTreeAdapter({
@@ -52,7 +53,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
         this.limits.countCopy(attrs, this.tokenStart);
         return this.createElement(name, namespace, { attrs });
       },
-      onMove: () => (this.isInOrder = false),
+      onMove: () => (this.isListUsable = false),
       comment: (value) => this.counted(new Comment(value, this.tokenStart, this.tokenEnd)),
     });
     super({ scriptingEnabled, treeAdapter }, new Document(source));
@@ -131,7 +132,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     this.enter(null, length, length);
     this.onEof({ type: TokenType.EOF, location: null });
     while (this.openElements.stackTop >= 0) this.openElements.pop();
-    if (this.isInOrder && !this.document.hasTemplates) this.document.knownElements = this.elements;
+    if (this.isListUsable && !this.document.hasTemplates) this.document.knownElements = this.elements;
     return this.document;
   }
 
@@ -219,7 +220,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
     else if (tag !== BARE_TAG) this.document.sharesAttributes = true;
     const { parent, beforeElement } = this._getInsertionLocation();
-    if (beforeElement) this.isInOrder = false;
+    if (beforeElement) this.isListUsable = false;
     insert(parent, element, beforeElement);
     return element;
   }
@@ -227,7 +228,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private createElement(name: string, namespace: html.NS, tag: Element['tag']): Element {
     const element = this.counted(this.document.createElement(name, namespace, tag, this.tokenStart));
     if (this.elements.length < MAX_LISTED_ELEMENTS) this.elements.push(element);
-    else this.isInOrder = false;
+    else this.isListUsable = false;
     return element;
   }
 

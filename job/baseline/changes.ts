@@ -1,4 +1,5 @@
 // Computes the differences between a run and its baseline: records, values and lines of text.
+import { groupBy } from '../../core/collections';
 import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
@@ -124,12 +125,7 @@ interface Matching<T> {
 
 /** Pairs items that have the same identity, regardless of their order. Each item is used in at most one pair. */
 export function match<T>(before: T[], after: T[], identify: (item: T) => string): Matching<T> {
-  const waiting = new Map<string, number[]>();
-  before.forEach((item, index) => {
-    const identity = identify(item);
-    if (waiting.has(identity)) waiting.get(identity)!.push(index);
-    else waiting.set(identity, [index]);
-  });
+  const waiting = groupBy([...before.keys()], (index) => identify(before[index]!));
   const pairs: Matching<T>['pairs'] = [];
   const added: T[] = [];
   const paired = new Set<number>();

@@ -1,6 +1,7 @@
 // The evidence is what a baseline stores about how the pages looked, apart from their values. This file defines it, and
 // decides which differences in it fail a later run.
 import * as z from 'zod/mini';
+import { groupBy } from '../../core/collections';
 import { lazy } from '../../core/memo';
 import type { Finding } from '../../core/result';
 import { isSameUnit } from '../../core/types/currency';
@@ -136,12 +137,8 @@ export function storedTraits(
   failedPages?: ReadonlySet<string>,
 ): Evidence['traits'] {
   const kinds = Object.entries<TraitKind>(TRAITS).flatMap(([kind, { accumulates }]) => {
-    const bySubject = new Map<string, Trait[]>();
-    for (const trait of traits) {
-      if (trait.kind !== kind) continue;
-      if (!bySubject.has(trait.subject)) bySubject.set(trait.subject, []);
-      bySubject.get(trait.subject)!.push(trait);
-    }
+    const ofKind = traits.filter((trait) => trait.kind === kind);
+    const bySubject = groupBy(ofKind, ({ subject }) => subject);
     const subjects = new Map(Object.entries(earlier[kind] ?? {}));
     for (const [subject, own] of bySubject) {
       const { seen = [], each = {} } = subjects.get(subject) ?? {};

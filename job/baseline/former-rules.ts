@@ -2,6 +2,7 @@
 // a difference was caused by the edit of the contract. Any other difference counts as a change of the page.
 import type * as Zlib from 'node:zlib';
 import { analyse, type CheckContext, type Input } from '../../core/analyse';
+import { groupBy } from '../../core/collections';
 import { layersOf, mergedData } from '../../core/contract/bases';
 import { type Contract, readContract } from '../../core/contract/contract';
 import { followsAmong } from '../../core/contract/plan';
@@ -71,11 +72,7 @@ class Rereader {
   private readonly contracts = new Map<StoredRules, Contract | undefined>();
 
   constructor(pages: readonly RetainedPage[]) {
-    const byPath = new Map<string, RetainedPage[]>();
-    for (const page of pages) {
-      if (!byPath.has(page.path)) byPath.set(page.path, []);
-      byPath.get(page.path)!.push(page);
-    }
+    const byPath = groupBy(pages, ({ path }) => path);
     for (const [path, own] of byPath) this.pagesByLink.set(path ? own[0]!.asked : undefined, own);
   }
 

@@ -19,14 +19,14 @@ import { readOutage, saveOutage } from './outage';
 export interface State {
   path: string;
   /** False if a symbolic link makes the path lead outside the workspace. Such a path is left alone. */
-  holds(path: string): boolean;
+  contains(path: string): boolean;
 }
 
 /** Returns the existing files and folders of a contract and its `jobs`. */
 export function stateOfContract(state: State, contract: string): string[] {
   return jobsIn(state.path, contract)
     .flatMap(pathsOf)
-    .filter((path) => existsSync(path) && state.holds(path));
+    .filter((path) => existsSync(path) && state.contains(path));
 }
 
 /**
@@ -40,7 +40,7 @@ export function moveStateOfContract(folder: State, from: string, to: string): bo
     const baseline = isOfJob ? join(jobsFolderOf(state, to), basename(old.baseline)) : statePathsOf(state, to).baseline;
     return { old, now: jobFilesOf(state, baseline) };
   });
-  const outside = moves.flatMap(({ old, now }) => [old, now].flatMap(pathsOf)).find((path) => !folder.holds(path));
+  const outside = moves.flatMap(({ old, now }) => [old, now].flatMap(pathsOf)).find((path) => !folder.contains(path));
   if (outside)
     throw new UserError(`The baseline of ${basename(from)} was not moved, as ${outside} leads out of the workspace.`);
   const taken = isSamePath(from, to) ? undefined : moves.flatMap(({ now }) => pathsOf(now)).find(existsSync);

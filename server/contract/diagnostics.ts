@@ -7,7 +7,7 @@ import {
   type Diagnostic,
   DiagnosticSeverity,
 } from 'vscode-languageserver';
-import { uniqueBy } from '../../assist/collections';
+import { uniqueBy } from '../../core/collections';
 import { placeOfRule } from '../../core/contract/bases';
 import type { Problem } from '../../core/contract/contract-error';
 import { allEntries, type Entry, entryTree, locate, rangeOfNode, stringOf } from '../../core/contract/locate';

@@ -7,7 +7,7 @@ import {
   MarkupKind,
   TextEdit,
 } from 'vscode-languageserver';
-import { uniqueBy } from '../../assist/collections';
+import { uniqueBy } from '../../core/collections';
 import type { Contract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
 import { expressionsOf, type RuleExpression } from '../../core/contract/expression-names';

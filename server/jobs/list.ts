@@ -25,7 +25,7 @@ export function listJobs(workspace: Workspace, params: JobFolder): ListedJob[] {
   // name.
   const allJobs = new Map([...stored, ...declaredJobs(workspace, state)].map((job) => [pathKeyOf(job.baseline), job]));
   return [...allJobs]
-    .filter(([, { contract }]) => isBelow(state.root, contract) && state.holds(contract))
+    .filter(([, { contract }]) => isBelow(state.root, contract) && state.contains(contract))
     .map(([key, { contract, job }]): ListedJob => {
       const { folder, name } = placeOfContract(contract);
       const path = [portablePath(state.root, folder), name].filter(Boolean).join('/');
@@ -59,7 +59,7 @@ function outcomeOf(workspace: Workspace, state: StateFolder, status: JobStatus |
   const isKeptHere =
     kept !== undefined &&
     isBelow(failedFolderOf(state.path), kept) &&
-    [kept, keptFileOf(kept)].every((path) => state.holds(path));
+    [kept, keptFileOf(kept)].every((path) => state.contains(path));
   return {
     state: 'failing',
     since,

@@ -27,7 +27,7 @@ export class StateFolder {
   }
 
   /** True if the path, after resolving symbolic links, is inside the workspace folder or the state folder. */
-  holds(path: string): boolean {
+  contains(path: string): boolean {
     const real = realPathOf(path);
     return this.realRoots.some((root) => isBelow(root, real));
   }
@@ -39,7 +39,7 @@ export class StateFolder {
   }
 
   private assertContains(path: string): void {
-    if (!this.holds(path))
+    if (!this.contains(path))
       throw new UserError(
         `${path} is a link that leads out of the workspace. To use a state folder elsewhere, name it in the setting htmlContract.stateFolder.`,
       );

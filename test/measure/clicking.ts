@@ -2,13 +2,13 @@
 // Usage: clicking.ts FOLDER [STRIDE] [OFFSET]
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { maxBy } from '../../assist/collections';
 import { writtenFieldsOf } from '../../assist/edits/fields';
 import { DATE } from '../../assist/infer/occurrences';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';
 import { holderOf } from '../../assist/teach/values';
+import { maxBy } from '../../core/collections';
 import { parseContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';
 import { fieldsOf } from '../../core/fields/trace';

@@ -1,13 +1,18 @@
 // Generic helpers for arrays, sets and iterables.
 
-/** Groups the items by key. The groups are in the order of their first items. */
-export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
-  const parts = new Map<unknown, T[]>();
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (!parts.get(key)?.push(item)) parts.set(key, [item]);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
-  return [...parts.values()];
+  return groups;
+}
+
+/** Groups the items by key. The groups are in the order of their first items. */
+export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
+  return [...groupBy(items, keyOf).values()];
 }
 
 /** Keeps only the first item with each key. */
