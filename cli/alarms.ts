@@ -21,7 +21,7 @@ import { noteWaiting } from './progress';
 import { type JobResult, recoveryReport } from './report/run';
 import { note } from './terminal';
 
-/** The result for a run or contract that used to fail before any of its jobs could start, and now no longer fails. */
+/** The result that announces the recovery of a run or contract that used to fail before any of its jobs could start. */
 export type Resolved = Pick<JobResult, 'contract' | 'job' | 'kept'> & { status: 'ok'; retryable: false; findings: [] };
 
 export interface OutageContext {

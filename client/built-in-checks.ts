@@ -8,7 +8,7 @@ const ASKED = `${SECTION}.askedAboutBuiltInChecks`;
 const SETTINGS = ['validate.scripts', 'validate.styles'];
 /** The `source` of the diagnostics that VS Code reports for a page's scripts and styles. */
 const BUILT_IN_SOURCE = /^(?:css|javascript|typescript)$/;
-/** Fewer problems than this do not bury the contract's findings. */
+/** The offer is made only for a page with at least this many built-in diagnostics. */
 const MANY_PROBLEMS = 5;
 
 /**

@@ -8,7 +8,7 @@ import { freeColumn, showFile } from './reveal';
 import type { Server } from './server';
 
 const SCHEME = 'html-contract-pending';
-/** How many files a question names. A recording may have thousands. */
+/** The most file names that the confirmation lists. A recording may have thousands of files. */
 const MAX_NAMED = 4;
 
 /**

@@ -87,8 +87,8 @@ export function withoutSecrets(address: string): string {
 }
 
 /**
- * Removes a URL's fragment. If the page is rendered in a browser (`isDrawn`), a fragment that looks like a route, such
- * as `#/cases/2` or `#page=2`, is kept.
+ * Removes a URL's fragment. If the page is rendered in a browser, a fragment that looks like a route, such as
+ * `#/cases/2` or `#page=2`, is kept.
  */
 export function withoutAnchor(address: string, isDrawn: boolean): string {
   return isDrawn && /#(?:\d+$|!.|.*[/=])/.test(address) ? address : address.split('#', 1)[0]!;

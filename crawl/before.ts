@@ -59,8 +59,8 @@ export function withSecretsAsRead(page: RunPage): RunPage {
 }
 
 /**
- * Strips the content from a page on which the secret fields in `unread` failed. The page may still contain their
- * values, so it must not be quoted or saved.
+ * Strips the content from a page on which the secret fields in `failedSecrets` could not be read. The page may still
+ * contain their values, so it must not be quoted or saved.
  */
 export function withheld(page: RunPage, unread: readonly string[]): RunPage {
   const { status, retryable, meta, findings: all } = page.analysis.result;

@@ -89,7 +89,7 @@ export interface CrawlOptions {
   followsLinks: boolean;
   strict?: boolean;
   maxPages?: number;
-  /** By default, the run goes on only past a followed page that fails. */
+  /** By default, the run continues after a followed page fails, and stops at any other failure. */
   onFailure?: 'stop' | 'go-on';
   known?: EarlierRun;
   /** Called for each page, before the run releases the page from memory. */
@@ -567,8 +567,8 @@ class Crawl {
   }
 
   /**
-   * Builds a request from a page. `make` is called now with the redacted page, and again with the original page when
-   * the request is sent. Reports a failure and returns undefined if the request is invalid or not allowed.
+   * Builds a request from a page. `buildRequest` is called now with the redacted page, and again with the original page
+   * when the request is sent. Reports a failure and returns undefined if the request is invalid or not allowed.
    */
   private requestFrom(
     active: ContractInRun,
@@ -594,7 +594,7 @@ class Crawl {
     }
   }
 
-  /** Returns a placeholder for a page that the run failed before requesting. */
+  /** Stands in for a page that was never requested, because the run failed first. */
   private unreadPage({ contract, file }: ContractInRun, cause: Refusal): RunPage {
     const { now } = this.options;
     return { analysis: refusedAnalysis(cause, contract, now), given: { now }, file };

@@ -38,7 +38,7 @@ export interface Jobs {
   templates: string[];
   /** The baselines that `accept` moved, and the retired baselines that were restored because their job is back. */
   moved: { from: string; to: string; isBack?: boolean }[];
-  /** Stored failures that none of `jobs` can end, because what failed is gone or is no longer a job. */
+  /** Stored outages that no job of this run can end, because their contract or job is gone or is no longer a job. */
   settled: { baseline: string; contract: string; isGone: boolean }[];
 }
 

@@ -108,7 +108,7 @@ function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): F
   });
 }
 
-/** Reduces a value to the fields that `field` has. */
+/** Returns `value` with only the fields that `field` declares, at every depth. */
 export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
   if (Array.isArray(value)) return value.map((item) => partIn(item, field));
   const fields = fieldsIn(field);

@@ -159,8 +159,7 @@ export function checkComparable(result: Result, contract: Contract): void {
     throw new UserError(`${expected}${types.isPromise(result) ? ', not a promise. Await it first' : ''}.`);
   if ('changes' in result && result.changes)
     throw new UserError(`${expected} that was made without a "baseline". This one has been compared already.`);
-  // A result's hash also covers the contracts that this contract links to, so it can be compared only if there are
-  // none.
+  // A result's hash also covers any linked contracts, so the hashes can be compared only for a contract without links.
   if (!contract.followed && !contract.before && result.meta.contractSha256 !== contract.sha256)
     throw new UserError(`${expected} under the same contract, but this one was made under another.`);
   const lacksFields =

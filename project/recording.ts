@@ -128,7 +128,8 @@ function keyOf({ link, role, isSubmitted = false }: RecordedRequest): string {
 }
 
 /**
- * True if the recording should be saved. Even an empty one can show that no Link header or listed address led further.
+ * True if the recording should be saved. Even an empty one proves that no Link header or listed address led to another
+ * page.
  */
 export function isWorthKeeping({ pages }: Recording, config: Config): boolean {
   return pages.length > 0 || config.next?.header !== undefined || hasAddressList(config);

@@ -62,7 +62,7 @@ export interface Mutation {
   remedies?: Remedy[];
 }
 
-/** A passing fixture. */
+/** A passing fixture, before it is damaged. */
 export interface Original {
   analysis: Analysis;
   page: PageText;
@@ -189,7 +189,10 @@ function classRenames({ page, config }: Original): Mutation[] {
   ];
 }
 
-/** Removes the end tag of each skip rule's first element, and of the last default skip that has text after it. */
+/**
+ * Removes the end tag of each skip rule's first element, and of the last element that is skipped by default and has
+ * text after it.
+ */
 function unclosedSkips({ page }: Original): Mutation[] {
   const textEnd = page.text ? page.sourceRange({ start: 0, end: page.text.length }).end : 0;
   const closed = page.rendering.skipped.filter(

@@ -72,7 +72,7 @@ export function withoutTop(field: Field): Field {
   return readsTop(field) ? stripped(field) : field;
 }
 
-/** Returns the smallest changes that turn `old` into `now`, so that the comments on unchanged keys are kept. */
+/** Returns the smallest changes that turn `old` into `updated`, so that the comments on unchanged keys are kept. */
 export function changesToWrite(path: RulePath, old: YamlValue | undefined, now: YamlValue): Change[] {
   if (isDeepStrictEqual(old, now)) return [];
   const [before, after] = [old, now].map((each) =>

@@ -181,7 +181,8 @@ function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Sid
 }
 
 /**
- * Returns a test for items that the old page also had but that were not records, such as an advertisement or a header.
+ * Returns a predicate that is true for items that the old page also had but that were not records, such as an
+ * advertisement or a header.
  */
 function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
   const tops = itemsOfScopes(old.all!).flat();

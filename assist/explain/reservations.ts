@@ -135,7 +135,8 @@ function keepsName(old: OldValues, { values, signs }: FieldReading): boolean {
 }
 
 /**
- * A figure's name defines its meaning. A `fee` may not be the old `price`, even with the same label or the same amount.
+ * Returns a reservation if a figure's name in the markup changed. A `fee` may not be the old `price`, even with the
+ * same label or amount.
  */
 function renamedReservation(old: OldValues, values: PageValues): string | undefined {
   const [[before], [after]] = [ownNamesOf(old), ownNamesOf(values)];

@@ -36,7 +36,7 @@ export interface FieldComparison {
 
 const SOURCE_KEYS = keysWithRole('place', 'source', 'records');
 /**
- * In a longer list, this many records from the start and up to as many from the rest are compared. A repair is still
+ * The sample size for a long list: this many records from the start, and up to as many from the rest. A repair is still
  * verified on all records.
  */
 export const MAX_RECORDS = 100;

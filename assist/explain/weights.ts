@@ -107,7 +107,8 @@ export const FORM_WEIGHT = {
 };
 
 /**
- * The most that the page's title may be longer than a value, as a factor: if it starts with the value, and otherwise.
+ * How many times longer than a value the page's title may be: `start` if the title starts with the value, and `middle`
+ * otherwise.
  */
 export const TITLE_LENGTH = { start: 8, middle: 3 };
 

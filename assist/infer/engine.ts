@@ -101,7 +101,7 @@ function carriedDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
   });
 }
 
-/** Drafts fields with a `default`, if the examples have one and the same value wherever the page shows none. */
+/** Drafts fields with a `default`, if all the examples that the page does not show have the same value. */
 function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
   const unwritten = new Set(
     cases.filter(({ example, ...where }) => isValueExample(example) && !isStated({ ...where, example })),

@@ -105,8 +105,8 @@ export function nameStemsOf(element: Element): string[] {
 }
 
 /**
- * The name stems and tags that some elements share. Each maps to how specific it is, from 0 to 1: the size of these
- * elements' text, relative to all text on the page under that stem or tag.
+ * The features (name stems and tags) that some elements share. Each maps to how specific it is, from 0 to 1: the size
+ * of these elements' text, relative to all text on the page under that stem or tag.
  */
 export interface Marks {
   /** The stems of the names of the elements, their first children and their ancestors. */
@@ -115,7 +115,7 @@ export interface Marks {
   tags: Map<string, number>;
 }
 
-/** Returns marks by which the elements can be recognised after a redesign that changed whole names and nesting. */
+/** Returns features by which the elements can be recognised after a redesign that changed whole names and nesting. */
 export function marksOf(index: PageIndex, elements: readonly Element[]): Marks {
   const ends = elements[0] ? [elements[0], elements.at(-1)!] : [];
   const size = sumOf(elements, (element) => Math.max(1, index.sizeOf(element)));
@@ -138,7 +138,7 @@ export function marksOf(index: PageIndex, elements: readonly Element[]): Marks {
 
 const coverages = new WeakMap<PageIndex, Marks>();
 
-/** Counts, for each mark, the letters inside the elements that have the mark. */
+/** Counts, for each feature, the letters inside the elements that have it. */
 function coverageOf(index: PageIndex, marksOfOne: (element: Element) => string[]): Map<string, number> {
   const [coverage, ends] = [new Map<string, number>(), new Map<string, number>()];
   for (const element of index.elements) {

@@ -46,7 +46,7 @@ const MAX_TYPED_TEXT = 160;
 const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
 const MAX_SORTED = 600;
-/** Alignment starts from one of the first `among` values. All values of `length` characters are equally distinctive. */
+/** An alignment starts from the longest of the first `among` values. Lengths are capped at `length` for this choice. */
 const ANCHOR = { among: 20, length: 30 };
 /** Added to a selector's cost if the selector describes the parent of the value's element. */
 const PARENT_COST = 2;

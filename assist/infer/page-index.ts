@@ -51,7 +51,8 @@ export interface FieldPlace {
 }
 
 /**
- * Limits for an element whose value includes hidden or struck-out words: levels above those words, and size in letters.
+ * Hidden or struck-out words are removed from an element's text only if the element is at most `levels` above them and
+ * has at most `letters` letters.
  */
 const CONCEALING = { levels: 3, letters: 5000 };
 

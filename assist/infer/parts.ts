@@ -61,7 +61,7 @@ export function itemPartsOf(items: readonly Item[]): ItemPart[] {
   });
 }
 
-/** Includes the parent's name, which may be the only difference between two parts. */
+/** Returns the element's names with its parent's names, which may be the only difference between two parts. */
 function partNameOf(element: Element): string {
   return `${fullNameOf(parentOf(element) ?? element)} > ${fullNameOf(element)}`;
 }

@@ -221,7 +221,8 @@ function draftsFor(
 }
 
 /**
- * True if the selector has only ordinary tags, or is a single layout name. Tokens from `:not` or `:has` on are ignored.
+ * True if the selector has only ordinary tags, or is a single layout name. The first `:not()` or `:has()` and all
+ * tokens after it are ignored.
  */
 function isUnnamed({ tokens, cost }: SelectorDraft, isAlone: boolean): boolean {
   const end = tokens.findIndex(({ kind }) => kind === 'not' || kind === 'has');

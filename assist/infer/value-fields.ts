@@ -111,7 +111,8 @@ function markupDrafts(
     ? [...columnSources(values, occurrences), ...selectorSources(cases, targets, attr, place)]
     : [];
   const isNamed = isNamedByContext(index, first, place.name);
-  // No bonus in records, where the many examples are evidence enough, or if the selector already got one for the label.
+  // Skip the bonus for a matching name in records, where the many examples are enough evidence, and for a selector that
+  // already got it for using the label's words.
   const weighed = places.map(({ field, cost }) => ({
     field: { ...field, attr },
     cost: cost + (isNamed && !scope.roots && !uses(String(field.select), 'words') ? WEIGHTS.namedByContext : 0),

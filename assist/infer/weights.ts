@@ -29,7 +29,7 @@ export const WEIGHTS = {
    */
   unmarkedLabel: 13,
   preceding: 3,
-  /** The value also stands nearer to the record than the element that `preceding` finds. */
+  /** The value also occurs closer to the record than the element that `preceding` finds. */
   distant: 10,
   cellPosition: 12,
 
@@ -52,7 +52,7 @@ export const WEIGHTS = {
   partOfData: 12,
   /** The value is words in a sentence. Words have no recognisable format, and the sentence may be reworded. */
   inSentence: 10,
-  /** A container such as `section` or `ul` has nothing but the value only by luck. */
+  /** If the value is the only text in a container such as `section` or `ul`, that is a coincidence. */
   container: 4,
   /** The wrapper around a number may later gain a unit or an old price. */
   box: 2,

@@ -201,7 +201,7 @@ function rawHolderOf(value: ValueExample, { page }: PageIndex): Element | undefi
 /** True if the text contains the value. A number must match as a whole. A string may differ in case and punctuation. */
 function mentions(text: string, value: ValueExample): boolean {
   const written = textOfExample(value);
-  // The digits of a date may be in an address, which does not show that the page's text lacks the date.
+  // Match a date exactly. A loose match could find its digits in a URL, and report the date as present.
   if (typeOfExample(value).startsWith('date')) return text.includes(written);
   if (typeof value === 'string')
     return text.includes(written) || lettersOf(text).includes(lettersOf(written) || written);

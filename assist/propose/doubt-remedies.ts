@@ -197,7 +197,8 @@ function siblingRemedies(
     changes: [appending(key === 'select' ? ['text', 'skip'] : [...field.path, 'except'], own)],
     isRight: keepsValues,
   };
-  // An element that resembles a value may be the whole entry around a value, so only a sibling of a match is offered.
+  // For `select`, offer to include the element only if it is a sibling of a match. Otherwise it may be the whole entry
+  // around a value.
   const isSameKind = key !== 'select' || [...matches].some(({ parent }) => parent === element!.parent);
   return [...(isSameKind ? [taking] : []), leaving, ...leavingAll];
 }

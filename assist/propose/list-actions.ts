@@ -39,7 +39,7 @@ const KEY_NAMES = ['id', 'sku', 'version'];
 const MANY_RECORDS = 25;
 
 /**
- * Offers the nearest list whose records have several values (first the whole list, then only the selected group), and
+ * Offers the nearest list whose records have several values, both whole and limited to the selected group. Also offers
  * the nearest list of any kind.
  */
 export function recordActions(context: TrialContext, { lineage }: Selected): (ProposedEdit | undefined)[] {

@@ -22,7 +22,8 @@ export interface FieldIdea {
   /** The page's own name for the value, such as a class name or a column header. */
   hint: string;
   /**
-   * True if the markup names the element as data. It then takes more records with equal text to count it as a label.
+   * True if the element's own name, such as a class, suggests data. More records must then share its text before it
+   * counts as a label.
    */
   isData?: boolean;
   /** True for the item itself, its heading or the heading's link. Every item is assumed to have these. */

@@ -68,8 +68,8 @@ export function readingsOf(page: PageText, field: Field, texts: readonly string[
   const variety = texts.map((_, at) => new Set(distinct.map(({ results }) => results[at])).size);
   const at = variety.indexOf(variety.reduce((most, each) => Math.max(most, each), 0));
   const all = distinct.map(({ keys, results }) => ({ id: readingIdOf(keys), keys, result: results[at] ?? '' }));
-  // No question is needed for an inferred date, which needs evidence, or for a number on a page that declares its
-  // language.
+  // Do not ask the user about a date, which is inferred only from evidence, or about a typed value on a page that
+  // declares its language.
   const hasLanguage = localeOf(page) !== undefined || htmlElementOf(page.document).attribute('lang') !== undefined;
   const isSettled = usual.type === 'date' || (usual.type !== undefined && hasLanguage);
   return { sample: texts[at] ?? '', all, rivals: isSettled ? [] : rivalsAmong(all) };

@@ -50,7 +50,7 @@ interface Addition {
   definitions: Field[];
   /** The field's wanted value in the page, or in each record. */
   examples: Example[];
-  /** If false, no definition extracts exactly the elements that are highlighted in the page, and these come nearest. */
+  /** True if the definitions extract exactly the highlighted elements. Otherwise they are the closest approximation. */
   isExact: boolean;
   /** Describes the highlighted elements in a message, such as "the 5 marked records". */
   marked: string;

@@ -53,7 +53,7 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
     }
     const fixtures = testedFixturesOf(file);
     clearFixtureLeftovers(file, fixtures);
-    // Such a contract is tested through the contract that extends it, or that has recorded its pages.
+    // A base, `before` or followed contract without fixtures is tested through the contract that uses it.
     if (fixtures.length === 0 && (isBase || role === 'before' || recordedPagesOf(file, contracts)[0])) {
       if (contracts.length === 1)
         await report(path, 'It has no fixtures of its own. Test the contract that follows it.');

@@ -41,7 +41,7 @@ export class Targets {
     return uri?.toString() ?? pickPage();
   }
 
-  /** Returns a page and a contract to check it with, preferably a contract that has the page as a fixture. */
+  /** Returns a page and a contract to check it with. Contracts that already check the page are preferred. */
   async claimedPage(target: Target, contract?: unknown): Promise<PageAndContract | undefined> {
     const uri = await this.page(target);
     if (!uri) return undefined;

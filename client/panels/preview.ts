@@ -29,7 +29,8 @@ export class PreviewPanel extends Owner {
   /** The URI of the contract that the preview uses. */
   private contract: string | undefined;
   /**
-   * The webview's active tab, and the key and page of the drawing that it has. Undefined until the webview has loaded.
+   * The webview's active tab, and the key and page URI of the drawing that it last received. Undefined until the
+   * webview has loaded.
    */
   private webview: { view: View; drawn?: string; drawnUri?: string } | undefined;
   /** A message to post after the next preview. */

@@ -143,7 +143,8 @@ function aroundDifferences(expected: string, actual: string): [string, string] {
 }
 
 /**
- * Returns the fixture items. A contract without fixtures is returned itself, so that its run fails as in the command.
+ * Returns the fixture items. A contract without fixtures is returned itself, so that it fails as it does in
+ * `html-contract test`.
  */
 function leavesOf(items: readonly TestItem[]): TestItem[] {
   return items.flatMap((item) => (item.children.size > 0 ? testItemsOf(item.children) : item));

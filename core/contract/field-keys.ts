@@ -34,8 +34,8 @@ import {
 } from './step-patterns';
 
 /**
- * Maps each role to the kind of field that its keys belong to. Undefined means any kind, unless the key's entry sets
- * `on`.
+ * Maps each role to the kind of field that its keys belong to. Undefined means any kind. A key's own `on` overrides
+ * this.
  */
 const ROLES = {
   /** Keys that narrow where the field searches. */

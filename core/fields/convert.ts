@@ -92,7 +92,7 @@ function keysThatChanged({ text, steps }: Converted): string[] {
   return steps.filter((step, index) => step.text !== (steps[index - 1]?.text ?? text)).map(({ key }) => key);
 }
 
-/** A content that many records share, such as a heading, is converted only once. */
+/** Converts the contents as given. A content that many records share, such as a heading, is converted only once. */
 function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
   const start = (content: Content): PendingValue => pendingValueOf(content, decodingProblem(extraction, content));
   const convert = (text: PendingValue, range = text.content.range): Converted => {

@@ -17,7 +17,8 @@ export interface Labelled {
   /** The scopes of the label's values. Empty if nothing follows the label. */
   places: Scope[];
   /**
-   * Set if other `dt`s follow this `dt` directly, so that it shares their `dd` or has lost its own: the last such `dt`.
+   * The last of the `dt`s that directly follow this `dt`, if any. The label then shares their `dd`, or has lost its
+   * own.
    */
   sharedWith?: Element;
 }

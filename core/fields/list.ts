@@ -150,7 +150,7 @@ function recordDoubts(
   return [fieldProblem('missing-sections', { selector: source.selector.value }, all[0].anchor, `${rule}.sections`)];
 }
 
-/** A match that has none of its fields, although some are required, is an unrelated element and not a record. */
+/** False if the match has none of its fields although some are required. Such a match is an unrelated element. */
 function isOnPage({ fields }: RecordTrace): boolean {
   return fields.some(({ isFound }) => isFound) || !fields.some(failureIn);
 }
@@ -199,8 +199,8 @@ function withoutRepeats(fork: Extraction, list: ListPlan, records: Scope[][], re
 }
 
 /**
- * `all` are the records before `where`, and `repeats` is the number that `unique` dropped. If `isWhole` is false, other
- * pages have more records.
+ * `all` are the records before `where`, and `repeats` is the number that `unique` dropped. If `isComplete` is false,
+ * other pages have more records.
  */
 function failuresOf(
   list: ListPlan,
@@ -249,8 +249,8 @@ function failuresOf(
 }
 
 /**
- * Returns, for each unmatched element, whether `where` would drop it, or it is or wraps a record of another top-level
- * list.
+ * Returns, for each unmatched element, true if `where` would drop it, or if it is or wraps a record of another
+ * top-level list.
  */
 function areAccountedFor(fork: Extraction, list: ListPlan, suspects: readonly Scope[], read: ReadField): boolean[] {
   // An optional value is easily missed in new markup, so an absent value does not drop the element.

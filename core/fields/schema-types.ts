@@ -2,9 +2,9 @@
 import { lazy } from '../memo';
 
 /**
- * Subtypes that do not match their supertype. A contract that names `ItemList` does not mean the breadcrumbs, and
- * `Comment` does not mean a FAQ entry. A node that groups offers, products, ratings or events is not itself one of the
- * group.
+ * Subtypes that a contract does not get by naming their supertype: `ItemList` does not mean the breadcrumbs, and
+ * `Comment` does not mean a FAQ entry. A node that groups offers, products, ratings or events is not itself one of
+ * them.
  */
 const NO_SUBSTITUTES = new Set([
   'BreadcrumbList',

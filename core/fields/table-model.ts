@@ -22,8 +22,8 @@ export interface Column {
   /** The header rows' texts, joined with a space, without the table's title. */
   header: string;
   /**
-   * Only for the first column, if the header rows above its lowest cell have no text in other columns: that cell's
-   * text.
+   * Set on the first column if the upper header rows have text only in that column, and so are probably a title. It is
+   * the text of the column's lowest header cell.
    */
   underTitle?: string;
   /** The lowest header cell. */

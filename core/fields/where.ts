@@ -15,7 +15,7 @@ import { resultOf, type Trace } from './trace';
 
 /**
  * Returns, for each record, whether it is dropped, or why the expression failed. A value can drop a record only if
- * `counts` returns true for the value.
+ * `canDrop` returns true for the value.
  */
 export function evaluateWhere(
   extraction: Extraction,

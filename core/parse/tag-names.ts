@@ -12,8 +12,8 @@ const SLOT_MASK = 0x3ff;
 const remembered = Array.from<TagName | undefined>({ length: SLOT_MASK + 1 });
 
 /**
- * The name that is written between two offsets. A page repeats a few short names, so they are looked up without being
- * copied, and all their elements share one string, which V8 then compares by identity.
+ * Returns the tag name between two offsets. A page repeats a few short names, so they are looked up without being
+ * copied. Elements with the same name share one string, which V8 compares by identity.
  */
 export function tagNameAt(source: string, start: number, end: number): TagName {
   let slot = 0;

@@ -36,7 +36,9 @@ export function strictJson(published: string): Rewritten {
 const BRACKET = /"[^"\\]*(?:\\[^][^"\\]*)*"?|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[[\]{}]/g;
 const LONE_VALUE = /"[^"\\]*(?:\\[^][^"\\]*)*"|(?:-?\d[\d.eE+-]*|true|false|null)(?![\w$])/y;
 
-/** The span of each value that follows `marker` in a script. The marker's spaces match any white space. */
+/**
+ * Returns the span of each value that follows `marker` in a script. Any whitespace may separate the marker's tokens.
+ */
 export function valuesAfter(script: string, marker: string): Range[] {
   const words = marker.match(/[\w$]+|\S/g)!.map(escapePattern);
   const search = new RegExp(

@@ -17,8 +17,8 @@ const MARKUP = /<!--(?:(?!-->)[^])*(?:-->)?|<(script|style)\b(?:(?!<\/\1)[^])*|<
 const DATA_TAG = /<(?:meta|a|img|input|time|data)\s|<script[^<>]*json/i;
 
 /**
- * What the caller reads from the page. `extract` returns the text that a browser shows, so an element that a browser
- * also hides is no loss. A check (`text`) vouches for the whole page, and `fields` also read tags without text.
+ * What the caller reads from the page. `extract`: the text that a browser shows, so content that a browser also hides
+ * is not lost. `text`: all of the page's text. `fields`: all text, and also tags without text, such as `<meta>`.
  */
 export type CheckPurpose = 'extract' | 'text' | 'fields';
 

@@ -106,7 +106,10 @@ function readWords(text: string, locale: string): WrittenDate | undefined {
   return { ...zoned, time, offset, zoneName };
 }
 
-/** True if the word is a weekday or "AT". A known zone in capitals stays a zone, even Polish `PT` (Friday). */
+/**
+ * True if the word is a weekday or "AT". A known time zone in capitals counts as a zone, even `PT`, which is also
+ * Polish for Friday.
+ */
 function isDayWord(word: string, locale: string): boolean {
   if (word === word.toUpperCase() && zoneAtStart(word)?.isKnown) return false;
   return phrasesOf(locale).weekday.has(wordsOf(word).join(' ')) || word === 'AT';

@@ -24,7 +24,7 @@ interface Amount {
   hasLooseDash: boolean;
   /** True if the dash is directly before a decimal separator, and so may stand for the zero: `-,99`. */
   startsWithDash: boolean;
-  /** True if a dash stands for zero cents: `19,-`. */
+  /** As in `19,-`. */
   isRound: boolean;
   /** The text before and after the digits, without the sign and without a declared unit that is not money. */
   before: string;

@@ -138,11 +138,9 @@ export function resolveByOffset(written: string, name: string | undefined, clock
 export interface NamedTime {
   clock: Clock;
   name: string;
-  /** True for an RFC 2822 date. That standard defines the American zone names. */
+  /** RFC 2822 defines the American zone names, so they are less ambiguous in such a date. */
   isMail: boolean;
-  /**
-   * True if the time has seconds. Then a program probably wrote it, so we trust its choice of standard or summer time.
-   */
+  /** A program probably wrote a time with seconds, so we trust its choice of standard or summer time. */
   isExact: boolean;
 }
 

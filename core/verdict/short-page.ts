@@ -118,14 +118,13 @@ export function totalLengthOf(passages: Passage[]): number {
   return passages.reduce((sum, { text }) => sum + lengthOf(text), 0);
 }
 
-/** Returns the matches and all their descendants. */
+/** Returns the elements and all their descendants. */
 export function within(short: ShortPage, matches: Element[]): Set<Element> {
   const found = new Set(matches);
   for (const element of short.places.keys()) if (found.has(parentOf(element)!)) found.add(element);
   return found;
 }
 
-/** Returns the elements and all their ancestors. */
 export function around(elements: Element[]): Set<Element> {
   const found = new Set<Element>();
   for (const start of elements) {

@@ -314,7 +314,7 @@ function objectionsTo(
   return withoutAllowed(objections, config.allow);
 }
 
-/** Returns the field that an objection is about. It is used to report each field's loss only once. */
+/** Returns the field that a problem is about, so that each field's loss is reported only once. */
 function fieldOf({ data }: BaselineProblem): unknown {
   return 'field' in data ? data.field : undefined;
 }

@@ -23,9 +23,14 @@ import { occurrencesOf } from './pieces';
 
 /** With fewer records than this, the share that has a field is not meaningful. */
 const MIN_RECORDS = 3;
-/** From this many values on, with none missing, the values are expected to be there in later runs too. */
+/**
+ * If at least this many records all have a value, later runs are expected to have it too. Smaller counts of records or
+ * items are too noisy to compare.
+ */
 const RELIABLE_VALUES = 5;
-/** If new `many` values replace the old ones, there may be far fewer. Only this fraction or less counts as a loss. */
+/**
+ * If most of a field's `many` values are new, a drop in their number is a loss only if this fraction or less remains.
+ */
 const REMNANT_SHARE = 0.2;
 /** The z-score above which a drop is significant. Chance alone exceeds it in about one run in a hundred. */
 const SIGNIFICANT_Z_SCORE = 2.33;

@@ -10,7 +10,9 @@ import type { BaselineProblem } from './objection';
 
 const seenSchema = z.object({
   seen: z.array(z.string()),
-  /** The value of each page or record. Stored only if `seen` is not enough to know which had which value. */
+  /**
+   * The value of each page or record. Stored only if `seen` alone does not show which page or record had which value.
+   */
   each: z.optional(z.record(z.string(), z.string())),
 });
 
@@ -98,8 +100,8 @@ export function codeOfTrait(kind: Trait['kind']): string {
 }
 
 /**
- * Returns one objection for each subject whose trait is worse than in the baseline. A subject that the baseline does
- * not know is accepted, unless the trait has `needsNoBaseline`.
+ * Returns one problem for each subject whose trait is worse than in the baseline. A subject that the baseline does not
+ * know is accepted, unless the trait has `needsNoBaseline`.
  */
 export function changedTraits(
   previous: { evidence?: Evidence; text: string[] },

@@ -44,7 +44,7 @@ export interface Lookalike {
 const SAMPLE = 50;
 /** A form (see `formOf`) is typical if at least this fraction of the records has it. */
 const TYPICAL_SHARE = 0.8;
-/** How many levels above a text its entry's element may be. */
+/** The maximum number of levels between a text and the element of the entry that contains it. */
 const MAX_DEPTH = 6;
 /** The factor by which an entry's text may be shorter or longer than the records' texts. */
 const LENGTH_RANGE = 2.5;

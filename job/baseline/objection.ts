@@ -1,5 +1,5 @@
-// An objection is a problem that the comparison with the baseline has found. It becomes a finding whose severity
-// depends on `--accept` and `strict`.
+// Turns a problem that the comparison with the baseline has found into a finding, whose severity depends on `--accept`
+// and `strict`.
 import type { Acceptance, BASELINE_FINDINGS } from '../../core/findings/baseline';
 import { type DataOf, finding, messageFor, severityOf } from '../../core/findings/findings';
 import type { Finding } from '../../core/result';

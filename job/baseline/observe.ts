@@ -94,10 +94,7 @@ interface Scope {
   range?: Range;
 }
 
-/**
- * A list on one page. For a nested list, `owners` are the outer records, and `records` are the inner records of them
- * all.
- */
+/** A list on one page. For a nested list, `owners` are the outer records, and `records` are all their inner records. */
 interface ListSeen {
   path: string;
   owners: Range[];

@@ -36,8 +36,8 @@ interface Pair {
 type Unread = Extract<BaselineProblem, { code: 'unread-record' | 'unread-value' }>;
 
 /**
- * Returns the `unread-record` and `unread-value` objections. Without `observed`, the result's text is searched instead
- * of the page.
+ * Returns the `unread-record` and `unread-value` problems. Without `observed`, the result's text is searched instead of
+ * the page.
  */
 export function unreadLossesBetween(
   previous: Baseline,

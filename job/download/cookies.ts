@@ -41,7 +41,9 @@ export class Cookies {
       }));
   }
 
-  /** Replaces the cookies that a browser was `given` with the cookies that it has `kept` after rendering. */
+  /**
+   * Replaces the cookies that were passed to a browser (`previous`) with those that it has after rendering (`current`).
+   */
   update(given: readonly Cookie[], kept: readonly Cookie[]): void {
     for (const { domain, path, name } of given) this.jar?.store.removeCookie(domain, path, name, () => {});
     for (const { name: key, isHostOnly: hostOnly, sameSite, ...rest } of kept) {

@@ -30,7 +30,10 @@ export interface FetchOptions {
 }
 
 export interface DownloadOptions {
-  /** Headers for the URL's own origin only, and for https on the same host. They never appear in a result or a file. */
+  /**
+   * Headers that are sent only to the URL's own origin, and to the same host over https. They never appear in a result
+   * or a file.
+   */
   headers?: Record<string, string>;
   /** The values for `${NAME}` in the contract: `{ TOKEN: process.env.TOKEN }`. They are kept secret. */
   env?: Record<string, string | undefined>;

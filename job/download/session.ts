@@ -26,7 +26,10 @@ const PUBLIC_HEADERS = new Set(['user-agent', 'accept', 'accept-language', 'acce
 /** If the user sets one of these headers, the request bypasses the page cache. */
 const CONDITION = /^(?:if-.*|range)$/;
 
-/** A download or its failure. `issued` lists the secrets that the server gave out in cookies and in redirect URLs. */
+/**
+ * A download or its failure. `issued` lists the secrets seen during the download: in cookies, redirect URLs, proxy
+ * credentials and the Authorization headers of a page's own requests.
+ */
 export type Outcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
 
 /** What a session knows before its first request. */

@@ -13,15 +13,15 @@ export interface Secret {
 }
 
 const MIN_LENGTH = {
-  /** Of any secret. Almost every page contains a given string of one or two characters. */
+  /** For any secret. Almost every page contains a given string of one or two characters. */
   secret: 3,
-  /** Of a code: a mix of letters and digits, which cannot be an ordinary word or number. */
+  /** For a code: a mix of letters and digits, which cannot be an ordinary word or number. */
   code: 5,
-  /** Of a word or number whose name does not show that it is secret. */
+  /** For a word or number whose name does not show that it is secret. */
   unnamed: 8,
   certainCode: 12,
   certainWord: 20,
-  /** Of a server's cookie whose name does not show that it is secret. A shorter value may be just a product number. */
+  /** For a server's cookie whose name does not show that it is secret. A shorter value may be just a product number. */
   unnamedCookie: 16,
 };
 /** A value with more random-looking runs than this is one block of Base64, whose pieces mean nothing alone. */
@@ -36,7 +36,10 @@ export function isCode(value: string): boolean {
   return value.length >= MIN_LENGTH.code && /\d/.test(value) && /[a-z]/i.test(value);
 }
 
-/** Returns a value that is known to be secret and its parts, as in `Bearer TOKEN`, `a=1; b=2` or `user:password`. */
+/**
+ * Returns a known secret together with its parts, such as the token in `Bearer TOKEN`, the values in `a=1; b=2`, or the
+ * password in `user:password`.
+ */
 export function secretsInValue(name: string, value: string): Secret[] {
   const [, scheme, token] = /^(bearer|basic|token|[\w-]*key) +(\S+)$/i.exec(value) ?? [];
   const login = scheme?.toLowerCase() === 'basic' ? Buffer.from(token!, 'base64').toString() : (token ?? value);

@@ -100,7 +100,6 @@ export function assetsNamedBy(elements: readonly Element[]): NamedAsset[] {
     .filter(({ address }) => address && !isDataUrl(address));
 }
 
-/** True for a tracking pixel. */
 export function isTooSmallToSee(element: Element): boolean {
   return ['width', 'height'].some((side) => /^[01](?:px)?$/.test(element.attribute(side) ?? ''));
 }

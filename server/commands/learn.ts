@@ -22,8 +22,7 @@ export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn
     tried.push(learnFields(file, [{ name: fileName, input: bytes, given, values }], workspace.task.report, true));
     if (isWhole(tried.at(-1)!) && tried.at(-1)!.warnings.length === 0) break;
   }
-  // Prefer an interpretation of the pasted text that needs no guess. An example of a guess is that one row is a whole
-  // list.
+  // Prefer an interpretation of the pasted text that needs no guess, such as the guess that one row is a whole list.
   const [{ source, problems, warnings, edits, updates }] = tried.toSorted(
     (a, b) =>
       Number(!a.source) - Number(!b.source) ||

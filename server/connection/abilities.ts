@@ -1,5 +1,5 @@
 // Adapts responses to the client's capabilities. Features assume a client that supports everything, and this removes
-// the rest.
+// what the actual client does not support.
 import {
   type ClientCapabilities,
   type CodeAction,

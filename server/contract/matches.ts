@@ -37,8 +37,8 @@ export interface RuleMatch {
 }
 
 /**
- * Returns the entry's matches, or an error message if the search was stopped, or undefined if the entry matches nothing
- * by nature.
+ * Returns the entry's matches, or an error message if the search was stopped, or undefined if this kind of entry does
+ * not select anything in a page.
  */
 export function matchesOf(
   entry: Entry,

@@ -65,7 +65,10 @@ export function findingsOf(page: WorkspacePage): PreviewFinding[] {
   ];
 }
 
-/** A result names each followed page that fails. In the editor, one finding with a count is enough, as Fields marks the rest. */
+/**
+ * A result has a finding for each followed page that fails. The editor merges them into one with a count, because the
+ * Fields tab marks each page.
+ */
 function withFollowedPagesMerged(findings: Finding[]): Finding[] {
   const isMergeable = ({ contract, count }: Finding): boolean => contract !== undefined && count === undefined;
   return errorsFirst([

@@ -129,7 +129,7 @@ function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-/** The Page tab's data. `drawn` is the key of the drawing that the webview already has. */
+/** The Page tab's data. `drawnKey` is the key of the drawing that the webview already has. */
 function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn: string | undefined): PageView {
   const { keep } = page.config;
   const path = pathOfUri(uri);

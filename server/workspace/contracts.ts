@@ -198,7 +198,8 @@ export class ContractText {
 }
 
 /**
- * A cached contract. `followed` has the stamp of each file that the contract refers to, from when that file was read.
+ * A cached contract. `referenceStamps` has the stamp of each file that the contract refers to, from when that file was
+ * read.
  */
 interface Loaded {
   text: ContractText;

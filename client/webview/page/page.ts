@@ -356,7 +356,7 @@ export class PageTab {
 }
 
 /**
- * False for text for screen readers, which is shrunk to a dot or moved off the page. The page must be scrolled to the
+ * False for screen-reader-only text, which is shrunk to a pixel or moved off the page. The page must be scrolled to the
  * top.
  */
 function isOnPage({ node }: Drawn): boolean {

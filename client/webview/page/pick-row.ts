@@ -73,7 +73,7 @@ export class PickRow {
     fill(this.root, main, this.question, this.tools);
   }
 
-  /** Updates the row. `found` and `type` are undefined until the server has responded. */
+  /** Updates the row. The pick's matches and type are undefined until the server has responded. */
   show(
     pick: FieldPick,
     found: PickMatches['picks'][number] | undefined,

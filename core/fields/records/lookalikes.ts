@@ -7,7 +7,7 @@ import type { Extraction } from '../extraction';
 import { isTable, tableModelOf } from '../table-model';
 import { isTitled, LIST_ELEMENTS, nearest, type Surroundings } from './neighbours';
 
-/** An element that may be an entry. */
+/** An unmatched element that may be an entry. */
 export interface Suspect {
   element: Element;
   /**
@@ -67,7 +67,7 @@ interface Profile extends Record<(typeof FEATURES)[number], Set<string>> {
   isPager: boolean;
 }
 
-/** Returns the suspects around the matches of `each`, or of a value's `select`. */
+/** Returns the lookalikes around the matches of `each`, or of a value's `select`. */
 export function entryLookalikes(
   extraction: Extraction,
   { entries, siblings, cousins, outsiders }: Surroundings,
@@ -133,7 +133,7 @@ export function entryLookalikes(
   ];
 }
 
-/** Returns the suspects around the headings that `sections` matches. */
+/** Returns the lookalikes around the headings that `sections` matches. */
 export function headingLookalikes(
   extraction: Extraction,
   { siblings }: Surroundings,
@@ -274,7 +274,6 @@ class EntryModel {
     return text.length >= this.shortest;
   }
 
-  /** True if the element is large enough to contain several entries. */
   isLarge({ texts }: Profile): boolean {
     return this.profiles.every(
       (profile) => texts.length >= 2 * profile.texts.length && texts.length > profile.texts.length + 1,
@@ -333,7 +332,6 @@ function companionsOf(sample: readonly Element[], hasText: (element: Element) =>
   return new Set(sides.flat().filter((kind) => !own.has(kind)));
 }
 
-/** Returns an element's tag and classes. */
 export function kindOf(element: Element): string {
   return `${element.name} ${element.attribute('class') ?? ''}`;
 }

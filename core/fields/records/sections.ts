@@ -125,7 +125,7 @@ function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, head
   return !rest.includes('\n') && !!next && (PROSE.has(next.name) || (isBounded && !PARTS.has(next.name)));
 }
 
-/** A link that runs over two lines belongs to one record. */
+/** True for a `<br>` in the middle of a link. A link that runs over two lines belongs to one record. */
 function breaksLink(match: Element, { container }: Scope): boolean {
   if (match.name !== 'br') return false;
   let link = parentOf(match);

@@ -27,7 +27,9 @@ import { rowsOf } from './rows';
 const MAX_FIELD_SIGNS = 2;
 /** How many entries are sampled to determine what a filter applies to. */
 const SAMPLE = 20;
-/** How many elements beside an empty list's notice are searched for an entry, and the most that an entry may have. */
+/**
+ * Limits both the number of elements searched beside an empty list's notice, and the number of elements in one entry.
+ */
 const MAX_SEARCHED = 300;
 
 /** A search, with the entries of its matches and the nearby elements that look like entries. */
@@ -71,8 +73,8 @@ export function reportUnmatchedRecords(
 
 /**
  * Checks a list that an `empty` rule confirms to be empty, as a site may add its first entry and leave the notice in
- * place. There is no record to compare with, so an entry is an element beside the notice that has all of the list's
- * distinctive fields, and at least two.
+ * place. There is no record to compare with, so an entry is an element beside the notice in which all of the list's
+ * distinctive fields can be read. The list needs at least two such fields.
  */
 export function reportEntriesBesideNotice(
   extraction: Extraction,
@@ -117,7 +119,7 @@ export function reportEntriesBesideNotice(
   report(extraction, list, { key: source.kind, isEmpty: true }, source.selector, missed);
 }
 
-/** Returns the suspects that neither `except`, `where` nor another list accounts for. */
+/** Returns the lookalikes that neither `except`, `where` nor another list accounts for. */
 function withoutExcluded(
   extraction: Extraction,
   { kind, except }: Extract<ListPlan['source'], { selector: Rule }>,
@@ -203,7 +205,7 @@ function report(
   extraction.report(field, pathIn(first, field.name), fieldProblem('unmatched-sibling', data, first.anchor, rule));
 }
 
-/** Returns, for each suspect, how many distinctive fields can be read in the suspect, minus the fields that fail. */
+/** Returns, for each lookalike, the number of distinctive fields that can be read in it, minus the number that fail. */
 function fieldSigns(
   extraction: Extraction,
   fields: readonly FieldPlan[],
@@ -246,7 +248,7 @@ export function distinctiveFields(fields: readonly FieldPlan[]): FieldPlan[] {
   return [...distinct.values()];
 }
 
-/** Returns the suspects that the selector's filters do not exclude on purpose. */
+/** Returns the lookalikes that the selector's filters do not exclude on purpose. */
 function withoutFilteredOut(
   extraction: Extraction,
   selector: Rule,

@@ -139,17 +139,17 @@ function markOf(node: Node | null): string {
   return node?.kind === 'comment' ? node.value : '';
 }
 
-/** Returns the previous node, skipping the whitespace that a formatter puts between a mark and its template. */
+/** Returns the previous node, skipping the whitespace that a formatter puts between a marker and its template. */
 function nodeBefore({ previous }: Element): Node | null {
   return previous?.kind === 'text' && !previous.value.trim() ? previous.previous : previous;
 }
 
-/** True if the template is an unfinished boundary's placeholder. After a `$` mark it is a segment's placeholder. */
+/** True if the template is an unfinished boundary's placeholder. After a `$` marker it is a segment's placeholder. */
 function isBoundary(template: Element): boolean {
   return ['$?', '$~', '$!'].includes(markOf(nodeBefore(template)));
 }
 
-/** The nodes between a boundary's placeholder and its closing mark. */
+/** The nodes between a boundary's placeholder and its closing marker. */
 function* fallbackOf(placeholder: Element): Generator<Node> {
   for (let node = placeholder.next, depth = 0; node;) {
     const { next } = node;

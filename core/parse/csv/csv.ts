@@ -83,7 +83,8 @@ class TableBuilder {
   }
 
   /**
-   * Throws if the row's length does not fit. A trailing delimiter is allowed on only the header, or on all data rows.
+   * Throws if the row has the wrong number of cells. The header may end in a delimiter, and so may the data rows, if
+   * all of them do.
    */
   private checkLength(row: Row, header: Row): void {
     const first = (this.firstRow ??= row);

@@ -58,7 +58,10 @@ function layoutUnder(source: string, start: number, delimiter: string): Layout {
   return { delimiter, titles: rows.slice(0, index), header, start, fittingRows };
 }
 
-/** Rows above the header are narrower than the table: a title, or notes such as "Exported,2026-03-04". */
+/**
+ * Returns the header row's index. Rows above the header are narrower than the table: a title, or notes such as
+ * "Exported,2026-03-04".
+ */
 function headerIndexOf(source: string, rows: Row[]): number {
   const first = rows.findIndex((row) => extentOf(row) > 1);
   if (first < 0) return 0;

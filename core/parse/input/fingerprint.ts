@@ -22,7 +22,7 @@ export function fingerprintOf(input: Uint8Array | string): Fingerprint {
   return { bytes, sha256: hash.digest('hex'), hasZeroByte };
 }
 
-/** Yields the input's bytes, encoding a string as UTF-8. The parts share a buffer, so each overwrites the last. */
+/** Yields the input's bytes, encoding a string as UTF-8. The chunks share a buffer, so each overwrites the last. */
 function* partsOf(input: Uint8Array | string): Generator<Buffer> {
   if (typeof input !== 'string') return yield Buffer.from(input.buffer, input.byteOffset, input.length);
   for (let rest = input; rest;) {

@@ -74,7 +74,7 @@ export const CSV_SAMPLE_ROWS = 20;
 /** An export may have a few lines above or below its table. */
 const MIN_CSV_ROW_SHARE = 0.6;
 export const QUOTED_CELL = /(?<![^,;\t|\r\n])"(?:[^"]|"")*(?:"|$)/g;
-/** A comma of a sentence, or of a number such as 1,299. */
+/** A comma in a sentence, or in a number such as 1,299. */
 const PROSE_COMMA = /, |\d,\d/;
 
 /** Throws a `Refusal` for a web archive. Runs before decoding, because each part of an archive has its own encoding. */

@@ -151,7 +151,10 @@ function integerOf(element: Element, attribute: string): number | undefined {
 
 /** Elements that would lose their meaning inside a Markdown table cell. */
 const STRUCTURE = /^(table|h[1-6]|pre|blockquote)$/;
-/** Spans and ragged rows are padded with empty cells. With more slots than this per real cell, a grid is useless. */
+/**
+ * Spans and ragged rows are padded with empty cells. A table that needs more grid slots than this per real cell is
+ * written as ordinary blocks.
+ */
 const MAX_SLOTS_PER_CELL = 20;
 
 function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {

@@ -17,7 +17,7 @@ const pre: Handle = (_, { properties, children }) => ({
     .trimEnd(),
 });
 
-/** The libraries count up from a list's start, but an item can have any number. */
+/** The libraries number items consecutively from the list's start, but in HTML an item can have any number. */
 interface NumberedItem extends ListItem {
   number?: number;
 }

@@ -81,7 +81,7 @@ async function checkComplete(tab: Tab, holds: boolean, isCut: boolean): Promise<
 
 /**
  * Clicks the `next.click` button until it is gone. A click either adds records or replaces the page. If it replaces the
- * page, each page but the last is passed to `task.turn`. Returns true if `max` left a further page unread.
+ * page, each page but the last is passed to `task.addPage`. Returns true if `max` left a further page unread.
  */
 async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
   const hasButton = async (): Promise<boolean> => (await find(tab, step)) !== null;

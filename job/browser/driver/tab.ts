@@ -142,7 +142,7 @@ export class Tab {
 
   /**
    * Waits until the page has settled and `isReady` is true. Returns false if the page settled but was still not ready
-   * when no more content could arrive. If `mayGoOn` is true, it returns as soon as the page is calm. Without that
+   * when no more content could arrive. If `mayReturnEarly` is true, returns as soon as the page is calm. Without that
    * shortcut, a ticking clock on the page would cost each step 5 s.
    */
   async settle(isReady: Condition = () => true, mayGoOn: Condition = () => false): Promise<boolean> {
@@ -195,7 +195,8 @@ export class Tab {
       if (hasAdded || !(await isAwaited())) {
         if (this.reading.values.length <= best.values.length) continue;
         if (best.holds && isReplaced(best, this.reading)) {
-          // If the contract passes on both, nothing tells a placeholder and its content from content and a notice.
+          // If the contract passes before and after, we cannot tell whether content replaced a placeholder, or a notice
+          // replaced the content.
           if (this.reading.holds) throw new Stop({ code: 'page-unsettled', data: { cause: 'replaced' } });
           continue;
         }
@@ -213,7 +214,8 @@ export class Tab {
 
   /**
    * Abandons a page that a clock jump has spoiled, to render it again with a shorter jump. Fails instead if a request
-   * or script failed, because the jump then showed that the content is incomplete. A refused session is no such sign.
+   * or script failed, because the content is then incomplete. That check is skipped if the server refused the session
+   * during the jump.
    */
   async startOver(): Promise<never> {
     if (!this.traffic.isSessionRefused) {
@@ -221,7 +223,8 @@ export class Tab {
       await this.checkScripts();
     }
     if (this.horizonMs === 0) throw this.unsettled;
-    // The next jump ends just before the longest timer. It is about halved if a short timer counts the idle time.
+    // The next jump ends just before the longest timer. If there are only short timers, which may count idle time, the
+    // jump is about halved.
     const horizonMs = 0.9 * Math.max(this.longestDelay, this.horizonMs / 2);
     throw new StartOver(horizonMs > PATIENCE_MS ? horizonMs : 0, this.firstReading);
   }

@@ -34,7 +34,7 @@ export interface RenderTask {
   read(this: void, html: string, url: string): ContractCheck;
   /** Receives a finished page after a button has replaced it with the next one, and restarts the timeout. */
   turn(this: void, page: DrawnPage): void;
-  /** Discards the pages given to `turn`, and restarts the timeout. */
+  /** Discards the pages given to `addPage`, and restarts the timeout. */
   restart(this: void): void;
   /** The time until the timeout. It is zero or less once the time is up. */
   leftMs(this: void): number;
