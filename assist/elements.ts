@@ -28,7 +28,7 @@ export function isWholePage({ name, isXml, parent }: Element): boolean {
 }
 
 /** Returns the smallest element whose source contains the range. */
-export function innermost(elements: readonly Element[], wanted: Range): Element | undefined {
+export function innermostElementAt(elements: readonly Element[], wanted: Range): Element | undefined {
   let best: Element | undefined;
   let bestLength = Infinity;
   for (const element of elements) {
@@ -53,7 +53,7 @@ export function valueAttribute(element: Element): string | undefined {
 }
 
 /** Formats an element for a message, such as `<p class="price">`. */
-export function tagText(element: Element): string {
+export function describeTag(element: Element): string {
   const [id, classes] = ['id', 'class'].map((name) => element.attribute(name)?.trim().split(/\s+/, 3).join(' '));
   return `<${element.name}${id ? ` id=${quote(id, 40)}` : classes ? ` class=${quote(classes, 40)}` : ''}>`;
 }

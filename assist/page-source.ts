@@ -17,14 +17,15 @@ export function pageSourceOf(input: Input, { source, result }: Analysis): PageSo
   const encoding = result.meta.encoding!;
   const isLossy = result.findings.some(({ code }) => code === 'decode-replaced');
   if (source !== undefined && encoding.startsWith('utf-')) {
-    const mark = /^(efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3)) ? '\uFEFF' : '';
-    if (!isLossy || encoding !== 'utf-8') return { text: source, encode: (text) => toUnicode(mark + text, encoding) };
+    const byteOrderMark = /^(efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3)) ? '\uFEFF' : '';
+    if (!isLossy || encoding !== 'utf-8')
+      return { text: source, encode: (text) => encodeUnicode(byteOrderMark + text, encoding) };
   } else if (source !== undefined && !isLossy) return { text: source, encode: legacyEncoder(encoding) };
   // Bytes that cannot be decoded must not change, and Latin-1 round-trips every byte.
   return { text: bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };
 }
 
-function toUnicode(text: string, encoding: string): Buffer {
+function encodeUnicode(text: string, encoding: string): Buffer {
   const bytes = Buffer.from(text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
@@ -33,7 +34,7 @@ function legacyEncoder(encoding: string): (text: string) => Uint8Array {
   const encode = MULTI_BYTE.test(encoding)
     ? (require('@exodus/bytes/multi-byte.js') as typeof MultiByte).createMultibyteEncoder(encoding)
     : (require('@exodus/bytes/single-byte.js') as typeof SingleByte).createSinglebyteEncoder(encoding);
-  const writable = (character: string): string => {
+  const escapeIfUnencodable = (character: string): string => {
     try {
       encode(character);
       return character;
@@ -42,7 +43,7 @@ function legacyEncoder(encoding: string): (text: string) => Uint8Array {
       return `&#${character.codePointAt(0)};`;
     }
   };
-  return (text) => encode(text.replace(/\P{ASCII}/gu, writable));
+  return (text) => encode(text.replace(/\P{ASCII}/gu, escapeIfUnencodable));
 }
 
 /**

@@ -3,11 +3,11 @@ import { analyse, type Analysis, type CheckContext, type Input } from '../core/a
 import { uniqueBy } from '../core/collections';
 import { type Contract, parseContract } from '../core/contract/contract';
 import { withJobChoice } from '../core/contract/variables';
-import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
+import { innerTraces, sourceItemsOf, type Trace } from '../core/fields/trace';
 import { hasCode } from '../core/findings/findings';
 import { memoize } from '../core/memo';
 import { FORMAT_NAMES, type InputFormat } from '../core/parse/input-formats';
-import { startOf } from '../core/parse/input/accept';
+import { firstBytesOf } from '../core/parse/input/accept';
 import { FORMAT_SAMPLE, guessFormat } from '../core/parse/input/formats';
 import type { Range } from '../core/range';
 import { errorsOf, type Finding, type Result } from '../core/result';
@@ -21,13 +21,13 @@ export interface Page {
   /** The page's name in reports. */
   name: string;
   input: Input;
-  given: CheckContext;
+  checkContext: CheckContext;
 }
 
 /** A page that has been analysed with a contract. */
 export interface CheckedPage {
   name: string;
-  given: CheckContext;
+  checkContext: CheckContext;
   analysis: Analysis;
 }
 
@@ -41,17 +41,17 @@ export interface Fixture extends CheckedPage {
 /** A progress callback. It may throw to cancel the work. */
 export type OnProgress = (done: number, total: number) => void;
 
-export function analysePage({ input, given }: Page, contract: Contract): Analysis {
-  return analyse(input, contract, given);
+export function analysePage({ input, checkContext }: Page, contract: Contract): Analysis {
+  return analyse(input, contract, checkContext);
 }
 
 export function checkedPageOf(page: Page, contract: Contract): CheckedPage {
-  return { name: page.name, given: page.given, analysis: analysePage(page, contract) };
+  return { name: page.name, checkContext: page.checkContext, analysis: analysePage(page, contract) };
 }
 
 /** Returns the page's index. The page must have been parsed successfully. */
-export function indexOfPage({ analysis, given }: CheckedPage, contract: Contract): PageIndex {
-  return pageIndexOf(analysis.page!, withJobChoice(contract, given).config, given.now);
+export function indexOfPage({ analysis, checkContext }: CheckedPage, contract: Contract): PageIndex {
+  return pageIndexOf(analysis.page!, withJobChoice(contract, checkContext).config, checkContext.now);
 }
 
 /** Returns a string to compare verdicts by: the status, and the code and rule of each error. */
@@ -69,7 +69,7 @@ export function allTraces(traces: readonly Trace[] = []): Trace[] {
 export function rangesOf({ trace }: Pick<Analysis, 'trace'>, rule: string): Range[] {
   return allTraces(trace)
     .filter((other) => other.rule === rule)
-    .flatMap((other) => (other.kind === 'value' ? sourcesOf(other) : other.records).map(({ range }) => range));
+    .flatMap((other) => (other.kind === 'value' ? sourceItemsOf(other) : other.records).map(({ range }) => range));
 }
 
 /** Returns the first error for each code and rule, so that a rule that fails in every record counts once. */
@@ -78,22 +78,22 @@ export function firstErrorsOf(result: Pick<Result, 'findings'>): Finding[] {
 }
 
 /** Returns the URL that the page declares as its own, in a canonical link or `og:url`. */
-export function ownUrlOf({ document }: PageText): string | undefined {
+export function declaredUrlOf({ document }: PageText): string | undefined {
   return selectAll(document, 'link[rel=canonical], meta[property="og:url"]', 'url')
     .map((element) => resolveUrl(element.attribute('href') ?? element.attribute('content') ?? '', undefined))
     .find((url) => url?.startsWith('http'));
 }
 
 /** True if the finding says that the page is UTF-8, although it declares another encoding. */
-export function showsUtf8(found: Finding): boolean {
+export function indicatesUtf8(found: Finding): boolean {
   if (hasCode(found, 'encoding-suspect')) return true;
   return hasCode(found, 'decode-failed') && found.data.isUtf8;
 }
 
 /** Guesses the format of a page that has no contract. Plain text that contains tags is treated as an HTML fragment. */
-export function formatOfPage({ input, name, given }: Page): InputFormat {
-  const format = guessFormat(input, name, given.contentType);
-  return format === 'text' && /<[a-z]/i.test(startOf(input, FORMAT_SAMPLE).toString('latin1')) ? 'html' : format;
+export function formatOfPage({ input, name, checkContext }: Page): InputFormat {
+  const format = guessFormat(input, name, checkContext.contentType);
+  return format === 'text' && /<[a-z]/i.test(firstBytesOf(input, FORMAT_SAMPLE).toString('latin1')) ? 'html' : format;
 }
 
 /** Returns the default contract for pages of a format. */
@@ -107,7 +107,7 @@ export function inputLinesFor(page: Page): string[] {
   const { findings } = analysePage(page, defaultContractFor(format));
   const lines = [
     ...(format === 'html' ? [] : [`  format: ${format}`]),
-    ...(findings.some(showsUtf8) ? ['  encoding: utf-8 # the page declares another, but is UTF-8'] : []),
+    ...(findings.some(indicatesUtf8) ? ['  encoding: utf-8 # the page declares another, but is UTF-8'] : []),
   ];
   return lines[0] ? ['input:', ...lines] : [];
 }

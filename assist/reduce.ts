@@ -14,15 +14,15 @@ interface Reduction<T> {
  * Limits a search by the number of characters checked rather than by time, so that every machine gets the same result.
  */
 export class Budget {
-  constructor(private left: number) {}
+  constructor(private remaining: number) {}
 
   get isSpent(): boolean {
-    return this.left <= 0;
+    return this.remaining <= 0;
   }
 
   spend(length: number): void {
     // The constant is the fixed cost of a check, which even an empty page has.
-    this.left -= length + 5000;
+    this.remaining -= length + 5000;
   }
 }
 

@@ -22,7 +22,11 @@ import { type JobResult, recoveryReport } from './report/run';
 import { note } from './terminal';
 
 /** The result that announces the recovery of a run or contract that used to fail before any of its jobs could start. */
-export type Resolved = Pick<JobResult, 'contract' | 'job' | 'kept'> & { status: 'ok'; retryable: false; findings: [] };
+export type RecoveredResult = Pick<JobResult, 'contract' | 'job' | 'kept'> & {
+  status: 'ok';
+  retryable: false;
+  findings: [];
+};
 
 export interface OutageContext {
   /** The file that stores the job's outage. Without this file, every failure is announced. */
@@ -37,7 +41,7 @@ export function hasAlarms({ onFailure, onRecovery }: HookFlags): boolean {
 }
 
 /** Returns the current time, ignoring an invalid `--now`, because that error must be announced too. */
-export function clockOf({ now }: Pick<Options, 'now'>): string {
+export function currentTimeOf({ now }: Pick<Options, 'now'>): string {
   return (now && attempt(() => instantOf(now))) || new Date().toISOString();
 }
 
@@ -48,14 +52,14 @@ export function failingSinceOf(path: string | undefined): { failingSince?: strin
 }
 
 /** True if a newer run has already saved the baseline. This run is then outdated, so nothing is stored or announced. */
-export function isOvertaken({ findings }: JobResult | Resolved): boolean {
+export function isSupersededRun({ findings }: JobResult | RecoveredResult): boolean {
   return findings[0]?.code === 'overtaken';
 }
 
 /** Stores whether a job's run failed, and runs the hooks that are due. Returns the exit code for the hooks. */
 export async function trackOutage(
   flags: HookFlags,
-  result: JobResult | Resolved,
+  result: JobResult | RecoveredResult,
   context: OutageContext,
 ): Promise<number> {
   const { path } = context;
@@ -63,7 +67,7 @@ export async function trackOutage(
     if (isFailure(result)) (await runHooks(flags, 'onFailure', result)).forEach(note);
     return 0;
   }
-  if (isOvertaken(result) || (!isFailure(result) && !existsSync(path))) return 0;
+  if (isSupersededRun(result) || (!isFailure(result) && !existsSync(path))) return 0;
   return withLock(
     path,
     () => (isFailure(result) ? trackFailure(flags, result, path, context) : trackRecovery(flags, result, path)),
@@ -73,7 +77,7 @@ export async function trackOutage(
 
 async function trackFailure(
   flags: HookFlags,
-  result: JobResult | Resolved,
+  result: JobResult | RecoveredResult,
   path: string,
   { now, run, lastSuccess }: OutageContext,
 ): Promise<number> {
@@ -85,20 +89,20 @@ async function trackFailure(
     failureOf(result, run),
     alarmAfter,
   );
-  remember(path, outage);
+  trySaveOutage(path, outage);
   if (!hasAlarms(flags) || !isAlarmDue(outage, now, alarmAfter)) return 0;
   const failures = await runHooks(flags, 'onFailure', result);
   failures.forEach(note);
-  if (failures.length === 0) remember(path, withAlarmSent(outage, now, kept && basename(kept)));
+  if (failures.length === 0) trySaveOutage(path, withAlarmSent(outage, now, kept && basename(kept)));
   // Only some hooks succeeded. The alarm stays due, but their recipients must also be told of the recovery.
-  else if (failures.length < onFailure.length) remember(path, { ...outage, alarm: { at: now, causes: [] } });
+  else if (failures.length < onFailure.length) trySaveOutage(path, { ...outage, alarm: { at: now, causes: [] } });
   return 0;
 }
 
-async function trackRecovery(flags: HookFlags, result: JobResult | Resolved, path: string): Promise<number> {
+async function trackRecovery(flags: HookFlags, result: JobResult | RecoveredResult, path: string): Promise<number> {
   const outage = readOutage(path);
   if (outage?.alarm) {
-    remember(path, { ...outage, hasEnded: true });
+    trySaveOutage(path, { ...outage, hasEnded: true });
     // A manual run without hooks leaves the recovery to be announced by the next run that has them.
     if (!hasAlarms(flags)) return 0;
     const recovered = { ...result, failingSince: outage.since };
@@ -107,16 +111,16 @@ async function trackRecovery(flags: HookFlags, result: JobResult | Resolved, pat
     failures.forEach(note);
     if (failures.length > 0) return HOOK_FAILED;
   }
-  remember(path, undefined);
+  trySaveOutage(path, undefined);
   return 0;
 }
 
-function remember(path: string, outage: Outage | undefined): void {
-  noteIfUnwritten(() => saveOutage(path, outage));
+function trySaveOutage(path: string, outage: Outage | undefined): void {
+  tryWriteState(() => saveOutage(path, outage));
 }
 
 /** Writes state, and only prints a note on failure. A full disk must not block an alarm or change a verdict. */
-export function noteIfUnwritten(write: () => void): void {
+export function tryWriteState(write: () => void): void {
   try {
     write();
   } catch (error) {

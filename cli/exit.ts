@@ -1,5 +1,5 @@
 // The exit codes that do not come from a result's status.
-export const WRONG_CALL = 2;
+export const USAGE_ERROR = 2;
 export const HOOK_FAILED = 9;
 /** An internal error must not exit with 1, which means `contract-failed`. */
 export const INTERNAL_ERROR = 70;
@@ -14,7 +14,7 @@ Exit codes:
   9 the --on-change or --on-recovery command failed`;
 
 /** Wraps a command so that its return value becomes the exit code. */
-export function exiting<A extends unknown[]>(
+export function withExitCode<A extends unknown[]>(
   command: (...args: A) => number | Promise<number>,
 ): (...args: A) => Promise<void> {
   return async (...args) => void (process.exitCode = await command(...args));

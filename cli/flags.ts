@@ -9,7 +9,7 @@ import { baseAddress } from '../core/requests/address';
 import { isUrl, withoutSecrets } from '../core/url';
 import { quote } from '../core/wording';
 import { readFirstPage, type RecordOptions, recordPage } from '../job/check-run';
-import { type Call, hasUrlToCheck, jobOfPage, jobsOf } from '../job/choose';
+import { type JobSelection, hasUrlToCheck, jobOfPage, jobsOf } from '../job/choose';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
 import { localPathOf, PageReader } from '../job/read-page';
@@ -18,14 +18,14 @@ import { checkUrlOption, instantOf } from '../library/options';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import { PageRefusal } from '../project/page-refusal';
 import type { Recording } from '../project/recording';
-import { knownGivenOf, type SavedPage } from '../project/replay';
+import { knownContextOf, type SavedPage } from '../project/replay';
 import { expectationOf } from '../project/test-fixture';
-import { clearProgress, showPages } from './progress';
+import { clearProgress, showPageProgress } from './progress';
 import { collect } from './repeated-options';
-import { note, shown } from './terminal';
+import { note, displayPath } from './terminal';
 
-export const PAGE = 'a file, an http(s) URL, or - for standard input';
-export const CONTRACT = 'a *.extract.yaml file';
+export const PAGE_HELP = 'a file, an http(s) URL, or - for standard input';
+export const CONTRACT_HELP = 'a *.extract.yaml file';
 
 export const jsonOption = (): Option => new Option('--json', 'print each result as one line of JSON');
 export const nowOption = (): Option => new Option('--now <iso>', 'use this as the current time');
@@ -42,15 +42,15 @@ export function wholeNumberOf(option: string, text: string): number {
 /** Loads the contract argument. If the user put the page first by mistake, says so instead of parsing it as YAML. */
 export function loadContractArgument(path: string): ContractFile {
   if (!isUrl(path) && !/\.x?html?$/i.test(path)) return loadContractFile(path);
-  throw new UserError(`Expected ${CONTRACT}, but got the page ${withoutSecrets(path)}. The contract comes first.`);
+  throw new UserError(`Expected ${CONTRACT_HELP}, but got the page ${withoutSecrets(path)}. The contract comes first.`);
 }
 
-export interface ChoiceFlags {
+export interface JobFlags {
   job?: string;
   var?: string[];
 }
 
-export function withChoiceFlags(command: Command): Command {
+export function withJobFlags(command: Command): Command {
   return command
     .option('--job <name>', 'use only this one of the contract\'s "jobs"')
     .option(
@@ -60,7 +60,7 @@ export function withChoiceFlags(command: Command): Command {
     );
 }
 
-export function callOf(flags: ChoiceFlags): Call {
+export function callOf(flags: JobFlags): JobSelection {
   return { job: flags.job, vars: namedValuesOf('--var', 'VALUE', flags.var), isCommand: true };
 }
 
@@ -78,24 +78,24 @@ function namedValuesOf(option: string, what: string, pairs: string[] = []): Reco
 }
 
 /** Returns the contract for a PAGE argument: configured for the page's job, and with the `--var` values. */
-export function chosenFor(file: ContractFile, page: string, flags: PageFlags): ContractFile {
+export function contractForPageArgument(file: ContractFile, page: string, flags: PageFlags): ContractFile {
   const path = localPathOf(page);
   const remembered =
     variableNames(file.contract).length > 0 || file.contract.config.jobs
-      ? knownGivenOf({ path }, expectationOf(file, { path }))
+      ? knownContextOf({ path }, expectationOf(file, { path }))
       : undefined;
   const url = flags.url ?? (isUrl(page) ? page : undefined);
   return { ...file, contract: jobOfPage(file.contract, callOf(flags), { url, remembered }) };
 }
 
 /** For a command without a PAGE argument: returns the contract once for each selected job. */
-export function ownJobsOf(file: ContractFile, flags: ChoiceFlags): ContractFile[] {
+export function selectedJobsOf(file: ContractFile, flags: JobFlags): ContractFile[] {
   if (!hasUrlToCheck(file.contract))
-    throw new UserError(`Name a page, or give ${shown(file.path)} a "url" that starts with http:// or https://.`);
+    throw new UserError(`Name a page, or give ${displayPath(file.path)} a "url" that starts with http:// or https://.`);
   return jobsOf(file.contract, callOf(flags)).map((contract) => ({ ...file, contract }));
 }
 
-export interface PageFlags extends ChoiceFlags {
+export interface PageFlags extends JobFlags {
   url?: string;
   contentType?: string;
   pageNumber?: string;
@@ -111,7 +111,7 @@ export interface PageFlags extends ChoiceFlags {
 /** Adds the options of `PageFlags`. Call this last, because it starts a new group in the help. */
 export function withPageFlags(command: Command): Command {
   return withDownloadFlags(
-    withChoiceFlags(command)
+    withJobFlags(command)
       .optionsGroup('Reading the page:')
       .option('--url <url>', 'where a saved page came from: the base for its links')
       .option('--content-type <type>', 'the Content-Type that a saved page came with')
@@ -140,7 +140,7 @@ export function withDownloadFlags(command: Command): Command {
 
 export function readerOf(
   { url, contentType, header = [], env = [], ...limits }: PageFlags,
-  onProgress = showPages,
+  onProgress = showPageProgress,
   onDataRequest?: (address: string) => void,
 ): PageReader {
   // The argument is not echoed, because in `--env TOKEN=abc` and `--env $TOKEN` it contains the secret itself.
@@ -202,21 +202,21 @@ export async function readSavedPage(
 ): Promise<SavedPage & { name: string }> {
   const path = page === undefined ? undefined : localPathOf(page);
   const clock = instantOf(options.now ?? new Date());
-  const how = options.records && { now: clock, goesOn: options.records === 'all' };
-  const read = await readPageArgument(reader, page, contract, how, clock).catch((error: unknown) => {
+  const recordOptions = options.records && { now: clock, continuesOnFailure: options.records === 'all' };
+  const read = await readPageArgument(reader, page, contract, recordOptions, clock).catch((error: unknown) => {
     // Name the page in the error, because `explain` and `learn` read several pages.
-    const name = reader.shown(page ?? baseAddress(contract.config, clock) ?? "The contract's url");
+    const name = reader.redactAddress(page ?? baseAddress(contract.config, clock) ?? "The contract's url");
     throw error instanceof Refusal ? new PageRefusal(name, error.status, error.finding) : error;
   });
   // A request that contains the date can be replayed only with the same clock, so the clock is stored.
   const keepsClock =
     options.now !== undefined || (path === undefined && requestExpressions(contract.config).length > 0);
   // For a download, `read.given` also has the variables from the `before` contracts.
-  const vars = { ...contract.chosenVars, ...(read.given as JobChoice).vars };
+  const vars = { ...contract.chosenVars, ...(read.checkContext as JobChoice).vars };
   const choice: JobChoice = { job: contract.job, vars: Object.keys(vars).length > 0 ? vars : undefined };
-  const given = { ...read.given, ...choice, now: keepsClock ? clock : undefined };
-  const name = page === undefined ? read.name : reader.shown(page);
-  return { input: read.bytes, path, name, given, recording: read.recording };
+  const checkContext = { ...read.checkContext, ...choice, now: keepsClock ? clock : undefined };
+  const name = page === undefined ? read.name : reader.redactAddress(page);
+  return { input: read.bytes, path, name, checkContext, recording: read.recording };
 }
 
 /** Parses `--header` values. An invalid header is reported by its position, because it may be a secret. */

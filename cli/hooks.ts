@@ -11,9 +11,9 @@ import { type Finding, finding, withoutData } from '../core/findings/findings';
 import type { Result } from '../core/result';
 import { EXIT_CODES, passes } from '../core/status';
 import type { BaselineResult } from '../job/baseline/types';
-import { startGroup } from '../job/process-group';
+import { startProcessGroup } from '../job/process-group';
 import { IS_WINDOWS, reasonOf } from '../project/files';
-import { HOOK_FAILED, WRONG_CALL } from './exit';
+import { HOOK_FAILED, USAGE_ERROR } from './exit';
 import { wholeNumberOf } from './flags';
 import { collect } from './repeated-options';
 import { jsonLine, withoutSecretsInUrls } from './terminal';
@@ -33,7 +33,7 @@ export interface HookFlags {
 }
 
 /** The substitute result for a contract that could not be checked at all. */
-export interface NotRun {
+export interface NotRunResult {
   status: 'not-run';
   retryable: false;
   findings: Finding[];
@@ -76,7 +76,7 @@ function secondsOf(text: string): number {
   throw new UserError(`--hook-timeout takes a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
 }
 
-export function checkHooks({ onChange = [], onFailure = [], onRecovery = [] }: HookFlags): void {
+export function validateHookFlags({ onChange = [], onFailure = [], onRecovery = [] }: HookFlags): void {
   // An empty command usually comes from an unset shell variable. It would succeed without notifying anyone.
   if ([...onChange, ...onFailure, ...onRecovery].some((command) => command.trim() === ''))
     throw new UserError('--on-change, --on-failure and --on-recovery need a command.');
@@ -86,7 +86,7 @@ export function checkHooks({ onChange = [], onFailure = [], onRecovery = [] }: H
  * Runs `--on-change` if the result has changes, with `inputOf()` as its input. Returns the result, with the error
  * `on-change-failed` added if a command failed.
  */
-export async function afterOnChange<T extends BaselineResult>(
+export async function runOnChangeHooks<T extends BaselineResult>(
   flags: HookFlags,
   result: T,
   inputOf: () => object,
@@ -101,11 +101,11 @@ export function hasOnChangeFailed({ findings }: Pick<Result, 'findings'>): boole
   return findings[0]?.code === 'on-change-failed';
 }
 
-export function isFailure(result: Pick<BaselineResult | NotRun, 'status' | 'findings'>): boolean {
+export function isFailure(result: Pick<BaselineResult | NotRunResult, 'status' | 'findings'>): boolean {
   return result.status === 'not-run' || !passes(result.status) || hasOnChangeFailed(result);
 }
 
-export function notRun(cause: Finding): NotRun {
+export function notRunResult(cause: Finding): NotRunResult {
   return { status: 'not-run', retryable: false, findings: [withoutData(cause)] };
 }
 
@@ -117,8 +117,8 @@ export function findingOfError(error: unknown): Finding {
   return finding('cannot-run', { reason: withoutSecretsInUrls(error.message) });
 }
 
-export function exitCodeOf(result: BaselineResult | NotRun): number {
-  if (result.status === 'not-run') return WRONG_CALL;
+export function exitCodeOf(result: BaselineResult | NotRunResult): number {
+  if (result.status === 'not-run') return USAGE_ERROR;
   return EXIT_CODES[result.status] || (isFailure(result) ? HOOK_FAILED : 0);
 }
 
@@ -142,10 +142,10 @@ export async function runHooks(flags: HookFlags, hook: keyof typeof HOOK_OPTIONS
 async function runHook(command: string, input: string, seconds: number): Promise<string | undefined> {
   // Node's "pipe" is a socket, which a hook cannot open as /dev/stdin. So the input is a temporary file. If that cannot
   // be written, `cat` provides a real pipe.
-  const file = IS_WINDOWS ? undefined : attempt(() => namelessFile(input));
+  const file = IS_WINDOWS ? undefined : attempt(() => openUnlinkedTempFile(input));
   const script = IS_WINDOWS || file !== undefined ? command : `cat | (\n${command}\n)`;
   // The hook is killed if this process ends. Otherwise it would announce changes that the next run announces again.
-  const { child, kill, release } = startGroup(
+  const { child, kill, release } = startProcessGroup(
     script,
     [file ?? 'pipe', process.stderr.fd, process.stderr.fd],
     'SIGTERM',
@@ -175,7 +175,7 @@ async function runHook(command: string, input: string, seconds: number): Promise
 }
 
 /** Returns a descriptor for an unlinked temporary file with this content. The file disappears when it is closed. */
-function namelessFile(content: string): number {
+function openUnlinkedTempFile(content: string): number {
   const path = join(tmpdir(), `html-contract-${randomUUID()}.json`);
   try {
     writeFileSync(path, content, { flag: 'wx', mode: 0o600 });

@@ -4,9 +4,9 @@ import { ContractError } from '../core/contract/contract-error';
 import { Refusal, UserError } from '../core/errors';
 import { EXIT_CODES } from '../core/status';
 import { version } from '../package.json';
-import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
-import { refuseRepeats } from './repeated-options';
-import { endForLostOutput, note, withoutSecretsInUrls, writeOutput } from './terminal';
+import { EXIT_HELP, INTERNAL_ERROR, USAGE_ERROR } from './exit';
+import { rejectRepeatedOptions } from './repeated-options';
+import { exitOnOutputError, note, withoutSecretsInUrls, writeOutput } from './terminal';
 
 /** The commands, in the order of `--help`. Only the command that is called is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
@@ -27,35 +27,35 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
 };
 
 export async function main(argv: string[]): Promise<void> {
-  const called = argv[2] ?? '';
-  process.stdout.on('error', endForLostOutput);
+  const commandName = argv[2] ?? '';
+  process.stdout.on('error', exitOnOutputError);
   // A failed write to standard error must not change the exit code.
   process.stderr.on('error', () => {});
   // The language server outlives this function, and its protocol has its own exit codes.
-  if (called !== 'lsp') process.on('uncaughtException', crash).on('unhandledRejection', crash);
-  process.on('exit', refuseSuccess);
+  if (commandName !== 'lsp') process.on('uncaughtException', crash).on('unhandledRejection', crash);
+  process.on('exit', failOnEarlyExit);
   try {
-    await (await program(called)).parseAsync(argv);
+    await (await createProgram(commandName)).parseAsync(argv);
   } catch (error) {
     process.exitCode = exitCodeOf(error);
   }
-  process.off('exit', refuseSuccess);
+  process.off('exit', failOnEarlyExit);
 }
 
 /**
  * Node exits with 0 when the event loop is empty, even if the command's promise never settled. That must not look like
  * success.
  */
-function refuseSuccess(code: number): void {
-  if (code === 0) process.exitCode = internalError('It ended before it had a result.');
+function failOnEarlyExit(code: number): void {
+  if (code === 0) process.exitCode = reportInternalError('It ended before it had a result.');
 }
 
 /** Node would exit with 1, which means `contract-failed`. */
 function crash(error: unknown): never {
-  process.exit(internalError(error));
+  process.exit(reportInternalError(error));
 }
 
-async function program(called: string): Promise<Command> {
+async function createProgram(commandName: string): Promise<Command> {
   const root = new Command('html-contract')
     .description('Extracts text and values from web pages, and fails loudly when a page no longer fits its contract.')
     .version(version)
@@ -64,31 +64,31 @@ async function program(called: string): Promise<Command> {
       writeOut: writeOutput,
       // Commander echoes an unknown option. Its value is removed, because a typo such as `--haeder=…` may contain a
       // secret.
-      outputError: (text) => complain(text.trimEnd().replace(/(option '--[\w-]+)=.*'/, "$1'")),
+      outputError: (text) => printError(text.trimEnd().replace(/(option '--[\w-]+)=.*'/, "$1'")),
     })
     .exitOverride();
-  for (const name of Object.hasOwn(COMMANDS, called) ? [called] : Object.keys(COMMANDS)) {
+  for (const name of Object.hasOwn(COMMANDS, commandName) ? [commandName] : Object.keys(COMMANDS)) {
     (await COMMANDS[name]!()).define(root.command(name));
   }
-  refuseRepeats(root);
+  rejectRepeatedOptions(root);
   return root;
 }
 
 function exitCodeOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_ERROR;
   if (error instanceof Refusal || error instanceof UserError || error instanceof ContractError) {
-    complain(error.message);
-    return error instanceof Refusal ? EXIT_CODES[error.status] : WRONG_CALL;
+    printError(error.message);
+    return error instanceof Refusal ? EXIT_CODES[error.status] : USAGE_ERROR;
   }
-  return internalError(error);
+  return reportInternalError(error);
 }
 
-function internalError(error: unknown): number {
+function reportInternalError(error: unknown): number {
   const details = error instanceof Error ? error.stack : String(error);
-  complain(`html-contract hit an internal error. Please report it.\n${details}`);
+  printError(`html-contract hit an internal error. Please report it.\n${details}`);
   return INTERNAL_ERROR;
 }
 
-function complain(message: string): void {
+function printError(message: string): void {
   note(withoutSecretsInUrls(message));
 }

@@ -6,26 +6,28 @@ import { note } from './terminal';
 const CLEAR_LINE = '\r\u001b[K';
 
 /** The state of the progress line: its label, and whether it is on screen. */
-const line = { subject: '', isShown: false };
+const progressLine = { subject: '', isShown: false };
 
 function canRewriteLine(): boolean {
   return process.stderr.isTTY && process.env.TERM !== 'dumb';
 }
 
-function show(text: string): void {
+function showProgress(text: string): void {
   if (!canRewriteLine()) return;
   // The text is truncated, because a line that wraps could not be cleared.
-  process.stderr.write(`${line.isShown ? CLEAR_LINE : ''}${text.slice(0, (process.stderr.columns || 80) - 1)}\r`);
-  line.isShown = true;
+  process.stderr.write(
+    `${progressLine.isShown ? CLEAR_LINE : ''}${text.slice(0, (process.stderr.columns || 80) - 1)}\r`,
+  );
+  progressLine.isShown = true;
 }
 
 export function clearProgress(): void {
-  if (line.isShown) process.stderr.write(CLEAR_LINE);
-  line.isShown = false;
+  if (progressLine.isShown) process.stderr.write(CLEAR_LINE);
+  progressLine.isShown = false;
 }
 
-export function showPages(done: number, total: number): void {
-  show(`${line.subject && `${line.subject}: `}page ${done + 1} of ${total}`);
+export function showPageProgress(done: number, total: number): void {
+  showProgress(`${progressLine.subject && `${progressLine.subject}: `}page ${done + 1} of ${total}`);
 }
 
 export function noteWaiting(): void {
@@ -36,7 +38,7 @@ export function noteWaiting(): void {
 export class Tally {
   private readonly counts = new Map<string, number>();
   private done = 0;
-  private isWaiting = false;
+  private isInProgress = false;
 
   constructor(
     private readonly total: number,
@@ -44,18 +46,18 @@ export class Tally {
   ) {}
 
   async during<T>(work: () => Promise<T>): Promise<T> {
-    line.subject = this.total > 1 ? `checking ${this.done + 1} of ${this.total}` : '';
-    if (line.subject) show(line.subject);
-    this.isWaiting = true;
+    progressLine.subject = this.total > 1 ? `checking ${this.done + 1} of ${this.total}` : '';
+    if (progressLine.subject) showProgress(progressLine.subject);
+    this.isInProgress = true;
     return work().finally(() => {
-      this.isWaiting = false;
+      this.isInProgress = false;
       clearProgress();
     });
   }
 
   /** Shows progress only inside `during`, so that background jobs do not write over a result or a hook's output. */
   readonly showPages = (done: number, total: number): void => {
-    if (this.isWaiting) showPages(done, total);
+    if (this.isInProgress) showPageProgress(done, total);
   };
 
   count(label: string): void {
@@ -68,7 +70,7 @@ export class Tally {
     return `${plural(this.total, this.noun)}: ${counts.join(', ')}`;
   }
 
-  summarize(): void {
+  printSummary(): void {
     if (this.total > 1) note(this.summary);
   }
 }

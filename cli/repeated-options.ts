@@ -19,7 +19,7 @@ const OVERRIDABLE = new Set([
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Makes any other option throw if it gets two different values, in this command and its subcommands. */
-export function refuseRepeats(command: Command): void {
+export function rejectRepeatedOptions(command: Command): void {
   for (const option of command.options) {
     if (option.parseArg === collect || OVERRIDABLE.has(option.name())) continue;
     const values = new Set<unknown>();
@@ -27,5 +27,5 @@ export function refuseRepeats(command: Command): void {
       if (values.add(value).size > 1) throw new UserError(`${option.long} takes one value, but got two. Keep one.`);
     });
   }
-  command.commands.forEach(refuseRepeats);
+  command.commands.forEach(rejectRepeatedOptions);
 }

@@ -3,31 +3,31 @@ import { UserError } from '../core/errors';
 import { plural } from '../core/wording';
 import type { Run } from '../crawl/crawl';
 import { keepFailedPage } from '../job/state/keep-page';
-import { oneLine } from '../library/inert';
+import { escapeAsOneLine } from '../library/inert';
 import type { ContractFile } from '../project/contracts';
 import { applyFileChanges, type FileChange } from '../project/file-changes';
-import { withRecordingsAsOne } from '../project/recording';
-import { confirm, note, print, shown } from './terminal';
+import { withRecordingsCollapsed } from '../project/recording';
+import { confirm, note, print, displayPath } from './terminal';
 
 /** Writes all of the changes, or none if the user does not agree to replace existing files. */
 export async function saveFiles(changes: readonly FileChange[], force: boolean | undefined): Promise<void> {
   const replaced = changes.filter(({ replaces }) => replaces);
   if (replaced.length > 0 && !force) {
     for (const { difference } of replaced) if (difference) note(difference);
-    const names = withRecordingsAsOne(replaced)
-      .map(({ path, count }) => shownWithCount(path, count))
+    const names = withRecordingsCollapsed(replaced)
+      .map(({ path, count }) => displayPathWithCount(path, count))
       .join(' and ');
     if (!(await confirm(`Replace ${names}?`))) {
       throw new UserError(`Nothing was written: this would replace ${names}. Use --force to do so.`);
     }
   }
   applyFileChanges(changes);
-  for (const { path, replaces, count } of withRecordingsAsOne(changes))
-    print(`${replaces ? 'replaced' : 'wrote'} ${shownWithCount(path, count)}`);
+  for (const { path, replaces, count } of withRecordingsCollapsed(changes))
+    print(`${replaces ? 'replaced' : 'wrote'} ${displayPathWithCount(path, count)}`);
 }
 
-function shownWithCount(path: string, count: number | undefined): string {
-  return count === undefined ? shown(path) : `${shown(path)} (${plural(count, 'file')})`;
+function displayPathWithCount(path: string, count: number | undefined): string {
+  return count === undefined ? displayPath(path) : `${displayPath(path)} (${plural(count, 'file')})`;
 }
 
 /** Saves a run's failed page, and returns its path. */
@@ -42,7 +42,7 @@ export function saveFailedPage(folder: string, root: ContractFile, run: Run): st
   }
 }
 
-export function keptNote(path: string, { first, failed = first }: Run): string {
-  const { contentType } = failed.given;
-  return `Kept the page as ${oneLine(path)}${contentType ? ` (${contentType})` : ''}.`;
+export function keptPageMessage(path: string, { first, failed = first }: Run): string {
+  const { contentType } = failed.checkContext;
+  return `Kept the page as ${escapeAsOneLine(path)}${contentType ? ` (${contentType})` : ''}.`;
 }

@@ -4,8 +4,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { createColors } from 'picocolors';
 import { lazy } from '../core/memo';
 import { withoutSecrets } from '../core/url';
-import { escaped } from '../core/wording';
-import { inert, oneLine } from '../library/inert';
+import { escapeCodeUnit } from '../core/wording';
+import { escapeForTerminal, escapeAsOneLine } from '../library/inert';
 import { reasonOf, relativePath } from '../project/files';
 import { INTERNAL_ERROR, OUTPUT_CLOSED } from './exit';
 
@@ -17,13 +17,13 @@ export const colors = createColors(
 );
 
 /** Formats a path as the user would type it: relative to the working folder. */
-export function shown(path: string): string {
-  return oneLine(relativePath('.', path) || '.');
+export function displayPath(path: string): string {
+  return escapeAsOneLine(relativePath('.', path) || '.');
 }
 
 /** Quotes text for a suggested shell command, so that text from a page always stays one argument. */
-export function shellWord(text: string): string {
-  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", "'\\''")}'`;
+export function shellQuote(text: string): string {
+  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${escapeAsOneLine(text).replaceAll("'", "'\\''")}'`;
 }
 
 const isOutputStream = lazy(() => {
@@ -36,19 +36,19 @@ const isOutputStream = lazy(() => {
  */
 export function writeOutput(output: string | Uint8Array, onWritten?: () => void): void {
   if (isOutputStream()) {
-    process.stdout.write(output, (error) => (error ? endForLostOutput(error) : onWritten?.()));
+    process.stdout.write(output, (error) => (error ? exitOnOutputError(error) : onWritten?.()));
     return;
   }
   try {
     // Node's stream for a file ignores a short write, which is what happens when the disk fills up.
     writeFileSync(process.stdout.fd, output);
   } catch (error) {
-    endForLostOutput(error as Error);
+    exitOnOutputError(error as Error);
   }
   onWritten?.();
 }
 
-export function endForLostOutput(error: NodeJS.ErrnoException): never {
+export function exitOnOutputError(error: NodeJS.ErrnoException): never {
   if (error.code === 'EPIPE') process.exit(OUTPUT_CLOSED);
   note(`Cannot write the output: ${reasonOf(error)}.`);
   process.exit(INTERNAL_ERROR);
@@ -68,7 +68,7 @@ export function printAndWait(text: string): Promise<void> {
  * because some readers split lines at them.
  */
 export function jsonLine(value: unknown): string {
-  return inert(JSON.stringify(value)).replace(/[\u2028\u2029]/g, escaped);
+  return escapeForTerminal(JSON.stringify(value)).replace(/[\u2028\u2029]/g, escapeCodeUnit);
 }
 
 export function printJson(value: unknown): void {
@@ -77,7 +77,7 @@ export function printJson(value: unknown): void {
 
 /** Prints to standard error. Use this for anything that is not a result. */
 export function note(text: string): void {
-  process.stderr.write(`${inert(text)}\n`);
+  process.stderr.write(`${escapeForTerminal(text)}\n`);
 }
 
 /**
@@ -104,7 +104,9 @@ export async function confirm(question: string): Promise<boolean> {
   // If the input ends, the promise from `question` may never settle.
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   try {
-    return /^y(es)?$/i.test((await Promise.race([prompt.question(`${inert(question)} [y/N] `), closed])).trim());
+    return /^y(es)?$/i.test(
+      (await Promise.race([prompt.question(`${escapeForTerminal(question)} [y/N] `), closed])).trim(),
+    );
   } catch {
     // Ctrl+C or Ctrl+D.
     return false;
@@ -123,6 +125,8 @@ export function coloredDiff(diff: string): string {
   // Keep each CR unescaped, because `patch` needs the line endings of a CRLF file.
   return diff
     .split('\n')
-    .map((line) => (line.endsWith('\r') ? `${paint(inert(line.slice(0, -1)))}\r` : paint(inert(line))))
+    .map((line) =>
+      line.endsWith('\r') ? `${paint(escapeForTerminal(line.slice(0, -1)))}\r` : paint(escapeForTerminal(line)),
+    )
     .join('\n');
 }

@@ -8,13 +8,13 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { LANGUAGE, type Range as ProtocolRange } from '../server/protocol';
+import { LANGUAGE_ID, type Range as ProtocolRange } from '../server/protocol';
 
 /** The build substitutes this value from server/page-files.ts. */
 declare const PAGE_FILES: Record<'all' | 'drawn', string[]>;
 
 export function isContract({ languageId }: TextDocument): boolean {
-  return languageId === LANGUAGE;
+  return languageId === LANGUAGE_ID;
 }
 
 /** Matches every document that may be a page. VS Code has no language for CSV, so file extensions are matched too. */
@@ -23,7 +23,7 @@ export const DRAWN_PAGE_GLOB = globOf(PAGE_FILES.drawn);
 export const DRAWN_PAGE_SELECTOR = selectorOf(['html'], PAGE_FILES.drawn);
 
 function globOf(extensions: readonly string[]): string {
-  return `**/*.{${extensions.flatMap((ending) => [ending, ending.toUpperCase()]).join(',')}}`;
+  return `**/*.{${extensions.flatMap((extension) => [extension, extension.toUpperCase()]).join(',')}}`;
 }
 
 function selectorOf(ids: string[], extensions: readonly string[]): ({ language: string } | { pattern: string })[] {
@@ -45,8 +45,8 @@ export function mayBePage(document: TextDocument): boolean {
 
 /** Compares a document with a text, ignoring the byte order mark and line endings, which an editor normalizes. */
 export function hasText(document: TextDocument, text: string): boolean {
-  const linesOf = (each: string): string => each.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  return linesOf(document.getText()) === linesOf(text);
+  const normalize = (each: string): string => each.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return normalize(document.getText()) === normalize(text);
 }
 
 export function editorRange({ start, end }: ProtocolRange): Range {

@@ -1,15 +1,15 @@
 // The two ways in which a command changes files: editing a contract in its editor, and writing files that the server
 // has prepared.
 import { commands, Range, TabInputTextDiff, Uri, window, workspace } from 'vscode';
-import type { Basis, PendingWrite, PendingFile, WorkspaceEdit } from '../server/protocol';
+import type { EditBasis, PendingWrite, PendingFile, WorkspaceEdit } from '../server/protocol';
 import { fileNameOf, hasText } from './editors';
-import { escapeMarkup, showingErrors } from './feedback';
+import { escapeMarkup, withErrorNotification } from './feedback';
 import { freeColumn, showFile } from './reveal';
 import type { Server } from './server';
 
 const SCHEME = 'html-contract-pending';
 /** The most file names that the confirmation lists. A recording may have thousands of files. */
-const MAX_NAMED = 4;
+const MAX_LISTED_FILES = 4;
 
 /**
  * Applies an edit to a contract as one undo step, shows the contract, and saves it or offers to. Throws if the
@@ -17,11 +17,11 @@ const MAX_NAMED = 4;
  */
 export async function editContract(
   server: Server,
-  { edit, basis }: { edit: WorkspaceEdit; basis?: Basis },
+  { edit, basis }: { edit: WorkspaceEdit; basis?: EditBasis },
   preserveFocus = false,
-  saves = false,
+  shouldSave = false,
 ): Promise<void> {
-  const converted = await server.toEditor.asWorkspaceEdit(edit);
+  const converted = await server.protocolConverter.asWorkspaceEdit(edit);
   const [uri, [first]] = converted.entries()[0]!;
   const contract = await workspace.openTextDocument(uri);
   const before = contract.getText();
@@ -29,21 +29,21 @@ export async function editContract(
     throw new Error('The contract has changed in the meantime, so the edit was not made.');
   const [start, end] = [contract.offsetAt(first!.range.start), contract.offsetAt(first!.range.end)];
   if (!(await workspace.applyEdit(converted))) throw new Error(`${fileNameOf(uri.toString())} cannot be edited.`);
-  const grown = contract.getText().length - before.length;
+  const lengthChange = contract.getText().length - before.length;
   await showFile(
     uri.toString(),
     preserveFocus,
-    new Range(contract.positionAt(start), contract.positionAt(end + grown)),
+    new Range(contract.positionAt(start), contract.positionAt(end + lengthChange)),
   );
-  if (saves && !(await contract.save())) throw new Error(`${fileNameOf(uri.toString())} cannot be saved.`);
-  if (saves) return;
+  if (shouldSave && !(await contract.save())) throw new Error(`${fileNameOf(uri.toString())} cannot be saved.`);
+  if (shouldSave) return;
   // Not awaited: the edit is made whether or not the user answers.
   void window
     .showInformationMessage(
       escapeMarkup(`${fileNameOf(uri.toString())} is edited. Tests and jobs read the saved file.`),
       'Save Contract',
     )
-    .then(showingErrors((answer) => answer && contract.save()));
+    .then(withErrorNotification((answer) => answer && contract.save()));
 }
 
 /**
@@ -80,8 +80,8 @@ export class FileWriter {
       );
     }
     // The question is not modal, so that the user can scroll through the diff first.
-    const others = replaced.length - MAX_NAMED;
-    const named = replaced.slice(0, MAX_NAMED).map(({ uri }) => fileNameOf(uri));
+    const others = replaced.length - MAX_LISTED_FILES;
+    const named = replaced.slice(0, MAX_LISTED_FILES).map(({ uri }) => fileNameOf(uri));
     const names = [...named, ...(others > 0 ? [`${others} more`] : [])].join(' and ');
     const answer = await window.showWarningMessage(escapeMarkup(`Replace ${names}?`), 'Replace', 'Keep');
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);

@@ -1,14 +1,14 @@
 import type { ExtensionContext } from 'vscode';
-import { BuiltInChecks } from './built-in-checks';
+import { BuiltInValidationPrompt } from './built-in-checks';
 import { registerCommands } from './commands/register';
 import { Highlights } from './highlights';
 import { registerJobs } from './jobs/register';
-import { NamedContracts } from './named-contracts';
+import { ContractLanguageSwitcher } from './named-contracts';
 import { PreviewPanel } from './panels/preview';
 import { ReportPanel } from './panels/report';
 import { Server } from './server';
 import { VerdictStatus } from './status';
-import { FileChanges } from './testing/file-changes';
+import { RenameAndDeleteHandler } from './testing/file-changes';
 import { TestRuns } from './testing/runs';
 import { TestTree } from './testing/tree';
 
@@ -21,9 +21,9 @@ export async function activate({ extensionUri, subscriptions, workspaceState }: 
   const runs = new TestRuns(server, tree);
   subscriptions.push(server, preview, report, tree, runs, new VerdictStatus(server), new Highlights(server, preview));
   subscriptions.push(
-    new FileChanges(server, tree),
-    new BuiltInChecks(server, workspaceState),
-    new NamedContracts(server),
+    new RenameAndDeleteHandler(server, tree),
+    new BuiltInValidationPrompt(server, workspaceState),
+    new ContractLanguageSwitcher(server),
   );
   subscriptions.push(
     ...registerCommands({ server, preview, report, runs }),

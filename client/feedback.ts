@@ -1,9 +1,9 @@
 // Helpers for messages to the user and for the walkthrough's progress.
 import { commands, window } from 'vscode';
-import { SECTION } from '../server/protocol';
+import { SETTINGS_SECTION } from '../server/protocol';
 
 /** Wraps a user action so that an error is shown as a notification with the error's own message. */
-export function showingErrors<Args extends unknown[]>(
+export function withErrorNotification<Args extends unknown[]>(
   action: (...args: Args) => unknown,
 ): (...args: Args) => Promise<unknown> {
   return async (...args) => {
@@ -25,6 +25,6 @@ export function escapeMarkup(text: string): string {
 }
 
 /** Marks a walkthrough step as done. Call this when the step has succeeded, not when its command starts. */
-export function tickWalkthrough(step: 'address' | 'point' | 'test' | 'job' | 'schedule' | 'repair'): void {
-  void commands.executeCommand('setContext', `${SECTION}.done.${step}`, true);
+export function completeWalkthroughStep(step: 'address' | 'point' | 'test' | 'job' | 'schedule' | 'repair'): void {
+  void commands.executeCommand('setContext', `${SETTINGS_SECTION}.done.${step}`, true);
 }

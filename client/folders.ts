@@ -1,6 +1,6 @@
 // Chooses the folder for new files, and reads that folder's settings.
 import { Uri, window, workspace } from 'vscode';
-import { type Destination, SECTION } from '../server/protocol';
+import { type FixtureDestination, SETTINGS_SECTION } from '../server/protocol';
 
 /** Returns the page's folder if the page is on disk, and otherwise a workspace folder. */
 export async function folderFor(page: string | undefined): Promise<string | undefined> {
@@ -10,6 +10,6 @@ export async function folderFor(page: string | undefined): Promise<string | unde
   return (folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick())?.uri.toString();
 }
 
-export function runnerFor(uri: string): Destination['runner'] {
-  return workspace.getConfiguration(SECTION, Uri.parse(uri)).get('testRunner', 'node');
+export function runnerFor(uri: string): FixtureDestination['runner'] {
+  return workspace.getConfiguration(SETTINGS_SECTION, Uri.parse(uri)).get('testRunner', 'node');
 }

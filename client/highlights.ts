@@ -1,11 +1,11 @@
 import { OverviewRulerLane, ThemeColor, window } from 'vscode';
 import { editorRange, isContract, mayBePage } from './editors';
-import { latest, Owner } from './listeners';
+import { coalesce, DisposableOwner } from './listeners';
 import type { PreviewPanel } from './panels/preview';
 import type { Server } from './server';
 
 /** While the cursor is on a rule, highlights the rule's matches in the visible pages and the preview. */
-export class Highlights extends Owner {
+export class Highlights extends DisposableOwner {
   private readonly decoration = window.createTextEditorDecorationType({
     backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
     outline: '1px dotted',
@@ -19,8 +19,8 @@ export class Highlights extends Owner {
     private readonly preview: PreviewPanel,
   ) {
     super();
-    const refresh = latest(() => this.refresh());
-    this.own(
+    const refresh = coalesce(() => this.refresh());
+    this.register(
       this.decoration,
       server.onChanged(refresh),
       window.onDidChangeActiveTextEditor(refresh),
@@ -51,10 +51,10 @@ export class Highlights extends Owner {
         ranges: matches.filter(({ uri }) => uri === previewed).map(({ range }) => range),
       });
     for (const editor of editors) {
-      const own = matches.filter(({ uri }) => uri === editor.document.uri.toString());
+      const editorMatches = matches.filter(({ uri }) => uri === editor.document.uri.toString());
       editor.setDecorations(
         this.decoration,
-        own.map(({ range }) => editorRange(range)),
+        editorMatches.map(({ range }) => editorRange(range)),
       );
     }
   }

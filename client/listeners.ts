@@ -2,15 +2,15 @@
 import type { Disposable } from 'vscode';
 
 /** A base class that collects listeners and editor objects, and disposes of them together. */
-export abstract class Owner implements Disposable {
-  private readonly owned: Disposable[] = [];
+export abstract class DisposableOwner implements Disposable {
+  private readonly disposables: Disposable[] = [];
 
-  protected own(...disposables: Disposable[]): void {
-    this.owned.push(...disposables);
+  protected register(...disposables: Disposable[]): void {
+    this.disposables.push(...disposables);
   }
 
   dispose(): void {
-    for (const disposable of this.owned.splice(0)) disposable.dispose();
+    for (const disposable of this.disposables.splice(0)) disposable.dispose();
   }
 }
 
@@ -18,7 +18,7 @@ export abstract class Owner implements Disposable {
  * Wraps `refresh` so that all calls made during a run lead to just one more run. Typing therefore never builds up a
  * queue, and a stale result is always followed by a fresh one. The promise resolves when the last run has ended.
  */
-export function latest(refresh: () => Promise<void>): () => Promise<void> {
+export function coalesce(refresh: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> | undefined;
   let isStale = false;
   const loop = async (): Promise<void> => {

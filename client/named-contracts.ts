@@ -1,21 +1,23 @@
 import { languages, window, workspace } from 'vscode';
-import { LANGUAGE } from '../server/protocol';
-import { latest, Owner } from './listeners';
+import { LANGUAGE_ID } from '../server/protocol';
+import { coalesce, DisposableOwner } from './listeners';
 import type { Server } from './server';
 
 /**
  * Switches a YAML file to the contract language if a contract refers to it. A base contract may have any name that ends
  * in `.yaml`.
  */
-export class NamedContracts extends Owner {
+export class ContractLanguageSwitcher extends DisposableOwner {
   /** Each file is switched only once, so that the user can switch it back. */
   private readonly switched = new Set<string>();
 
   constructor(private readonly server: Server) {
     super();
-    const refresh = latest(() => this.refresh());
-    this.own(server.onChanged(refresh), window.onDidChangeVisibleTextEditors(refresh));
-    this.own(workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.switched.delete(uri.toString())));
+    const refresh = coalesce(() => this.refresh());
+    this.register(server.onChanged(refresh), window.onDidChangeVisibleTextEditors(refresh));
+    this.register(
+      workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.switched.delete(uri.toString())),
+    );
     void refresh();
   }
 
@@ -25,7 +27,7 @@ export class NamedContracts extends Owner {
       if (document.languageId !== 'yaml' || this.switched.has(uri)) continue;
       if (!(await this.server.request('htmlContract/isNamed', { uri }))) continue;
       this.switched.add(uri);
-      await languages.setTextDocumentLanguage(document, LANGUAGE);
+      await languages.setTextDocumentLanguage(document, LANGUAGE_ID);
     }
   }
 }

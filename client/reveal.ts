@@ -13,12 +13,12 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { type Location, SECTION } from '../server/protocol';
+import { type Location, SETTINGS_SECTION } from '../server/protocol';
 import { editorRange } from './editors';
 import { PREVIEW_TYPE } from './panels/shell';
 
 /** True if the tab is one of the extension's panels. With `viewType`, true only for that kind of panel. */
-export function isPanel(tab: Tab | undefined, viewType = SECTION): boolean {
+export function isPanel(tab: Tab | undefined, viewType = SETTINGS_SECTION): boolean {
   return tab?.input instanceof TabInputWebview && tab.input.viewType.includes(viewType);
 }
 
@@ -34,10 +34,10 @@ export function freeColumn(viewType?: string): ViewColumn {
  */
 export function columnBeside(page: string, current: ViewColumn | undefined): ViewColumn {
   const { all, activeTabGroup: active } = window.tabGroups;
-  const showing = window.visibleTextEditors.filter(
+  const pageEditors = window.visibleTextEditors.filter(
     ({ document, viewColumn }) => viewColumn && document.uri.toString() === page,
   );
-  const pageColumn = (showing.find(({ viewColumn }) => viewColumn !== current) ?? showing[0])?.viewColumn;
+  const pageColumn = (pageEditors.find(({ viewColumn }) => viewColumn !== current) ?? pageEditors[0])?.viewColumn;
   const reportColumn =
     isPanel(active.activeTab) && !isPanel(active.activeTab, PREVIEW_TYPE) ? active.viewColumn : undefined;
   const candidates = [current ?? active.viewColumn + 1, ...all.map(({ viewColumn }) => viewColumn)];
@@ -57,13 +57,13 @@ export function movePanel(panel: WebviewPanel, column: ViewColumn): void {
   panel.reveal(column, false);
 }
 
-export function editorOf(uri: string): TextEditor | undefined {
+export function visibleEditorOf(uri: string): TextEditor | undefined {
   return window.visibleTextEditors.find(({ document, viewColumn }) => viewColumn && document.uri.toString() === uri);
 }
 
 /** Shows a file in the editor that already shows it, or else in a column whose active tab is not a panel. */
 export async function showFile(uri: string, preserveFocus = false, selection?: Range): Promise<TextEditor> {
-  const viewColumn = editorOf(uri)?.viewColumn ?? freeColumn();
+  const viewColumn = visibleEditorOf(uri)?.viewColumn ?? freeColumn();
   return window.showTextDocument(Uri.parse(uri), { viewColumn, preserveFocus, selection, preview: false });
 }
 

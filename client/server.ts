@@ -2,49 +2,49 @@ import { randomUUID } from 'node:crypto';
 import { type CancellationToken, EventEmitter, ProgressLocation, Uri, window, workspace } from 'vscode';
 import { LanguageClient, ProgressType, State, TransportKind } from 'vscode-languageclient/node';
 import {
-  CHANGED,
-  type Changed,
+  CHANGED_NOTIFICATION,
+  type ChangedParams,
   type InitializationOptions,
-  LANGUAGE,
+  LANGUAGE_ID,
   type PageParams,
   type ParamsOf,
-  PREVIEWING,
+  PREVIEWING_NOTIFICATION,
   type Requests,
   type ResultOf,
-  SECTION,
+  SETTINGS_SECTION,
   type TaskProgress,
 } from '../server/protocol';
 import { PAGE_SELECTOR } from './editors';
-import { Owner } from './listeners';
+import { DisposableOwner } from './listeners';
 import { networkSettings } from './network';
 
 /** The client of the language server, with typed requests. The server is restarted if it crashes. */
-export class Server extends Owner {
+export class Server extends DisposableOwner {
   private readonly client: LanguageClient;
-  private readonly changes = new EventEmitter<Changed>();
+  private readonly changes = new EventEmitter<ChangedParams>();
   /** Fires when earlier responses may be stale, and after the server has restarted. */
   readonly onChanged = this.changes.event;
   private previewed: Partial<PageParams> = {};
 
-  constructor(extension: Uri) {
+  constructor(extensionUri: Uri) {
     super();
-    const module = Uri.joinPath(extension, 'dist', 'server.cjs').fsPath;
+    const module = Uri.joinPath(extensionUri, 'dist', 'server.cjs').fsPath;
     const outputChannel = window.createOutputChannel('html-contract', { log: true });
     this.client = new LanguageClient(
-      SECTION,
+      SETTINGS_SECTION,
       'html-contract',
       { module, transport: TransportKind.stdio },
       {
-        documentSelector: [...PAGE_SELECTOR, { language: LANGUAGE }, { scheme: 'untitled' }],
+        documentSelector: [...PAGE_SELECTOR, { language: LANGUAGE_ID }, { scheme: 'untitled' }],
         initializationOptions: { hasCommands: true } satisfies InitializationOptions,
         diagnosticPullOptions: { onChange: true, onFocus: true },
         outputChannel,
       },
     );
-    this.own(
+    this.register(
       { dispose: () => void this.client.dispose() },
       this.changes,
-      this.client.onNotification(CHANGED, (changed: Changed) => this.changes.fire(changed)),
+      this.client.onNotification(CHANGED_NOTIFICATION, (changed: ChangedParams) => this.changes.fire(changed)),
       this.client.onDidChangeState(({ newState }) => {
         if (newState !== State.Running) return;
         this.sendNetworkSettings();
@@ -56,7 +56,7 @@ export class Server extends Owner {
     );
   }
 
-  get toEditor(): LanguageClient['protocol2CodeConverter'] {
+  get protocolConverter(): LanguageClient['protocol2CodeConverter'] {
     return this.client.protocol2CodeConverter;
   }
 
@@ -66,7 +66,7 @@ export class Server extends Owner {
 
   setPreviewed(page: Partial<PageParams>): void {
     this.previewed = page;
-    this.client.sendNotification(PREVIEWING, page).catch(() => {});
+    this.client.sendNotification(PREVIEWING_NOTIFICATION, page).catch(() => {});
   }
 
   private sendNetworkSettings(): void {
@@ -91,11 +91,11 @@ export class Server extends Owner {
       { title, location: ProgressLocation.Notification, cancellable: true },
       async (bar, token) => {
         const progressToken = randomUUID();
-        let shown = 0;
-        const listening = this.client.onProgress(new ProgressType<TaskProgress>(), progressToken, ({ done, total }) => {
-          const percent = Math.max(shown, (100 * done) / total);
-          bar.report({ increment: percent - shown });
-          shown = percent;
+        let reportedPercent = 0;
+        const listener = this.client.onProgress(new ProgressType<TaskProgress>(), progressToken, ({ done, total }) => {
+          const percent = Math.max(reportedPercent, (100 * done) / total);
+          bar.report({ increment: percent - reportedPercent });
+          reportedPercent = percent;
         });
         try {
           return await this.request(method, { ...params, progressToken }, token);
@@ -103,7 +103,7 @@ export class Server extends Owner {
           if (token.isCancellationRequested) return undefined;
           throw error;
         } finally {
-          listening.dispose();
+          listener.dispose();
         }
       },
     );

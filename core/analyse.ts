@@ -8,21 +8,21 @@ import { type Links, linksOf } from './fields/links';
 import { fieldsOf, type Trace } from './fields/trace';
 import { assemble } from './parse/assemble/assemble';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
-import { decode, type Decoded, encodingOf } from './parse/input/decode';
+import { decode, type DecodedPage, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
-import { checkFormat, checkIsNoArchive, formatDoubts } from './parse/input/formats';
+import { checkFormat, checkIsNotArchive, formatDoubts } from './parse/input/formats';
 import { INPUT_FORMATS, parseAs } from './parse/input-formats';
 import type { ParseOptions, ParserChoice } from './parse/parse';
 import type { Document } from './parse/tree';
 import { Refusal } from './errors';
 import { withoutAllowed, withoutData } from './findings/findings';
 import { baseAddress } from './requests/address';
-import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, applyStrict } from './result';
+import { copyString, errorsFirst, type Fields, type Finding, type Meta, type Result, applyStrict } from './result';
 import { passes, type Status } from './status';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
 import { withoutSecrets } from './url';
-import { type Gathered, judge, judgeText } from './verdict/judge';
+import { type CheckProgress, judge, judgeText } from './verdict/judge';
 
 const RUNTIME = `node ${process.versions.node.split('.', 2).join('.')}`;
 
@@ -71,33 +71,33 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
   const meta = emptyMeta(contract, options.now);
   const findings: Finding[] = [...contract.warnings];
   const trace: Trace[] = [];
-  const gathered: Gathered = { findings, trace };
+  const gathered: CheckProgress = { findings, trace };
   const pageNumber = config.next && options.pageNumber;
   let source: string | undefined;
   let page: PageText | undefined;
   let status: Status;
   try {
-    const decoded = read(input, contract, options, meta);
+    const decoded = decodeInput(input, contract, options, meta);
     source = decoded.source;
     findings.push(...decoded.warnings);
     const document = documentOf(decoded, config, {
       parser: options.parser ?? config.parser,
-      mayHoldNul: decoded.hasZeroByte,
-      onPath: (parser) => (meta.parser = parser),
+      mayContainNul: decoded.hasZeroByte,
+      onParserStart: (parser) => (meta.parser = parser),
     });
     const url = options.url ?? baseAddress(config, options.now);
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     const { encoding, hasReplacements } = decoded;
-    const circumstances = { now: options.now, encoding, hasReplacements, pageNumber };
+    const pageContext = { now: options.now, encoding, hasReplacements, pageNumber };
     status = options.textOnly
-      ? judgeText(page, config, circumstances, findings)
-      : judge(page, config, circumstances, gathered);
+      ? judgeText(page, config, pageContext, findings)
+      : judge(page, config, pageContext, gathered);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     status = error.status;
     findings.push(error.finding);
   }
-  const content = page && { text: page.isRootMissing ? '' : detached(page.text), fields: fieldsOf(trace) };
+  const content = page && { text: page.isRootMissing ? '' : copyString(page.text), fields: fieldsOf(trace) };
   const verdict = { status, findings: withoutAllowed(findings, config.allow) };
   return {
     result: resultOf(isStrict(contract, options) ? applyStrict(verdict) : verdict, meta, content),
@@ -111,7 +111,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
 
 /** Parses a decoded page in the contract's input format. Throws a `Refusal`. */
 export function documentOf(
-  { source, encoding }: Pick<Decoded, 'source' | 'encoding'>,
+  { source, encoding }: Pick<DecodedPage, 'source' | 'encoding'>,
   { input, parser, text }: Config,
   options: Partial<ParseOptions> = {},
 ): Document {
@@ -136,26 +136,26 @@ export function refusedAnalysis({ status, finding }: Refusal, contract: Contract
 }
 
 /** Returns the decoded page, which ranges refer to, or '' if the page cannot be decoded. */
-export function decodedSource(input: Input, contract: Contract, given: CheckContext): string {
+export function decodedSource(input: Input, contract: Contract, checkContext: CheckContext): string {
   try {
-    return read(input, contract, given, emptyMeta(contract, given.now)).source;
+    return decodeInput(input, contract, checkContext, emptyMeta(contract, checkContext.now)).source;
   } catch (error) {
     if (error instanceof Refusal) return '';
     throw error;
   }
 }
 
-function read(
+function decodeInput(
   input: Input,
   { config }: Contract,
   { contentType }: CheckContext,
   meta: Meta,
-): Decoded & { hasZeroByte: boolean } {
+): DecodedPage & { hasZeroByte: boolean } {
   const { hasZeroByte, ...fingerprint } = fingerprintOf(input);
   checkSize(fingerprint.bytes, config.input);
   Object.assign(meta, fingerprint);
   checkSignature(input);
-  checkIsNoArchive(input);
+  checkIsNotArchive(input);
   const charset = checkContentType(contentType, config.input);
   meta.encoding = typeof input === 'string' ? 'utf-8' : encodingOf(input, config.input, charset);
   const decoded =
@@ -184,6 +184,6 @@ function resultOf(
   meta: Meta,
   content: { text: string; fields: Fields } | undefined,
 ): Result {
-  const findings = errorsFirst(all).map((each) => ({ ...withoutData(each), message: detached(each.message) }));
+  const findings = errorsFirst(all).map((each) => ({ ...withoutData(each), message: copyString(each.message) }));
   return { status, retryable: false, ...(passes(status) ? content : content && { partial: content }), findings, meta };
 }

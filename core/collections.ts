@@ -11,13 +11,13 @@ export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): M
 }
 
 /** Groups the items by key. The groups are in the order of their first items. */
-export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
+export function groupsBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
   return [...groupBy(items, keyOf).values()];
 }
 
 /** Keeps only the first item with each key. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  return partition(items, keyOf).map(([first]) => first!);
+  return groupsBy(items, keyOf).map(([first]) => first!);
 }
 
 export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number): number {
@@ -31,17 +31,17 @@ export function maxBy<T>(items: readonly T[], scoreOf: (item: T) => number): T |
 }
 
 /** Sorts by cost, lowest first. */
-export function byCost<T extends { cost: number }>(items: readonly T[]): T[] {
+export function sortByCost<T extends { cost: number }>(items: readonly T[]): T[] {
   return items.toSorted((a, b) => a.cost - b.cost);
 }
 
 /** Sorts by score, highest first. */
-export function byScore<T extends { score: number }>(items: readonly T[]): T[] {
+export function sortByScore<T extends { score: number }>(items: readonly T[]): T[] {
   return items.toSorted((a, b) => b.score - a.score);
 }
 
 /** Returns the Jaccard index: the size of the intersection divided by the size of the union. */
-export function overlap<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): number {
+export function jaccardIndex<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): number {
   let shared = 0;
   for (const member of a) shared += Number(b.has(member));
   return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
@@ -55,7 +55,7 @@ export function take<T>(items: Iterable<T>, count: number): T[] {
 }
 
 /** Removes the first occurrence of `item`. Returns true if there was one. */
-export function takeOut<T>(items: T[], item: T): boolean {
+export function removeFirst<T>(items: T[], item: T): boolean {
   const at = items.indexOf(item);
   if (at >= 0) items.splice(at, 1);
   return at >= 0;
@@ -71,7 +71,7 @@ export function sampleOf<T>(items: readonly T[], size: number): T[] {
  * Returns the first defined result of `attempt`, trying at most `limit` items, because each attempt may check every
  * fixture.
  */
-export function firstOf<T, R>(items: Iterable<T>, attempt: (item: T) => R | undefined, limit = 4): R | undefined {
+export function firstResultOf<T, R>(items: Iterable<T>, attempt: (item: T) => R | undefined, limit = 4): R | undefined {
   let tried = 0;
   for (const item of items) {
     const result = attempt(item);

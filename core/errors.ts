@@ -10,8 +10,8 @@ export class Refusal extends Error {
   constructor(finding: DetailedFinding);
   /** Rethrows the failure of a check that has already ended. */
   constructor(status: Status, finding: Omit<Finding, 'severity'>);
-  constructor(first: DetailedFinding | Status, passedOn?: Omit<Finding, 'severity'>) {
-    const { code, ...rest } = typeof first === 'string' ? passedOn! : first;
+  constructor(first: DetailedFinding | Status, rethrownFinding?: Omit<Finding, 'severity'>) {
+    const { code, ...rest } = typeof first === 'string' ? rethrownFinding! : first;
     super(rest.message);
     this.status = typeof first === 'string' ? first : statusOf(first);
     this.finding = { code, severity: 'error', ...rest };

@@ -3,7 +3,7 @@
 /** Caches the `size` most recently used results. The limit keeps a long-running server's memory from growing. */
 export function memoize<T>(size: number, compute: (key: string) => T): (key: string) => T {
   const results = new Map<string, T>();
-  return rememberLatest((key) => {
+  return memoizeLatest((key) => {
     const result = results.get(key) ?? compute(key);
     results.delete(key);
     results.set(key, result);
@@ -13,7 +13,7 @@ export function memoize<T>(size: number, compute: (key: string) => T): (key: str
 }
 
 /** Caches only the latest result, which suits a key that is looked up several times in a row. */
-export function rememberLatest<T>(compute: (key: string) => T): (key: string) => T {
+export function memoizeLatest<T>(compute: (key: string) => T): (key: string) => T {
   let latestKey: string | undefined;
   let latest: T;
   return (key) => {
@@ -27,6 +27,6 @@ export function rememberLatest<T>(compute: (key: string) => T): (key: string) =>
 
 /** Computes a value on first use. */
 export function lazy<T>(compute: () => T): () => T {
-  let known: { value: T } | undefined;
-  return () => (known ??= { value: compute() }).value;
+  let cached: { value: T } | undefined;
+  return () => (cached ??= { value: compute() }).value;
 }

@@ -29,6 +29,6 @@ export function countWhile<T>(items: ArrayLike<T>, isBefore: (item: T) => boolea
   return low;
 }
 
-export function holds(outer: Range, inner: Range): boolean {
+export function containsRange(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -78,7 +78,7 @@ export function asError(finding: Finding): Finding {
  * Copies a string. In V8, a substring keeps its whole parent string in memory, so a small result would otherwise retain
  * the entire page. Concatenating and slicing forces the copy.
  */
-export function detached(text: string): string {
+export function copyString(text: string): string {
   // V8 already copies substrings of up to 12 characters.
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }

@@ -42,12 +42,12 @@ export function withinTimeLimit<T>(step: RunningRule, work: () => T): T {
     return value;
   }
   for (let timerMs = LIMIT_MS * TIMER_MARGIN + (step.extraMs ?? 0); ;) {
-    const startMs = processorMs();
+    const startMs = cpuTimeMs();
     const outcome = runTimed(step, work, timerMs);
     if ('value' in outcome) return outcome.value;
-    const usedMs = Math.min(processorMs() - startMs, timerMs);
+    const usedMs = Math.min(cpuTimeMs() - startMs, timerMs);
     const limitMs = LIMIT_MS + (outcome.stopped.extraMs ?? 0);
-    if (usedMs >= limitMs) throw tooSlow(outcome.stopped);
+    if (usedMs >= limitMs) throw timeoutRefusal(outcome.stopped);
     timerMs *= Math.min(MAX_TIMER_GROWTH, (limitMs * TIMER_MARGIN) / usedMs);
   }
 }
@@ -81,7 +81,7 @@ function runTimed<T>(step: RunningRule, work: () => T, timerMs: number): { value
     return { value: script.runInContext(context, { timeout: Math.ceil(timerMs) }) as T };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return { stopped: running };
-    throw error instanceof RangeError && error.message.includes('call stack') ? tooSlow(running) : error;
+    throw error instanceof RangeError && error.message.includes('call stack') ? timeoutRefusal(running) : error;
   } finally {
     running = undefined;
     context.work = undefined;
@@ -92,11 +92,11 @@ function runTimed<T>(step: RunningRule, work: () => T, timerMs: number): { value
  * Returns the processor time used so far. Node 20 can measure only the whole process. That is never less than this
  * thread's time, so a runaway pattern is still stopped.
  */
-function processorMs(): number {
+function cpuTimeMs(): number {
   const { user, system } = (process as { threadCpuUsage?(): NodeJS.CpuUsage }).threadCpuUsage?.() ?? process.cpuUsage();
   return (user + system) / 1000;
 }
 
-function tooSlow({ rule, kind }: RunningRule): Refusal {
+function timeoutRefusal({ rule, kind }: RunningRule): Refusal {
   return new Refusal(finding(`${kind}-timeout`, { rule, seconds: LIMIT_MS / 1000 }, { rule }));
 }

@@ -62,7 +62,7 @@ export const REDACTED = 'REDACTED';
  * depends on whether the value looks random.
  */
 export function secrecyOf(name: string): 'secret' | 'doubtful' | 'public' {
-  const decoded = unescaped(name).slice(-100);
+  const decoded = percentDecode(name).slice(-100);
   // Also test the name without splitting its camel case, to catch a name such as `ToKen`.
   const spellings = [decoded.replace(CAMEL_HUMP, '_'), decoded].map((spelling) =>
     spelling
@@ -90,37 +90,37 @@ export function withoutSecrets(address: string): string {
  * Removes a URL's fragment. If the page is rendered in a browser, a fragment that looks like a route, such as
  * `#/cases/2` or `#page=2`, is kept.
  */
-export function withoutAnchor(address: string, isDrawn: boolean): string {
-  return isDrawn && /#(?:\d+$|!.|.*[/=])/.test(address) ? address : address.split('#', 1)[0]!;
+export function withoutFragment(address: string, isRendered: boolean): string {
+  return isRendered && /#(?:\d+$|!.|.*[/=])/.test(address) ? address : address.split('#', 1)[0]!;
 }
 
 function withoutSecretValues(address: string): string {
-  let shown = '';
-  let copied = 0;
+  let redacted = '';
+  let copiedUpTo = 0;
   for (const { start, end } of secretParameters(address)) {
-    shown += address.slice(copied, start) + REDACTED;
-    copied = end;
+    redacted += address.slice(copiedUpTo, start) + REDACTED;
+    copiedUpTo = end;
   }
-  return shown + address.slice(copied);
+  return redacted + address.slice(copiedUpTo);
 }
 
 /** Yields the name and the value's range for each secret parameter in a URL. */
 export function* secretParameters(address: string): Generator<{ name: string; start: number; end: number }> {
   const pathEnd = address.search(/[?#]|$/);
-  let covered = 0;
+  let secretEnd = 0;
   for (const { 0: head, 1: opener = '', 2: name = '', 3: equals = '', index } of address.matchAll(PARAMETER)) {
     // A slash starts a parameter in a fragment such as #/token=, but in the path it only starts a segment.
-    const isStep = index < pathEnd && opener === '/';
-    const secrecy = index < covered || isStep ? 'public' : secrecyOf(name);
+    const isPathSegment = index < pathEnd && opener === '/';
+    const secrecy = index < secretEnd || isPathSegment ? 'public' : secrecyOf(name);
     if (secrecy === 'public') continue;
     const start = index + head.length + equals.length;
-    const terminators = index < pathEnd ? '&#;?/' : unescaped(opener) === ';' ? '&#;?' : '&#';
+    const terminators = index < pathEnd ? '&#;?/' : percentDecode(opener) === ';' ? '&#;?' : '&#';
     const isRandom = (): boolean => RANDOM_VALUE.test(firstPartOf(address.slice(start, start + 200)));
     if (secrecy === 'doubtful' && !isRandom()) continue;
     const end = valueEnd(address, start, terminators, equals);
     if (end === start) continue;
     yield { name, start, end };
-    covered = end;
+    secretEnd = end;
   }
 }
 
@@ -131,16 +131,16 @@ export function* secretParameters(address: string): Generator<{ name: string; st
 function valueEnd(address: string, start: number, terminators: string, equals: string): number {
   DELIMITER.lastIndex = start;
   for (let found = DELIMITER.exec(address); found; found = DELIMITER.exec(address)) {
-    if (found[0].length <= equals.length && terminators.includes(unescaped(found[0]))) return found.index;
+    if (found[0].length <= equals.length && terminators.includes(percentDecode(found[0]))) return found.index;
   }
   return address.length;
 }
 
 /** Returns the decoded value up to the next delimiter, however deeply that delimiter was encoded. */
 function firstPartOf(value: string): string {
-  return unescaped(value).replace(/[&#;?=].*/s, '');
+  return percentDecode(value).replace(/[&#;?=].*/s, '');
 }
 
-function unescaped(text: string): string {
+function percentDecode(text: string): string {
   return text.replace(ESCAPE, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 }

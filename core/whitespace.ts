@@ -5,15 +5,15 @@ const SPACES = '\\t\\n\\f\\r\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\
 /** Matches whitespace that must be collapsed. A single U+0020 does not match, so most lines need no copy. */
 export const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
 export const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
-const UNTIDY = new RegExp(`[${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]|^ | (?: |$)`);
+const NEEDS_NORMALIZING = new RegExp(`[${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]|^ | (?: |$)`);
 const MAY_COMPOSE = /[\u0300-\uffff]/;
 const WEIGHTLESS = new RegExp(`[ ${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]`);
 
 /** Normalizes one line as `whitespace: normalized` does, except for NFC. Returns '' if the line should be dropped. */
-export function tidyLine(raw: string): string {
+export function normalizeWhitespace(raw: string): string {
   // Trimming is all that most lines need. Skip it if there is a vertical tab, which `trim` would wrongly remove.
   const trimmed = raw.includes('\v') ? raw : raw.trim();
-  if (!UNTIDY.test(trimmed)) return trimmed;
+  if (!NEEDS_NORMALIZING.test(trimmed)) return trimmed;
   const line = trimmed.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' ');
   if (ONLY_JOINERS.test(line)) return '';
   return line.slice(line.startsWith(' ') ? 1 : 0, line.endsWith(' ') ? -1 : undefined);
@@ -21,7 +21,7 @@ export function tidyLine(raw: string): string {
 
 /** Normalizes any text into a single line. */
 export function normalizeLine(raw: string): string {
-  return toNfc(tidyLine(raw));
+  return toNfc(normalizeWhitespace(raw));
 }
 
 /**
@@ -48,7 +48,7 @@ function hasRunOfMarks(text: string): boolean {
  * Normalizing never changes a text's total weight, so equal running totals mark the same position in the output and in
  * the parsed text.
  */
-export function weightOf(codePoint: number): number {
+export function codePointWeightOf(codePoint: number): number {
   if (codePoint > 0x20 && codePoint < 0xa0) return 1;
   if (codePoint === 0x20 || codePoint === 0x0a) return 0;
   const character = String.fromCodePoint(codePoint);

@@ -31,6 +31,6 @@ export function nearest<T>(word: string, candidates: Iterable<T>, textOf: (candi
 }
 
 /** Escapes one UTF-16 code unit as `\uXXXX`, which JSON, YAML and JavaScript all accept. */
-export function escaped(unit: string): string {
+export function escapeCodeUnit(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

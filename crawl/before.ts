@@ -1,7 +1,7 @@
 // Helpers for the pages that precede a run's first page: the pages of `request.before`, and the page with the form of
 // `request.submit`.
 import { type Contract, defaultContract } from '../core/contract/contract';
-import { isWithin } from '../core/contract/rule-path';
+import { isWithinRule } from '../core/contract/rule-path';
 import { finding, withoutData } from '../core/findings/findings';
 import { contentOf, type Fields, type Finding, type Result } from '../core/result';
 import { passes } from '../core/status';
@@ -35,14 +35,14 @@ export function formContractOf(contract: Contract): Contract {
  * Removes the findings that redaction itself caused on a `before` page. A placeholder need not match its secret field's
  * pattern or type, and the page's text is in no result, so redacting it makes no value wrong.
  */
-export function withSecretsAsRead(page: RunPage): RunPage {
+export function withoutRedactionFindings(page: RunPage): RunPage {
   const { analysis, hidden = [] } = page;
-  const isCausedByHiding = ({ code, rule }: Finding): boolean =>
+  const isCausedByRedaction = ({ code, rule }: Finding): boolean =>
     code === 'secret-hidden' ||
     (code === 'secret-in-value' && rule === undefined) ||
-    hidden.some((name) => isWithin(rule, `fields.${name}`));
+    hidden.some((name) => isWithinRule(rule, `fields.${name}`));
   const { status, retryable, meta } = analysis.result;
-  const findings = analysis.result.findings.filter((found) => !isCausedByHiding(found));
+  const findings = analysis.result.findings.filter((found) => !isCausedByRedaction(found));
   if (findings.some(({ severity }) => severity === 'error'))
     return { ...page, analysis: { ...analysis, result: { ...analysis.result, findings } } };
   const { text, fields } = contentOf(analysis.result);
@@ -62,10 +62,10 @@ export function withSecretsAsRead(page: RunPage): RunPage {
  * Strips the content from a page on which the secret fields in `failedSecrets` could not be read. The page may still
  * contain their values, so it must not be quoted or saved.
  */
-export function withheld(page: RunPage, unread: readonly string[]): RunPage {
+export function withoutPageContent(page: RunPage, failedSecrets: readonly string[]): RunPage {
   const { status, retryable, meta, findings: all } = page.analysis.result;
   const findings = all.map(({ range: _range, ...found }): Finding => {
-    const name = unread.find((each) => isWithin(found.rule, `fields.${each}`));
+    const name = failedSecrets.find((each) => isWithinRule(found.rule, `fields.${each}`));
     if (name === undefined) return found;
     return withoutData(finding('secret-not-read', { code: found.code }, { rule: found.rule, path: name }));
   });
@@ -79,8 +79,8 @@ export function withheld(page: RunPage, unread: readonly string[]): RunPage {
  */
 export function beforeVariablesOf(fields: Fields, { analysis, original }: RunPage): BeforeVariables {
   const [redacted, real] = [analysis, original?.analysis ?? analysis].map(({ result }) => contentOf(result).fields);
-  const own = Object.entries(real!).filter(
+  const firstPageEntries = Object.entries(real!).filter(
     ([name]) => JSON.stringify(redacted![name]) === JSON.stringify(fields[name]),
   );
-  return { shown: fields, real: { ...fields, ...Object.fromEntries(own) } };
+  return { shown: fields, real: { ...fields, ...Object.fromEntries(firstPageEntries) } };
 }

@@ -2,9 +2,9 @@
 // itself, so a live download and a replayed recording run the same code and return the same result.
 import { createHash } from 'node:crypto';
 import { refusedAnalysis } from '../core/analyse';
-import { allLinked, type Contract, hasLinks } from '../core/contract/contract';
+import { allLinkedContracts, type Contract, hasLinks } from '../core/contract/contract';
 import { topForLaterPages } from '../core/contract/field-expressions';
-import { hasAddressList, startsWithSubmission } from '../core/contract/pages';
+import { hasUrlList, startsWithSubmission } from '../core/contract/pages';
 import { withVariables } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { computeDeferred } from '../core/fields/deferred';
@@ -12,16 +12,16 @@ import type { FollowedLink } from '../core/fields/links';
 import { fieldsOf } from '../core/fields/trace';
 import { type DataOf, finding, hasCode } from '../core/findings/findings';
 import { firstRequests } from '../core/requests/first';
-import { submittedForm } from '../core/requests/form';
-import type { Fill, Request } from '../core/requests/request';
+import { formSubmissionRequest } from '../core/requests/form';
+import type { FillSecrets, Request } from '../core/requests/request';
 import { errorsFirst, type Fields, type Finding, type Result } from '../core/result';
 import { passes } from '../core/status';
 import { REDACTED, withoutSecrets } from '../core/url';
-import { formContractOf, type BeforeVariables, beforeVariablesOf, withSecretsAsRead } from './before';
+import { formContractOf, type BeforeVariables, beforeVariablesOf, withoutRedactionFindings } from './before';
 import { FailedDetails, withoutRecordsAt } from './failed-details';
 import { JoinedPages, type PagePlace, setAt } from './joined-pages';
 import { nextKindOf, type NextPage, type NextContext } from './next';
-import { addressOf, baseOf, formPageOf, linkRequest, type RunPage, type WantedPage } from './page';
+import { addressOf, pageUrlOf, formPageOf, linkRequest, type RunPage, type WantedPage } from './page';
 import { redirectTargetOf } from './redirects';
 import { type ContractPlace, placeKeyOf, placeOf, RunLog } from './run-log';
 
@@ -100,13 +100,13 @@ export interface CrawlOptions {
  * A request for a page. `upcoming` will probably be requested next, so it can be prefetched. `waiting` is the number of
  * pages known to remain.
  */
-export interface PageNeed {
+export interface CrawlRequest {
   wanted: WantedPage;
   upcoming?: WantedPage;
   waiting: number;
 }
 
-type Crawling<T> = Generator<PageNeed, T, RunPage>;
+type CrawlGenerator<T> = Generator<CrawlRequest, T, RunPage>;
 
 /** One of the run's contracts (the root, a followed or a `before` contract), with the context that it is read in. */
 interface ContractInRun extends ContractPlace, Pick<WantedPage, 'file' | 'vars'> {
@@ -130,17 +130,17 @@ interface Detail {
 
 const FAILED_DETAIL: Detail = { fields: null, failed: [''] };
 /** Codes that a followed page can report, but that concern the whole run and so end it. */
-const ENDS_RUN = new Set<string | undefined>(['page-limit', 'not-recorded']);
+const RUN_ENDING_CODES = new Set<string | undefined>(['page-limit', 'not-recorded']);
 
 /** The results collected so far from a contract's pages. */
-interface Collected {
+interface CollectedPages {
   joined: JoinedPages;
-  follows: Follow[];
+  follows: PendingLink[];
   first?: RunPage;
 }
 
 /** A link of `follow`, with its path in the joined fields. */
-interface Follow extends FollowedLink {
+interface PendingLink extends FollowedLink {
   /** `address` with its secrets not redacted. */
   realAddress: string;
   origins: ReadonlySet<string>;
@@ -155,10 +155,10 @@ interface PlaceInRun extends PagePlace, Pick<Visit, 'addressNumber' | 'asked'> {
 }
 
 /** The rule that found a link, and the link's range in the page. */
-type LinkPlace = Pick<Finding, 'rule' | 'range'>;
+type LinkLocation = Pick<Finding, 'rule' | 'range'>;
 
-/** Starts a crawl. The caller must answer each yielded `PageNeed` by passing the requested page to `next()`. */
-export function crawl(contract: Contract, options: CrawlOptions): Crawling<Run> {
+/** Starts a crawl. The caller must answer each yielded `CrawlRequest` by passing the requested page to `next()`. */
+export function crawl(contract: Contract, options: CrawlOptions): CrawlGenerator<Run> {
   return new Crawl(contract, options).run();
 }
 
@@ -177,7 +177,7 @@ class Crawl {
    */
   private readonly partialDetails: { path: string; fields: Fields }[] = [];
   /** The number of logged errors that belong to followed pages and did not end the run. */
-  private errorsOfDetails = 0;
+  private toleratedErrorCount = 0;
   /** The links that the run gave up on. They are reported once, at the first of them. */
   private skipped?: { active: ContractInRun; from: RunPage; rule: string; data: DataOf<'links-not-read'> };
   /** Maps each redirect target to the followed link that led there. */
@@ -195,7 +195,7 @@ class Crawl {
     this.log = new RunLog(contract.config, options.strict);
   }
 
-  *run(): Crawling<Run> {
+  *run(): CrawlGenerator<Run> {
     const { contract } = this;
     const root: ContractInRun = { contract, real: contract, origins: new Set(), path: '' };
     if (!hasLinks(contract)) return yield* this.readSinglePage(root);
@@ -204,7 +204,7 @@ class Crawl {
     if (skipped)
       this.log.report(skipped.active, skipped.from, [finding('links-not-read', skipped.data, { rule: skipped.rule })]);
     const { failure, pages, findings } = this.log;
-    const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
+    const first = read ?? this.placeholderPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
     const { page: name, meta } = first.analysis.result;
     // An outer detail finishes after the details nested in it, so the reverse order sets the outer details first.
     for (const { path, fields } of this.partialDetails.toReversed()) setAt(joined.fields, path, fields);
@@ -222,19 +222,19 @@ class Crawl {
   }
 
   private get fatalErrorCount(): number {
-    return this.log.errorCount - this.errorsOfDetails;
+    return this.log.errorCount - this.toleratedErrorCount;
   }
 
   private get hasFailed(): boolean {
     return this.fatalErrorCount > 0;
   }
 
-  private get isOver(): boolean {
+  private get shouldStop(): boolean {
     return this.hasFailed && this.options.onFailure !== 'go-on';
   }
 
   /** Runs a contract that has only one page. The run's result is that page's result. */
-  private *readSinglePage(root: ContractInRun): Crawling<Run> {
+  private *readSinglePage(root: ContractInRun): CrawlGenerator<Run> {
     const [start] = this.startRequests(root);
     const first = start
       ? yield* this.requestPage(root, start, { isFirst: true, isStart: true })
@@ -249,9 +249,9 @@ class Crawl {
    * Reads a contract from its own addresses. All list pages are read before any followed page, so that the list has the
    * least time to change.
    */
-  private *readContract(initial: ContractInRun): Crawling<Collected> {
-    const collected: Collected = { joined: new JoinedPages(initial.contract.config), follows: [] };
-    const active = this.options.followsLinks ? yield* this.checkBefore(initial) : initial;
+  private *readContract(initial: ContractInRun): CrawlGenerator<CollectedPages> {
+    const collected: CollectedPages = { joined: new JoinedPages(initial.contract.config), follows: [] };
+    const active = this.options.followsLinks ? yield* this.runBeforeContracts(initial) : initial;
     if (!active) return collected;
     const starts = this.startRequests(active);
     const addresses = this.options.followsLinks ? starts : starts.slice(0, 1);
@@ -261,19 +261,19 @@ class Crawl {
     const finalUrls = new Map<string, number>();
     for (const [index, start] of addresses.entries()) {
       this.waiting--;
-      const opened = yield* this.open(active, start, index === 0 && !active.isBefore);
+      const opened = yield* this.openAddress(active, start, index === 0 && !active.isBefore);
       if (!opened) return collected;
-      const { page, isAnswer } = opened;
-      const { url } = page.given;
-      if (url && !isAnswer && !url.includes(REDACTED)) {
+      const { page, isFormResponse } = opened;
+      const { url } = page.checkContext;
+      if (url && !isFormResponse && !url.includes(REDACTED)) {
         const earlier = finalUrls.get(url);
         if (earlier) this.log.report(active, page, [finding('same-page', { earlier, target: url }, { rule: 'url' })]);
         else finalUrls.set(url, index + 1);
       }
-      const place = { isStart: true, isAnswer, isLastAddress: index === starts.length - 1 };
+      const place = { isStart: true, isFormResponse, isLastAddress: index === starts.length - 1 };
       const unread = starts.length - addresses.length;
       yield* this.readPages(active, page, collected, { ...place, addressNumber: index + 1, unread });
-      if (this.isOver) return collected;
+      if (this.shouldStop) return collected;
     }
     yield* this.followAndCompute(active, collected);
     return collected;
@@ -283,18 +283,18 @@ class Crawl {
    * Runs the `before` contracts, and returns the contract with their fields as variables. Returns undefined if one
    * fails.
    */
-  private *checkBefore(initial: ContractInRun): Crawling<ContractInRun | undefined> {
+  private *runBeforeContracts(initial: ContractInRun): CrawlGenerator<ContractInRun | undefined> {
     const written = [initial.contract.config.request.before ?? []].flat();
     if (written.length === 0) return initial;
     const files = initial.contract.before;
-    if (!files) throw needsFile(`checks ${written[0]} first`);
-    const learned: BeforeVariables = { shown: {}, real: {} };
+    if (!files) throw needsFileError(`checks ${written[0]} first`);
+    const variables: BeforeVariables = { shown: {}, real: {} };
     for (const [index, file] of files.entries()) {
       if (!this.beforeVariables.has(file.path)) {
-        const contract = withVariables(file.contract, learned.shown);
+        const contract = withVariables(file.contract, variables.shown);
         const { joined, first } = yield* this.readContract({
           contract,
-          real: withVariables(initial.real.before![index]!.contract, learned.real),
+          real: withVariables(initial.real.before![index]!.contract, variables.real),
           file: { ...file, contract },
           isBefore: true,
           origins: new Set(),
@@ -305,14 +305,14 @@ class Crawl {
         this.beforeVariables.set(file.path, beforeVariablesOf(joined.fields, first!));
       }
       const { shown, real } = this.beforeVariables.get(file.path)!;
-      Object.assign(learned.shown, shown);
-      Object.assign(learned.real, real);
+      Object.assign(variables.shown, shown);
+      Object.assign(variables.real, real);
     }
     return {
       ...initial,
-      contract: withVariables(initial.contract, learned.shown),
-      real: withVariables(initial.real, learned.real),
-      vars: Object.keys(learned.shown).length > 0 ? learned.shown : undefined,
+      contract: withVariables(initial.contract, variables.shown),
+      real: withVariables(initial.real, variables.real),
+      vars: Object.keys(variables.shown).length > 0 ? variables.shown : undefined,
     };
   }
 
@@ -322,13 +322,13 @@ class Crawl {
     const { contract, real, isBefore } = active;
     const address = isBefore ? undefined : this.options.address;
     const forSavedPage = [fixedRequest(linkRequest(''), real)];
-    if (!isBefore && (hasFirstPage || (!followsLinks && !hasAddressList(contract.config)))) return forSavedPage;
+    if (!isBefore && (hasFirstPage || (!followsLinks && !hasUrlList(contract.config)))) return forSavedPage;
     try {
-      let sent: Request[] | undefined;
+      let realRequests: Request[] | undefined;
       const starts = firstRequests(contract, { now }, address).map((request, index): PendingRequest => {
-        const reveal = (fill: Fill): { request: Request; contract: Contract } => {
-          sent ??= firstRequests(real, { now, fill }, address);
-          return { request: sent[index]!, contract: real };
+        const reveal = (fill: FillSecrets): { request: Request; contract: Contract } => {
+          realRequests ??= firstRequests(real, { now, fill }, address);
+          return { request: realRequests[index]!, contract: real };
         };
         return { request, reveal };
       });
@@ -338,7 +338,7 @@ class Crawl {
       if (!(error instanceof Refusal)) throw error;
       // A saved page lacks the variables of `before` or of a job, and needs no request anyway.
       if (!followsLinks) return forSavedPage;
-      this.log.report(active, this.unreadPage(active, error), [error.finding]);
+      this.log.report(active, this.placeholderPage(active, error), [error.finding]);
       return [];
     }
   }
@@ -347,16 +347,16 @@ class Crawl {
    * Gets the first page of an address. With `request.submit`, that is the response to the form. Returns undefined if
    * the form cannot be submitted.
    */
-  private *open(
+  private *openAddress(
     active: ContractInRun,
     start: PendingRequest,
     isFirst: boolean,
-  ): Crawling<{ page: RunPage; isAnswer: boolean } | undefined> {
+  ): CrawlGenerator<{ page: RunPage; isFormResponse: boolean } | undefined> {
     const { submit } = active.contract.config.request;
     const pageNumber = active.contract.config.next && 1;
     if (!submit || !this.options.followsLinks) {
       const page = yield* this.requestPage(active, start, { isFirst, isStart: true, pageNumber });
-      return { page, isAnswer: startsWithSubmission(active.contract.config) };
+      return { page, isFormResponse: startsWithSubmission(active.contract.config) };
     }
     const forForm: PendingRequest = {
       request: start.request,
@@ -369,7 +369,7 @@ class Crawl {
     const formRequest =
       text &&
       this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
-        submittedForm(formPageOf(page), config.request.submit!, config, context),
+        formSubmissionRequest(formPageOf(page), config.request.submit!, config, context),
       );
     if (!formRequest) {
       // A log-in page often looks like an error page, so that status is reported only if the form is missing.
@@ -381,11 +381,16 @@ class Crawl {
       { ...formRequest, isSubmitted: true },
       { isFirst, pageNumber, origins: site.origins },
     );
-    return { page, isAnswer: true };
+    return { page, isFormResponse: true };
   }
 
   /** Reads the first page of an address, and the pages that `next` leads to. */
-  private *readPages(initial: ContractInRun, first: RunPage, collected: Collected, start: PlaceInRun): Crawling<void> {
+  private *readPages(
+    initial: ContractInRun,
+    first: RunPage,
+    collected: CollectedPages,
+    start: PlaceInRun,
+  ): CrawlGenerator<void> {
     const active = withOriginsOf(initial, first);
     const { config } = active.contract;
     const { joined, follows } = collected;
@@ -393,23 +398,29 @@ class Crawl {
     const kind = nextKindOf(config);
     collected.first ??= first;
     let [page, place] = [first, { asked: first.requestedUrl, ...start }];
-    const later = withTopOf(active, first);
+    const withTop = withTopVariable(active, first);
     for (;;) {
       const foundNext = kind?.find({ page, first, config, context: { now } }, !followsLinks);
       const next = this.addPage(active, page, collected, place, foundNext);
       if (!next) return;
-      const nextPageRequest = this.requestFrom(later, page, first, { rule: 'next', range: next.range }, kind!.request);
+      const nextPageRequest = this.requestFrom(
+        withTop,
+        page,
+        first,
+        { rule: 'next', range: next.range },
+        kind!.request,
+      );
       if (!nextPageRequest || !this.withinPageLimit(active, page, 1, 'next')) return;
       const pending = { ...nextPageRequest, isSubmitted: config.next!.submit !== undefined };
       const { origins } = active;
       page = yield* this.requestPage(
-        later,
+        withTop,
         pending,
         { origins, pageNumber: joined.pageNumber + 1 },
         { waiting: follows.length },
       );
-      const isAnswer = pending.isSubmitted || pending.request.method === 'POST';
-      place = { ...start, isStart: false, isAnswer, asked: addressOf(pending) };
+      const isFormResponse = pending.isSubmitted || pending.request.method === 'POST';
+      place = { ...start, isStart: false, isFormResponse, asked: addressOf(pending) };
     }
   }
 
@@ -419,7 +430,7 @@ class Crawl {
   private addPage(
     active: ContractInRun,
     page: RunPage,
-    { joined, follows, first }: Collected,
+    { joined, follows, first }: CollectedPages,
     place: PlaceInRun,
     foundNext: NextPage | undefined,
   ): NextPage | undefined {
@@ -428,7 +439,7 @@ class Crawl {
     const { result, links } = page.analysis;
     const { next, findings } = joined.add(page, place, foundNext);
     this.log.report(active, page, [...result.findings, ...findings]);
-    if (this.isOver) return undefined;
+    if (this.shouldStop) return undefined;
     const pathOf = (local: string): string => joined.joinedPathOf(local);
     const { addressNumber, asked, unread = 0 } = place;
     const isFirst = page === first && !file;
@@ -444,20 +455,22 @@ class Crawl {
     for (const list of links.lists) setAt(joined.fields, pathOf(list), []);
     links.followed.forEach((link, index) => {
       const realAddress = page.original?.analysis.links.followed[index]?.address ?? link.address;
-      if (joined.isJoined(link.path) && this.isAllowed(active, page, link.address, link))
+      if (joined.isJoined(link.path) && this.checkOrigin(active, page, link.address, link))
         follows.push({ ...link, path: pathOf(link.path), realAddress, origins });
     });
-    return this.isOver ? undefined : next;
+    return this.shouldStop ? undefined : next;
   }
 
   /** Reads the followed pages, and then runs each `compute` that depends on them or on a joined list. */
-  private *followAndCompute(active: ContractInRun, { joined, follows, first }: Collected): Crawling<void> {
-    if (!first || this.isOver) return;
+  private *followAndCompute(active: ContractInRun, { joined, follows, first }: CollectedPages): CrawlGenerator<void> {
+    if (!first || this.shouldStop) return;
     const failedBefore = this.failedDetails.paths.length;
     if (follows[0]) yield* this.follow(active, first, follows, joined.fields);
-    if (this.hasFailed || this.isPartial || joined.lacksStart) return;
-    const failed = this.failedDetails.paths.slice(failedBefore).map((path) => path.slice(pathIn(active, '').length));
-    const compute = (fields: Fields): Finding[] => computeDeferred(active.contract.config, fields, first.given);
+    if (this.hasFailed || this.isPartial || joined.startsMidList) return;
+    const failed = this.failedDetails.paths
+      .slice(failedBefore)
+      .map((path) => path.slice(resultPathOf(active, '').length));
+    const compute = (fields: Fields): Finding[] => computeDeferred(active.contract.config, fields, first.checkContext);
     const findings = compute(joined.fields);
     if (findings[0] && failed[0]) {
       // A `compute` that fails only in the records with missing details is not reported as a further error.
@@ -467,7 +480,12 @@ class Crawl {
     this.log.report(active, first, findings);
   }
 
-  private *follow(active: ContractInRun, from: RunPage, links: readonly Follow[], fields: Fields): Crawling<void> {
+  private *follow(
+    active: ContractInRun,
+    from: RunPage,
+    links: readonly PendingLink[],
+    fields: Fields,
+  ): CrawlGenerator<void> {
     const { failedDetails, details } = this;
     const all = links.flatMap((link) => {
       const linked = linkedContractOf(active, link);
@@ -482,18 +500,22 @@ class Crawl {
         request: linkRequest(link.address),
         reveal: fixedRequest(linkRequest(link.realAddress), linked.real).reveal,
       };
-      const wanted = wantedOf(linked, pending, { mayBeGone, origins, pageNumber: linked.contract.config.next && 1 });
+      const wanted = wantedPageOf(linked, pending, {
+        mayBeGone,
+        origins,
+        pageNumber: linked.contract.config.next && 1,
+      });
       return { link, linked, wanted, key: `${linked.file!.path} ${mayBeGone} ${linked.isOnce} ${link.address}` };
     });
     const unread = new Map(all.map(({ key, wanted }) => [key, wanted]));
     for (const key of unread.keys()) if (details.has(key)) unread.delete(key);
     if (!this.withinPageLimit(active, from, unread.size, links[0]!.rule)) return;
     this.waiting += unread.size;
-    const addresses = new Set([from.given.url, ...links.map(({ address }) => address)]);
-    const goesPastFailure = !active.isBefore && !active.isOnce && this.options.onFailure !== 'stop';
+    const addresses = new Set([from.checkContext.url, ...links.map(({ address }) => address)]);
+    const continuesAfterFailure = !active.isBefore && !active.isOnce && this.options.onFailure !== 'stop';
     for (const { link, linked, wanted, key } of all) {
       if (unread.delete(key)) this.waiting--;
-      const reason = details.has(key) || !goesPastFailure ? undefined : failedDetails.reasonToSkip(link.address);
+      const reason = details.has(key) || !continuesAfterFailure ? undefined : failedDetails.reasonToSkip(link.address);
       if (reason && this.options.onFailure !== 'go-on') {
         (this.skipped ??= { active, from, rule: link.rule, data: { ...reason, links: 0 } }).data.links++;
         details.set(key, FAILED_DETAIL);
@@ -501,23 +523,25 @@ class Crawl {
       let detail = details.get(key);
       if (!detail) {
         const [upcoming] = unread.values();
-        const isWanted = upcoming && !failedDetails.reasonToSkip(upcoming.request.url);
+        const shouldPrefetch = upcoming && !failedDetails.reasonToSkip(upcoming.request.url);
         const [errorsBefore, failedBefore] = [this.fatalErrorCount, failedDetails.paths.length];
-        const page = yield* this.requestPage(linked, wanted, wanted, { upcoming: isWanted ? upcoming : undefined });
-        const read = yield* this.readLinked(linked, link, page, addresses);
+        const page = yield* this.requestPage(linked, wanted, wanted, {
+          upcoming: shouldPrefetch ? upcoming : undefined,
+        });
+        const read = yield* this.readFollowedPage(linked, link, page, addresses);
         const errors = this.fatalErrorCount - errorsBefore;
-        failedDetails.note(link.address, page, errors > 0);
+        failedDetails.recordOutcome(link.address, page, errors > 0);
         const failed = failedDetails.paths.splice(failedBefore).map((path) => path.slice(linked.path.length));
         detail = errors > 0 ? FAILED_DETAIL : { fields: read, failed };
         if (errors > 0 && read && !active.isBefore) this.partialDetails.push({ path: linked.path, fields: read });
-        const isTolerated = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
-        if (isTolerated) this.errorsOfDetails += errors;
+        const isTolerated = continuesAfterFailure && !RUN_ENDING_CODES.has(this.log.findings.at(-1)?.code);
+        if (isTolerated) this.toleratedErrorCount += errors;
         if (isTolerated || errors === 0) details.set(key, detail);
       }
       // A copy, as several records may link to one page, and the caller may change the result.
       setAt(fields, link.path, structuredClone(detail.fields));
       for (const inner of detail.failed) failedDetails.paths.push(linked.path + inner);
-      if (this.isOver) break;
+      if (this.shouldStop) break;
     }
     this.waiting -= unread.size;
   }
@@ -525,13 +549,13 @@ class Crawl {
   /**
    * Reads a followed page, with its own `next` and `follow`. `others` are the URLs of the list and of all its records.
    */
-  private *readLinked(
+  private *readFollowedPage(
     active: ContractInRun,
-    { address, mayBeGone }: Follow,
+    { address, mayBeGone }: PendingLink,
     page: RunPage,
     others: ReadonlySet<string | undefined>,
-  ): Crawling<Fields | null> {
-    const { url } = page.given;
+  ): CrawlGenerator<Fields | null> {
+    const { url } = page.checkContext;
     if (page.isGone) {
       const asDeadLink = (found: Finding): Finding =>
         hasCode(found, 'http-status') ? finding('http-status', { ...found.data, isFollowed: true }) : found;
@@ -546,8 +570,8 @@ class Crawl {
       if (others.has(url) || redirectTargetOf(earlier, address))
         this.log.report(active, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
     }
-    const collected: Collected = { joined: new JoinedPages(active.contract.config), follows: [] };
-    const place = { isStart: true, isLastAddress: true, isAnswer: false, addressNumber: 1, asked: address };
+    const collected: CollectedPages = { joined: new JoinedPages(active.contract.config), follows: [] };
+    const place = { isStart: true, isLastAddress: true, isFormResponse: false, addressNumber: 1, asked: address };
     yield* this.readPages(active, page, collected, place);
     yield* this.followAndCompute(active, collected);
     return collected.joined.fields;
@@ -557,13 +581,13 @@ class Crawl {
   private *requestPage(
     active: ContractInRun,
     pending: PendingRequest,
-    more: Partial<WantedPage>,
-    { upcoming, waiting = 0 }: Partial<PageNeed> = {},
-  ): Crawling<RunPage> {
+    overrides: Partial<WantedPage>,
+    { upcoming, waiting = 0 }: Partial<CrawlRequest> = {},
+  ): CrawlGenerator<RunPage> {
     this.pageCount++;
-    const page = yield { wanted: wantedOf(active, pending, more), upcoming, waiting: this.waiting + waiting };
-    if (more.hasForm) return { ...page, hasForm: true };
-    return active.isBefore ? withSecretsAsRead(page) : page;
+    const page = yield { wanted: wantedPageOf(active, pending, overrides), upcoming, waiting: this.waiting + waiting };
+    if (overrides.hasForm) return { ...page, hasForm: true };
+    return active.isBefore ? withoutRedactionFindings(page) : page;
   }
 
   /**
@@ -574,18 +598,18 @@ class Crawl {
     active: ContractInRun,
     page: RunPage,
     first: RunPage,
-    place: LinkPlace,
-    make: (turn: NextContext) => Request,
+    place: LinkLocation,
+    buildRequest: (nextContext: NextContext) => Request,
   ): PendingRequest | undefined {
     const { now } = this.options;
     try {
-      const request = make({ page, first, config: active.contract.config, context: { now } });
-      if (!this.isAllowed(active, page, request.url, place)) return undefined;
+      const request = buildRequest({ page, first, config: active.contract.config, context: { now } });
+      if (!this.checkOrigin(active, page, request.url, place)) return undefined;
       const { real } = active;
       const originals = { page: page.original ?? page, first: first.original ?? first, config: real.config };
       return {
         request,
-        reveal: (fill) => ({ request: make({ ...originals, context: { now, fill } }), contract: real }),
+        reveal: (fill) => ({ request: buildRequest({ ...originals, context: { now, fill } }), contract: real }),
       };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -595,12 +619,12 @@ class Crawl {
   }
 
   /** Stands in for a page that was never requested, because the run failed first. */
-  private unreadPage({ contract, file }: ContractInRun, cause: Refusal): RunPage {
+  private placeholderPage({ contract, file }: ContractInRun, cause: Refusal): RunPage {
     const { now } = this.options;
-    return { analysis: refusedAnalysis(cause, contract, now), given: { now }, file };
+    return { analysis: refusedAnalysis(cause, contract, now), checkContext: { now }, file };
   }
 
-  private isAllowed(active: ContractInRun, page: RunPage, address: string, { rule, range }: LinkPlace): boolean {
+  private checkOrigin(active: ContractInRun, page: RunPage, address: string, { rule, range }: LinkLocation): boolean {
     const { origin, protocol } = new URL(address);
     const isWeb = protocol === 'http:' || protocol === 'https:';
     if (isWeb && active.origins.has(origin)) return true;
@@ -614,17 +638,17 @@ class Crawl {
     const total = this.pageCount + this.waiting + count;
     if (total <= maxPages) return true;
     const limit = finding('page-limit', { max: maxPages, needed: total }, { rule });
-    this.log.report(active, page ?? this.unreadPage(active, new Refusal(limit)), [limit]);
+    this.log.report(active, page ?? this.placeholderPage(active, new Refusal(limit)), [limit]);
     return false;
   }
 }
 
-function wantedOf(
+function wantedPageOf(
   { contract, file, vars, isBefore }: ContractInRun,
   pending: PendingRequest,
-  more: Partial<WantedPage>,
+  overrides: Partial<WantedPage>,
 ): WantedPage {
-  return { contract, file, vars, isBefore, ...pending, ...more };
+  return { contract, file, vars, isBefore, ...pending, ...overrides };
 }
 
 /** Wraps a request that needs no redacted version, because it contains no secret or is never shown. */
@@ -634,13 +658,13 @@ function fixedRequest(request: Request, contract: Contract): PendingRequest {
 
 /** Links may lead to the origin of an address's first page, and to the contract's `origins`. */
 function withOriginsOf(active: ContractInRun, page: RunPage): ContractInRun {
-  const addresses = [baseOf(page) ?? [], active.contract.config.origins].flat();
+  const addresses = [pageUrlOf(page) ?? [], active.contract.config.origins].flat();
   const own = addresses.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin);
   return { ...active, origins: new Set([...active.origins, ...own]) };
 }
 
 /** Adds the first page's fields as the variable `top`, for the expressions on an address's later pages. */
-function withTopOf(active: ContractInRun, first: RunPage): ContractInRun {
+function withTopVariable(active: ContractInRun, first: RunPage): ContractInRun {
   const [top, realTop] = [first, first.original ?? first].map(({ analysis }) =>
     topForLaterPages(active.contract.config, fieldsOf(analysis.trace ?? [])),
   );
@@ -649,9 +673,9 @@ function withTopOf(active: ContractInRun, first: RunPage): ContractInRun {
   return { ...active, contract: withVariables(active.contract, { top }), real, vars: { ...active.vars, top } };
 }
 
-function linkedContractOf(active: ContractInRun, link: Follow): ContractInRun {
+function linkedContractOf(active: ContractInRun, link: PendingLink): ContractInRun {
   const [file, real] = [active.contract, active.real].map(({ followed }) => followed?.get(link.contract));
-  if (!file || !real) throw needsFile(`follows ${link.contract}`);
+  if (!file || !real) throw needsFileError(`follows ${link.contract}`);
   return {
     contract: file.contract,
     real: real.contract,
@@ -659,17 +683,17 @@ function linkedContractOf(active: ContractInRun, link: Follow): ContractInRun {
     isBefore: active.isBefore,
     origins: link.origins,
     contractPath: contractPathOf(active, link.contract),
-    path: pathIn(active, link.path),
+    path: resultPathOf(active, link.path),
     isOnce: active.isOnce === true || link.isOnce,
   };
 }
 
 /** Converts a path in a contract's fields to the path in the run's result. */
-function pathIn(active: ContractInRun, path: string): string {
+function resultPathOf(active: ContractInRun, path: string): string {
   return active.path ? `${active.path}.${path}` : path;
 }
 
-function needsFile(what: string): UserError {
+function needsFileError(what: string): UserError {
   return new UserError(`This contract ${what}, so it has to come from a file: use loadContract().`);
 }
 
@@ -687,7 +711,7 @@ function contractPathOf({ contractPath = '' }: ContractInRun, path: string): str
 
 /** Hashes the contract together with its linked contracts, because an edit to any of them may change the result. */
 function sha256Of(contract: Contract): string {
-  const others = allLinked(contract).map((file) => file.contract.sha256);
+  const others = allLinkedContracts(contract).map((file) => file.contract.sha256);
   if (others.length === 0) return contract.sha256;
   const all = [contract.sha256, ...others].join();
   return createHash('sha256').update(all).digest('hex');

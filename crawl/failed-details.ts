@@ -15,7 +15,7 @@ export class FailedDetails {
   private readonly outages = new Map<string, number>();
 
   /** Records whether the page at `address` failed, and whether the failure looks like an outage. */
-  note(address: string, page: RunPage, hasFailed: boolean): void {
+  recordOutcome(address: string, page: RunPage, hasFailed: boolean): void {
     const { origin } = new URL(address);
     const isOutage = page.isOutage || page.analysis.result.status === 'error-page';
     this.outages.set(origin, isOutage ? (this.outages.get(origin) ?? 0) + 1 : 0);
@@ -36,10 +36,10 @@ export class FailedDetails {
  */
 export function withoutRecordsAt(fields: Fields, paths: readonly string[]): Fields | undefined {
   const copy = structuredClone(fields);
-  const places = paths.map((path) => /^(.*?)\[(\d+)\]/s.exec(path));
-  if (places.includes(null)) return undefined;
-  const records = new Set(places.map((place) => place![0]));
-  for (const list of new Set(places.map((place) => place![1]!))) {
+  const matches = paths.map((path) => /^(.*?)\[(\d+)\]/s.exec(path));
+  if (matches.includes(null)) return undefined;
+  const records = new Set(matches.map((place) => place![0]));
+  for (const list of new Set(matches.map((place) => place![1]!))) {
     const others = (valueAt(copy, list) as Fields[]).filter((_, index) => !records.has(`${list}[${index}]`));
     setAt(copy, list, others);
   }

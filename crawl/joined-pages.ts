@@ -6,7 +6,7 @@ import { fieldAt, type ListPlan, topLists } from '../core/contract/plan';
 import { parsePath } from '../core/contract/rule-path';
 import type { Config } from '../core/contract/schema';
 import { isOnlyPage } from '../core/fields/links';
-import { cellOf, identityOf, keyOf, orderFailures } from '../core/fields/list-rules';
+import { valueTraceOf, identityOf, keyOf, orderFailures } from '../core/fields/list-rules';
 import { type FieldProblem, fieldProblem } from '../core/fields/lookup';
 import { fieldsOf, type RecordsTrace, type RecordTrace, topListsIn, type Trace } from '../core/fields/trace';
 import { type Code, finding } from '../core/findings/findings';
@@ -14,12 +14,12 @@ import type { Range } from '../core/range';
 import { contentOf, type Fields, type FieldValue, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import { REDACTED } from '../core/url';
-import { missedPager, type NextPage } from './next';
+import { missedPagerFindings, type NextPage } from './next';
 import type { PageReading } from './page';
 
 /** Some pagers link to empty pages forever, so this many in a row end the list. A single empty page may be a gap. */
 const MAX_EMPTY_PAGES = 2;
-const TOP: Range = { start: 0, end: 0 };
+const PAGE_START: Range = { start: 0, end: 0 };
 
 /** The state of one list across pages. It refers to no page, so that pages can be garbage collected. */
 interface JoinedList {
@@ -30,7 +30,7 @@ interface JoinedList {
   /** Maps each record key to the number of the page that has it. */
   keys: Map<string, number>;
   /** With `unique`: maps each record's identity to its index in `records`. */
-  places: Map<string, number>;
+  indexByIdentity: Map<string, number>;
   /** The range of the last record on the latest page. */
   end: Range;
   part: ListPart;
@@ -57,7 +57,7 @@ export interface PagePlace {
   isStart: boolean;
   isLastAddress: boolean;
   /** True if the page is the response to a form or a POST, so its URL does not identify it. */
-  isAnswer: boolean;
+  isFormResponse: boolean;
 }
 
 export class JoinedPages {
@@ -67,12 +67,12 @@ export class JoinedPages {
   /** The number of the latest page, counted within its address. */
   pageNumber = 0;
   /** True if the run started at a later page of the list. */
-  lacksStart = false;
+  startsMidList = false;
   private readonly lists = new Map<string, JoinedList>();
   /** For each list: the indices in the joined list of the latest page's records. */
   private indices = new Map<string, number[]>();
   /** The fields of the current address's first page, which include the stated totals. */
-  private head: Fields = {};
+  private firstPageFields: Fields = {};
   /**
    * Maps each page's URLs and content hashes to its number. The hashes detect a loop even if the URLs keep changing.
    */
@@ -82,44 +82,44 @@ export class JoinedPages {
   constructor(private readonly config: Config) {}
 
   /**
-   * Adds a page. Returns the findings from comparing it with the earlier pages, and `onward` as `next` if the list
+   * Adds a page. Returns the findings from comparing it with the earlier pages, and `foundNext` as `next` if the list
    * continues.
    */
-  add(page: PageReading, place: PagePlace, onward: NextPage | undefined): { findings: Finding[]; next?: NextPage } {
+  add(page: PageReading, place: PagePlace, foundNext: NextPage | undefined): { findings: Finding[]; next?: NextPage } {
     const { config } = this;
     const { result, trace = [], links } = page.analysis;
     // Cloned, because V8 keeps the whole page in memory for as long as a substring of it is alive.
     const { text, fields } = structuredClone(contentOf(result));
     if (this.texts.length === 0) this.fields = fields;
-    if (place.isStart) this.startAddress(fields, page.given.pageNumber);
+    if (place.isStart) this.startAddress(fields, page.checkContext.pageNumber);
     else this.pageNumber++;
     this.texts.push(text);
     this.isEmpty &&= result.status === 'empty';
     if (!joinsPages(config)) return { findings: [] };
     // Failing pages are checked for a loop too: without an `empty` rule, every numbered page past the end fails alike.
     const loop =
-      result.status === 'ok' || (onward?.isGuess && !passes(result.status))
-        ? this.repeatedPage(page, place)
+      result.status === 'ok' || (foundNext?.isGuess && !passes(result.status))
+        ? this.checkForLoop(page, place)
         : undefined;
     const findings = this.addLists(trace, fields, passes(result.status) && !loop);
     if (loop) return { findings: [loop] };
 
     this.emptyPages = result.status === 'empty' ? this.emptyPages + 1 : 0;
-    const hasEnded = onward?.isGuess
+    const hasEnded = foundNext?.isGuess
       ? this.emptyPages > 0 || this.hasReachedTotal()
       : this.emptyPages >= MAX_EMPTY_PAGES;
-    const next = hasEnded ? undefined : onward;
+    const next = hasEnded ? undefined : foundNext;
     const hasReachedMax = config.next?.stops && this.pageNumber >= config.next.max;
     if (next && !hasReachedMax) {
       const problem = this.checkNextPage(next);
       if (next.address) this.seen.set(next.address, this.pageNumber + 1);
       return problem ? { findings: [...findings, problem] } : { findings, next };
     }
-    if (!next && result.status === 'ok' && !this.hasTotal()) findings.push(...missedPager(page, config));
-    const isJudged = this.lacksStart || isOnlyPage(config, links.next, this.pageNumber);
-    if (isJudged || !passes(result.status) || findings.length > 0) return { findings };
-    const isCut = next !== undefined || (config.next?.click !== undefined && config.next.stops);
-    return { findings: this.wrongLengths(isCut, place.isLastAddress) };
+    if (!next && result.status === 'ok' && !this.hasTotal()) findings.push(...missedPagerFindings(page, config));
+    const skipsLengthChecks = this.startsMidList || isOnlyPage(config, links.next, this.pageNumber);
+    if (skipsLengthChecks || !passes(result.status) || findings.length > 0) return { findings };
+    const hasMore = next !== undefined || (config.next?.click !== undefined && config.next.stops);
+    return { findings: this.checkLengths(hasMore, place.isLastAddress) };
   }
 
   /** Maps a path in the latest page's fields to the joined fields. A repeated record maps to its first occurrence. */
@@ -134,28 +134,33 @@ export class JoinedPages {
     return this.texts.length === 1 || this.indices.has(path.split('[', 1)[0]!);
   }
 
-  private startAddress(head: Fields, pageNumber = 1): void {
-    this.head = head;
+  private startAddress(firstPageFields: Fields, pageNumber = 1): void {
+    this.firstPageFields = firstPageFields;
     this.pageNumber = pageNumber;
-    this.lacksStart ||= pageNumber > 1;
+    this.startsMidList ||= pageNumber > 1;
     this.emptyPages = 0;
     this.seen.clear();
     for (const list of this.lists.values()) list.part = emptyPart();
   }
 
-  private repeatedPage({ analysis, given: { url } }: PageReading, { isAnswer }: PagePlace): Finding | undefined {
+  private checkForLoop(
+    { analysis, checkContext: { url } }: PageReading,
+    { isFormResponse }: PagePlace,
+  ): Finding | undefined {
     const { result, trace = [] } = analysis;
     const isNumbered = this.config.next?.request !== undefined;
-    const hasOwnAddress = !isAnswer && !this.config.next?.click;
+    const hasOwnAddress = !isFormResponse && !this.config.next?.click;
     // A redacted URL does not identify a page, because two URLs may differ only in the redacted part.
-    const marks = [result.meta.sha256!, ...(url && hasOwnAddress && !url.includes(REDACTED) ? [url] : [])];
+    const fingerprints = [result.meta.sha256!, ...(url && hasOwnAddress && !url.includes(REDACTED) ? [url] : [])];
     // A server that ignores the page number or form returns the same records, but the bytes may differ by a timestamp
     // or form state. So the records are compared too. With `unique`, no other rule would notice the repeats.
     const dropsRepeats = topLists(this.config.fields).some(({ isUnique }) => isUnique);
     if (isNumbered || this.config.next?.submit || this.config.next?.click || dropsRepeats)
-      marks.push(contentHashOf(contentOf(result).text, trace));
-    const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
-    for (const mark of marks) this.seen.set(mark, this.pageNumber);
+      fingerprints.push(contentHashOf(contentOf(result).text, trace));
+    const earlier = fingerprints
+      .map((fingerprint) => this.seen.get(fingerprint))
+      .find((number) => number && number !== this.pageNumber);
+    for (const fingerprint of fingerprints) this.seen.set(fingerprint, this.pageNumber);
     if (!earlier) return undefined;
     const { pageNumber } = this;
     return finding('next-loop', { via: isNumbered ? 'number' : 'page', earlier, pageNumber }, { rule: 'next' });
@@ -173,31 +178,34 @@ export class JoinedPages {
   }
 
   /**
-   * Appends the page's records to the joined lists. They are checked against the earlier pages only if `isSound` is
+   * Appends the page's records to the joined lists. They are checked against the earlier pages only if `shouldCheck` is
    * true.
    */
-  private addLists(trace: readonly Trace[], fields: Fields, isSound: boolean): Finding[] {
+  private addLists(trace: readonly Trace[], fields: Fields, shouldCheck: boolean): Finding[] {
     this.indices = new Map();
-    return topListsIn(trace).flatMap((own) => {
-      const list = this.listFor(own);
+    return topListsIn(trace).flatMap((listTrace) => {
+      const list = this.listFor(listTrace);
       const start = list.records.length;
-      const indices = ((valueAt(fields, own.path) ?? []) as Fields[]).map((record) => addRecord(list, record));
-      const added = own.records.filter((_, index) => (indices[index] ?? start) >= start);
-      const failures = isSound
-        ? [this.changedTotal(list, trace) ?? this.repeatedRecord(list, added) ?? [], this.checkOrder(list, added)]
+      const indices = ((valueAt(fields, listTrace.path) ?? []) as Fields[]).map((record) => addRecord(list, record));
+      const added = listTrace.records.filter((_, index) => (indices[index] ?? start) >= start);
+      const failures = shouldCheck
+        ? [
+            this.checkTotalUnchanged(list, trace) ?? this.checkForRepeats(list, added) ?? [],
+            this.checkOrder(list, added),
+          ]
         : [];
-      this.indices.set(own.path, indices);
-      list.unfiltered += own.unfiltered ?? 0;
-      list.part.found += own.unfiltered ?? 0;
-      list.part.repeats += own.repeats ?? 0;
-      list.end = own.records.at(-1)?.range ?? TOP;
-      if (own.state !== 'absent') setAt(this.fields, own.path, list.records);
-      return failures.flat().map((each) => findingOf(own.path, list, each));
+      this.indices.set(listTrace.path, indices);
+      list.unfiltered += listTrace.unfiltered ?? 0;
+      list.part.found += listTrace.unfiltered ?? 0;
+      list.part.repeats += listTrace.repeats ?? 0;
+      list.end = listTrace.records.at(-1)?.range ?? PAGE_START;
+      if (listTrace.state !== 'absent') setAt(this.fields, listTrace.path, list.records);
+      return failures.flat().map((each) => findingOf(listTrace.path, list, each));
     });
   }
 
   private totalOf({ plan: { total } }: JoinedList): number | undefined {
-    const stated = total && this.head[total.value];
+    const stated = total && this.firstPageFields[total.value];
     return typeof stated === 'number' ? stated : undefined;
   }
 
@@ -210,15 +218,15 @@ export class JoinedPages {
    * onto a further page.
    */
   private hasReachedTotal(): boolean {
-    const isWhole = (list: JoinedList): boolean =>
+    const isComplete = (list: JoinedList): boolean =>
       list.part.found - list.part.repeats >= (this.totalOf(list) ?? Infinity);
-    return this.lists.size > 0 && [...this.lists.values()].every(isWhole);
+    return this.lists.size > 0 && [...this.lists.values()].every(isComplete);
   }
 
   /**
    * Checks `count`, `min` and `max` after an address's last page. `hasMore` is true if further pages were left unread.
    */
-  private wrongLengths(hasMore: boolean, isLastAddress: boolean): Finding[] {
+  private checkLengths(hasMore: boolean, isLastAddress: boolean): Finding[] {
     const pages = this.texts.length;
     return [...this.lists].flatMap(([path, list]) => {
       const { plan, unfiltered, records, end: range, part } = list;
@@ -254,8 +262,8 @@ export class JoinedPages {
       records: [],
       unfiltered: 0,
       keys: new Map(),
-      places: new Map(),
-      end: TOP,
+      indexByIdentity: new Map(),
+      end: PAGE_START,
       part: emptyPart(),
     };
     list.plan = plan;
@@ -264,16 +272,16 @@ export class JoinedPages {
   }
 
   /** Detects a changed total. A record was then added or removed during the run, which shifts records between pages. */
-  private changedTotal(list: JoinedList, trace: readonly Trace[]): FieldProblem | undefined {
+  private checkTotalUnchanged(list: JoinedList, trace: readonly Trace[]): FieldProblem | undefined {
     const { total } = list.plan;
     const first = this.totalOf(list);
-    const own = total && trace.find(({ name }) => name === total.value);
-    const stated = own?.kind === 'value' && own.state === 'ok' ? own.items[0]! : undefined;
+    const totalTrace = total && trace.find(({ name }) => name === total.value);
+    const stated = totalTrace?.kind === 'value' && totalTrace.state === 'ok' ? totalTrace.items[0]! : undefined;
     if (first === undefined || !stated || stated.value === first) return undefined;
     return fieldProblem('list-moved', { total: total!.value, first, now: stated.value }, stated.range, total!.rule);
   }
 
-  private repeatedRecord({ plan, keys, part }: JoinedList, records: readonly RecordTrace[]): FieldProblem | undefined {
+  private checkForRepeats({ plan, keys, part }: JoinedList, records: readonly RecordTrace[]): FieldProblem | undefined {
     if (plan.key.length === 0) {
       const { previous } = part;
       part.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
@@ -297,7 +305,7 @@ export class JoinedPages {
   private checkOrder({ plan, part }: JoinedList, records: readonly RecordTrace[]): FieldProblem[] {
     const { lastOrdered } = part;
     if (!plan.order) return [];
-    const ordered = records.filter((record) => cellOf(record, plan.order!.by).state === 'ok');
+    const ordered = records.filter((record) => valueTraceOf(record, plan.order!.by).state === 'ok');
     part.lastOrdered = ordered.at(-1) ?? lastOrdered;
     return lastOrdered && ordered[0] ? orderFailures(plan, [lastOrdered, ordered[0]], true) : [];
   }
@@ -310,13 +318,13 @@ function emptyPart(): ListPart {
 /**
  * Adds a record, and returns its index in the joined list. With `unique`, a repeat returns the earlier record's index.
  */
-function addRecord({ plan, records, places, part }: JoinedList, record: Fields): number {
+function addRecord({ plan, records, indexByIdentity, part }: JoinedList, record: Fields): number {
   if (!plan.isUnique) return records.push(record) - 1;
   const identity = identityOf(record);
   if (part.identities.has(identity)) part.repeats++;
   part.identities.add(identity);
-  if (!places.has(identity)) places.set(identity, records.push(record) - 1);
-  return places.get(identity)!;
+  if (!indexByIdentity.has(identity)) indexByIdentity.set(identity, records.push(record) - 1);
+  return indexByIdentity.get(identity)!;
 }
 
 /**
@@ -325,8 +333,8 @@ function addRecord({ plan, records, places, part }: JoinedList, record: Fields):
  */
 function contentHashOf(text: string, trace: readonly Trace[]): string {
   const lists = topListsIn(trace);
-  const isWhole = lists.length > 0 && lists.every(({ records, unfiltered = 0 }) => records.length === unfiltered);
-  const content = [lists.map(({ records }) => records.map(({ fields }) => fieldsOf(fields))), isWhole || text];
+  const isUnfiltered = lists.length > 0 && lists.every(({ records, unfiltered = 0 }) => records.length === unfiltered);
+  const content = [lists.map(({ records }) => records.map(({ fields }) => fieldsOf(fields))), isUnfiltered || text];
   return createHash('sha256').update(JSON.stringify(content)).digest('hex');
 }
 

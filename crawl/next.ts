@@ -4,14 +4,14 @@ import { Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { startTagOf } from '../core/parse/tree';
 import type { Range } from '../core/range';
-import { nextControl, submittedForm } from '../core/requests/form';
+import { nextControl, formSubmissionRequest } from '../core/requests/form';
 import { nextRequest } from '../core/requests/next';
 import type { Request, RequestContext } from '../core/requests/request';
 import { HAS_NEXT_ATTRIBUTE } from '../core/requests/steps';
 import { contentOf, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import { pagerOf } from '../core/verdict/more-pages';
-import { baseOf, formPageOf, linkRequest, type PageReading } from './page';
+import { pageUrlOf, formPageOf, linkRequest, type PageReading } from './page';
 
 /** What a page reveals about the next page. */
 export interface NextPage {
@@ -33,9 +33,9 @@ export interface NextContext {
 
 interface NextKind {
   /** Returns undefined on the last page. `isSaved` is true for a saved page, whose response headers are unknown. */
-  find: (turn: NextContext, isSaved: boolean) => NextPage | undefined;
+  find: (nextContext: NextContext, isSaved: boolean) => NextPage | undefined;
   /** Builds the request for the next page. Throws a `Refusal` if that is not possible. */
-  request: (turn: NextContext) => Request;
+  request: (nextContext: NextContext) => Request;
 }
 
 const NEXT_KINDS = {
@@ -49,19 +49,19 @@ const NEXT_KINDS = {
     request: ({ page }) => linkRequest(page.nextLink!),
   },
   request: {
-    find(turn) {
+    find(nextContext) {
       // A recording continues past a page that fails its contract, but any other failure says nothing about more pages.
-      const { status } = turn.page.analysis.result;
+      const { status } = nextContext.page.analysis.result;
       if (!passes(status) && status !== 'contract-failed') return undefined;
       try {
-        return computedRequest(turn) && { isGuess: true };
+        return computedRequest(nextContext) && { isGuess: true };
       } catch (error) {
         // `request` throws this error again, so it is reported only if the list has to continue.
         if (error instanceof Refusal) return { isGuess: true };
         throw error;
       }
     },
-    request: (turn) => computedRequest(turn)!,
+    request: (nextContext) => computedRequest(nextContext)!,
   },
   submit: {
     find({ page: { analysis }, config }) {
@@ -69,19 +69,24 @@ const NEXT_KINDS = {
       return control && { range: startTagOf(control) };
     },
     request: ({ page, config, context }) =>
-      submittedForm(formPageOf(page), config.next!.submit!, config, context, page.given.pageNumber ?? 1),
+      formSubmissionRequest(formPageOf(page), config.next!.submit!, config, context, page.checkContext.pageNumber ?? 1),
   },
   click: {
     find: ({ page: { analysis } }) =>
       analysis.page?.document.elements[0]?.attribute(HAS_NEXT_ATTRIBUTE) === undefined ? undefined : {},
     // The browser has already rendered the next page, so this URL only serves as its name.
-    request: ({ page, first }) => linkRequest(`${baseOf(first)}#page-${(page.given.pageNumber ?? 1) + 1}`),
+    request: ({ page, first }) => linkRequest(`${pageUrlOf(first)}#page-${(page.checkContext.pageNumber ?? 1) + 1}`),
   },
 } satisfies Record<string, NextKind>;
 
-function computedRequest({ page: { analysis, given }, first, config, context }: NextContext): Request | undefined {
+function computedRequest({
+  page: { analysis, checkContext },
+  first,
+  config,
+  context,
+}: NextContext): Request | undefined {
   const { fields } = contentOf(analysis.result);
-  return nextRequest(config, context, { url: baseOf(first), pageNumber: given.pageNumber ?? 1, fields });
+  return nextRequest(config, context, { url: pageUrlOf(first), pageNumber: checkContext.pageNumber ?? 1, fields });
 }
 
 export function nextKindOf({ next }: Config): NextKind | undefined {
@@ -93,8 +98,8 @@ export function nextKindOf({ next }: Config): NextKind | undefined {
  * Reports a remaining pager on the page where `next.header` or `next.submit` ended the list. For a plain link, core/
  * does this check.
  */
-export function missedPager({ analysis: { page }, given }: PageReading, config: Config): Finding[] {
-  const isJudgedHere = config.builtInSigns && (config.next?.header ?? config.next?.submit) !== undefined;
-  const pager = isJudgedHere && page && pagerOf(page, config, given.pageNumber);
+export function missedPagerFindings({ analysis: { page }, checkContext }: PageReading, config: Config): Finding[] {
+  const shouldCheck = config.builtInSigns && (config.next?.header ?? config.next?.submit) !== undefined;
+  const pager = shouldCheck && page && pagerOf(page, config, checkContext.pageNumber);
   return pager ? [finding('missing-next', pager.evidence, { rule: 'next', range: pager.range })] : [];
 }

@@ -2,7 +2,7 @@
 import type { Analysis, CheckContext } from '../core/analyse';
 import type { Contract, ContractFile } from '../core/contract/contract';
 import type { Document } from '../core/parse/tree';
-import type { Fill, Request } from '../core/requests/request';
+import type { FillSecrets, Request } from '../core/requests/request';
 import type { Fields, Finding } from '../core/result';
 
 export interface WantedPage {
@@ -14,7 +14,7 @@ export interface WantedPage {
   /**
    * Returns the real request to send, and the contract with the real values of its variables. Can throw a `Refusal`.
    */
-  reveal(this: void, fill: Fill): { request: Request; contract: Contract };
+  reveal(this: void, fill: FillSecrets): { request: Request; contract: Contract };
   contract: Contract;
   /** Set if `follow` or `before` led to this contract. */
   file?: ContractFile;
@@ -40,7 +40,7 @@ export interface WantedPage {
 /** The parts of a page that are needed to build the next request. */
 export interface PageReading {
   analysis: Analysis;
-  given: CheckContext;
+  checkContext: CheckContext;
   /** The `rel=next` URL of the response's Link header. */
   nextLink?: string;
 }
@@ -76,13 +76,13 @@ export function linkRequest(url: string): Request {
 }
 
 /** Returns the URL that a page came from, or else the URL that its contract states. */
-export function baseOf({ given, analysis }: PageReading): string | undefined {
-  return given.url ?? analysis.page?.url;
+export function pageUrlOf({ checkContext, analysis }: PageReading): string | undefined {
+  return checkContext.url ?? analysis.page?.url;
 }
 
 /** Returns what is needed to submit a page's form. The page must have been parsed successfully. */
 export function formPageOf(page: PageReading): { document: Document; url: string | undefined } {
-  return { document: page.analysis.page!.document, url: baseOf(page) };
+  return { document: page.analysis.page!.document, url: pageUrlOf(page) };
 }
 
 /** Returns the URL that identifies a page. A submitted form's query is removed, because it may contain a password. */
@@ -93,8 +93,8 @@ export function addressOf({ request, isSubmitted }: Pick<WantedPage, 'request' |
 /**
  * Returns the name that findings use for a page. Pages that are reached by a form share a URL, so `#page-N` is added.
  */
-export function nameOf(wanted: WantedPage, shown: (address: string) => string): string {
+export function nameOf(wanted: WantedPage, redact: (address: string) => string): string {
   const { isSubmitted, request, pageNumber = 1 } = wanted;
   const isNumbered = (isSubmitted || request.method === 'POST') && pageNumber > 1;
-  return shown(addressOf(wanted)) + (isNumbered ? `#page-${pageNumber}` : '');
+  return redact(addressOf(wanted)) + (isNumbered ? `#page-${pageNumber}` : '');
 }

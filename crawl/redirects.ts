@@ -13,9 +13,9 @@ const INDEX_FILE = /^(?:index|default)\.\w+$/;
  * Returns a name for the page that a request ended at, without the parts that vary between visits. Returns undefined if
  * that is the requested page, even with another scheme or spelling, or with a session ID added.
  */
-export function redirectTargetOf(asked: string, final: string): string | undefined {
-  if (!URL.canParse(asked) || !URL.canParse(final)) return undefined;
-  const [from, to] = [new URL(withoutSecrets(asked)), new URL(withoutSecrets(final))];
+export function redirectTargetOf(requested: string, final: string): string | undefined {
+  if (!URL.canParse(requested) || !URL.canParse(final)) return undefined;
+  const [from, to] = [new URL(withoutSecrets(requested)), new URL(withoutSecrets(final))];
   // A redirect from http to https changes the port too.
   const ignoresPort = from.protocol !== to.protocol;
   const isSamePage = pageNameOf(from, from, ignoresPort) === pageNameOf(to, from, ignoresPort);
@@ -25,16 +25,16 @@ export function redirectTargetOf(asked: string, final: string): string | undefin
 /**
  * Normalises a URL for comparison. A random-looking part is kept only if the requested URL had a part in that position.
  */
-function pageNameOf(url: URL, asked: URL, ignoresPort: boolean): string {
+function pageNameOf(url: URL, requested: URL, ignoresPort: boolean): string {
   const host = (ignoresPort ? url.hostname : url.host).replace(/^www\./, '');
-  const askedSegments = segmentsOf(asked);
-  const hasAddedSegments = segmentsOf(url).length !== askedSegments.length;
+  const requestedSegments = segmentsOf(requested);
+  const hasAddedSegments = segmentsOf(url).length !== requestedSegments.length;
   const segments = segmentsOf(url).filter(
-    (segment) => !hasAddedSegments || askedSegments.includes(segment) || !RANDOM_VALUE.test(segment),
+    (segment) => !hasAddedSegments || requestedSegments.includes(segment) || !RANDOM_VALUE.test(segment),
   );
-  const isOtherPath = segments.join('/') !== askedSegments.join('/');
+  const isOtherPath = segments.join('/') !== requestedSegments.join('/');
   const parameters = [...url.searchParams]
-    .filter(([name, value]) => (isOtherPath && isSerialNumber(name, value)) || !isPerVisit(name, value, asked))
+    .filter(([name, value]) => (isOtherPath && isSerialNumber(name, value)) || !variesPerVisit(name, value, requested))
     .map(([name, value]) => `${name}=${value}`)
     .toSorted();
   return [host, ...segments].join('/') + (parameters[0] ? `?${parameters.join('&')}` : '');
@@ -48,11 +48,11 @@ function segmentsOf({ pathname }: URL): string[] {
     .filter((segment) => segment && !INDEX_FILE.test(segment));
 }
 
-function isPerVisit(name: string, value: string, asked: URL): boolean {
+function variesPerVisit(name: string, value: string, requested: URL): boolean {
   if (value.includes(REDACTED) || SIGNING_PARAMETER.test(name) || TRACKING_PARAMETER.test(name)) return true;
-  if (asked.searchParams.has(name)) return false;
+  if (requested.searchParams.has(name)) return false;
   // A redirect to a log-in page often has the requested path as a parameter, such as `?next=/cases/1`.
-  const isReturnAddress = asked.pathname.length > 1 && value.includes(asked.pathname);
+  const isReturnAddress = requested.pathname.length > 1 && value.includes(requested.pathname);
   return isReturnAddress || secrecyOf(name) !== 'public' || RANDOM_VALUE.test(value) || TIMESTAMP.test(value);
 }
 

@@ -40,10 +40,15 @@ export class RunLog {
   ) {}
 
   /** Logs a page's findings. If they include the run's first error, `status` becomes the run's status. */
-  report(within: ContractPlace, page: RunPage, all: readonly Finding[], status = page.analysis.result.status): void {
-    const { contract, contractPath, path, isBefore } = within;
-    const place = placeOf(within, page);
-    const allowed = [...this.config.allow.filter(isAboutRun), ...contract.config.allow];
+  report(
+    contractPlace: ContractPlace,
+    page: RunPage,
+    all: readonly Finding[],
+    status = page.analysis.result.status,
+  ): void {
+    const { contract, contractPath, path, isBefore } = contractPlace;
+    const place = placeOf(contractPlace, page);
+    const allowed = [...this.config.allow.filter(isRunWideCode), ...contract.config.allow];
     const findings = mergeRepeats(withoutAllowed(all, allowed)).map(withoutData);
     const kindOf = ({ code, rule }: Finding): string => `${contractPath} ${code} ${rule}`;
     const unreported = (this.strict || this.config.strict ? findings.map(asError) : findings).filter(
@@ -52,7 +57,7 @@ export class RunLog {
     const label = [isBefore && contractPath, path].filter(Boolean).join(', ');
     for (const found of unreported) {
       this.warned.add(kindOf(found));
-      this.keep(placeKeyOf(place), page);
+      this.keepPage(placeKeyOf(place), page);
       this.findings.push({ ...found, message: label ? `${label}: ${found.message}` : found.message, ...place });
       if (found.severity !== 'error') continue;
       this.errorCount++;
@@ -62,14 +67,14 @@ export class RunLog {
     }
   }
 
-  private keep(key: string, page: RunPage): void {
+  private keepPage(key: string, page: RunPage): void {
     if (this.pages.has(key)) return;
-    const { name, path, file, given, analysis } = page;
+    const { name, path, file, checkContext, analysis } = page;
     const isWhole = !this.failure || !page.bytes || this.pages.size < MAX_WHOLE_PAGES;
     const { status, retryable, meta } = analysis.result;
     const result = { status, retryable, meta, findings: [] };
     const bare = { result, findings: [], links: { followed: [], lists: [] } };
-    this.pages.set(key, isWhole ? page : { name, path, file, given, analysis: bare });
+    this.pages.set(key, isWhole ? page : { name, path, file, checkContext, analysis: bare });
   }
 }
 
@@ -86,6 +91,6 @@ export function placeKeyOf({ page, contract }: FindingPlace): string {
  * True for a code that the root contract's `allow` covers on all pages. Any other doubt on a followed page must be
  * allowed by that page's own contract.
  */
-function isAboutRun(code: string): boolean {
+function isRunWideCode(code: string): boolean {
   return code in CRAWL_FINDINGS;
 }

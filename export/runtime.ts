@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Contract, usesBrowser } from '../core/contract/contract';
 import { attempt, UserError } from '../core/errors';
-import { packedDriver, withoutDriver } from '../job/browser/packed-driver';
+import { packedDriver, splitRuntime } from '../job/browser/packed-driver';
 import { findContracts, loadContractFile } from '../project/contracts';
 import { type FileChange, changesToWriteFile } from '../project/file-changes';
 
@@ -22,7 +22,7 @@ declare const RUNTIME_DECLARATIONS: string;
  * it.
  */
 export function runtimeSource(folder: string, contract?: Contract): Buffer {
-  const { runtime } = withoutDriver(readFileSync(IS_RUNTIME_BUNDLE ? __filename : join(__dirname, RUNTIME_NAME)));
+  const { runtime } = splitRuntime(readFileSync(IS_RUNTIME_BUNDLE ? __filename : join(__dirname, RUNTIME_NAME)));
   const needsDriver =
     (contract && usesBrowser(contract)) || (existsSync(folder) && findContracts(folder).some(contractUsesBrowser));
   if (!needsDriver) return runtime;

@@ -20,7 +20,7 @@ const PLAIN_PATH = /^[\w./][\w./-]*$/;
 export function crontabOf(schedule: Schedule, node = 'node'): string {
   const { times, folder, state, variables } = schedule;
   rejectMatchingPaths([folder, state, node], /\p{Cc}/u, 'A cron line cannot hold a path with a control character.');
-  const command = `cd ${shellWord(folder)} && ${shellWord(node)} ${runArguments(schedule)} --quiet`;
+  const command = `cd ${shellQuote(folder)} && ${shellQuote(node)} ${runArguments(schedule)} --quiet`;
   return [
     '# cron mails what the jobs print. To choose the address, put a line such as MAILTO=me@example.org first.',
     ...variables.map((name) => `# Put a line ${name}=VALUE first, in the crontab and not in this file.`),
@@ -39,10 +39,10 @@ export function workflowOf(schedule: Schedule, runsTests = true): string {
     /\p{Cc}|\$\{\{/u,
     'A workflow cannot hold a path with a control character or "${{".',
   );
-  const stateWord = shellWord(state);
+  const quotedState = shellQuote(state);
   // Actions treat paths as globs relative to the repository's root, so glob characters must be escaped.
   const pathBelowState = (name: string): string =>
-    yamlText(
+    yamlQuote(
       posix
         .join(folder, state, name)
         .replace(/[*?[]|^[!#~]/g, '[$&]')
@@ -90,8 +90,8 @@ ${secrets}          GH_TOKEN: \${{ github.token }}
       # Also after a failure, as the other contracts have announced their changes.
       - if: always()
         run: |
-          mkdir -p ${stateWord}
-          git add -- ${stateWord} ${shellWord(`:!${state}/failed`)}
+          mkdir -p ${quotedState}
+          git add -- ${quotedState} ${shellQuote(`:!${state}/failed`)}
           git diff --cached --name-only${folder === '.' ? '' : ' --relative'} --no-renames -z > changed.list
           if [ -s changed.list ]; then message='Update the state'
           elif [ -z "$(git log -1 --since='30 days ago')" ]; then message='Keep the schedule on'
@@ -117,7 +117,7 @@ ${secrets}          GH_TOKEN: \${{ github.token }}
 }
 
 function runArguments({ state, variables }: Schedule): string {
-  const options = ['--state', shellWord(withoutLeadingDash(state)), ...variables.flatMap((name) => ['--env', name])];
+  const options = ['--state', shellQuote(withoutLeadingDash(state)), ...variables.flatMap((name) => ['--env', name])];
   return [RUNTIME_NAME, 'run', ...options].join(' ');
 }
 
@@ -129,10 +129,10 @@ function withoutLeadingDash(path: string): string {
   return /^[-:]/.test(path) ? `./${path}` : path;
 }
 
-function shellWord(text: string): string {
+function shellQuote(text: string): string {
   return PLAIN_PATH.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-function yamlText(path: string): string {
+function yamlQuote(path: string): string {
   return PLAIN_PATH.test(path) ? path : JSON.stringify(path);
 }

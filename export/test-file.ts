@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type FixtureChanges, type NewFixture, fixtureChanges } from '../project/add-fixture';
-import type { ContractFile, ContractPlace } from '../project/contracts';
+import type { ContractFile, ContractLocation } from '../project/contracts';
 import { readIfPresent } from '../project/files';
 import { RUNTIME_NAME, runtimeSource } from './runtime';
 
@@ -20,7 +20,7 @@ interface TestFile {
 /**
  * Returns the file changes that add a page as a fixture, along with a test file that runs it. Nothing is written yet.
  */
-export function testedFixtureChanges(
+export function fixtureAndTestChanges(
   file: ContractFile,
   page: NewFixture,
   runner: TestRunner,
@@ -42,17 +42,20 @@ export function testedFixtureChanges(
  * Returns the test files beside a contract that are named after it and run its fixtures. Other files with such a name
  * belong to the user and are ignored.
  */
-export function testsOf({ folder, name, path: contractPath }: ContractPlace): TestFile[] {
+export function testFilesOf({ folder, name, path: contractPath }: ContractLocation): TestFile[] {
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return names
     .filter((each) => each.startsWith(name) && TEST_SUFFIX.test(each.slice(name.length)))
     .map((each) => ({ path: join(folder, each), content: readIfPresent(join(folder, each))?.toString() ?? '' }))
     .filter(({ content }) => content.includes('listFixtures'))
-    .filter(({ content }) => content.includes(inString(basename(contractPath))) || !/\.extract\.ya?ml/i.test(content));
+    .filter(
+      ({ content }) =>
+        content.includes(escapeInStringLiteral(basename(contractPath))) || !/\.extract\.ya?ml/i.test(content),
+    );
 }
 
 /** Escapes a text as it appears inside a string literal of a generated test. */
-export function inString(text: string): string {
+export function escapeInStringLiteral(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
@@ -61,15 +64,15 @@ export function inString(text: string): string {
  * user may have edited it. A Jest test is reused whichever runner is named, so that the user need not name Jest again,
  * and because Jest would fail on a second test file.
  */
-function existingTest(place: ContractPlace, runner: TestRunner): TestFile | undefined {
-  const tests = testsOf(place);
+function existingTest(place: ContractLocation, runner: TestRunner): TestFile | undefined {
+  const tests = testFilesOf(place);
   const isForJest = ({ path }: TestFile): boolean => !path.endsWith('.mjs');
   return tests.find((test) => isForJest(test) === (runner === 'jest')) ?? tests.find(isForJest);
 }
 
-function newTest({ folder, name, path: contractPath }: ContractPlace, runner: TestRunner): TestFile {
+function newTest({ folder, name, path: contractPath }: ContractLocation, runner: TestRunner): TestFile {
   // Before version 30, Jest finds neither `.mjs` nor `.cjs` files.
-  const pathWith = (mark: string): string => join(folder, `${name}${mark}.test.${runner === 'jest' ? 'js' : 'mjs'}`);
+  const pathWith = (infix: string): string => join(folder, `${name}${infix}.test.${runner === 'jest' ? 'js' : 'mjs'}`);
   let path = pathWith('');
   for (let count = 1; existsSync(path); count++) path = pathWith(count === 1 ? '.contract' : `.contract-${count}`);
   const library = hasPackage(folder) ? PACKAGE : `./${RUNTIME_NAME}`;

@@ -6,12 +6,12 @@ import { lazy } from '../core/memo';
 import type { FieldValue } from '../core/result';
 import { EXIT_CODES, passes, type Status } from '../core/status';
 import type { Scalar } from '../core/types/reading';
-import { escaped } from '../core/wording';
+import { escapeCodeUnit } from '../core/wording';
 import { listsOf } from '../job/flat-fields';
 import { type FileChange, changesToWriteFile } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
 import { moduleNameOf } from './python/export';
-import { inline } from './python/literal';
+import { inlineLiteral } from './python/literal';
 
 type Members = [name: string, type: string][];
 
@@ -44,7 +44,7 @@ const NOTICE = 'Written by html-contract. Export it again after you change the c
 
 const TYPESCRIPT: Language = {
   names: { text: 'string', integer: 'number', number: 'number', boolean: 'boolean', null: 'null', any: 'unknown' },
-  literal: (value) => JSON.stringify(value).replace(/[\u2028\u2029]/g, escaped),
+  literal: (value) => JSON.stringify(value).replace(/[\u2028\u2029]/g, escapeCodeUnit),
   list: (item) => (item.includes(' | ') ? `(${item})[]` : `${item}[]`),
   map: (value) => `{ [name: string]: ${value} }`,
   union: (types) => types.join(' | '),
@@ -60,16 +60,17 @@ const TYPESCRIPT: Language = {
 /** Targets Python 3.9. It uses the functional form of `TypedDict`, which allows any string as a key. */
 const PYTHON: Language = {
   names: { text: 'str', integer: 'int', number: 'float', boolean: 'bool', null: 'None', any: 'Any' },
-  literal: (value) => (typeof value === 'number' && !Number.isInteger(value) ? 'float' : `Literal[${inline(value)}]`),
+  literal: (value) =>
+    typeof value === 'number' && !Number.isInteger(value) ? 'float' : `Literal[${inlineLiteral(value)}]`,
   list: (item) => `list[${item}]`,
   map: (value) => `dict[str, ${value}]`,
   union: (types) => `Union[${types.join(', ')}]`,
   record(name, required, optional) {
-    const typed = (own: string, members: Members, rest = ''): string =>
-      `${own} = TypedDict("${own}", {\n${members.map(([key, type]) => `    ${inline(key)}: ${type},\n`).join('')}}${rest})`;
-    if (optional.length === 0) return typed(name, required);
-    const [always, sometimes] = [`_${name}Required`, `_${name}Optional`];
-    return `${typed(always, required)}\n${typed(sometimes, optional, ', total=False')}\n\n\nclass ${name}(${always}, ${sometimes}):\n    pass\n`;
+    const typedDict = (own: string, members: Members, rest = ''): string =>
+      `${own} = TypedDict("${own}", {\n${members.map(([key, type]) => `    ${inlineLiteral(key)}: ${type},\n`).join('')}}${rest})`;
+    if (optional.length === 0) return typedDict(name, required);
+    const [requiredName, optionalName] = [`_${name}Required`, `_${name}Optional`];
+    return `${typedDict(requiredName, required)}\n${typedDict(optionalName, optional, ', total=False')}\n\n\nclass ${name}(${requiredName}, ${optionalName}):\n    pass\n`;
   },
   alias: (name, type) => `${name} = ${type}`,
 };
@@ -80,18 +81,18 @@ export function typesExportChanges(file: ContractFile, out = file.folder): FileC
   return [
     ...changesToWriteFile(
       resolve(out, `${file.name}.types.ts`),
-      `// ${NOTICE}\n\n${new Types(file, TYPESCRIPT).source}\n`,
+      `// ${NOTICE}\n\n${new TypeDeclarations(file, TYPESCRIPT).source}\n`,
     ),
     ...changesToWriteFile(join(resolve(out), `${moduleNameOf(file.name, 'types')}.py`), python),
   ];
 }
 
 export function pythonTypes(file: ContractFile): { source: string; prefix: string } {
-  return new Types(file, PYTHON);
+  return new TypeDeclarations(file, PYTHON);
 }
 
 /** The type declarations for one contract in one language. Each type is declared before its first use. */
-class Types {
+class TypeDeclarations {
   /** The prefix of every type name, so that the types of several contracts do not collide. */
   readonly prefix: string;
   readonly source: string;
@@ -150,13 +151,13 @@ class Types {
       ] ?? names.text;
     const own = type.name === 'money' ? [this.money()] : (allowed?.map((value) => language.literal(value)) ?? [plain]);
     // A `default` need not be in `oneOf`, and need not be a string when the field has no `type`.
-    const isOther = (value: FieldValue): value is Scalar =>
+    const needsOwnLiteral = (value: FieldValue): value is Scalar =>
       typeof value !== 'object' && (allowed !== undefined || (type.name === 'text' && typeof value !== 'string'));
     const items = [
       ...own,
       ...[fallback ?? []]
         .flat()
-        .filter(isOther)
+        .filter(needsOwnLiteral)
         .map((value) => language.literal(value)),
     ];
     const mayBeNull = fallback === null || (isOptional && !many && fallback === undefined);

@@ -1,7 +1,7 @@
 // Checks a run's jobs concurrently. A check starts without its baseline's lock, because two runs that each hold several
 // locks could deadlock. If another run saves a job's baseline in the meantime, that job is checked again when its turn
 // comes.
-import { hasPreparation } from '../core/contract/pages';
+import { hasPreliminaryRequest } from '../core/contract/pages';
 import { attempt } from '../core/errors';
 import { jobAddress } from '../core/requests/address';
 import { withKnownDetails } from './baseline/compare';
@@ -9,7 +9,7 @@ import { checkWithLinks } from './check-run';
 import type { RunOptions } from './crawl-site';
 import type { Job } from './find-jobs';
 import type { PageReader } from './read-page';
-import { jobFilesOf, versionOf } from './state-folder';
+import { jobFilesOf, baselineVersionOf } from './state-folder';
 import { workAhead } from './work-ahead';
 
 /**
@@ -20,12 +20,12 @@ const MAX_JOBS_AT_ORIGIN = 2;
 /** The limit on the total size of the pages whose results are waiting for their turn. */
 const MAX_WAITING_BYTES = 4_000_000;
 
-type Checked = Awaited<ReturnType<typeof checkWithLinks>>;
+type CheckedRun = Awaited<ReturnType<typeof checkWithLinks>>;
 
 /** Returns a job's run. Call it with the baseline's lock held, and only for a job that has a `file`. */
-export type CheckJob = () => Promise<Checked>;
+export type CheckJob = () => Promise<CheckedRun>;
 
-interface Setup {
+interface CheckSetup {
   /** All jobs share one reader, because it enforces the limits for each origin. */
   reader: PageReader;
   state: string;
@@ -35,36 +35,36 @@ interface Setup {
 }
 
 /** Yields the checks in the order of `jobs`. The caller must finish each check before it takes the next. */
-export function* checksOf(jobs: readonly Job[], setup: Setup): Generator<[Job, CheckJob]> {
+export function* checksOf(jobs: readonly Job[], setup: CheckSetup): Generator<[Job, CheckJob]> {
   // Record the versions at the start of the run, because a job may reuse a page that an earlier job downloaded.
-  const versions = new Map(jobs.map((job) => [job, versionOf(job.baseline)]));
+  const versions = new Map(jobs.map((job) => [job, baselineVersionOf(job.baseline)]));
   const origins = new Map(jobs.map((job) => [job, originOf(job)]));
   const checks = workAhead(jobs, {
     concurrency: setup.concurrency,
     work: (job) => checkJob(job, setup),
     canStart(job, running) {
       const origin = origins.get(job);
-      const beside = running.filter((other) => origin && origins.get(other) === origin);
+      const sameOriginJobs = running.filter((other) => origin && origins.get(other) === origin);
       // Only one job at a time logs in to an origin, because a site may end a session when the same user starts
       // another.
-      return beside.length < MAX_JOBS_AT_ORIGIN && !(mayLogIn(job) && beside.some(mayLogIn));
+      return sameOriginJobs.length < MAX_JOBS_AT_ORIGIN && !(mayLogIn(job) && sameOriginJobs.some(mayLogIn));
     },
     weightOf: (run) => (run?.result.meta.bytes ?? 0) * (run?.result.meta.pages ?? 1),
     maxWeight: MAX_WAITING_BYTES,
   });
-  for (const [job, early] of checks) {
+  for (const [job, earlyCheck] of checks) {
     const check: CheckJob = async () => {
-      const isCurrent = versionOf(job.baseline) === versions.get(job);
-      const run = await early;
+      const isCurrent = baselineVersionOf(job.baseline) === versions.get(job);
+      const run = await earlyCheck;
       if (isCurrent) return run!;
-      setup.reader.forget();
+      setup.reader.clearDownloads();
       return (await checkJob(job, setup))!;
     };
     yield [job, check];
   }
 }
 
-async function checkJob(job: Job, { reader, state, options }: Setup): Promise<Checked | undefined> {
+async function checkJob(job: Job, { reader, state, options }: CheckSetup): Promise<CheckedRun | undefined> {
   if (!('file' in job)) return undefined;
   const cache = jobFilesOf(state, job.baseline).pages;
   const { contract } = job.file;
@@ -78,5 +78,5 @@ function originOf(job: Job): string | undefined {
 }
 
 function mayLogIn(job: Job): boolean {
-  return 'file' in job && hasPreparation(job.file.contract.config);
+  return 'file' in job && hasPreliminaryRequest(job.file.contract.config);
 }

@@ -2,8 +2,8 @@
 // page they are replayed from its recording. Without a PAGE, the contract's own `url` is downloaded.
 import type { CheckContext } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
-import { hasAddressList } from '../core/contract/pages';
-import { namesFromBefore } from '../core/contract/variables';
+import { hasUrlList } from '../core/contract/pages';
+import { beforeFieldNames } from '../core/contract/variables';
 import { Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { INPUT_FORMATS } from '../core/parse/input-formats';
@@ -13,9 +13,9 @@ import type { Run } from '../crawl/crawl';
 import type { RunPage, WantedPage } from '../crawl/page';
 import { keptRunErrors, readKeptPage } from '../project/kept-page';
 import { isRepeatable, type RecordedPage, recordedRequestOf, type Recording } from '../project/recording';
-import { recordedGiven, recordingOf, replay } from '../project/replay';
-import { type Observed, Observer } from './baseline/observe';
-import { crawlSite, named, readAndAnalyse, type RunOptions } from './crawl-site';
+import { storedContextOf, recordingOf, replay } from '../project/replay';
+import { type Observations, Observer } from './baseline/observe';
+import { crawlSite, withPageName, readAndAnalyse, type RunOptions } from './crawl-site';
 import type { PageBytes } from './page-bytes';
 import { localPathOf, type PageReader } from './read-page';
 
@@ -23,11 +23,14 @@ export type RecordOptions = Pick<CheckContext, 'now'> & {
   /**
    * If true, recording continues past a failing page, so that the recording is usable once the contract is repaired.
    */
-  goesOn?: boolean;
+  continuesOnFailure?: boolean;
 };
 
 /** A run's first page. `name` is its URL or path, redacted for display. */
-export type FirstPage = Pick<PageBytes, 'bytes' | 'given' | 'warnings'> & { name: string; recording?: Recording };
+export type FirstPage = Pick<PageBytes, 'bytes' | 'checkContext' | 'warnings'> & {
+  name: string;
+  recording?: Recording;
+};
 
 /**
  * Checks a page and the pages that it links to. A page that cannot be read gives a failed result, and does not throw.
@@ -37,7 +40,7 @@ export async function checkWithLinks(
   page: string | undefined,
   contract: Contract,
   options: RunOptions,
-): Promise<Run & { observed: () => Observed }> {
+): Promise<Run & { observed: () => Observations }> {
   const { onPage, observed } = new Observer(options.known?.hasOtherRules);
   if (page === undefined || isUrl(page)) {
     const run = await crawlSite(reader, addressOverrideOf(page, contract), contract, { ...options, onPage });
@@ -72,7 +75,7 @@ export async function readFirstPage(
   now = new Date().toISOString(),
 ): Promise<FirstPage> {
   if (page !== undefined && !isUrl(page))
-    return { ...(await reader.readSaved(page, contract, now)), name: reader.shown(page) };
+    return { ...(await reader.readSaved(page, contract, now)), name: reader.redactAddress(page) };
   return firstPageOf(await crawlSite(reader, addressOverrideOf(page, contract), contract, { now, stopsAtFirst: true }));
 }
 
@@ -81,7 +84,7 @@ export async function recordPage(
   reader: PageReader,
   page: string | undefined,
   contract: Contract,
-  { now, goesOn }: RecordOptions,
+  { now, continuesOnFailure }: RecordOptions,
 ): Promise<FirstPage> {
   if ((page !== undefined && !isUrl(page)) || !hasLinks(contract)) return readFirstPage(reader, page, contract, now);
   const address = addressOverrideOf(page, contract);
@@ -102,13 +105,17 @@ export async function recordPage(
     if (isRepeatable(recorded)) links.add(recorded.link);
     pages.push(recorded);
   };
-  const run = await crawlSite(reader, address, contract, { now, onFailure: goesOn ? 'go-on' : 'stop', onRead });
+  const run = await crawlSite(reader, address, contract, {
+    now,
+    onFailure: continuesOnFailure ? 'go-on' : 'stop',
+    onRead,
+  });
   const first = firstPageOf(run);
   const limit = run.result.findings.find(({ code }) => code === 'page-limit');
   if (limit) throw new Refusal('contract-failed', limit);
-  const isOnlyAddress = (address !== undefined && hasAddressList(contract.config)) || undefined;
+  const isOnlyAddress = (address !== undefined && hasUrlList(contract.config)) || undefined;
   const nextLink = contract.config.next?.header && run.first.nextLink;
-  return { ...first, recording: { given: run.first.given, nextLink, isOnlyAddress, pages } };
+  return { ...first, recording: { checkContext: run.first.checkContext, nextLink, isOnlyAddress, pages } };
 }
 
 /**
@@ -121,19 +128,19 @@ function addressOverrideOf(page: string | undefined, { config }: Contract): stri
 
 function firstPageOf({ first, result }: Run): FirstPage {
   if (!first.warnings) throw new Refusal(result.status, errorsOf(result)[0]!);
-  const { now: _now, ...given } = first.given;
-  return { bytes: first.bytes!, given, warnings: first.warnings, name: first.name! };
+  const { now: _now, ...checkContext } = first.checkContext;
+  return { bytes: first.bytes!, checkContext, warnings: first.warnings, name: first.name! };
 }
 
 async function checkSaved(reader: PageReader, page: string, contract: Contract, options: RunOptions): Promise<RunPage> {
   const path = localPathOf(page);
   const kept = path === undefined ? undefined : readKeptPage(path);
-  const saved = kept?.given ?? (path && hasLinks(contract) ? recordedGiven(path) : {});
-  const now = kept && options.keepsClock ? kept.given.now : options.now;
+  const saved = kept?.checkContext ?? (path && hasLinks(contract) ? storedContextOf(path) : {});
+  const now = kept && options.usesOriginalTime ? kept.checkContext.now : options.now;
   const read = async (): Promise<PageBytes> => {
     const opened = await reader.readSaved(page, contract, now);
-    const { url = saved.url, contentType = saved.contentType } = opened.given;
-    return { ...opened, given: { url, contentType } };
+    const { url = saved.url, contentType = saved.contentType } = opened.checkContext;
+    return { ...opened, checkContext: { url, contentType } };
   };
   const pageNumber = contract.config.next && (reader.options.pageNumber ?? saved.pageNumber);
   const first = await readAndAnalyse(read, contract, {
@@ -142,11 +149,11 @@ async function checkSaved(reader: PageReader, page: string, contract: Contract, 
     pageNumber,
     vars: recordedVarsFor(contract, saved),
   });
-  const unseen = kept ? keptRunErrors(path!, contract) : [];
-  const notes = unseen.map(({ code, message }) => finding('kept-for-run', { code, said: message }));
+  const runErrors = kept ? keptRunErrors(path!, contract) : [];
+  const notes = runErrors.map(({ code, message }) => finding('kept-for-run', { code, said: message }));
   first.analysis.result = withFindings(first.analysis.result, notes);
   // An argument that could not be read as a file may be a URL without its scheme, so it is redacted.
-  return { ...named(first, path && first.bytes ? page : reader.shown(page)), path };
+  return { ...withPageName(first, path && first.bytes ? page : reader.redactAddress(page)), path };
 }
 
 /**
@@ -154,15 +161,15 @@ async function checkSaved(reader: PageReader, page: string, contract: Contract, 
  */
 function recordedVarsFor(contract: Contract, { job, vars }: Partial<CheckContext>): Fields | undefined {
   const { config } = contract;
-  const learned = namesFromBefore(contract);
+  const beforeNames = beforeFieldNames(contract);
   const recorded = Object.entries({ ...(job !== undefined && config.jobs?.[job]), ...vars });
-  const lacking = recorded.filter(([name]) => learned.includes(name) || !Object.hasOwn(config.vars, name));
+  const lacking = recorded.filter(([name]) => beforeNames.includes(name) || !Object.hasOwn(config.vars, name));
   return lacking.length > 0 ? Object.fromEntries(lacking) : undefined;
 }
 
 /** Throws a `Refusal` if the download failed, unless the page is optional and gone. */
 function recordedPageOf(wanted: WantedPage, page: RunPage): RecordedPage {
-  const { analysis, given, bytes, name, isGone, hidden, nextLink } = page;
+  const { analysis, checkContext, bytes, name, isGone, hidden, nextLink } = page;
   const { status, findings } = analysis.result;
   const { input, next } = wanted.contract.config;
   if (!wasRead(page) && !(isGone && wanted.mayBeGone))
@@ -170,11 +177,11 @@ function recordedPageOf(wanted: WantedPage, page: RunPage): RecordedPage {
   return {
     ...recordedRequestOf(wanted),
     contract: wanted.file?.name,
-    given: { url: given.url, contentType: given.contentType, pageNumber: wanted.pageNumber },
+    checkContext: { url: checkContext.url, contentType: checkContext.contentType, pageNumber: wanted.pageNumber },
     isGone: isGone || undefined,
     hidden,
     nextLink: next?.header && nextLink,
-    ending: `.${INPUT_FORMATS[input.format].extensions[0]}`,
+    extension: `.${INPUT_FORMATS[input.format].extensions[0]}`,
     read: () => (isGone ? new Uint8Array() : bytes!),
   };
 }

@@ -1,10 +1,10 @@
 // Resolves `--job` and `--var`, or the library's `job` and `vars`: which of a contract's jobs to run, with which
 // variables.
-import { allLinked, type Contract } from '../core/contract/contract';
+import { allLinkedContracts, type Contract } from '../core/contract/contract';
 import { expressionsOf } from '../core/contract/expression-names';
-import { isWithin } from '../core/contract/rule-path';
+import { isWithinRule } from '../core/contract/rule-path';
 import { isFieldValue, isPlainNumber } from '../core/contract/variable-schema';
-import { type JobChoice, declaredNames, variableNames, withJobChoice } from '../core/contract/variables';
+import { type JobChoice, declaredVariableNames, variableNames, withJobChoice } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
 import { baseAddress } from '../core/requests/address';
 import type { Fields, FieldValue } from '../core/result';
@@ -14,7 +14,7 @@ import { isSameAddress } from './baseline/address';
 
 const MAX_LISTED = 10;
 
-export interface Call extends JobChoice {
+export interface JobSelection extends JobChoice {
   /** True for the command line, where values are strings that must be converted to the variable's declared type. */
   isCommand?: boolean;
 }
@@ -27,9 +27,9 @@ export function hasUrlToCheck({ config: { url } }: Contract): boolean {
 }
 
 /** Returns the contract once for each selected job. A contract without `jobs` counts as one job. */
-export function jobsOf(contract: Contract, call: Call): Contract[] {
-  const names = call.job === undefined ? Object.keys(contract.config.jobs ?? {}) : [];
-  return (names[0] ? names : [call.job]).map((job) => applyCall(contract, { ...call, job }));
+export function jobsOf(contract: Contract, selection: JobSelection): Contract[] {
+  const names = selection.job === undefined ? Object.keys(contract.config.jobs ?? {}) : [];
+  return (names[0] ? names : [selection.job]).map((job) => applySelection(contract, { ...selection, job }));
 }
 
 /**
@@ -39,33 +39,33 @@ export function jobsOf(contract: Contract, call: Call): Contract[] {
  */
 export function jobOfPage(
   contract: Contract,
-  call: Call,
+  selection: JobSelection,
   page: { url?: string; remembered?: JobChoice } = {},
 ): Contract {
-  if (call.job !== undefined) return applyCall(contract, call);
+  if (selection.job !== undefined) return applySelection(contract, selection);
   const { url, remembered } = page;
   if (remembered?.job ?? remembered?.vars) {
-    const vars = { ...remembered.vars, ...typedVariables(contract, { ...call, job: remembered.job }) };
+    const vars = { ...remembered.vars, ...typedVariables(contract, { ...selection, job: remembered.job }) };
     return withJobChoice(contract, { job: remembered.job, vars });
   }
   const names = Object.keys(contract.config.jobs ?? {});
-  const isAt = (job: string): boolean => {
+  const hasPageUrl = (job: string): boolean => {
     const own = url && baseAddress(withJobChoice(contract, { job }).config, new Date().toISOString());
     return Boolean(own && attempt(() => isSameAddress(own, url)));
   };
-  const [only, second] = names.length === 1 ? names : names.filter(isAt);
-  if (only !== undefined && second === undefined) return applyCall(contract, { ...call, job: only });
-  const open = jobVariablesRead(contract, url !== undefined && isUrl(url)).find(
-    (name) => !Object.hasOwn(call.vars ?? {}, name),
+  const [only, second] = names.length === 1 ? names : names.filter(hasPageUrl);
+  if (only !== undefined && second === undefined) return applySelection(contract, { ...selection, job: only });
+  const unsetVariable = jobVariablesRead(contract, url !== undefined && isUrl(url)).find(
+    (name) => !Object.hasOwn(selection.vars ?? {}, name),
   );
-  if (open === undefined) return applyCall(contract, call);
+  if (unsetVariable === undefined) return applySelection(contract, selection);
   throw new UserError(
-    `The result depends on ${quote(open)}, which the contract's jobs set. ${jobChoiceAdvice(contract, call)}`,
+    `The result depends on ${quote(unsetVariable)}, which the contract's jobs set. ${jobChoiceAdvice(contract, selection)}`,
   );
 }
 
-export function jobChoiceAdvice({ config }: Contract, { isCommand }: Call): string {
-  return `Name one with ${isCommand ? '--job' : 'the option "job"'}: ${listed(Object.keys(config.jobs ?? {}))}.`;
+export function jobChoiceAdvice({ config }: Contract, { isCommand }: JobSelection): string {
+  return `Name one with ${isCommand ? '--job' : 'the option "job"'}: ${formatNames(Object.keys(config.jobs ?? {}))}.`;
 }
 
 /** Returns the job variables that can affect the result when a page is given in place of `url`. */
@@ -73,50 +73,54 @@ function jobVariablesRead(contract: Contract, isDownloaded: boolean): string[] {
   const unread = isDownloaded ? ['url'] : ['url', 'request'];
   const read = new Set([
     ...expressionsOf(contract.config)
-      .filter(({ rule }) => !unread.some((key) => isWithin(rule, key)))
+      .filter(({ rule }) => !unread.some((key) => isWithinRule(rule, key)))
       .flatMap(({ expression, names }) =>
         expression.names.map(({ name }) => name).filter((name) => !names.includes(name)),
       ),
-    ...(isDownloaded ? allLinked(contract) : []).flatMap((file) => Object.keys(file.contract.config.vars)),
+    ...(isDownloaded ? allLinkedContracts(contract) : []).flatMap((file) => Object.keys(file.contract.config.vars)),
   ]);
-  return declaredNames({ ...contract.config, vars: {} }).filter((name) => read.has(name));
+  return declaredVariableNames({ ...contract.config, vars: {} }).filter((name) => read.has(name));
 }
 
-function applyCall(contract: Contract, call: Call): Contract {
-  const { job } = call;
+function applySelection(contract: Contract, selection: JobSelection): Contract {
+  const { job } = selection;
   const { jobs = {} } = contract.config;
-  if (job !== undefined && !Object.hasOwn(jobs, job)) throw unknownName('job', job, Object.keys(jobs));
-  const vars = { ...(job !== undefined && jobs[job]), ...typedVariables(contract, call) };
+  if (job !== undefined && !Object.hasOwn(jobs, job)) throw unknownNameError('job', job, Object.keys(jobs));
+  const vars = { ...(job !== undefined && jobs[job]), ...typedVariables(contract, selection) };
   return withJobChoice(contract, { job, vars: Object.keys(vars).length > 0 ? vars : undefined });
 }
 
-export function unknownName(kind: 'job' | 'variable', name: string, known: readonly string[]): UserError {
-  const meant = nearest(name, known, String);
+export function unknownNameError(kind: 'job' | 'variable', name: string, known: readonly string[]): UserError {
+  const suggestion = nearest(name, known, String);
   const none = kind === 'job' ? 'No "jobs" are declared.' : 'Declare it in "vars".';
-  const advice = meant ? `Did you mean "${meant}"?` : known[0] ? `The ${kind}s are: ${listed(known)}.` : none;
+  const advice = suggestion
+    ? `Did you mean "${suggestion}"?`
+    : known[0]
+      ? `The ${kind}s are: ${formatNames(known)}.`
+      : none;
   return new UserError(`There is no ${kind} ${quote(name)}. ${advice}`);
 }
 
-function listed(names: readonly string[]): string {
+function formatNames(names: readonly string[]): string {
   const more = names.length > MAX_LISTED ? `, and ${names.length - MAX_LISTED} more` : '';
   return names.slice(0, MAX_LISTED).join(', ') + more;
 }
 
 /** Returns the call's variables, each converted to the type that it has in the contract. */
-function typedVariables(contract: Contract, { job, vars = {}, isCommand }: Call): Fields {
+function typedVariables(contract: Contract, { job, vars = {}, isCommand }: JobSelection): Fields {
   const { config } = contract;
   const { jobs = {} } = config;
-  const typed = Object.entries(vars).map(([name, given]) => {
+  const typed = Object.entries(vars).map(([name, givenValue]) => {
     const valuesIn = (...all: (Fields | undefined)[]): FieldValue[] =>
       all.flatMap((each) => (each && Object.hasOwn(each, name) ? [each[name] as FieldValue] : []));
     const declared = valuesIn(job === undefined ? undefined : jobs[job], config.vars, ...Object.values(jobs));
     // A field of a `before` contract may be given too, to check a saved page.
-    if (!variableNames(contract).includes(name)) throw unknownName('variable', name, variableNames(contract));
-    const types = [...new Set(declared.filter((value) => value !== null).map(typeOf))];
-    const readings = isCommand ? possibleValuesOf(given as string) : [given];
-    if (types.length === 0 || given === null) return [name, given];
+    if (!variableNames(contract).includes(name)) throw unknownNameError('variable', name, variableNames(contract));
+    const types = [...new Set(declared.filter((value) => value !== null).map(typeDescriptionOf))];
+    const possibleValues = isCommand ? possibleValuesOf(givenValue as string) : [givenValue];
+    if (types.length === 0 || givenValue === null) return [name, givenValue];
     for (const type of types) {
-      const value = readings.find((reading) => typeOf(reading) === type);
+      const value = possibleValues.find((reading) => typeDescriptionOf(reading) === type);
       if (value !== undefined) return [name, value];
     }
     const advice =
@@ -136,7 +140,7 @@ function possibleValuesOf(text: string): FieldValue[] {
   return isExact ? [text, parsed] : [text];
 }
 
-function typeOf(value: FieldValue): string {
+function typeDescriptionOf(value: FieldValue): string {
   if (Array.isArray(value)) return 'a JSON list';
   if (typeof value === 'object') return 'a JSON object';
   return typeof value === 'string' ? 'text' : typeof value === 'number' ? 'a number' : 'true or false';

@@ -6,7 +6,7 @@ import type { ConverterProblem } from '../core/findings/input';
 import { checkSize, type InputConfig } from '../core/parse/input/accept';
 import { messageOf, quote } from '../core/wording';
 import { IS_WINDOWS, reasonOf } from '../project/files';
-import { startGroup } from './process-group';
+import { startProcessGroup } from './process-group';
 
 /** A shell command that filters standard input to standard output, or a function. `signal` aborts at the timeout. */
 export type Converter =
@@ -89,7 +89,7 @@ function runCommand(
 ): Promise<Uint8Array | ConverterProblem> {
   // Node's "pipes" are sockets, which /dev/stdin cannot open, so the shell supplies a real one.
   const script = IS_WINDOWS ? command : `cat | (\n${command}\n)`;
-  const { child, kill, release } = startGroup(script, 'pipe', 'SIGKILL');
+  const { child, kill, release } = startProcessGroup(script, 'pipe', 'SIGKILL');
   const end = (): void => {
     kill('SIGKILL');
     release();
@@ -101,18 +101,20 @@ function runCommand(
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    let said = '';
+    let errorOutput = '';
     child.stdout!.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       if ((size += chunk.length) > maxBytes) resolve({ cause: 'too-large', maxBytes });
     });
-    child.stderr!.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-MAX_ERROR_OUTPUT)));
+    child
+      .stderr!.setEncoding('utf8')
+      .on('data', (text: string) => (errorOutput = (errorOutput + text).slice(-MAX_ERROR_OUTPUT)));
     // Write errors are ignored, because a converter need not read all of its input.
     child.stdin!.on('error', () => {}).end(bytes);
     child.on('error', (error) => resolve({ cause: 'failed', how: `could not be started: ${reasonOf(error)}` }));
-    child.on('close', (code, ended) => {
-      const how = ended ? `was ended by ${ended}` : `exited with ${code}`;
-      resolve(code === 0 ? Buffer.concat(chunks) : { cause: 'failed', how, said: said.trim() });
+    child.on('close', (code, exitSignal) => {
+      const how = exitSignal ? `was ended by ${exitSignal}` : `exited with ${code}`;
+      resolve(code === 0 ? Buffer.concat(chunks) : { cause: 'failed', how, said: errorOutput.trim() });
     });
   });
 }

@@ -9,7 +9,7 @@ import type { Request } from '../core/requests/request';
 import { asError, withFindings } from '../core/result';
 import { passes } from '../core/status';
 import { withoutSecrets } from '../core/url';
-import { withheld } from '../crawl/before';
+import { withoutPageContent } from '../crawl/before';
 import { crawl, type CrawlOptions, type Run } from '../crawl/crawl';
 import { nameOf, type PageReading, type RunPage, type WantedPage } from '../crawl/page';
 import type { ReadOptions, Session } from './download/session';
@@ -22,7 +22,7 @@ export interface RunOptions
   /** The folder of this job's page cache, for conditional requests. */
   cache?: string;
   /** If true, a page that was saved after a failure is checked with the clock of its original run instead of `now`. */
-  keepsClock?: boolean;
+  usesOriginalTime?: boolean;
 }
 
 interface SiteOptions extends RunOptions, Pick<CrawlOptions, 'onFailure' | 'onPage'> {
@@ -42,34 +42,34 @@ export async function crawlSite(
   const { now, strict, onFailure, onPage, onRead, stopsAtFirst, known, cache } = options;
   const session = await reader.session(contract, now, address, cache);
   const crawling = crawl(contract, { now, address, followsLinks: true, strict, maxPages, onFailure, onPage, known });
-  const ownName = (): string => reader.shown(address ?? baseAddress(contract.config, now) ?? 'url');
-  let isWhole = false;
+  const ownName = (): string => reader.redactAddress(address ?? baseAddress(contract.config, now) ?? 'url');
+  let isComplete = false;
   try {
-    let need = crawling.next();
-    for (let done = 0; !need.done; done++) {
-      const { wanted, upcoming, waiting } = need.value;
+    let step = crawling.next();
+    for (let done = 0; !step.done; done++) {
+      const { wanted, upcoming, waiting } = step.value;
       if (done > 0) onProgress?.(done, done + 1 + waiting);
       const downloading = download(reader, session, wanted, options);
-      if (upcoming) session.prepare(...realRequestOf(session, upcoming));
+      if (upcoming) session.prefetch(...realRequestOf(session, upcoming));
       const read = { ...(await downloading), file: wanted.file };
-      const name = nameOf(wanted, (url) => reader.shown(url));
+      const name = nameOf(wanted, (url) => reader.redactAddress(url));
       // The result names the address that was given, and not the address that its form was sent to.
       const page = wanted.isFirst
-        ? named(read, address !== undefined || wanted.isSubmitted ? ownName() : name)
+        ? withPageName(read, address !== undefined || wanted.isSubmitted ? ownName() : name)
         : { ...read, name };
       onRead?.(wanted, page);
       if (wanted.isFirst && stopsAtFirst) return singlePageRunOf(page);
-      need = crawling.next(page);
+      step = crawling.next(page);
     }
-    const run = need.value;
-    isWhole = passes(run.result.status) || run.failedDetails !== undefined;
+    const run = step.value;
+    isComplete = passes(run.result.status) || run.failedDetails !== undefined;
     if (run.result.page !== undefined) return run;
     // The run failed before it reached its first page.
     const { status, retryable, ...rest } = run.result;
     run.first.name = ownName();
     return { ...run, result: { status, retryable, page: ownName(), ...rest } };
   } finally {
-    session.close(isWhole);
+    session.close(isComplete);
   }
 }
 
@@ -80,23 +80,23 @@ export async function readAndAnalyse(
   { now, parser, strict, textOnly, pageNumber, vars }: RunOptions & Pick<AnalyseOptions, 'pageNumber' | 'vars'>,
 ): Promise<RunPage> {
   try {
-    const { bytes, given: known, warnings, requestedUrl, nextLink } = await read();
-    const given = { now, url: known.url, contentType: known.contentType, pageNumber, ...(vars && { vars }) };
-    const options = { ...given, parser, strict, textOnly };
+    const { bytes, checkContext: known, warnings, requestedUrl, nextLink } = await read();
+    const checkContext = { now, url: known.url, contentType: known.contentType, pageNumber, ...(vars && { vars }) };
+    const options = { ...checkContext, parser, strict, textOnly };
     const analysis = analyse(bytes, contract, options);
     analysis.result = withFindings(analysis.result, isStrict(contract, options) ? warnings.map(asError) : warnings);
-    return { analysis, given, bytes, warnings, requestedUrl, nextLink };
+    return { analysis, checkContext, bytes, warnings, requestedUrl, nextLink };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { retryable = false, body, isGone, isOutage } = error instanceof DownloadFailure ? error.details : {};
     const analysis = refusedAnalysis(error, contract, now);
     analysis.result.retryable = retryable;
-    return { analysis, given: { now, pageNumber }, bytes: body, isGone, isOutage };
+    return { analysis, checkContext: { now, pageNumber }, bytes: body, isGone, isOutage };
   }
 }
 
 /** Sets the name of a run's first page, both on the page and in its result. */
-export function named(page: RunPage, name: string): RunPage {
+export function withPageName(page: RunPage, name: string): RunPage {
   const { status, retryable, ...rest } = page.analysis.result;
   return { ...page, name, analysis: { ...page.analysis, result: { status, retryable, page: name, ...rest } } };
 }
@@ -108,17 +108,22 @@ async function download(
   { now, parser, strict, textOnly }: RunOptions,
 ): Promise<RunPage> {
   const { contract, isFirst, vars } = wanted;
-  const stated = isFirst ? reader.options : {};
-  const pageNumber = contract.config.next && (stated.pageNumber ?? wanted.pageNumber);
+  const overrides = isFirst ? reader.options : {};
+  const pageNumber = contract.config.next && (overrides.pageNumber ?? wanted.pageNumber);
   let sent: { real: Contract; original: PageBytes['original'] } | undefined;
   const read = async (): Promise<PageBytes> => {
     const [request, reading] = realRequestOf(session, wanted);
-    const got = await session.get(request, { ...reading, pageNumber, contentType: stated.contentType });
-    sent = { real: reading.contract, original: got.original };
-    if (!isFirst) return got;
+    const downloaded = await session.get(request, { ...reading, pageNumber, contentType: overrides.contentType });
+    sent = { real: reading.contract, original: downloaded.original };
+    if (!isFirst) return downloaded;
     // The user's `--url` overrides the download's final URL.
-    if (stated.url !== undefined && got.original) sent.original = { ...got.original, url: stated.url };
-    return { ...got, given: reader.givenOf(got.given), ...(stated.url !== undefined && { requestedUrl: undefined }) };
+    if (overrides.url !== undefined && downloaded.original)
+      sent.original = { ...downloaded.original, url: overrides.url };
+    return {
+      ...downloaded,
+      checkContext: reader.withPageOptions(downloaded.checkContext),
+      ...(overrides.url !== undefined && { requestedUrl: undefined }),
+    };
   };
   const page = await readAndAnalyse(read, contract, {
     now,
@@ -130,16 +135,16 @@ async function download(
   });
   if (!sent?.original || !(wanted.isBefore || wanted.hasForm || hasLinks(contract))) return page;
   const { bytes, url, nextLink } = sent.original;
-  const given = { ...page.given, url, vars: undefined };
+  const checkContext = { ...page.checkContext, url, vars: undefined };
   const hasSameVars = JSON.stringify(sent.real.config.vars) === JSON.stringify(contract.config.vars);
-  const isSame = bytes === page.bytes && withoutSecrets(url.split('#', 1)[0]!) === page.given.url && hasSameVars;
-  const analysis = isSame ? page.analysis : analyse(bytes, sent.real, { ...given, parser });
-  const original = { analysis, given, nextLink };
+  const isSame = bytes === page.bytes && withoutSecrets(url.split('#', 1)[0]!) === page.checkContext.url && hasSameVars;
+  const analysis = isSame ? page.analysis : analyse(bytes, sent.real, { ...checkContext, parser });
+  const original = { analysis, checkContext, nextLink };
   if (!wanted.isBefore) return { ...page, original };
   const secrets = secretFieldsIn(original, contract);
   const hidden = secrets.filter(({ state }) => state === 'ok').map(({ name }) => name);
   const unread = secrets.filter(({ state }) => state === 'missing' || state === 'failed').map(({ name }) => name);
-  return unread[0] ? withheld(page, unread) : { ...page, original, hidden: hidden[0] ? hidden : undefined };
+  return unread[0] ? withoutPageContent(page, unread) : { ...page, original, hidden: hidden[0] ? hidden : undefined };
 }
 
 function realRequestOf(session: Session, wanted: WantedPage): [Request, ReadOptions] {

@@ -3,17 +3,17 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ContractError } from '../core/contract/contract-error';
-import { declaredNames } from '../core/contract/variables';
+import { declaredVariableNames } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
 import { type Finding, finding } from '../core/findings/findings';
 import { jobAddress } from '../core/requests/address';
 import { quote } from '../core/wording';
 import { type ContractFile, contractsAt, contractsIn } from '../project/contracts';
 import { isBelow, pathKeyOf, portablePath } from '../project/files';
-import { type LoadedContract, loadTogether } from '../project/roles';
+import { type LoadedContract, loadWithRoles } from '../project/roles';
 import { isSameAddress } from './baseline/address';
 import { readBaseline } from './baseline/file';
-import { type Call, hasUrlToCheck, jobsOf, unknownName } from './choose';
+import { type JobSelection, hasUrlToCheck, jobsOf, unknownNameError } from './choose';
 import {
   baselinesIn,
   fileStemOfJob,
@@ -53,29 +53,29 @@ interface FoundJob extends LoadedContract {
  * Finds the jobs under `paths`. With `accept`, the baseline of a renamed job is moved, and that of a removed job is
  * retired.
  */
-export function jobsAt(paths: readonly string[], state: string, accept = false, call: Call = {}): Jobs {
+export function jobsAt(paths: readonly string[], state: string, accept = false, selection: JobSelection = {}): Jobs {
   const { files, unreadable } = contractsAt(paths);
-  const contracts = loadTogether(files);
-  checkCall(contracts, call);
-  const candidates = contracts.flatMap((contract) => jobsIn(contract, state, call));
+  const contracts = loadWithRoles(files);
+  checkSelection(contracts, selection);
+  const candidates = contracts.flatMap((contract) => jobsIn(contract, state, selection));
   const stored = baselinesIn(state);
   useBaselinesOfOtherPaths(candidates, stored);
   const claimed = new Set(candidates.map(({ baseline }) => pathKeyOf(baseline)));
-  const valid = new Set(contracts.filter(({ file }) => file).map(({ path }) => identityOf(path)));
+  const valid = new Set(contracts.filter(({ file }) => file).map(({ path }) => contractKeyOf(path)));
   const current = new Set(candidates.map((candidate) => jobKeyOf(candidate.path, stemOf(candidate))));
   const isDropped = ({ contract, job }: StoredBaseline): boolean =>
-    valid.has(identityOf(contract)) && !current.has(jobKeyOf(contract, job));
+    valid.has(contractKeyOf(contract)) && !current.has(jobKeyOf(contract, job));
   const orphans = stored.filter(
     (each) => !claimed.has(pathKeyOf(each.path)) && (isGone(each.contract) || isDropped(each)),
   );
-  const renamed = renamedAmong(candidates, orphans);
-  const withBaselines = new Set(stored.map(({ contract }) => identityOf(contract)));
+  const renamed = matchRenamedJobs(candidates, orphans);
+  const withBaselines = new Set(stored.map(({ contract }) => contractKeyOf(contract)));
 
   const found: Jobs = { jobs: [], skipped: [], templates: [], moved: [], settled: [] };
   for (const candidate of candidates) {
     const { path, job, file, hasUrl, error, baseline, role } = candidate;
     // An invalid contract is not skipped, because it may be the one that has the requested job.
-    if (call.job !== undefined && job !== call.job && !error) continue;
+    if (selection.job !== undefined && job !== selection.job && !error) continue;
     const orphan = renamed.get(candidate);
     if (orphan) {
       const move = { from: orphan.path, to: baseline };
@@ -87,7 +87,7 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
       moveBaseline(move.from, move.to);
       found.moved.push(move);
     }
-    const hasBeenJob = existsSync(baseline) || withBaselines.has(identityOf(path));
+    const hasBeenJob = existsSync(baseline) || withBaselines.has(contractKeyOf(path));
     // A pattern such as *.extract.yaml also matches base contracts and linked contracts, which are not jobs.
     if (role && !hasBeenJob && (role !== 'base' || !hasUrl)) {
       if (role === 'template' && hasUrl) found.templates.push(path);
@@ -118,21 +118,21 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
       finding: finding('unreadable-folder', { reason }),
     });
   const inherited = new Set(renamed.values());
-  const isCovered = coverageOf(paths);
-  for (const orphan of call.job === undefined ? orphans : []) {
+  const isCovered = coverageTestOf(paths);
+  for (const orphan of selection.job === undefined ? orphans : []) {
     const { path, contract, job } = orphan;
-    const isLeft = !isGone(contract);
-    if (inherited.has(orphan) || !(isLeft || isCovered(contract))) continue;
+    const contractRemains = !isGone(contract);
+    if (inherited.has(orphan) || !(contractRemains || isCovered(contract))) continue;
     if (accept) found.moved.push({ from: path, to: retireBaseline(path) });
     else
       found.jobs.push({
         path: contract,
         job,
         baseline: path,
-        finding: finding(isLeft ? 'job-gone' : 'contract-gone', { baseline: path }),
+        finding: finding(contractRemains ? 'job-gone' : 'contract-gone', { baseline: path }),
       });
   }
-  if (call.job === undefined) found.settled = settledOutages(state, found.jobs, valid, isCovered);
+  if (selection.job === undefined) found.settled = settledOutages(state, found.jobs, valid, isCovered);
   return found;
 }
 
@@ -149,7 +149,7 @@ function settledOutages(
   const claimed = new Set(jobs.map(({ baseline }) => pathKeyOf(baseline)));
   const unread = jobs.filter((job) => !('file' in job) && job.job === undefined);
   return outagesIn(state).flatMap(({ baseline, outage: { contract, job } }) => {
-    if (claimed.has(pathKeyOf(baseline)) || !(valid.has(identityOf(contract)) || isCovered(contract))) return [];
+    if (claimed.has(pathKeyOf(baseline)) || !(valid.has(contractKeyOf(contract)) || isCovered(contract))) return [];
     if (unread.some(({ path }) => isBelow(path, contract))) return [];
     return { baseline, contract, isGone: job !== undefined || !existsSync(contract) };
   });
@@ -159,26 +159,26 @@ function settledOutages(
  * Throws for a job or variable that no contract has. If a contract is invalid, that cannot be known, and the run fails
  * anyway.
  */
-function checkCall(contracts: LoadedContract[], { job, vars = {} }: Call): void {
+function checkSelection(contracts: LoadedContract[], { job, vars = {} }: JobSelection): void {
   if (contracts.some(({ error, role }) => error && !role)) return;
   const configs = contracts.flatMap(({ file }) => file?.contract.config ?? []);
   const jobs = configs.flatMap((config) => Object.keys(config.jobs ?? {}));
-  if (job !== undefined && !jobs.includes(job)) throw unknownName('job', job, [...new Set(jobs)]);
-  const declared = [...new Set(configs.flatMap(declaredNames))];
+  if (job !== undefined && !jobs.includes(job)) throw unknownNameError('job', job, [...new Set(jobs)]);
+  const declared = [...new Set(configs.flatMap(declaredVariableNames))];
   const unknown = Object.keys(vars).find((name) => !declared.includes(name));
-  if (unknown !== undefined) throw unknownName('variable', unknown, declared);
+  if (unknown !== undefined) throw unknownNameError('variable', unknown, declared);
 }
 
 /**
  * Returns all of a contract's jobs, even with `call.job`, so that the other jobs' baselines do not look orphaned. The
  * contract gets only the call's variables that it declares.
  */
-function jobsIn(loaded: LoadedContract, state: string, call: Call): FoundJob[] {
+function jobsIn(loaded: LoadedContract, state: string, selection: JobSelection): FoundJob[] {
   const { path, file } = loaded;
   if (!file) return [{ ...loaded, baseline: statePathsOf(state, path).baseline, hasUrl: false }];
-  const declared = declaredNames(file.contract.config);
-  const vars = Object.fromEntries(Object.entries(call.vars ?? {}).filter(([name]) => declared.includes(name)));
-  return jobsOf(file.contract, { ...call, job: undefined, vars }).map((contract) => ({
+  const declared = declaredVariableNames(file.contract.config);
+  const vars = Object.fromEntries(Object.entries(selection.vars ?? {}).filter(([name]) => declared.includes(name)));
+  return jobsOf(file.contract, { ...selection, job: undefined, vars }).map((contract) => ({
     ...loaded,
     file: { ...file, contract },
     job: contract.job,
@@ -187,12 +187,12 @@ function jobsIn(loaded: LoadedContract, state: string, call: Call): FoundJob[] {
   }));
 }
 
-function identityOf(contract: string): string {
+function contractKeyOf(contract: string): string {
   return pathKeyOf(attempt(() => join(realpathSync.native(dirname(contract)), basename(contract))) ?? contract);
 }
 
 function jobKeyOf(contract: string, job = ''): string {
-  return `${identityOf(contract)}\n${job}`;
+  return `${contractKeyOf(contract)}\n${job}`;
 }
 
 function stemOf({ job }: FoundJob): string | undefined {
@@ -220,13 +220,13 @@ function isGone(contract: string): boolean {
 }
 
 /** Scores for the evidence that a baseline belongs to a contract. Each outweighs the sum of those after it. */
-const EVIDENCE = { sameSource: 4, sameAddress: 2, sameName: 1 };
+const MATCH_SCORES = { sameSource: 4, sameAddress: 2, sameName: 1 };
 
 /**
  * Matches each job that has no baseline with the orphaned baseline of its former path or name. The best matches go
  * first.
  */
-function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<FoundJob, StoredBaseline> {
+function matchRenamedJobs(candidates: FoundJob[], orphans: StoredBaseline[]): Map<FoundJob, StoredBaseline> {
   const newcomers = (orphans.length > 0 ? candidates : [])
     .filter(({ hasUrl, baseline, role }) => hasUrl && role !== 'template' && !existsSync(baseline))
     .map((candidate) => ({ candidate, address: jobAddress(candidate.file!.contract.config) }));
@@ -234,12 +234,12 @@ function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<Fo
     const { contractSha256, url } = attempt(() => readBaseline(orphan.path)) ?? {};
     return newcomers.flatMap(({ candidate, address }) => {
       // All the jobs of a contract share its source and file name, so those count only if the job's name matches too.
-      const isNamesake = stemOf(candidate) === orphan.job;
+      const hasSameJobName = stemOf(candidate) === orphan.job;
       const score =
-        (isNamesake && candidate.file!.contract.sha256 === contractSha256 ? EVIDENCE.sameSource : 0) +
-        (url && address && attempt(() => isSameAddress(url, address)) ? EVIDENCE.sameAddress : 0) +
-        (isNamesake && basename(orphan.contract) === basename(candidate.path) ? EVIDENCE.sameName : 0);
-      return score > EVIDENCE.sameName ? { candidate, orphan, score } : [];
+        (hasSameJobName && candidate.file!.contract.sha256 === contractSha256 ? MATCH_SCORES.sameSource : 0) +
+        (url && address && attempt(() => isSameAddress(url, address)) ? MATCH_SCORES.sameAddress : 0) +
+        (hasSameJobName && basename(orphan.contract) === basename(candidate.path) ? MATCH_SCORES.sameName : 0);
+      return score > MATCH_SCORES.sameName ? { candidate, orphan, score } : [];
     });
   });
   const renamed = new Map<FoundJob, StoredBaseline>();
@@ -256,7 +256,7 @@ function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<Fo
  * Returns a test for whether a run over `paths` would have checked a contract if it still existed. Naming all the
  * contracts of a folder covers that folder, because the shell expands *.extract.yaml to such a list.
  */
-function coverageOf(paths: readonly string[]): (contract: string) => boolean {
+function coverageTestOf(paths: readonly string[]): (contract: string) => boolean {
   const named = new Set(paths.map((path) => pathKeyOf(resolve(path))));
   return (contract) => {
     if (paths.some((path) => isBelow(path, contract))) return true;

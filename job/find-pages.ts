@@ -6,21 +6,21 @@ import { pageExtensionsOf } from '../core/parse/input-formats';
 import { isUrl, withoutSecrets } from '../core/url';
 import { isMissing } from '../project/files';
 import { isOwnFile } from '../project/fixtures';
-import { type Glob, PAGE_FILES, splitGlob } from '../project/globs';
+import { type Glob, PAGE_GLOBS, splitGlob } from '../project/globs';
 import { tinyglobby } from '../project/libraries';
 
 /** Expands a PAGE argument: a folder to the pages below it, a glob to its matches, and anything else to itself. */
-export function findPages(argument: string, format: keyof typeof PAGE_FILES): string[] {
+export function findPages(argument: string, format: keyof typeof PAGE_GLOBS): string[] {
   if (isUrl(argument)) return [argument];
   const stats = attempt(() => statSync(argument));
   if (stats?.isDirectory()) {
-    const pages = search({ folder: argument, pattern: `**/${PAGE_FILES[format]}` }).filter((path) => !isOwnFile(path));
+    const pages = search({ folder: argument, pattern: `**/${PAGE_GLOBS[format]}` }).filter((path) => !isOwnFile(path));
     if (pages.length === 0)
       throw new Refusal(finding('no-pages', { folder: argument, extensions: pageExtensionsOf(format) }));
     return pages.map((path) => join(argument, path));
   }
   // If a file with this exact name exists, the name is not treated as a glob, even if it has brackets.
-  const glob = stats ? undefined : typedGlob(argument);
+  const glob = stats ? undefined : parseGlobArgument(argument);
   if (!glob) return [argument];
   const pages = search(glob);
   if (pages.length === 0) throw new Refusal(finding('no-pages', { glob: withoutSecrets(argument) }));
@@ -31,7 +31,7 @@ export function findPages(argument: string, format: keyof typeof PAGE_FILES): st
  * Parses a glob from the command line. A backslash separates folders on Windows, and elsewhere escapes the next
  * character.
  */
-function typedGlob(argument: string): Glob | undefined {
+function parseGlobArgument(argument: string): Glob | undefined {
   const glob = splitGlob(argument.replaceAll(sep, '/'));
   return glob && { ...glob, folder: glob.folder.replace(/\\(.)/g, '$1') };
 }

@@ -1,7 +1,7 @@
 // Flattens a result's groups into single fields, for baseline comparisons and for the columns of CSV and feeds.
 import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../core/contract/contract';
-import { firstStep, namesPageText } from '../core/contract/field-path';
+import { splitFieldPath, isPageTextPath } from '../core/contract/field-path';
 import {
   allFields,
   type ChoicePlan,
@@ -30,17 +30,17 @@ export interface FlatField {
   valueIn(fields: Fields): FieldValue;
 }
 
-/** Returns the fields, with each group for which `isOpened` is true replaced by its own fields. */
+/** Returns the fields, with each group for which `shouldFlatten` is true replaced by its own fields. */
 export function flatFieldsOf(
   fields: readonly FieldPlan[],
-  isOpened: (group: FieldPlan) => boolean = holdsList,
+  shouldFlatten: (group: FieldPlan) => boolean = containsList,
 ): FlatField[] {
   return fields.flatMap((plan): FlatField[] => {
     const { name } = plan;
     const shape = shapeOf(plan);
-    if (shape?.kind !== 'group' || !isOpened(plan))
+    if (shape?.kind !== 'group' || !shouldFlatten(plan))
       return [{ name, field: plan, shape, valueIn: (all) => valueIn(all, name) }];
-    return flatFieldsOf(fieldsIn(plan), isOpened).map((inner) => ({
+    return flatFieldsOf(fieldsIn(plan), shouldFlatten).map((inner) => ({
       ...inner,
       name: `${name}.${inner.name}`,
       valueIn(all) {
@@ -71,7 +71,7 @@ export function watchedIn({ fields, drift }: Pick<Config, 'fields' | 'drift'>): 
   hasText: boolean;
 } {
   const entries = [drift.watch ?? []].flat();
-  const paths = entries.filter((path) => !namesPageText(path, fields));
+  const paths = entries.filter((path) => !isPageTextPath(path, fields));
   const isNarrowed = paths.length > 0;
   // A constant, such as a feed's title, does not come from the page, so it does not count as a field here.
   const readsNothing = allFields(fields).every(
@@ -87,12 +87,12 @@ export function watchedIn({ fields, drift }: Pick<Config, 'fields' | 'drift'>): 
 /** Returns a record's identity in a feed: its key, or without a key, all the fields that `list` has. */
 export function entryIdentityOf(record: Fields, list: FieldPlan): string {
   const names = keyNamesOf(list);
-  return JSON.stringify(names.length > 0 ? names.map((name) => valueIn(record, name)) : partIn(record, list));
+  return JSON.stringify(names.length > 0 ? names.map((name) => valueIn(record, name)) : projectValue(record, list));
 }
 
 /** Returns the fields that the paths name, still nested in their groups and lists. A list also keeps its key fields. */
 function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): FieldPlan[] {
-  const steps = paths.flatMap((path) => firstStep(path, fields) ?? []);
+  const steps = paths.flatMap((path) => splitFieldPath(path, fields) ?? []);
   const narrowed = (field: FieldPlan, rests: string[]): FieldPlan => {
     if (field.kind === 'value') return field;
     if (field.kind === 'choice')
@@ -109,11 +109,11 @@ function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): F
 }
 
 /** Returns `value` with only the fields that `field` declares, at every depth. */
-export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
-  if (Array.isArray(value)) return value.map((item) => partIn(item, field));
+export function projectValue(value: FieldValue, field: FieldPlan): FieldValue {
+  if (Array.isArray(value)) return value.map((item) => projectValue(item, field));
   const fields = fieldsIn(field);
   if (!isRecord(value) || fields.length === 0) return value;
-  return Object.fromEntries(fields.map((inner) => [inner.name, partIn(valueIn(value, inner.name), inner)]));
+  return Object.fromEntries(fields.map((inner) => [inner.name, projectValue(valueIn(value, inner.name), inner)]));
 }
 
 /** True if the field is computed only from other fields. Anything that the page loses then shows in those fields. */
@@ -121,7 +121,7 @@ export function isDerived(field: FieldPlan): boolean {
   return definitionsOf(field).every((each) => outerSourceOf(each).kind === 'compute' && partsOf(each).length === 0);
 }
 
-function holdsList(plan: FieldPlan): boolean {
+function containsList(plan: FieldPlan): boolean {
   return topLists([plan]).length > 0;
 }
 

@@ -1,7 +1,7 @@
 // The outcome of reading a page: its bytes, or why the download failed and whether a retry could help.
 import type { CheckContext } from '../core/analyse';
 import { Refusal } from '../core/errors';
-import { type Attempts, type DownloadCode, isRetryable } from '../core/findings/download';
+import { type AttemptDetails, type DownloadCode, isRetryable } from '../core/findings/download';
 import { type DataOf, type DetailedFinding, finding } from '../core/findings/findings';
 import type { Finding } from '../core/result';
 
@@ -9,7 +9,7 @@ export interface PageBytes {
   /** Reading stops soon after `maxBytes`, because the analysis refuses such a page anyway. */
   bytes: Uint8Array;
   /** What the download or the caller knows about the page. `url` is the final URL. */
-  given: Omit<CheckContext, 'now'>;
+  checkContext: Omit<CheckContext, 'now'>;
   /** For a download: the URL before any redirect, redacted like the final URL. */
   requestedUrl?: string;
   /** The `rel=next` URL of a download's Link header, made absolute and redacted. */
@@ -35,7 +35,7 @@ export class DownloadFailure<C extends DownloadCode = DownloadCode> extends Refu
 
   constructor(
     readonly code: C,
-    readonly data: DataOf<C> & Attempts,
+    readonly data: DataOf<C> & AttemptDetails,
     body?: Uint8Array,
   ) {
     super(finding(code, data) as DetailedFinding);
@@ -47,7 +47,7 @@ export class DownloadFailure<C extends DownloadCode = DownloadCode> extends Refu
   }
 
   /** Returns a copy with further data, which may change its message. */
-  with(data: Attempts, body = this.details.body): DownloadFailure<C> {
+  with(data: AttemptDetails, body = this.details.body): DownloadFailure<C> {
     return new DownloadFailure(this.code, { ...this.data, ...data }, body);
   }
 }

@@ -3,7 +3,7 @@ import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { attempt } from '../core/errors';
 import { IS_WINDOWS } from '../project/files';
 
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const TERMINATION_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface ProcessGroup {
   child: ChildProcess;
@@ -17,7 +17,7 @@ export interface ProcessGroup {
  * Runs `script` with /bin/sh, or cmd.exe on Windows. Until it is released, the group gets `lastSignal` when this
  * process ends.
  */
-export function startGroup(script: string, stdio: StdioOptions, lastSignal: NodeJS.Signals): ProcessGroup {
+export function startProcessGroup(script: string, stdio: StdioOptions, lastSignal: NodeJS.Signals): ProcessGroup {
   // Loaded lazily, because most runs start no command.
   const { spawn, spawnSync } = require('node:child_process') as typeof import('node:child_process');
   const kill = (signal: NodeJS.Signals): void => {
@@ -41,9 +41,9 @@ export function beforeProcessEnds(end: () => void): () => void {
   };
   const release = (): void => {
     process.off('exit', end);
-    for (const name of ENDING_SIGNALS) process.off(name, onSignal);
+    for (const name of TERMINATION_SIGNALS) process.off(name, onSignal);
   };
   process.on('exit', end);
-  for (const name of ENDING_SIGNALS) process.on(name, onSignal);
+  for (const name of TERMINATION_SIGNALS) process.on(name, onSignal);
   return release;
 }

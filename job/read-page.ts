@@ -25,7 +25,7 @@ import { Variables } from './secrets/variables';
 export const STANDARD_INPUT = '-';
 
 /** Matches an argument that looks like a URL without its scheme, such as `localhost:3000` or `example.org/news`. */
-const ADDRESS =
+const SCHEMELESS_URL =
   /^(?:[\w.-]+:\d+|\[[\da-f:]+\](?::\d+)?|localhost|[\d.]{7,15}|www\.[\w.-]+|[\w.-]+\.(?:com|org|net)|\w[\w.-]*\.[a-z]{2,}(?=\/))(?:[/?#]|$)/i;
 
 /** Matches the hash in the name of a page that was saved after a failure. */
@@ -35,18 +35,18 @@ const PAGE_EXTENSION = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_EXTENSIONS.join('|
 /** The user's options. They override what a download, a recording or a file name says about the page. */
 type PageOptions = DownloadOptions & FetchOptions & ConvertOptions & Omit<CheckContext, 'now'>;
 
-/** Reads files, standard input and URLs for one run. Downloads are cached until `forget` is called. */
+/** Reads files, standard input and URLs for one run. Downloads are cached until `clearDownloads` is called. */
 export class PageReader {
   /** The secrets in all the `--env` variables, whichever site they are for. */
   private readonly secrets: Secret[];
   /** The addresses that were passed as arguments. The shell may have expanded a secret into them. */
-  private readonly typed: Set<string | undefined>;
+  private readonly argumentAddresses: Set<string | undefined>;
   private readonly redactor = new Redactor();
   private client?: Client;
 
   constructor(readonly options: PageOptions = {}) {
-    this.secrets = new Variables(options.env).all();
-    this.typed = new Set([options.url]);
+    this.secrets = new Variables(options.env).allSecrets();
+    this.argumentAddresses = new Set([options.url]);
   }
 
   /**
@@ -54,14 +54,14 @@ export class PageReader {
    * `url`.
    */
   async session(contract: Contract, now: string, address?: string, cacheFolder?: string): Promise<Session> {
-    this.typed.add(address);
+    this.argumentAddresses.add(address);
     return (await this.loadClient()).open(contract, now, address, cacheFolder);
   }
 
   /** Applies the user's options for a run's first page, which override what is known about the page. */
-  givenOf(known: PageBytes['given']): PageBytes['given'] {
+  withPageOptions(known: PageBytes['checkContext']): PageBytes['checkContext'] {
     const { url, contentType = known.contentType, pageNumber } = this.options;
-    return { url: url === undefined ? known.url : this.shown(url), contentType, pageNumber };
+    return { url: url === undefined ? known.url : this.redactAddress(url), contentType, pageNumber };
   }
 
   /**
@@ -70,15 +70,15 @@ export class PageReader {
    */
   async readSaved(page: string, contract: Contract, now?: string): Promise<PageBytes> {
     const { url, contentType, pageNumber, headers = {} } = this.options;
-    this.typed.add(page);
+    this.argumentAddresses.add(page);
     const secrets = [...this.secrets, ...secretsInAddress(url ?? ''), ...secretsInHeaders(headers)];
     const { input } = contract.config;
     const saved = await readFileOrInput(page, input.maxBytes);
     const hasConverter = input.convert !== undefined && Object.hasOwn(this.options.converters ?? {}, input.convert);
     const bytes = hasConverter && !isAlreadyConverted(page, input) ? await convert(saved, input, this.options) : saved;
-    const given = { url: url && withoutSecrets(url), contentType, pageNumber };
-    const read = new Redactor(contract, url, now).page(bytes, given, secrets, contract);
-    return { bytes: read.bytes, given: this.givenOf(read.given), warnings: read.warnings };
+    const checkContext = { url: url && withoutSecrets(url), contentType, pageNumber };
+    const read = new Redactor(contract, url, now).redactPage(bytes, checkContext, secrets, contract);
+    return { bytes: read.bytes, checkContext: this.withPageOptions(read.checkContext), warnings: read.warnings };
   }
 
   /** Validates the download options early. Throws the `UserError` that the first download would throw. */
@@ -87,13 +87,13 @@ export class PageReader {
   }
 
   /** Returns an address with its secrets redacted, for output and storage. */
-  shown(address: string): string {
-    const secrets = this.secrets.filter(({ isCertain }) => isCertain || this.typed.has(address));
-    return this.redactor.text(withoutSecrets(address), secrets);
+  redactAddress(address: string): string {
+    const secrets = this.secrets.filter(({ isCertain }) => isCertain || this.argumentAddresses.has(address));
+    return this.redactor.redactText(withoutSecrets(address), secrets);
   }
 
-  forget(): void {
-    this.client?.forget();
+  clearDownloads(): void {
+    this.client?.reset();
   }
 
   /** The client is loaded lazily, because TLS and zlib would slow down every start. */
@@ -119,7 +119,7 @@ async function readFileOrInput(page: string, maxBytes: number): Promise<Uint8Arr
   try {
     return page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
   } catch (error) {
-    const mayBeUrl = isMissing(error) && ADDRESS.test(page);
+    const mayBeUrl = isMissing(error) && SCHEMELESS_URL.test(page);
     throw new Refusal(finding('read-failed', { reason: reasonOf(error), mayBeUrl }));
   }
 }

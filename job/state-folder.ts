@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { attempt, UserError } from '../core/errors';
-import { CONTRACT_SUFFIX, nameFromPage, placeOfContract } from '../project/contracts';
+import { CONTRACT_SUFFIX, nameFromPage, locationOfContract } from '../project/contracts';
 import { IS_WINDOWS, isBelow, isSamePath, portablePath, reasonOf } from '../project/files';
 import { filesBelow } from '../project/walk';
 import { type Outage, readOutage } from './state/outage';
@@ -13,12 +13,12 @@ const OUTAGE_SUFFIX = '.failure.json';
 const ACCEPTED_SUFFIX = '.accepted.json';
 const LAST_RUN_SUFFIX = '.run.json';
 /** The subfolder for files that change with every run, and that are safe to lose. */
-const CACHE = '.cache';
+const CACHE_FOLDER = '.cache';
 /** Replaces `..` in the paths inside the state folder. */
-const PARENT = '_';
+const PARENT_SEGMENT = '_';
 
 /** The suffix of the folder that contains the files of a contract's `jobs`, as in `shop@jobs`. */
-const JOBS_MARK = '@jobs';
+const JOBS_SUFFIX = '@jobs';
 
 export interface JobFiles {
   baseline: string;
@@ -36,13 +36,13 @@ export interface JobFiles {
  * the working folder or on other contracts.
  */
 export function statePathsOf(folder: string, contract: string, job?: string): JobFiles {
-  const { folder: own, name, path } = placeOfContract(contract);
+  const { folder: own, name, path } = locationOfContract(contract);
   const segments = portablePath(dirname(resolve(folder)), own)
     .split('/')
-    .map((segment) => (segment === '..' ? PARENT : segment.replace(':', '')));
+    .map((segment) => (segment === '..' ? PARENT_SEGMENT : segment.replace(':', '')));
   // Any other suffix stays in the name, because a.extract.yaml and a.extract.yml may both exist.
   const stem = path.endsWith(CONTRACT_SUFFIX) ? name : basename(path);
-  const inner = job === undefined ? stem : join(stem + JOBS_MARK, fileStemOfJob(job));
+  const inner = job === undefined ? stem : join(stem + JOBS_SUFFIX, fileStemOfJob(job));
   return jobFilesOf(folder, join(folder, ...segments, inner + BASELINE_SUFFIX));
 }
 
@@ -53,8 +53,8 @@ export function jobFilesOf(folder: string, baseline: string): JobFiles {
     baseline,
     outage: outageFileOf(baseline),
     failed: join(failedFolderOf(folder), stem),
-    lastRun: join(folder, CACHE, stem + LAST_RUN_SUFFIX),
-    pages: join(folder, CACHE, `${stem}.pages`),
+    lastRun: join(folder, CACHE_FOLDER, stem + LAST_RUN_SUFFIX),
+    pages: join(folder, CACHE_FOLDER, `${stem}.pages`),
   };
 }
 
@@ -79,7 +79,7 @@ export function isStatusFileName(name: string): boolean {
 
 /** Returns the path for the failure of a whole run. `call` distinguishes the runs that share the state folder. */
 export function runOutageFileOf(folder: string, call: string): string {
-  return join(folder, CACHE, `${createHash('sha256').update(call).digest('hex').slice(0, 12)}.run-failure.json`);
+  return join(folder, CACHE_FOLDER, `${createHash('sha256').update(call).digest('hex').slice(0, 12)}.run-failure.json`);
 }
 
 export function failedFolderOf(folder: string): string {
@@ -88,7 +88,7 @@ export function failedFolderOf(folder: string): string {
 
 /** True if `folder` contains the failed pages of the contract or one of its `jobs`, in any state folder. */
 export function isFailedFolderOf(folder: string, contract: string): boolean {
-  const own = dirname(folder).endsWith(JOBS_MARK) ? dirname(folder).slice(0, -JOBS_MARK.length) : folder;
+  const own = dirname(folder).endsWith(JOBS_SUFFIX) ? dirname(folder).slice(0, -JOBS_SUFFIX.length) : folder;
   for (let state = dirname(own); state !== dirname(state); state = dirname(state))
     if (isBelow(failedFolderOf(state), own) && isSamePath(statePathsOf(state, contract).failed, own)) return true;
   return false;
@@ -100,7 +100,7 @@ export function isBaselineName(name: string): boolean {
 
 /** Creates the cache's .gitignore, so that git ignores the cache even if a workflow adds the whole state folder. */
 export function prepareCache(folder: string): void {
-  const ignore = join(folder, CACHE, '.gitignore');
+  const ignore = join(folder, CACHE_FOLDER, '.gitignore');
   if (attempt(() => statSync(ignore).size)) return;
   // Errors are ignored here. If the folder is not writable, a later write reports that.
   attempt(() => {
@@ -119,7 +119,7 @@ export function outagesIn(folder: string): { baseline: string; outage: Outage }[
 
 /** Returns the baseline path of each job that has a last run in the cache. The baselines may not exist. */
 export function baselinesOfLastRuns(folder: string): string[] {
-  return baselinesNamedBy(folder, join(folder, CACHE), LAST_RUN_SUFFIX);
+  return baselinesNamedBy(folder, join(folder, CACHE_FOLDER), LAST_RUN_SUFFIX);
 }
 
 function baselinesNamedBy(folder: string, searched: string, suffix: string): string[] {
@@ -149,11 +149,12 @@ export function baselinesIn(folder: string): StoredBaseline[] {
   return filesBelow(folder, isBaselineName).files.flatMap((absolute) => {
     const inner = portablePath(folder, absolute);
     const whole = inner.slice(0, -BASELINE_SUFFIX.length);
-    const [, stem = whole, job] = new RegExp(`^(.+)${JOBS_MARK}/([^/]+)$`).exec(whole) ?? [];
+    const [, stem = whole, job] = new RegExp(`^(.+)${JOBS_SUFFIX}/([^/]+)$`).exec(whole) ?? [];
     const segments = (/\.ya?ml$/i.test(stem) ? stem : stem + CONTRACT_SUFFIX).split('/');
     const contract = contractPathOf(dirname(resolve(folder)), segments);
     // A `..` step in the middle of the path means that the file belongs to another state folder nested inside this one.
-    const isOfInnerState = segments[0] !== PARENT && segments.includes(PARENT) && !existsSync(dirname(contract));
+    const isOfInnerState =
+      segments[0] !== PARENT_SEGMENT && segments.includes(PARENT_SEGMENT) && !existsSync(dirname(contract));
     return isOfInnerState ? [] : { path: join(folder, inner), contract, job };
   });
 }
@@ -164,7 +165,7 @@ export function baselinesIn(folder: string): StoredBaseline[] {
 function contractPathOf(parent: string, segments: string[]): string {
   const [first, ...rest] = segments as [string, ...string[]];
   if (rest.length === 0 || existsSync(join(parent, first))) return join(parent, ...segments);
-  const steps = segments.findIndex((segment) => segment !== PARENT);
+  const steps = segments.findIndex((segment) => segment !== PARENT_SEGMENT);
   if (IS_WINDOWS && steps === 0) {
     const [root, ...inner] =
       first.length === 1 ? [`${first}:\\`, ...rest] : [`\\\\${first}\\${rest[0]}\\`, ...rest.slice(1)];
@@ -208,7 +209,7 @@ function retiredPathsOf(baseline: string): { last?: string; next: string } {
 }
 
 /** Returns a value that changes whenever the baseline is saved. */
-export function versionOf(baseline: string): string | undefined {
+export function baselineVersionOf(baseline: string): string | undefined {
   const stats = attempt(() => statSync(baseline));
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }

@@ -21,14 +21,14 @@ export function* workAhead<Item, Outcome>(
 ): Generator<[Item, Promise<Outcome>]> {
   const running = new Set<number>();
   const started = new Map<number, { outcome: Promise<Outcome>; weight: number }>();
-  let turn = 0;
-  let onTurnStarted: ((outcome: Promise<Outcome>) => void) | undefined;
+  let currentIndex = 0;
+  let onCurrentStarted: ((outcome: Promise<Outcome>) => void) | undefined;
 
   const start = (index: number): void => {
     running.add(index);
     const entry = { outcome: work(items[index]!), weight: 0 };
     started.set(index, entry);
-    if (index === turn) onTurnStarted?.(entry.outcome);
+    if (index === currentIndex) onCurrentStarted?.(entry.outcome);
     void entry.outcome
       .then((outcome) => (entry.weight = weightOf(outcome)))
       // The caller gets the error from the outcome's own promise.
@@ -40,8 +40,8 @@ export function* workAhead<Item, Outcome>(
   };
   const startReadyItems = (): void => {
     const isFull = [...started.values()].reduce((sum, { weight }) => sum + weight, 0) > maxWeight;
-    const end = Math.min(items.length, turn + 1 + (isFull ? 0 : (concurrency - 1) * ITEMS_AHEAD));
-    for (let index = turn; index < end && running.size < concurrency; index++) {
+    const end = Math.min(items.length, currentIndex + 1 + (isFull ? 0 : (concurrency - 1) * ITEMS_AHEAD));
+    for (let index = currentIndex; index < end && running.size < concurrency; index++) {
       if (started.has(index)) continue;
       const others = Array.from(running, (other) => items[other]!);
       if (canStart(items[index]!, others)) start(index);
@@ -49,14 +49,15 @@ export function* workAhead<Item, Outcome>(
   };
 
   try {
-    for (; turn < items.length; started.delete(turn++)) {
-      const outcome = started.get(turn)?.outcome ?? new Promise<Outcome>((resolve) => (onTurnStarted = resolve));
+    for (; currentIndex < items.length; started.delete(currentIndex++)) {
+      const outcome =
+        started.get(currentIndex)?.outcome ?? new Promise<Outcome>((resolve) => (onCurrentStarted = resolve));
       outcome.catch(() => {});
       startReadyItems();
-      yield [items[turn]!, outcome];
+      yield [items[currentIndex]!, outcome];
     }
   } finally {
     // If the caller stopped iterating early, start no more items.
-    turn = items.length;
+    currentIndex = items.length;
   }
 }

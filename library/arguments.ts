@@ -21,8 +21,11 @@ const BOOLEAN: OptionType = ['true or false', (value) => typeof value === 'boole
 const FUNCTION: OptionType = ['a function', (value) => typeof value === 'function'];
 const NUMBER: OptionType = ['a number', (value) => typeof value === 'number'];
 
-/** Only types are checked here. Ranges and formats are validated by code that the command shares. */
-const OPTION_TYPES: Record<OptionName, OptionType> = {
+/**
+ * Only types are checked here. Ranges and formats are validated by code that the command shares. The annotation makes
+ * it a compile error if no function accepts one of the public options.
+ */
+const OPTION_TYPES: Record<(typeof OPTIONS_BY_FUNCTION)[ApiFunction][number], OptionType> = {
   now: ['a Date, an ISO 8601 date or a number', (value) => types.isDate(value) || isString(value) || NUMBER[1](value)],
   url: ['an absolute URL', (value) => isString(value) || isUrlObject(value)],
   contentType: ['a string', isString],
@@ -64,12 +67,12 @@ const OPTION_TYPES: Record<OptionName, OptionType> = {
   signal: ['an AbortSignal', (value) => FUNCTION[1](Object(value).throwIfAborted)],
   partial: BOOLEAN,
   contract: ["a contract, or a contract's path", (value) => isPath(value) || 'config' in Object(value)],
-};
+} satisfies Record<OptionName, OptionType>;
 
-const PAGE_OPTIONS: OptionName[] = ['now', 'url', 'contentType', 'parser', 'strict'];
-const COMMON: OptionName[] = [...PAGE_OPTIONS, 'job', 'vars'];
-const COMPARING: OptionName[] = [...COMMON, 'baseline', 'accept'];
-const DOWNLOADING: OptionName[] = [
+const PAGE_OPTIONS = ['now', 'url', 'contentType', 'parser', 'strict'] satisfies OptionName[];
+const COMMON_OPTIONS = [...PAGE_OPTIONS, 'job', 'vars'] satisfies OptionName[];
+const BASELINE_OPTIONS = [...COMMON_OPTIONS, 'baseline', 'accept'] satisfies OptionName[];
+const DOWNLOAD_OPTIONS = [
   'headers',
   'env',
   'converters',
@@ -79,21 +82,22 @@ const DOWNLOADING: OptionName[] = [
   'delay',
   'maxPages',
   'onRetry',
+  'onDataRequest',
   'onProgress',
-];
+] satisfies OptionName[];
 
-const OPTIONS_OF = {
-  'extract()': [...COMMON, 'format'],
-  'check()': COMPARING,
-  'createChecker()': COMPARING,
-  'compare()': [...COMPARING, 'onChange'],
-  'checkUrl()': [...COMPARING, 'onChange', ...DOWNLOADING],
-  'learn()': [...COMMON, 'contract', 'partial', 'onProgress', 'signal'],
-  'explain()': [...COMMON, 'baseline', 'onProgress', 'signal'],
+const OPTIONS_BY_FUNCTION = {
+  'extract()': [...COMMON_OPTIONS, 'format'],
+  'check()': BASELINE_OPTIONS,
+  'createChecker()': BASELINE_OPTIONS,
+  'compare()': [...BASELINE_OPTIONS, 'onChange'],
+  'checkUrl()': [...BASELINE_OPTIONS, 'onChange', ...DOWNLOAD_OPTIONS],
+  'learn()': [...COMMON_OPTIONS, 'contract', 'partial', 'onProgress', 'signal'],
+  'explain()': [...COMMON_OPTIONS, 'baseline', 'onProgress', 'signal'],
   'an example of learn()': PAGE_OPTIONS,
 } satisfies Record<string, OptionName[]>;
 
-type ApiFunction = keyof typeof OPTIONS_OF;
+type ApiFunction = keyof typeof OPTIONS_BY_FUNCTION;
 
 /**
  * Without these options a change would go unnoticed, so `null` is treated as a mistake. For other options it means
@@ -106,16 +110,16 @@ const NEVER_NULL: OptionName[] = ['baseline', 'onChange'];
  * shows the value, which may be a secret.
  */
 export function checkedOptions<T extends object>(apiFunction: ApiFunction, options: T | undefined): T {
-  const given: unknown = options ?? {};
-  if (!isPlainObject(given)) throw new UserError(`The options of ${apiFunction} must be an object.`);
-  const names: OptionName[] = OPTIONS_OF[apiFunction];
-  for (const [name, value] of Object.entries(given)) {
+  const passed: unknown = options ?? {};
+  if (!isPlainObject(passed)) throw new UserError(`The options of ${apiFunction} must be an object.`);
+  const names: OptionName[] = OPTIONS_BY_FUNCTION[apiFunction];
+  for (const [name, value] of Object.entries(passed)) {
     const isUnset = value === undefined && Object.hasOwn(OPTION_TYPES, name);
-    if (!isUnset && !names.includes(name as OptionName)) throw new UserError(unknownOption(apiFunction, name));
+    if (!isUnset && !names.includes(name as OptionName)) throw new UserError(unknownOptionMessage(apiFunction, name));
   }
   const checked: Partial<Record<OptionName, unknown>> = {};
   for (const name of names) {
-    const value = given[name];
+    const value = passed[name];
     if (value === undefined || (value === null && !NEVER_NULL.includes(name))) continue;
     const [expected, test] = OPTION_TYPES[name];
     if (!test(value)) throw new UserError(`"${name}" must be ${expected}.`);
@@ -129,16 +133,18 @@ export function checkedOptions<T extends object>(apiFunction: ApiFunction, optio
   return checked as T;
 }
 
-function unknownOption(apiFunction: ApiFunction, name: string): string {
-  const acceptingFunctions = Object.entries<string[]>(OPTIONS_OF).flatMap(([other, names]) =>
+function unknownOptionMessage(apiFunction: ApiFunction, name: string): string {
+  const acceptingFunctions = Object.entries<string[]>(OPTIONS_BY_FUNCTION).flatMap(([other, names]) =>
     names.includes(name) ? other : [],
   );
-  if (name === 'onChange' && OPTIONS_OF[apiFunction] === COMPARING)
+  if (name === 'onChange' && OPTIONS_BY_FUNCTION[apiFunction] === BASELINE_OPTIONS)
     return `${apiFunction} cannot wait for "onChange". Give its result to compare(), or use checkUrl().`;
   if (acceptingFunctions.length > 0)
     return `"${name}" is not an option of ${apiFunction}, only of ${acceptingFunctions.join(', ')}.`;
-  const meant = nearest(name, OPTIONS_OF[apiFunction], String);
-  const advice = meant ? `Did you mean "${meant}"?` : `It takes: ${OPTIONS_OF[apiFunction].join(', ')}.`;
+  const suggestion = nearest(name, OPTIONS_BY_FUNCTION[apiFunction], String);
+  const advice = suggestion
+    ? `Did you mean "${suggestion}"?`
+    : `It takes: ${OPTIONS_BY_FUNCTION[apiFunction].join(', ')}.`;
   return `${quote(name)} is not an option of ${apiFunction}. ${advice}`;
 }
 

@@ -2,7 +2,7 @@
 import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
-import type { Learned } from '../assist/learn/learned';
+import type { LearnResult } from '../assist/learn/learned';
 import { checkedPageOf, type OnProgress, type Page } from '../assist/pages';
 import type { Contract } from '../core/contract/contract';
 import type { Fields } from '../core/result';
@@ -20,7 +20,7 @@ export function learnFrom(
   existing: ContractToEdit | undefined,
   onProgress: OnProgress,
   isPartial?: boolean,
-): Learned {
+): LearnResult {
   return learn(
     pages,
     existing && { contract: existing.contract, fixtures: existing.file ? loadFixtures(existing.file) : [] },

@@ -1,14 +1,14 @@
-import { escaped } from '../core/wording';
+import { escapeCodeUnit } from '../core/wording';
 
 /**
  * Escapes control characters for a terminal, so that page text, contract text and file names cannot move the cursor,
  * change the window title or reverse a line's direction.
  */
-export function inert(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
+export function escapeForTerminal(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, escapeCodeUnit);
 }
 
-/** Like `inert`, but also escapes line breaks, with which a name could fake a line of the report. */
-export function oneLine(text: string): string {
-  return inert(text).replaceAll('\n', escaped);
+/** Like `escapeForTerminal`, but also escapes line breaks, with which a name could fake a line of the report. */
+export function escapeAsOneLine(text: string): string {
+  return escapeForTerminal(text).replaceAll('\n', escapeCodeUnit);
 }

@@ -21,10 +21,10 @@ import { loadContractFile } from '../project/contracts';
 import { outcomeDifference } from '../project/expectation';
 import { portablePath } from '../project/files';
 import { replay } from '../project/replay';
-import { testFixture, testedFixturesOf } from '../project/test-fixture';
+import { testFixture, fixturesToTest } from '../project/test-fixture';
 import { checkComparable, checkedOptions, isPath, isPlainObject, markAsExtracted } from './arguments';
 import type * as Assist from './assist';
-import { inert, oneLine } from './inert';
+import { escapeForTerminal, escapeAsOneLine } from './inert';
 import { withMarkdown } from './markdown';
 import { resolveOptions } from './options';
 import type {
@@ -38,7 +38,7 @@ import type {
   ExtractOptions,
   Fixture,
   Input,
-  Learned,
+  LearnResult,
   LearningPage,
   LearnOptions,
   Options,
@@ -78,13 +78,18 @@ export function extract(input: Input, contract?: Contract, options?: ExtractOpti
 /** Checks a page against a contract. Any input yields a result; only an invalid contract, option or baseline throws. */
 export function check<T = Fields>(input: Input, contract: Contract, options?: CheckOptions): Result<T> {
   options = checkedOptions('check()', options);
-  const given = resolveOptions(options);
-  const rules = contractForJob(contract, options);
-  const run = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
-  const result = withJob(run.result, rules.job);
-  rememberCheck(result, coreInput(input), given);
+  const checkContext = resolveOptions(options);
+  const jobContract = contractForJob(contract, options);
+  const run = replay(
+    jobContract,
+    { analysis: analyseInput(input, jobContract, checkContext), checkContext },
+    undefined,
+    checkContext,
+  );
+  const result = withJob(run.result, jobContract.job);
+  rememberCheck(result, toCoreInput(input), checkContext);
   if (options.baseline === undefined) return result as Result<T>;
-  const comparison = compareWithBaseline(result, rules, filePathOf(options.baseline), options);
+  const comparison = compareWithBaseline(result, jobContract, filePathOf(options.baseline), options);
   comparison.save?.();
   return comparison.result as Result<T>;
 }
@@ -104,21 +109,21 @@ export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
   const page = 'config' in Object(args[0]) ? undefined : String(args.shift());
   if (page !== undefined && !isUrl(page)) throw new UserError('Expected an http or https URL.');
   const options = checkedOptions('checkUrl()', args[1] as CheckUrlOptions<T>);
-  const given = resolveOptions(options);
+  const checkContext = resolveOptions(options);
   const contract = args[0] as Contract;
-  const rules =
+  const jobContract =
     page === undefined
-      ? onlyJobOf(coreContract(contract), options)
+      ? onlyJobOf(toCoreContract(contract), options)
       : contractForJob(contract, { url: page, ...options });
-  const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
+  const reader = new PageReader({ ...options, url: checkContext.url, contentType: checkContext.contentType });
   const download = (known?: EarlierRun): Promise<{ result: Verdict }> =>
-    checkWithLinks(reader, page, rules, { ...given, known });
-  return compareAndAnnounce(download, rules, options, page === undefined).finally(() => reader.forget());
+    checkWithLinks(reader, page, jobContract, { ...checkContext, known });
+  return compareAndAnnounce(download, jobContract, options, page === undefined).finally(() => reader.clearDownloads());
 }
 
 /** Returns the names of the contract's `jobs`, which are the valid values of the `job` option. */
 export function listJobs(contract: Contract): string[] {
-  return Object.keys(coreContract(contract).config.jobs ?? {});
+  return Object.keys(toCoreContract(contract).config.jobs ?? {});
 }
 
 /**
@@ -131,11 +136,11 @@ export async function compare<T = Fields>(
 ): Promise<Result<T>> {
   options = checkedOptions('compare()', options);
   resolveOptions(options);
-  checkComparable(result as Verdict, coreContract(contract));
+  checkComparable(result as Verdict, toCoreContract(contract));
   const { job = result.job, vars } = options;
   if (job !== result.job) throw new UserError('compare() was given the result of another job.');
-  const rules = withJobChoice(coreContract(contract), { job, vars });
-  return compareAndAnnounce(async () => ({ result: result as Verdict }), rules, options);
+  const jobContract = withJobChoice(toCoreContract(contract), { job, vars });
+  return compareAndAnnounce(async () => ({ result: result as Verdict }), jobContract, options);
 }
 
 export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {
@@ -149,7 +154,7 @@ export function createChecker<T = Fields>(contract: Contract, options?: CheckOpt
   let result: Result<T> | undefined;
   return {
     write(chunk) {
-      const input = coreInput(chunk);
+      const input = toCoreInput(chunk);
       if (result) throw new UserError('write() was called after end().');
       if (input === undefined || (typeof input === 'string' ? buffers : strings).length > 0) {
         throw new UserError('The chunks of a page must be all bytes or all strings.');
@@ -168,18 +173,18 @@ export function createChecker<T = Fields>(contract: Contract, options?: CheckOpt
 /** Lists a contract's fixtures for a test runner. Throws if there are none, so that an empty suite cannot pass. */
 export function listFixtures(contractPath: string | URL): Fixture[] {
   const file = loadContractFile(filePathOf(contractPath));
-  const paths = testedFixturesOf(file);
+  const paths = fixturesToTest(file);
   if (paths.length === 0) throw new UserError(`${file.path} has no fixtures.`);
   return paths.map((path) => ({
-    name: oneLine(portablePath(file.folder, path)),
+    name: escapeAsOneLine(portablePath(file.folder, path)),
     run() {
       const test = testFixture(file, path);
-      if ('message' in test) throw new UserError(inert(test.message));
+      if ('message' in test) throw new UserError(escapeForTerminal(test.message));
       const { state, actual, expected } = test;
       return {
         actual,
         expected,
-        difference: state === 'failed' ? inert(outcomeDifference(expected, actual)) : undefined,
+        difference: state === 'failed' ? escapeForTerminal(outcomeDifference(expected, actual)) : undefined,
       };
     },
   }));
@@ -189,7 +194,7 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
  * Learns a contract whose fields extract the given values from all the pages. Values that cannot be found are listed in
  * `problems` instead of being thrown.
  */
-export function learn(examples: readonly LearningPage[], options?: LearnOptions): Learned {
+export function learn(examples: readonly LearningPage[], options?: LearnOptions): LearnResult {
   if (!Array.isArray(examples) || examples.some((example) => !isPlainObject(example)))
     throw new UserError('Expected a list of { page, values }.');
   options = checkedOptions('learn()', options);
@@ -197,7 +202,7 @@ export function learn(examples: readonly LearningPage[], options?: LearnOptions)
     ...pageOf(page, `page ${at + 1}`, { ...options, ...checkedOptions('an example of learn()', own) }),
     values,
   }));
-  return assist().learnFrom(
+  return loadAssist().learnFrom(
     pages,
     options.contract === undefined ? undefined : contractToEdit(options.contract, options),
     progressOf(options),
@@ -215,7 +220,7 @@ export function explain(
   options = checkedOptions('explain()', options);
   const baseline = options.baseline === undefined ? undefined : baselineFieldsIn(filePathOf(options.baseline));
   const [before, after] = [pageOf(good, 'the good page', options), pageOf(bad, 'the new page', options)];
-  return assist().explainPages(contractToEdit(contract, options), before, after, baseline, progressOf(options));
+  return loadAssist().explainPages(contractToEdit(contract, options), before, after, baseline, progressOf(options));
 }
 
 /** Returns a contract's source with the edits of a repair applied. */
@@ -225,7 +230,7 @@ export function applyEdits(source: string, edits: Repair['edits']): string {
 }
 
 /** Loaded on first use, because a program that only checks pages does not need it. */
-function assist(): typeof Assist {
+function loadAssist(): typeof Assist {
   return require('./assist') as typeof Assist;
 }
 
@@ -234,14 +239,14 @@ function contractToEdit(contract: Contract | string | URL, options: Options): As
     typeof contract === 'string' || 'href' in Object(contract)
       ? loadContractFile(filePathOf(contract as string | URL))
       : undefined;
-  const rules = contractForJob(file?.contract ?? (contract as Contract), options);
-  return { contract: rules, file: file && { ...file, contract: rules } };
+  const jobContract = contractForJob(file?.contract ?? (contract as Contract), options);
+  return { contract: jobContract, file: file && { ...file, contract: jobContract } };
 }
 
 function pageOf(page: Input, name: string, options: Options): Page {
-  const input = coreInput(page);
+  const input = toCoreInput(page);
   if (input === undefined) throw new UserError(`Expected bytes or a string as ${name}.`);
-  return { name, input, given: resolveOptions(options) };
+  return { name, input, checkContext: resolveOptions(options) };
 }
 
 function progressOf({ onProgress, signal }: ProgressOptions): (done: number, total: number) => void {
@@ -252,7 +257,7 @@ function progressOf({ onProgress, signal }: ProgressOptions): (done: number, tot
 }
 
 function analyseInput(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {
-  const page = coreInput(input);
+  const page = toCoreInput(input);
   if (page !== undefined) return analyse(page, contract, options);
   const refusal = new Refusal(finding('not-a-page', { type: input === null ? 'null' : typeof input }));
   return refusedAnalysis(refusal, contract, options.now);
@@ -271,7 +276,7 @@ async function compareAndAnnounce<T>(
     url,
     isOwnUrl,
   };
-  const result = await withBaseline(getResult, coreContract(contract), options, async (compared) => {
+  const result = await withBaseline(getResult, toCoreContract(contract), options, async (compared) => {
     // Pass a copy, so that a callback that modifies the result cannot affect the baseline.
     if (compared.changes?.state === 'changed')
       await onChange?.(structuredClone(compared) as Parameters<typeof onChange>[0]);
@@ -281,18 +286,18 @@ async function compareAndAnnounce<T>(
 }
 
 /** Avoids `instanceof`, which fails for objects from outside a test runner's sandbox. */
-function coreInput(input: Input): CoreInput | undefined {
+function toCoreInput(input: Input): CoreInput | undefined {
   if (typeof input === 'string' || types.isUint8Array(input)) return input;
   return types.isAnyArrayBuffer(input) ? new Uint8Array(input) : undefined;
 }
 
-function coreContract(contract: Contract): contracts.Contract {
+function toCoreContract(contract: Contract): contracts.Contract {
   if (typeof contract === 'object' && contract && 'config' in contract) return contract as contracts.Contract;
   throw new UserError('Expected a contract from parseContract() or loadContract().');
 }
 
 function contractForJob(contract: Contract, { job, vars, url }: Options): contracts.Contract {
-  return jobOfPage(coreContract(contract), { job, vars }, { url });
+  return jobOfPage(toCoreContract(contract), { job, vars }, { url });
 }
 
 function onlyJobOf(contract: contracts.Contract, { job, vars }: Options): contracts.Contract {

@@ -1,6 +1,6 @@
 import type { Analysis } from '../core/analyse';
 import { finding, statusOf, withoutData } from '../core/findings/findings';
-import { contentOf, detached, type Result } from '../core/result';
+import { contentOf, copyString, type Result } from '../core/result';
 import { passes } from '../core/status';
 import type * as Markdown from '../core/text/markdown/markdown';
 
@@ -10,7 +10,7 @@ export function withMarkdown({ result, page }: Analysis): Result {
   // Loaded on first use, because loading the converters would slow every start.
   const { markdownOf } = require('../core/text/markdown/markdown') as typeof Markdown;
   try {
-    return { ...result, text: detached(markdownOf(page)) };
+    return { ...result, text: copyString(markdownOf(page)) };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const { text: _text, fields: _fields, findings, meta, ...head } = result;

@@ -6,7 +6,7 @@ import type { Outcome } from '../project/outcome';
 
 export type { Repair } from '../assist/edits/repair';
 export type { Candidate, Difference, Explanation, RuleRepair } from '../assist/explain/explanation';
-export type { Learned, LearningProblem } from '../assist/learn/learned';
+export type { LearnResult, LearningProblem } from '../assist/learn/learned';
 export type { Range } from '../core/range';
 export type { Fields, FieldValue, Finding, Meta, ParserInfo } from '../core/result';
 export type { Status } from '../core/status';

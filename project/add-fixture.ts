@@ -16,7 +16,7 @@ import {
 } from './expectation';
 import { claims, expectationPath, newFixturePath } from './fixtures';
 import { filesOfRecording, isWorthKeeping, recordingChanges, type Recording } from './recording';
-import { givenOf, recordingOf, replayPage } from './replay';
+import { checkContextOf, recordingOf, replayPage } from './replay';
 
 export interface NewFixture {
   bytes: Uint8Array;
@@ -28,7 +28,7 @@ export interface NewFixture {
   /**
    * The page's URL, time and so on. Missing values come from the existing expectation, and `now` defaults to the clock.
    */
-  given: Partial<CheckContext>;
+  checkContext: Partial<CheckContext>;
   /** The other pages of the page's run. Defaults to the recording beside `path`. */
   recording?: Recording;
 }
@@ -46,29 +46,29 @@ export function fixtureChanges(file: ContractFile, page: NewFixture): FixtureCha
   const pageWrites = changesToWriteFile(fixturePath, page.bytes);
   const previous = readExpectation(path);
   const isSamePage = pageWrites.length === 0;
-  const known: Expectation['given'] = givenOf(page, isSamePage ? previous : undefined);
+  const known: Expectation['checkContext'] = checkContextOf(page, isSamePage ? previous : undefined);
   const contract = withFixtureChoice(file.contract, known);
-  const given = { ...known, ...jobChoiceOf(contract) };
-  if (!contract.config.next) given.pageNumber = undefined;
+  const checkContext = { ...known, ...jobChoiceOf(contract) };
+  if (!contract.config.next) checkContext.pageNumber = undefined;
   const recording =
     recordingOf(contract, page) ?? (isSamePage ? recordingOf(contract, { path: fixturePath }) : undefined);
-  const { result } = replayPage(contract, { input: page.bytes, given, recording });
+  const { result } = replayPage(contract, { input: page.bytes, checkContext, recording });
   // A page that is too large was read only in part, so saving it would truncate it.
   if (result.findings[0]?.code === 'too-large') throw new UserError(result.findings[0].message);
 
   const runWrites =
     recording && isWorthKeeping(recording, contract.config)
-      ? [...pageWrites, ...recordingChanges(fixturePath, { ...recording, given })]
+      ? [...pageWrites, ...recordingChanges(fixturePath, { ...recording, checkContext })]
       : // Delete the old recording, which belongs to a different page.
         pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));
-  const expectationWrites = expectationChanges(path, { outcome: outcomeOf(result), given }, previous);
+  const expectationWrites = expectationChanges(path, { outcome: outcomeOf(result), checkContext }, previous);
   return { fixturePath, result, changes: [...runWrites, ...expectationWrites] };
 }
 
 function expectationChanges(path: string, expectation: Expectation, previous: Expectation | undefined): FileChange[] {
   const content = formatExpectation(expectation);
   if (!previous) return [{ path, content, replaces: false }];
-  const { url } = previous.given;
+  const { url } = previous.checkContext;
   const holdsSecret = url !== undefined && url !== withoutSecrets(url);
   if (!holdsSecret && formatExpectation(previous) === content) return [];
   const [before, after] = [previous.outcome, expectation.outcome];

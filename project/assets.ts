@@ -17,7 +17,7 @@ const PAGE_EXTENSIONS = ['.html', '.htm', '.xhtml'];
 export const DOWNLOADED_ASSET = /^asset-[\da-f]{16}\.\w+$/;
 
 /** Returns the folder's suffix, such as `_files`, if it is named like an assets folder. */
-export function assetsEndingOf(folder: string): string | undefined {
+export function assetsSuffixOf(folder: string): string | undefined {
   return FOLDER_SUFFIXES.find((suffix) => folder.endsWith(suffix));
 }
 
@@ -42,7 +42,7 @@ export function gitignoreAssetsChanges(page: string): FileChange[] {
 export function isAsset(path: string): boolean {
   if (DOWNLOADED_ASSET.test(basename(path))) return true;
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
-    const suffix = assetsEndingOf(folder);
+    const suffix = assetsSuffixOf(folder);
     if (suffix && PAGE_EXTENSIONS.some((type) => existsSync(folder.slice(0, -suffix.length) + type))) return true;
   }
   return false;

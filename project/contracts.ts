@@ -2,8 +2,14 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { placeOfRule } from '../core/contract/bases';
-import { beforeEntries, checkLinkedNames, type ContractFile, errorAt, readContract } from '../core/contract/contract';
+import { locateRule } from '../core/contract/bases';
+import {
+  beforeEntries,
+  checkLinkedNames,
+  type ContractFile,
+  contractErrorAt,
+  readContract,
+} from '../core/contract/contract';
 import { resolveFromFile, ContractError } from '../core/contract/contract-error';
 import { entryTree, parseYaml } from '../core/contract/locate';
 import { followsAmong } from '../core/contract/plan';
@@ -17,21 +23,21 @@ import { distinctPaths, isSamePath, portablePath, readUpTo, reasonOf, utf8TextOf
 import { filesBelow, type FoundFiles } from './walk';
 
 export const CONTRACT_SUFFIX = '.extract.yaml';
-const CONTRACT_ENDING = /\.extract\.ya?ml$/i;
+const CONTRACT_EXTENSION = /\.extract\.ya?ml$/i;
 /** Enough bytes for any contract that the core accepts. */
 const MAX_CONTRACT_BYTES = 4_000_000;
 /** The longest allowed chain of `extends`, and of `follow` or `before`. */
 const MAX_DEPTH = 8;
 
 /** A contract's path, name and folder, which determine its fixtures. */
-export type ContractPlace = Omit<ContractFile, 'contract'>;
+export type ContractLocation = Omit<ContractFile, 'contract'>;
 export type { ContractFile };
 
 export function isContractPath(path: string): boolean {
-  return CONTRACT_ENDING.test(path);
+  return CONTRACT_EXTENSION.test(path);
 }
 
-export function placeOfContract(path: string): ContractPlace {
+export function locationOfContract(path: string): ContractLocation {
   const absolute = resolve(path);
   return { path: absolute, name: basename(path).replace(/(\.extract)?\.ya?ml$/i, ''), folder: dirname(absolute) };
 }
@@ -63,12 +69,12 @@ export function loadContractFile(
   read = readContractSource,
 ): ContractFile {
   const loaded = new Map<string, ContractFile>();
-  const load = (own: string, text: string, callers: ContractPlace[]): ContractFile => {
-    const place = placeOfContract(own);
-    const contract = readContract(text, own, baseReaderOf(place, read));
+  const load = (contractPath: string, text: string, callers: ContractLocation[]): ContractFile => {
+    const place = locationOfContract(contractPath);
+    const contract = readContract(text, contractPath, baseReaderOf(place, read));
     const chain = [...callers, place];
-    const linked = ({ value, rule }: { value: string; rule: string }, relation: string): ContractFile => {
-      const refusal = (message: string): ContractError => errorAt(contract, rule, message, own);
+    const loadLinked = ({ value, rule }: { value: string; rule: string }, relation: string): ContractFile => {
+      const refusal = (message: string): ContractError => contractErrorAt(contract, rule, message, contractPath);
       const target = pathFrom(place.folder, value);
       if (chain.some((each) => isSameContract(each.path, target))) {
         const names = [...chain.map((each) => each.path), target].map((each) => basename(each));
@@ -83,39 +89,49 @@ export function loadContractFile(
       }
     };
     const followed = followsAmong(contract.config.fields).map(({ contract: entry }) => {
-      const file = linked(entry, 'follow');
+      const file = loadLinked(entry, 'follow');
       const body = (['form', 'json', 'submit'] as const).find((key) => file.contract.config.request[key] !== undefined);
       if (body)
-        throw errorAt(contract, entry.rule, `${entry.value} has a "${body}", but a link is followed with GET.`, own);
+        throw contractErrorAt(
+          contract,
+          entry.rule,
+          `${entry.value} has a "${body}", but a link is followed with GET.`,
+          contractPath,
+        );
       if (file.contract.before) {
         const message = `${entry.value} has a "before", but is read in the session of the contract that follows it. Move "before" there.`;
-        throw errorAt(contract, entry.rule, message, own);
+        throw contractErrorAt(contract, entry.rule, message, contractPath);
       }
       return [entry.value, file] as const;
     });
     const before = beforeEntries(contract.config).map(({ value, rule }) => {
-      const { base } = placeOfRule(contract, rule);
-      const file = linked({ value: base ? resolveFromFile(base.name, value) : value, rule }, 'wait for');
+      const { base } = locateRule(contract, rule);
+      const file = loadLinked({ value: base ? resolveFromFile(base.name, value) : value, rule }, 'wait for');
       if (file.contract.config.url === undefined)
-        throw errorAt(contract, rule, `${value} has no "url", so there is no page to check first. Add one.`, own);
+        throw contractErrorAt(
+          contract,
+          rule,
+          `${value} has no "url", so there is no page to check first. Add one.`,
+          contractPath,
+        );
       if (file.contract.config.jobs)
-        throw errorAt(
+        throw contractErrorAt(
           contract,
           rule,
           `${value} has "jobs", but is checked once. Declare its variables in "vars".`,
-          own,
+          contractPath,
         );
       return file;
     });
     const whole = { ...contract, ...(followed[0] && { followed: new Map(followed) }), ...(before[0] && { before }) };
-    return { ...place, contract: checkLinkedNames(whole, own) };
+    return { ...place, contract: checkLinkedNames(whole, contractPath) };
   };
   const file = load(path, source, []);
   // Pass this contract's variables on to the linked contracts.
   return { ...file, contract: withVariables(file.contract, {}) };
 }
 
-function baseReaderOf(place: ContractPlace, read: (path: string) => string): BaseReader {
+function baseReaderOf(place: ContractLocation, read: (path: string) => string): BaseReader {
   return (written, bases) => {
     const chain = [place, ...bases].map(({ path }) => path);
     const path = pathFrom(dirname(chain.at(-1)!), written);
@@ -219,12 +235,12 @@ function isFolder(path: string): boolean {
   }
 }
 
-const PAGE_ENDING = new RegExp(`\\.(?:${PAGE_EXTENSIONS.join('|')})$`, 'i');
+const PAGE_EXTENSION = new RegExp(`\\.(?:${PAGE_EXTENSIONS.join('|')})$`, 'i');
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
 
 /** Turns a page's file name or URL into a name that is a valid file name on every system. */
 export function nameFromPage(page: string): string {
-  const stem = basename(page).replace(PAGE_ENDING, '');
+  const stem = basename(page).replace(PAGE_EXTENSION, '');
   return (
     stem
       .replace(/[^\p{L}\p{N}_]+/gu, '-')

@@ -9,13 +9,13 @@ import { withoutSecrets } from '../core/url';
 import { quote } from '../core/wording';
 import { unifiedDiff } from './file-changes';
 import type { Outcome } from './outcome';
-import { readStored, storedFields, storedInstant, storedUrl } from './stored';
+import { readVersionedJson, storedFields, storedInstant, storedUrl } from './stored';
 
 const FORMAT_VERSION = 1;
 
 export interface Expectation {
   outcome: Outcome;
-  given: CheckContext;
+  checkContext: CheckContext;
 }
 
 const fileSchema = z.object({
@@ -80,13 +80,13 @@ function valueDifference(expected: unknown, actual: unknown, path: RulePath): st
     if (key !== undefined)
       return valueDifference(before!.get(key), after!.get(key), [...path, Array.isArray(actual) ? Number(key) : key]);
   }
-  const shown = (value: unknown): string =>
+  const formatValue = (value: unknown): string =>
     typeof value === 'string' ? quote(value) : (JSON.stringify(value)?.replace(/(?<=^.{80}).+/u, '…') ?? 'nothing');
-  return `expected ${shown(expected)} for ${formatPath(path)}, found ${shown(actual)}`;
+  return `expected ${formatValue(expected)} for ${formatPath(path)}, found ${formatValue(actual)}`;
 }
 
-export function formatExpectation({ outcome, given }: Expectation): string {
-  const { now, contentType, url, pageNumber, job, vars } = given;
+export function formatExpectation({ outcome, checkContext }: Expectation): string {
+  const { now, contentType, url, pageNumber, job, vars } = checkContext;
   const file = {
     version: FORMAT_VERSION,
     ...outcome,
@@ -102,8 +102,8 @@ export function formatExpectation({ outcome, given }: Expectation): string {
 
 /** Returns undefined if the file does not exist. Throws a `UserError` if it is damaged. */
 export function readExpectation(path: string): Expectation | undefined {
-  const stored = readStored(path, fileSchema, FORMAT_VERSION);
+  const stored = readVersionedJson(path, fileSchema, FORMAT_VERSION);
   if (!stored) return undefined;
   const { status, errors, text, fields, now, contentType, url, pageNumber, job, vars } = stored;
-  return { outcome: { status, errors, text, fields }, given: { now, contentType, url, pageNumber, job, vars } };
+  return { outcome: { status, errors, text, fields }, checkContext: { now, contentType, url, pageNumber, job, vars } };
 }

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { attempt, UserError } from '../core/errors';
-import { IS_WINDOWS, isMissing, readReplaced, reasonOf } from './files';
+import { IS_WINDOWS, isMissing, readFileToReplace, reasonOf } from './files';
 import { patches } from './libraries';
 
 export interface FileContent {
@@ -25,19 +25,19 @@ export interface FileChange extends FileContent {
 /** Returns the change that writes `content`, or no change if the file already has that content. */
 export function changesToWriteFile(path: string, content: Uint8Array | string): FileChange[] {
   // Clean up here too, because `applyFileChanges` is not called when there are no changes.
-  clearLeftoversBeside([path]);
+  removeStaleTempFilesBeside([path]);
   return changesToWriteOneOfMany(path, content);
 }
 
 /** Like `changesToWriteFile`, but does not search the folder for leftover temporary files, which is slow for many files. */
 export function changesToWriteOneOfMany(path: string, content: Uint8Array | string): FileChange[] {
-  const existing = readReplaced(path);
+  const existing = readFileToReplace(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }
 
 /** Writes all of the files or none, and then deletes the obsolete files. */
 export function applyFileChanges(changes: readonly FileChange[]): void {
-  clearLeftoversBeside(changes.map(({ path }) => path));
+  removeStaleTempFilesBeside(changes.map(({ path }) => path));
   writeFiles(changes);
   for (const path of changes.flatMap(({ obsolete = [] }) => obsolete)) removeFile(path);
 }
@@ -64,7 +64,7 @@ const IN_USE_CODES = new Set(['EPERM', 'EBUSY', 'EACCES']);
 const IN_USE_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
 
 /** The functions that revert the steps done so far. */
-type Undo = (() => void)[];
+type UndoStack = (() => void)[];
 
 /** A file's new content, fully written to a temporary file beside its target. */
 interface StagedFile {
@@ -76,7 +76,7 @@ interface StagedFile {
 
 /** Writes all of the files or none. Every file is fully written under a temporary name before the first is renamed. */
 export function writeFiles(files: readonly FileContent[]): void {
-  const undo: Undo = [];
+  const undo: UndoStack = [];
   try {
     const staged = files.map((file) => orUserError(`Cannot write ${file.path}`, () => stage(file, undo)));
     for (const each of staged) {
@@ -93,7 +93,7 @@ export function writeFiles(files: readonly FileContent[]): void {
   }
 }
 
-function moveIntoPlace({ file, temporary, target }: StagedFile, undo: Undo): void {
+function moveIntoPlace({ file, temporary, target }: StagedFile, undo: UndoStack): void {
   const moveToTarget = (path: string): void => retryWhileInUse(() => fs.renameSync(path, target));
   try {
     moveToTarget(temporary);
@@ -127,7 +127,7 @@ function retryWhileInUse(action: () => void): void {
 }
 
 /** Removes the temporary files that killed runs have left in a folder. */
-export function clearLeftovers(folder: string): void {
+export function removeStaleTempFiles(folder: string): void {
   for (const name of attempt(() => fs.readdirSync(folder)) ?? []) {
     const writer = TEMPORARY_NAME.exec(name)?.[1];
     if (!writer) continue;
@@ -138,13 +138,13 @@ export function clearLeftovers(folder: string): void {
   }
 }
 
-/** Calls `clearLeftovers` on each folder that these files are written to. */
-export function clearLeftoversBeside(paths: readonly string[]): void {
-  new Set(paths.flatMap((path) => attempt(() => dirname(targetOf(path))) ?? [])).forEach(clearLeftovers);
+/** Calls `removeStaleTempFiles` on each folder that these files are written to. */
+export function removeStaleTempFilesBeside(paths: readonly string[]): void {
+  new Set(paths.flatMap((path) => attempt(() => dirname(targetOf(path))) ?? [])).forEach(removeStaleTempFiles);
 }
 
 /** Writes the content beside its target, with the owner and mode of the file that it will replace. */
-function stage(file: FileContent, undo: Undo): StagedFile {
+function stage(file: FileContent, undo: UndoStack): StagedFile {
   const { path, content } = file;
   const target = targetOf(path);
   const old = fs.statSync(target, { throwIfNoEntry: false });
@@ -179,7 +179,7 @@ export function targetOf(path: string): string {
   }
 }
 
-function makeFolder(folder: string, undo: Undo): void {
+function makeFolder(folder: string, undo: UndoStack): void {
   undo.push(...missingFoldersTo(folder).map((path) => () => fs.rmdirSync(path)));
   fs.mkdirSync(folder, { recursive: true });
 }

@@ -52,7 +52,7 @@ export function readIfPresent(path: string): Buffer | undefined {
 }
 
 /** Reads a file that is about to be replaced. Throws for a device or a pipe, because reading one might never end. */
-export function readReplaced(path: string): Buffer | undefined {
+export function readFileToReplace(path: string): Buffer | undefined {
   const stats = existsSync(path) ? statSync(path) : undefined;
   if (stats && !stats.isFile() && !stats.isDirectory())
     throw new UserError(`Cannot write ${path}: it is not a regular file.`);

@@ -5,10 +5,10 @@ import { type Contract, defaultContract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
 import { INPUT_FORMATS, type InputFormat, PAGE_EXTENSIONS as ENDINGS } from '../core/parse/input-formats';
 import { UserError } from '../core/errors';
-import type { ContractPlace } from './contracts';
+import type { ContractLocation } from './contracts';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { distinctPaths, isSamePath, isSystemError, pathKeyOf, readUpTo } from './files';
-import { filesMatchedBy, filesOfGlob, globOf, globsOf, isMatched } from './globs';
+import { filesMatchedBy, filesOfGlob, globOf, globsOf, matchesGlobs } from './globs';
 import { tinyglobby } from './libraries';
 import { isAsset } from './assets';
 import { firstPageOf } from './recording';
@@ -18,7 +18,7 @@ const PAGE_EXTENSIONS = [...ENDINGS, ...ENDINGS.map((ending) => ending.toUpperCa
 const EXPECTATION_SUFFIX = '.expected.json';
 
 /** A contract's location and its `fixtures` key. These are known even for an invalid contract. */
-export interface FixtureOwner extends ContractPlace {
+export interface FixtureOwner extends ContractLocation {
   contract: Contract | { config: { fixtures?: string | string[]; input?: { format: InputFormat } } };
 }
 
@@ -32,7 +32,7 @@ export function isOwnFile(path: string): boolean {
 }
 
 export function claims(owner: FixtureOwner, path: string): boolean {
-  return !isOwnFile(path) && isMatched(globsOf(owner), path);
+  return !isOwnFile(path) && matchesGlobs(globsOf(owner), path);
 }
 
 /** Returns the pages that one entry of `fixtures` matches. */
@@ -50,15 +50,15 @@ export function fixturesOf(owner: FixtureOwner): string[] {
  * page does not silently drop a test.
  */
 export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[]): string[] {
-  const ending = `.${owner.name}${EXPECTATION_SUFFIX}`;
+  const suffix = `.${owner.name}${EXPECTATION_SUFFIX}`;
   const accounted = new Set(fixtures.map((fixture) => pathKeyOf(expectationPath(owner, fixture))));
   const expectations = globsOf(owner).included.flatMap(({ folder, pattern }) =>
-    filesOfGlob({ folder, pattern: posix.join(posix.dirname(pattern), `*${tinyglobby().escapePath(ending)}`) }),
+    filesOfGlob({ folder, pattern: posix.join(posix.dirname(pattern), `*${tinyglobby().escapePath(suffix)}`) }),
   );
   return distinctPaths(expectations)
     .filter((path) => !accounted.has(pathKeyOf(path)))
     .flatMap((path) => {
-      const stem = path.slice(0, -ending.length);
+      const stem = path.slice(0, -suffix.length);
       const namesake = /@\w+$/.test(stem) ? [stem.replace(/@(?=\w+$)/, '.')] : [];
       const pages = [...namesake, ...PAGE_EXTENSIONS.map((type) => stem + type)];
       return pages.find((page) => claims(owner, page) && isSamePath(expectationPath(owner, page), path)) ?? [];
@@ -72,24 +72,26 @@ export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[])
  * are added or deleted.
  */
 export function expectationPath(owner: FixtureOwner, fixture: string): string {
-  const named = (page: string, mark: string): string =>
+  const pathWithMark = (page: string, mark: string): string =>
     join(dirname(page), `${stemOf(page)}${mark}.${owner.name}${EXPECTATION_SUFFIX}`);
-  const plain = (page: string): string => named(page, '');
+  const plainPath = (page: string): string => pathWithMark(page, '');
   // The mark is `@` and not a dot, because `a.htm.NAME.expected.json` belongs to `a.htm.html`, a name that wget uses.
-  const marked = (page: string): string => named(page, `@${extname(page).slice(1)}`);
+  const markedPath = (page: string): string => pathWithMark(page, `@${extname(page).slice(1)}`);
 
-  if (existsSync(marked(fixture))) return marked(fixture);
+  if (existsSync(markedPath(fixture))) return markedPath(fixture);
   const namesakes = namesakesOf(fixture).filter(
     (namesake) => claims(owner, namesake) && !isSameFile(namesake, fixture),
   );
-  if (namesakes.length === 0) return plain(fixture);
-  if (!existsSync(plain(fixture))) return marked(fixture);
+  if (namesakes.length === 0) return plainPath(fixture);
+  if (!existsSync(plainPath(fixture))) return markedPath(fixture);
   const rivals = namesakes.filter(
-    (namesake) => !existsSync(marked(namesake)) && isSameFile(plain(namesake), plain(fixture)),
+    (namesake) => !existsSync(markedPath(namesake)) && isSameFile(plainPath(namesake), plainPath(fixture)),
   );
-  if (rivals.length === 0) return plain(fixture);
+  if (rivals.length === 0) return plainPath(fixture);
   const contract = 'source' in owner.contract ? owner.contract : defaultContract();
-  return closestPageTo(plain(fixture), [fixture, ...rivals], contract) === fixture ? plain(fixture) : marked(fixture);
+  return closestPageTo(plainPath(fixture), [fixture, ...rivals], contract) === fixture
+    ? plainPath(fixture)
+    : markedPath(fixture);
 }
 
 /** Compares real paths, because only some file systems distinguish names by letter case. */
@@ -98,7 +100,7 @@ function isSameFile(a: string, b: string): boolean {
 }
 
 /** Returns the glob for the pages in the folder that is named after the contract. */
-export function homeGlobOf(owner: ContractPlace & Partial<FixtureOwner>): string {
+export function defaultGlobOf(owner: ContractLocation & Partial<FixtureOwner>): string {
   return `${owner.name}/*.${extensionOf(owner)}`;
 }
 
@@ -109,17 +111,17 @@ function extensionOf({ contract }: Partial<FixtureOwner>): string {
 /**
  * Returns the path at which a new page becomes one of the contract's fixtures, or undefined if no glob would match it.
  */
-export function placeForFixture(owner: FixtureOwner, fileName: string): string | undefined {
+export function findFixturePath(owner: FixtureOwner, fileName: string): string | undefined {
   const names = [fileName, `${stemOf(fileName)}.${extensionOf(owner)}`, `${stemOf(fileName)}.html`];
   const candidates = globsOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
   return candidates.find((candidate) => claims(owner, candidate));
 }
 
 export function newFixturePath(owner: FixtureOwner, fileName: string): string {
-  const path = placeForFixture(owner, fileName);
+  const path = findFixturePath(owner, fileName);
   if (path) return path;
   throw new UserError(
-    `No "fixtures" glob of ${basename(owner.path)} would match a page named ${fileName}. Add one, such as ${homeGlobOf(owner)}.`,
+    `No "fixtures" glob of ${basename(owner.path)} would match a page named ${fileName}. Add one, such as ${defaultGlobOf(owner)}.`,
   );
 }
 
@@ -127,7 +129,7 @@ export function newFixturePath(owner: FixtureOwner, fileName: string): string {
  * The coarsest timestamp resolution of any file system. A folder that changed more recently than this could change
  * again without getting a new timestamp, so its listing is not cached.
  */
-const CLOCK_STEP_MS = 2000;
+const TIMESTAMP_RESOLUTION_MS = 2000;
 
 function stemOf(path: string): string {
   return basename(path, extname(path));
@@ -139,7 +141,7 @@ function namesakesOf(path: string): string[] {
   try {
     const { ctimeMs } = statSync(folder);
     const names =
-      Date.now() - ctimeMs > CLOCK_STEP_MS ? cachedNamesByStem(`${ctimeMs} ${folder}`) : namesByStem(folder);
+      Date.now() - ctimeMs > TIMESTAMP_RESOLUTION_MS ? cachedNamesByStem(`${ctimeMs} ${folder}`) : namesByStem(folder);
     const sameStem = names.get(stemOf(path).toLowerCase()) ?? [];
     return sameStem.filter((name) => name !== basename(path)).map((name) => join(folder, name));
   } catch (error) {

@@ -2,12 +2,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { FORMAT_NAMES, type InputFormat, pageExtensionsOf } from '../core/parse/input-formats';
-import type { ContractPlace } from './contracts';
+import type { ContractLocation } from './contracts';
 import { distinctPaths, isBelow, portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
 
 /** For each format, the glob that matches the pages in a folder. */
-export const PAGE_FILES = Object.fromEntries(
+export const PAGE_GLOBS = Object.fromEntries(
   FORMAT_NAMES.map((format) => [format, `*.{${pageExtensionsOf(format).join(',')}}`]),
 ) as Record<InputFormat, string>;
 
@@ -22,7 +22,7 @@ export interface FixtureGlobs {
   excluded: Glob[];
 }
 
-interface GlobOwner extends ContractPlace {
+interface GlobOwner extends ContractLocation {
   contract: { config: { fixtures?: string | string[]; input?: { format: InputFormat } } };
 }
 
@@ -44,12 +44,12 @@ export function globOf(owner: GlobOwner, entry: string): Glob {
   if (glob && !existsSync(path)) return { folder: resolve(owner.folder, glob.folder), pattern: glob.pattern };
   return extname(path)
     ? { folder: dirname(path), pattern: tinyglobby().escapePath(basename(path)) }
-    : pagesInFolder(owner, path);
+    : folderGlobOf(owner, path);
 }
 
 export function globsOf(owner: GlobOwner): FixtureGlobs {
   const { fixtures } = owner.contract.config;
-  if (fixtures === undefined) return { included: [pagesInFolder(owner, join(owner.folder, owner.name))], excluded: [] };
+  if (fixtures === undefined) return { included: [folderGlobOf(owner, join(owner.folder, owner.name))], excluded: [] };
   const entries = [fixtures].flat();
   return {
     included: entries.filter((entry) => !entry.startsWith('!')).map((entry) => globOf(owner, entry)),
@@ -57,12 +57,12 @@ export function globsOf(owner: GlobOwner): FixtureGlobs {
   };
 }
 
-function pagesInFolder({ contract }: GlobOwner, folder: string): Glob {
-  return { folder, pattern: PAGE_FILES[contract.config.input?.format ?? 'html'] };
+function folderGlobOf({ contract }: GlobOwner, folder: string): Glob {
+  return { folder, pattern: PAGE_GLOBS[contract.config.input?.format ?? 'html'] };
 }
 
 /** True if the globs match the path. The file need not exist. */
-export function isMatched({ included, excluded }: FixtureGlobs, path: string): boolean {
+export function matchesGlobs({ included, excluded }: FixtureGlobs, path: string): boolean {
   return included.some((glob) => matchesPath(glob, path)) && !excluded.some((glob) => matchesPath(glob, path));
 }
 
@@ -82,10 +82,10 @@ export function filesOfGlob({ folder, pattern }: Glob): string[] {
   const found = tinyglobby().globSync(pattern, { ...options, ignore: ['**/node_modules'] });
   // Symbolic links may lead to the same folder twice, or form a loop. Keep only the shortest path to each file.
   const longestFirst = found.toSorted((a, b) => b.length - a.length || (a < b ? 1 : -1));
-  return [...new Map(longestFirst.map((path) => [inRealFolder(path), resolve(path)])).values()];
+  return [...new Map(longestFirst.map((path) => [withRealFolder(path), resolve(path)])).values()];
 }
 
-function inRealFolder(path: string): string {
+function withRealFolder(path: string): string {
   try {
     return join(realpathSync.native(dirname(path)), basename(path));
   } catch {

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import type { CheckContext } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import type { Finding } from '../core/result';
-import { readStored, storedFields, storedInstant, storedUrl } from './stored';
+import { readVersionedJson, storedFields, storedInstant, storedUrl } from './stored';
 
 const FORMAT = 'html-contract kept page';
 const FORMAT_VERSION = 1;
@@ -26,7 +26,7 @@ const schema = z.object({
 });
 
 export interface KeptPage {
-  given: CheckContext;
+  checkContext: CheckContext;
   /** The name of the contract that the page was checked with. */
   contract: string;
   /** True if that contract was reached through `follow` or `before`. */
@@ -47,10 +47,19 @@ export function keptFileOf(page: string): string {
 
 /** Returns undefined if no job kept this page. Throws a `UserError` if the file is damaged. */
 export function readKeptPage(page: string): KeptPage | undefined {
-  const stored = readStored(keptFileOf(page), schema, FORMAT_VERSION);
+  const stored = readVersionedJson(keptFileOf(page), schema, FORMAT_VERSION);
   if (!stored) return undefined;
-  const { format: _format, version: _version, contract, isLinked, contractSha256, runErrors, codes, ...given } = stored;
-  return { given, contract, isLinked, contractSha256, runErrors, codes };
+  const {
+    format: _format,
+    version: _version,
+    contract,
+    isLinked,
+    contractSha256,
+    runErrors,
+    codes,
+    ...checkContext
+  } = stored;
+  return { checkContext, contract, isLinked, contractSha256, runErrors, codes };
 }
 
 /** Returns the stored `runErrors`, unless the contract has been edited since, which may have fixed them. */
@@ -61,8 +70,8 @@ export function keptRunErrors(page: string, { sha256 }: Contract): Finding[] {
     : [];
 }
 
-export function formatKeptPage({ given, ...rest }: KeptPage): string {
-  const { now, url, contentType, pageNumber, job, vars } = given;
+export function formatKeptPage({ checkContext, ...rest }: KeptPage): string {
+  const { now, url, contentType, pageNumber, job, vars } = checkContext;
   const stored = { format: FORMAT, version: FORMAT_VERSION, now, url, contentType, pageNumber, job, vars, ...rest };
   return `${JSON.stringify(stored, null, 2)}\n`;
 }

@@ -1,7 +1,7 @@
 // Finding and removing private data in a page and in its recording.
 import type { OnProgress } from '../assist/pages';
 import type { PrivateItem } from '../assist/sanitize/find';
-import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/sanitize';
+import { findPrivate, sanitize, type SanitizeResult } from '../assist/sanitize/sanitize';
 import { analyse, type Analysis, type CheckContext, type Input } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { withoutSecrets } from '../core/url';
@@ -11,9 +11,9 @@ import type { ContractFile } from './contracts';
 import { outcomeOf } from './expectation';
 import { linkKeyOf, type RecordedPage, type Recording } from './recording';
 import { pageOf } from './repair';
-import { contractOfRecorded, givenOfRecorded, recordingOf, replayPage, type SavedPage } from './replay';
+import { contractOfRecorded, contextOfRecorded, recordingOf, replayPage, type SavedPage } from './replay';
 
-export interface SanitizedRun extends Sanitized {
+export interface SanitizedRun extends SanitizeResult {
   recording?: Recording;
 }
 
@@ -26,7 +26,7 @@ export function privateDataIn(file: ContractFile, source: SavedPage): PrivateIte
       findPrivate(contractFor(file, other), {
         name: other.link,
         input: other.read(),
-        given: givenOfRecorded(other, page.given),
+        checkContext: contextOfRecorded(other, page.checkContext),
       }),
     ),
   ];
@@ -42,46 +42,46 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
   if (!recording) return sanitize(file.contract, page, onProgress);
 
   const numbers = new Map<string, number>();
-  const all: Sanitized[] = [];
+  const sanitizedPages: SanitizeResult[] = [];
   /** Maps each link's key to the link's address after sanitizing. */
   const addresses = new Map<string, string>();
   const clean = (contract: Contract, input: Input, before: CheckContext, after: CheckContext): Uint8Array => {
-    const sanitized = sanitize(contract, { name: page.name, input, given: before }, undefined, { numbers });
-    const renewed = addressesIn(analyse(sanitized.input, contract, after));
-    addressesIn(analyse(input, contract, before)).forEach((old, index) =>
-      addresses.set(linkKeyOf(old), renewed[index] ?? old),
+    const sanitized = sanitize(contract, { name: page.name, input, checkContext: before }, undefined, { numbers });
+    const newAddresses = linkAddressesIn(analyse(sanitized.input, contract, after));
+    linkAddressesIn(analyse(input, contract, before)).forEach((old, index) =>
+      addresses.set(linkKeyOf(old), newAddresses[index] ?? old),
     );
-    all.push(sanitized);
-    onProgress?.(all.length, recording.pages.length + 1);
+    sanitizedPages.push(sanitized);
+    onProgress?.(sanitizedPages.length, recording.pages.length + 1);
     return Buffer.from(sanitized.input);
   };
-  const input = clean(file.contract, page.input, page.given, page.given);
+  const input = clean(file.contract, page.input, page.checkContext, page.checkContext);
   // Each page is recorded after the page that links to it, so its new address is already known.
   const pages = recording.pages.map((recorded): RecordedPage => {
-    const { link, given: old, read } = recorded;
+    const { link, checkContext: old, read } = recorded;
     const address = addresses.get(link);
     const isRedirected = old.url !== link.split('#', 1)[0];
-    const given = address && !isRedirected ? { ...old, url: withoutSecrets(address) } : old;
-    const before = givenOfRecorded(recorded, page.given);
-    const bytes = clean(contractFor(file, recorded), read(), before, { ...before, ...given });
-    return { ...recorded, link: address ? linkKeyOf(address) : link, given, path: undefined, read: () => bytes };
+    const checkContext = address && !isRedirected ? { ...old, url: withoutSecrets(address) } : old;
+    const before = contextOfRecorded(recorded, page.checkContext);
+    const bytes = clean(contractFor(file, recorded), read(), before, { ...before, ...checkContext });
+    return { ...recorded, link: address ? linkKeyOf(address) : link, checkContext, path: undefined, read: () => bytes };
   });
 
-  const cleaned = { ...recording, pages };
+  const cleanedRecording = { ...recording, pages };
   const verdictOn = (first: Input, others: Recording): string => {
     const { status, errors } = outcomeOf(
-      replayPage(file.contract, { input: first, given: page.given, recording: others }).result,
+      replayPage(file.contract, { input: first, checkContext: page.checkContext, recording: others }).result,
     );
     return [status, ...errors].join(', ');
   };
-  const [before, after] = [verdictOn(page.input, recording), verdictOn(input, cleaned)];
+  const [before, after] = [verdictOn(page.input, recording), verdictOn(input, cleanedRecording)];
   if (before !== after)
     throw new UserError(`These pages cannot be sanitized: their verdict is ${before}, and would then be ${after}.`);
   return {
     input,
-    recording: cleaned,
-    removed: all.flatMap(({ removed }) => removed),
-    kept: all.flatMap(({ kept }) => kept),
+    recording: cleanedRecording,
+    removed: sanitizedPages.flatMap(({ removed }) => removed),
+    kept: sanitizedPages.flatMap(({ kept }) => kept),
   };
 }
 
@@ -90,6 +90,6 @@ function contractFor(root: ContractFile, page: RecordedPage): Contract {
   return page.role === 'form' ? formContractOf(contract) : contract;
 }
 
-function addressesIn({ links: { next, followed } }: Analysis): string[] {
+function linkAddressesIn({ links: { next, followed } }: Analysis): string[] {
   return [...followed, ...(next ? [next] : [])].map(({ address }) => address);
 }

@@ -5,7 +5,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { CheckContext } from '../core/analyse';
 import { groupBy } from '../core/collections';
-import { hasAddressList } from '../core/contract/pages';
+import { hasUrlList } from '../core/contract/pages';
 import type { Config } from '../core/contract/schema';
 import { requestKey } from '../core/requests/request';
 import { withoutSecrets } from '../core/url';
@@ -13,14 +13,14 @@ import { UserError } from '../core/errors';
 import { addressOf, type WantedPage } from '../crawl/page';
 import { type FileChange, changesToWriteFile, changesToWriteOneOfMany } from './file-changes';
 import { pathKeyOf, readIfPresent } from './files';
-import { readStored, storedFields, storedInstant, storedUrl } from './stored';
+import { readVersionedJson, storedFields, storedInstant, storedUrl } from './stored';
 
 const FORMAT = 'html-contract recording';
 const FORMAT_VERSION = 1;
 const INDEX = 'index.json';
 const FOLDER_SUFFIX = '.pages';
 
-const givenKeys = {
+const contextKeys = {
   url: z.optional(storedUrl),
   contentType: z.optional(z.string()),
   pageNumber: z.optional(z.int().check(z.minimum(1))),
@@ -30,7 +30,7 @@ const indexSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
   now: storedInstant,
-  ...givenKeys,
+  ...contextKeys,
   job: z.optional(z.string()),
   vars: z.optional(storedFields),
   nextLink: z.optional(z.string()),
@@ -46,7 +46,7 @@ const indexSchema = z.object({
       isSubmitted: z.optional(z.boolean()),
       hidden: z.optional(z.array(z.string())),
       nextLink: z.optional(z.string()),
-      ...givenKeys,
+      ...contextKeys,
     }),
   ),
 });
@@ -76,10 +76,10 @@ export interface RecordedPage extends RecordedRequest {
   /** The `rel=next` URL in the response's Link header. */
   nextLink?: string;
   /** The extension for the page's file. If the content type is JSON, `.json` is used instead. */
-  ending?: string;
+  extension?: string;
   /** True if the server responded with 404 or 410. The page's file is empty. */
   isGone?: boolean;
-  given: Omit<CheckContext, 'now'>;
+  checkContext: Omit<CheckContext, 'now'>;
   /** Set only for a page that was read from disk. */
   path?: string;
   read(this: void): Uint8Array;
@@ -87,7 +87,7 @@ export interface RecordedPage extends RecordedRequest {
 
 export interface Recording {
   /** The context of the run's first page. */
-  given: CheckContext;
+  checkContext: CheckContext;
   /** The `rel=next` of the first page's Link header. */
   nextLink?: string;
   /** True if the run used a single address from the user instead of the contract's list of addresses. */
@@ -109,8 +109,8 @@ export function fetcherOf(pages: readonly RecordedPage[]): (wanted: WantedPage) 
   const pagesByRequest = groupBy(pages.toReversed(), keyOf);
   return (wanted) => {
     const request = recordedRequestOf(wanted);
-    const left = pagesByRequest.get(keyOf(request));
-    return isRepeatable(request) ? left?.at(-1) : left?.pop();
+    const remaining = pagesByRequest.get(keyOf(request));
+    return isRepeatable(request) ? remaining?.at(-1) : remaining?.pop();
   };
 }
 
@@ -132,15 +132,17 @@ function keyOf({ link, role, isSubmitted = false }: RecordedRequest): string {
  * page.
  */
 export function isWorthKeeping({ pages }: Recording, config: Config): boolean {
-  return pages.length > 0 || config.next?.header !== undefined || hasAddressList(config);
+  return pages.length > 0 || config.next?.header !== undefined || hasUrlList(config);
 }
 
 /**
  * Returns the address without its secrets. A hash is appended so that links that differ only in secrets stay distinct.
  */
 export function linkKeyOf(address: string): string {
-  const shown = withoutSecrets(address);
-  return shown === address ? shown : `${shown}#${createHash('sha256').update(address).digest('hex').slice(0, 8)}`;
+  const redacted = withoutSecrets(address);
+  return redacted === address
+    ? redacted
+    : `${redacted}#${createHash('sha256').update(address).digest('hex').slice(0, 8)}`;
 }
 
 export function recordingFolderOf(page: string): string {
@@ -158,7 +160,7 @@ export function firstPageOf(path: string): string | undefined {
 
 /** Returns undefined if the page has no recording. Throws a `UserError` if the recording is damaged. */
 export function readRecording(page: string): Recording | undefined {
-  const stored = readStored(recordingIndexOf(page), indexSchema, FORMAT_VERSION);
+  const stored = readVersionedJson(recordingIndexOf(page), indexSchema, FORMAT_VERSION);
   if (!stored) return undefined;
   const { now, url, contentType, pageNumber, job, vars, nextLink, isOnlyAddress } = stored;
   const [followed, before] = [undefined, 'before'].map((role) => [
@@ -174,25 +176,32 @@ export function readRecording(page: string): Recording | undefined {
       );
     };
     const contractNames = rest.role ? before : followed;
-    return { ...rest, contractNames, given: { url, contentType, pageNumber }, ending: extname(file), path, read };
+    return {
+      ...rest,
+      contractNames,
+      checkContext: { url, contentType, pageNumber },
+      extension: extname(file),
+      path,
+      read,
+    };
   });
-  return { given: { now, url, contentType, pageNumber, job, vars }, nextLink, isOnlyAddress, pages };
+  return { checkContext: { now, url, contentType, pageNumber, job, vars }, nextLink, isOnlyAddress, pages };
 }
 
 /** Returns the file changes that save this recording for `page`. Files are numbered, because a URL may be private. */
 export function recordingChanges(
   page: string,
-  { given: first, pages, nextLink, isOnlyAddress }: Recording,
+  { checkContext: first, pages, nextLink, isOnlyAddress }: Recording,
 ): FileChange[] {
   // The list's further pages are numbered from 2.
   const counts = new Map([['page', 1]]);
   const entries = pages.map((recorded) => {
-    const { link, contract, isGone, role, isSubmitted, hidden, given: own } = recorded;
+    const { link, contract, isGone, role, isSubmitted, hidden, checkContext: own } = recorded;
     // Some file systems ignore case.
     const stem = role === 'form' ? role : (contract?.toLowerCase().replace(/^\.|:/g, '_') ?? 'page');
     counts.set(stem, (counts.get(stem) ?? 0) + 1);
-    const ending = /json/i.test(own.contentType ?? '') ? '.json' : (recorded.ending ?? '.html');
-    const file = `${stem}-${counts.get(stem)}${ending}`;
+    const extension = /json/i.test(own.contentType ?? '') ? '.json' : (recorded.extension ?? '.html');
+    const file = `${stem}-${counts.get(stem)}${extension}`;
     return { link, file, contract, isGone, role, isSubmitted, hidden, ...own, nextLink: recorded.nextLink };
   });
   const paths = entries.map(({ file }) => join(recordingFolderOf(page), file));
@@ -235,7 +244,7 @@ interface ListedWrite {
   count?: number;
 }
 
-export function withRecordingsAsOne(changes: readonly FileChange[]): ListedWrite[] {
+export function withRecordingsCollapsed(changes: readonly FileChange[]): ListedWrite[] {
   const all = new Map<string, ListedWrite>();
   for (const { path: own, replaces } of changes) {
     const path = firstPageOf(own) === undefined ? own : dirname(own);

@@ -5,10 +5,10 @@ import { type Audit, audit } from '../assist/audit/audit';
 import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
-import type { Learned } from '../assist/learn/learned';
+import type { LearnResult } from '../assist/learn/learned';
 import { analysePage, checkedPageOf, type Fixture, type OnProgress, type Page } from '../assist/pages';
 import { shrinkExplainable } from '../assist/shrink/explainable';
-import type { Shrunk } from '../assist/shrink/shrink';
+import type { ShrinkResult } from '../assist/shrink/shrink';
 import { hasLinks } from '../core/contract/contract';
 import { jobChoiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
@@ -22,8 +22,8 @@ import { keptRunErrors } from './kept-page';
 import {
   contractOfPage,
   contractOfRecorded,
-  givenOf,
-  givenOfRecorded,
+  checkContextOf,
+  contextOfRecorded,
   MAX_RECORDED_FIXTURES,
   recordedPagesOf,
   recordingOf,
@@ -52,10 +52,10 @@ export interface FailedPage {
 export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage {
   const file = source.path ? contractOfPage(root, source.path) : root;
   const recording = recordingOf(file.contract, source);
-  const own = { root, file, page: source, errors: [], isLinked: false };
-  if (!recording) return { ...own, errors: source.path ? keptRunErrors(source.path, file.contract) : [] };
+  const savedPageFailure = { root, file, page: source, errors: [], isLinked: false };
+  if (!recording) return { ...savedPageFailure, errors: source.path ? keptRunErrors(source.path, file.contract) : [] };
   const run = replayPage(file.contract, { ...source, recording }, expectationOf(file, source));
-  if (!run.failed || run.failed === run.first) return { ...own, errors: errorsOf(run.result) };
+  if (!run.failed || run.failed === run.first) return { ...savedPageFailure, errors: errorsOf(run.result) };
   const { status, findings } = run.result;
   if (!run.failed.bytes || run.failed.hasForm) throw new PageRefusal(run.failed.name!, status, findings[0]!);
   return failedPageIn(root, run);
@@ -64,11 +64,11 @@ export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage 
 /** Returns the failing page of a run. The run must have failed on a page that could be read. */
 export function failedPageIn(root: ContractFile, run: Run): FailedPage {
   const { failed, first, result } = run;
-  const { file = root, bytes, name, path, given } = failed!;
+  const { file = root, bytes, name, path, checkContext } = failed!;
   return {
     root,
     file,
-    page: { input: bytes!, name, path, given },
+    page: { input: bytes!, name, path, checkContext },
     errors: errorsOf(result).filter((found) => pageOfFinding(run, found) === failed),
     isLinked: failed !== first,
   };
@@ -88,11 +88,11 @@ export function explainPage(failed: FailedPage, { good, baseline, onProgress }: 
   const { contract } = file;
   const fixtures = loadFixtures(file, root);
   const page = checkedPageOf(pageOf(file, failed.page), contract);
-  const chosen = good ? goodPagesIn(good, failed, fixtures) : fixtures;
+  const goodPages = good ? goodPagesIn(good, failed, fixtures) : fixtures;
   const explanation: Explanation = {
     ...explain(
       { contract, page, fixtures },
-      { good: chosen, baseline: file === root ? baseline : undefined, onProgress },
+      { good: goodPages, baseline: file === root ? baseline : undefined, onProgress },
     ),
     ...(isLinked && { page: page.name }),
     ...(file !== root && { contract: portablePath(root.folder, file.path) }),
@@ -108,8 +108,8 @@ export function explainPage(failed: FailedPage, { good, baseline, onProgress }: 
  * failed, a list page is no use for comparison, so the detail contract's fixtures are the fallback.
  */
 function goodPagesIn(good: SavedPage, { root, file }: FailedPage, fixtures: Fixture[]): Fixture[] {
-  const own = fixtureOf(file, good);
-  if (!hasLinks(root.contract)) return [own];
+  const goodFixture = fixtureOf(file, good);
+  if (!hasLinks(root.contract)) return [goodFixture];
   const recorded = (recordingOf(root.contract, good)?.pages ?? [])
     .filter((page) => page.role !== 'form' && isSamePath(contractOfRecorded(root, page).path, file.path))
     .slice(0, MAX_RECORDED_FIXTURES)
@@ -119,11 +119,11 @@ function goodPagesIn(good: SavedPage, { root, file }: FailedPage, fixtures: Fixt
         input: page.read(),
         path,
         name: path ? undefined : link,
-        given: givenOfRecorded(page, own.given),
+        checkContext: contextOfRecorded(page, goodFixture.checkContext),
       });
     });
-  if (file === root) return [own, ...recorded];
-  return [recorded, [own], fixtures].find((pages) => pages.some(({ shouldPass }) => shouldPass)) ?? [];
+  if (file === root) return [goodFixture, ...recorded];
+  return [recorded, [goodFixture], fixtures].find((pages) => pages.some(({ shouldPass }) => shouldPass)) ?? [];
 }
 
 /** Learns fields from pages with known values. If there is a contract, its fixtures must still pass afterwards. */
@@ -132,12 +132,12 @@ export function learnFields(
   pages: readonly PageWithValues[],
   onProgress?: OnProgress,
   isPartial = false,
-): Learned {
+): LearnResult {
   return learn(pages, file && { contract: file.contract, fixtures: loadFixtures(file) }, onProgress, isPartial);
 }
 
 /** Shrinks a failing page. If explain finds a repair for the full page, the shrunk page passes with that repair too. */
-export function shrinkPage({ root, file, page: source, errors }: FailedPage, onProgress?: OnProgress): Shrunk {
+export function shrinkPage({ root, file, page: source, errors }: FailedPage, onProgress?: OnProgress): ShrinkResult {
   const { contract } = file;
   const page = pageOf(file, source);
   if (errors[0] && passes(analysePage(page, contract).result.status))
@@ -175,18 +175,21 @@ export function loadFixtures(file: ContractFile, root = file): Fixture[] {
 /** Converts a saved page, without its recording, to the `Page` that the functions in assist/ accept. */
 export function pageOf(file: ContractFile, source: SavedPage, expectation = expectationOf(file, source)): Page {
   const { input, path, name } = source;
-  const given = givenOf(source, expectation);
+  const checkContext = checkContextOf(source, expectation);
   return {
     name: name ?? (path ? portablePath(file.folder, path) : 'the page'),
     input,
-    given: { ...given, ...jobChoiceOf(withFixtureChoice(file.contract, given)) },
+    checkContext: { ...checkContext, ...jobChoiceOf(withFixtureChoice(file.contract, checkContext)) },
   };
 }
 
 /** If the page has an expectation, the context stored there overrides `source.given`. */
 function fixtureOf(file: ContractFile, source: SavedPage): Fixture {
   const expectation = expectationOf(file, source);
-  const page = checkedPageOf(pageOf(file, expectation ? { ...source, given: {} } : source, expectation), file.contract);
+  const page = checkedPageOf(
+    pageOf(file, expectation ? { ...source, checkContext: {} } : source, expectation),
+    file.contract,
+  );
   return {
     ...page,
     isRecorded: expectation !== undefined,

@@ -2,9 +2,9 @@
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type AnalyseOptions, type CheckContext, type Input, refusedAnalysis } from '../core/analyse';
-import { allFollowed, allLinked, type Contract, hasLinks } from '../core/contract/contract';
+import { allFollowedContracts, allLinkedContracts, type Contract, hasLinks } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
-import { hasAddressList } from '../core/contract/pages';
+import { hasUrlList } from '../core/contract/pages';
 import { withJobChoice } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
@@ -37,7 +37,7 @@ export interface SavedPage {
   /** The page's name in reports. */
   name?: string;
   /** Overrides the context (URL, time and so on) that was saved with the page. */
-  given?: Partial<CheckContext>;
+  checkContext?: Partial<CheckContext>;
   /** The other pages of the page's run. Defaults to the recording beside `path`. */
   recording?: Recording;
 }
@@ -47,7 +47,7 @@ export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'>
   analyseRecorded?: (
     page: RecordedPage,
     wanted: WantedPage,
-    given: CheckContext,
+    checkContext: CheckContext,
   ) => Pick<RunPage, 'analysis' | 'bytes'>;
 }
 
@@ -62,52 +62,60 @@ export function replay(
   options: ReplayOptions = {},
 ): Run {
   const { parser, strict, onPage } = options;
-  const { now, job, vars } = first.given;
+  const { now, job, vars } = first.checkContext;
   const fetch = fetcherOf(recording?.pages ?? []);
-  const readAndAnalyse: NonNullable<ReplayOptions['analyseRecorded']> = (page, wanted, given) => {
+  const readAndAnalyse: NonNullable<ReplayOptions['analyseRecorded']> = (page, wanted, checkContext) => {
     const bytes = page.read();
-    return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
+    return { analysis: analyse(bytes, wanted.contract, { ...checkContext, parser, strict }), bytes };
   };
   const { analyseRecorded = readAndAnalyse } = options;
   const respond = (wanted: WantedPage): RunPage => {
     const jobAndVars = wanted.file ? {} : { job, vars: wanted.vars ? { ...vars, ...wanted.vars } : vars };
     if (wanted.isFirst) {
-      const own = { ...first, nextLink: recording?.nextLink };
+      const firstPage = { ...first, nextLink: recording?.nextLink };
       const input = first.bytes ?? first.analysis.source;
-      if (input === undefined || isDeepStrictEqual(jobAndVars.vars, vars)) return own;
+      if (input === undefined || isDeepStrictEqual(jobAndVars.vars, vars)) return firstPage;
       // A `before` contract was edited after the recording and now yields other variables, so analyse the page again.
-      const given = { ...first.given, ...jobAndVars };
-      const analysis = analyse(input, contract, { ...given, parser, strict });
+      const checkContext = { ...first.checkContext, ...jobAndVars };
+      const analysis = analyse(input, contract, { ...checkContext, parser, strict });
       const { page: name, meta } = first.analysis.result;
-      return { ...own, given, analysis: { ...analysis, result: { ...analysis.result, page: name, meta } } };
+      return {
+        ...firstPage,
+        checkContext,
+        analysis: { ...analysis, result: { ...analysis.result, page: name, meta } },
+      };
     }
     const page = fetch(wanted);
-    const given = { ...page?.given, now, pageNumber: wanted.pageNumber, ...jobAndVars };
+    const checkContext = { ...page?.checkContext, now, pageNumber: wanted.pageNumber, ...jobAndVars };
     const read =
       page && !page.isGone
-        ? analyseRecorded(page, wanted, given)
+        ? analyseRecorded(page, wanted, checkContext)
         : { analysis: refusedAnalysis(page ? GONE : NOT_RECORDED, wanted.contract, now), isGone: page?.isGone };
     const { path, hidden, nextLink } = page ?? {};
     const name = wanted.hasForm ? (page?.link ?? 'the page with the form') : nameOf(wanted, withoutSecrets);
-    return { ...read, given, name, file: wanted.file, path, hidden, nextLink };
+    return { ...read, checkContext, name, file: wanted.file, path, hidden, nextLink };
   };
-  const crawling = crawl(withJobChoice(contract, first.given), {
+  const crawler = crawl(withJobChoice(contract, first.checkContext), {
     // An address that depends on the date must match the recorded one, so it is built with the recording's time.
-    now: recording?.given.now ?? now,
-    hasFirstPage: !hasAddressList(contract.config) || recording?.isOnlyAddress,
+    now: recording?.checkContext.now ?? now,
+    hasFirstPage: !hasUrlList(contract.config) || recording?.isOnlyAddress,
     followsLinks: recording !== undefined,
     strict,
     onPage,
   });
-  let need = crawling.next();
-  while (!need.done) need = crawling.next(respond(need.value.wanted));
-  return need.value;
+  let step = crawler.next();
+  while (!step.done) step = crawler.next(respond(step.value.wanted));
+  return step.value;
 }
 
-/** Like `replay`, but analyses the first page too. The context that was used is in the run's `first.given`. */
+/** Like `replay`, but analyses the first page too. The context that was used is in the run's `first.checkContext`. */
 export function replayPage(contract: Contract, page: SavedPage, expectation?: Expectation): Run {
-  const given = givenOf(page, expectation);
-  return replay(contract, { analysis: analyse(page.input, contract, given), given }, recordingOf(contract, page));
+  const checkContext = checkContextOf(page, expectation);
+  return replay(
+    contract,
+    { analysis: analyse(page.input, contract, checkContext), checkContext },
+    recordingOf(contract, page),
+  );
 }
 
 /**
@@ -122,8 +130,11 @@ export function recordingOf(
 }
 
 /** Returns the context to check a saved page with. The time defaults to the present. */
-export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: Expectation): CheckContext {
-  const known = knownGivenOf(page, expectation);
+export function checkContextOf(
+  page: Pick<SavedPage, 'path' | 'checkContext'>,
+  expectation?: Expectation,
+): CheckContext {
+  const known = knownContextOf(page, expectation);
   return { ...known, now: known.now ?? new Date().toISOString() };
 }
 
@@ -132,41 +143,41 @@ export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: E
  * fixture's `.expected.json` file), the recording, the `.kept.json` file that a job saves with a failed page, or the
  * page's file name.
  */
-export function knownGivenOf(
-  { path, given = {} }: Pick<SavedPage, 'path' | 'given'>,
+export function knownContextOf(
+  { path, checkContext = {} }: Pick<SavedPage, 'path' | 'checkContext'>,
   expectation?: Expectation,
 ): Partial<CheckContext> {
-  const saved = expectation?.given ?? (path ? recordedGiven(path) : {});
+  const saved = expectation?.checkContext ?? (path ? storedContextOf(path) : {});
   return {
-    now: given.now ?? saved.now,
-    contentType: given.contentType ?? saved.contentType,
-    url: given.url ?? saved.url,
-    pageNumber: given.pageNumber ?? saved.pageNumber,
-    job: given.job ?? saved.job,
-    vars: given.vars ?? saved.vars,
+    now: checkContext.now ?? saved.now,
+    contentType: checkContext.contentType ?? saved.contentType,
+    url: checkContext.url ?? saved.url,
+    pageNumber: checkContext.pageNumber ?? saved.pageNumber,
+    job: checkContext.job ?? saved.job,
+    vars: checkContext.vars ?? saved.vars,
   };
 }
 
-export function recordedGiven(path: string): Partial<CheckContext> {
+export function storedContextOf(path: string): Partial<CheckContext> {
   const recording = readRecording(firstPageOf(path) ?? path);
   const own = recording?.pages.find((page) => isSamePath(page.path!, path));
-  if (recording) return own ? givenOfRecorded(own, recording.given) : recording.given;
+  if (recording) return own ? contextOfRecorded(own, recording.checkContext) : recording.checkContext;
   const kept = readKeptPage(path);
-  if (kept) return kept.given;
+  if (kept) return kept.checkContext;
   const number = /\.page-([1-9]\d{0,8})\.\w+$/i.exec(path)?.[1];
   return number ? { pageNumber: Number(number) } : {};
 }
 
 /** Returns a recorded page's context, which shares the time and the variables of the run's first page. */
-export function givenOfRecorded(page: RecordedPage, { now, job, vars }: CheckContext): CheckContext {
-  return { ...page.given, now, job, vars };
+export function contextOfRecorded(page: RecordedPage, { now, job, vars }: CheckContext): CheckContext {
+  return { ...page.checkContext, now, job, vars };
 }
 
 /**
  * Returns the suffix, such as `.detail` or `.page-2`, for the file name of a failed page that a job saves. With the
  * suffix, the page can be checked later with the same contract and page number as in the run.
  */
-export function roleMarkOf({ file, given: { pageNumber } }: RunPage): string {
+export function keptPageSuffixOf({ file, checkContext: { pageNumber } }: RunPage): string {
   return `${file ? `.${file.name}` : ''}${pageNumber ? `.page-${pageNumber}` : ''}`;
 }
 
@@ -181,14 +192,14 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
     return contractOfRecorded(root, recorded);
   }
   const kept = readKeptPage(path);
-  const marked = kept
+  const contractName = kept
     ? kept.isLinked && kept.contract
     : /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
-  const linked = allLinked(root.contract);
+  const linked = allLinkedContracts(root.contract);
   // A contract that was renamed after the page was kept is recognised by its hash.
   const isRenamed = ({ contract }: ContractFile): boolean =>
     kept?.isLinked === true && contract.sha256 === kept.contractSha256;
-  return linked.find(({ name }) => name === marked) ?? linked.find(isRenamed) ?? root;
+  return linked.find(({ name }) => name === contractName) ?? linked.find(isRenamed) ?? root;
 }
 
 export function contractOfRecorded(
@@ -196,13 +207,13 @@ export function contractOfRecorded(
   page: Pick<RecordedPage, 'contract' | 'role' | 'contractNames'> | undefined,
 ): ContractFile {
   if (page?.contract === undefined) return root;
-  const linked = allLinked(root.contract);
+  const linked = allLinkedContracts(root.contract);
   const named = linked.find(({ name }) => name === page.contract);
   if (named) return named;
   // The contract was renamed. Pair the recorded names that no longer exist, in order, with the contracts that the
   // recording does not name.
   const { contractNames = [page.contract] } = page;
-  const sameRole = page.role ? (root.contract.before ?? []) : allFollowed(root.contract);
+  const sameRole = page.role ? (root.contract.before ?? []) : allFollowedContracts(root.contract);
   const gone = contractNames.filter((each) => !linked.some(({ name }) => name === each));
   const unnamed = sameRole.filter(({ name }) => !contractNames.includes(name));
   return unnamed[gone.indexOf(page.contract)] ?? sameRole[0] ?? root;
@@ -216,7 +227,7 @@ export function recordedPagesOf(file: ContractFile, others: readonly string[] = 
   const nearby = [file.folder, dirname(file.folder)].flatMap(contractsIn);
   const followers = distinctPaths([...nearby, ...others])
     .filter((path) => !isSamePath(path, file.path))
-    .flatMap(loadIfFollowing);
+    .flatMap(loadIfMayLink);
   return [file, ...followers]
     .filter(({ contract }) => hasLinks(contract))
     .flatMap((root) =>
@@ -243,7 +254,7 @@ function pagesRecordedFor(fixture: string): RecordedPage[] {
 /**
  * Loads a contract only if it may link to others. Most do not, and searching the text is much faster than parsing it.
  */
-function loadIfFollowing(path: string): ContractFile[] {
+function loadIfMayLink(path: string): ContractFile[] {
   try {
     const source = readContractSource(path);
     return /\b(?:follow|before|extends)\b/.test(source) ? [loadContractFile(path, source)] : [];

@@ -1,9 +1,9 @@
 // Finds out which contracts in a folder exist to serve other contracts, and so are not jobs themselves.
 import { dirname } from 'node:path';
-import { placeOfRule } from '../core/contract/bases';
-import { allLinked } from '../core/contract/contract';
+import { locateRule } from '../core/contract/bases';
+import { allLinkedContracts } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
-import { holdsAt } from '../core/contract/json-schema';
+import { contentKindAt } from '../core/contract/json-schema';
 import { allEntries, entryTree, parseYaml, stringOf } from '../core/contract/locate';
 import { attempt } from '../core/errors';
 import { type ContractFile, loadContractFile, pathFrom, readContractSource } from './contracts';
@@ -22,14 +22,14 @@ export interface LoadedContract {
   role?: 'before' | 'followed' | 'template' | 'base';
 }
 
-export function loadTogether(paths: readonly string[]): LoadedContract[] {
+export function loadWithRoles(paths: readonly string[]): LoadedContract[] {
   const loaded = paths.map(load);
   const files = loaded.flatMap(({ file }) => file ?? []);
-  const linked = files.flatMap(({ contract }) => allLinked(contract));
+  const linked = files.flatMap(({ contract }) => allLinkedContracts(contract));
   const keysOf = (all: { path: string }[]): Set<string> => new Set(all.map(({ path }) => pathKeyOf(path)));
   const extending = [...files, ...linked].map(({ contract }) => contract).filter(({ bases }) => bases.length > 0);
   const templates = extending.flatMap((contract) => {
-    const { base } = placeOfRule(contract, 'url');
+    const { base } = locateRule(contract, 'url');
     // The base contracts in between inherit the `url` too, and pass it on.
     return contract.bases.slice(0, base ? contract.bases.indexOf(base) + 1 : 0);
   });
@@ -40,7 +40,9 @@ export function loadTogether(paths: readonly string[]): LoadedContract[] {
     base: keysOf(extending.flatMap(({ bases }) => bases)),
   };
   const valid = keysOf(files);
-  for (const { role, target } of loaded.flatMap(({ path, error }) => (error ? namedByInvalid(path) : []))) {
+  for (const { role, target } of loaded.flatMap(({ path, error }) =>
+    error ? referencesOfInvalidContract(path) : [],
+  )) {
     // Only a valid contract gets a role this way. Otherwise invalid contracts in a cycle would hide each other's
     // errors.
     if (valid.has(pathKeyOf(target))) keys[role].add(pathKeyOf(target));
@@ -66,11 +68,11 @@ function load(path: string): LoadedContract {
  * Returns the files that an invalid contract refers to. Without this, a typo in a contract would turn its log-in
  * contract or its base contract into a job, and that job's baseline would remain after the typo is fixed.
  */
-function namedByInvalid(path: string): { role: 'before' | 'followed' | 'template'; target: string }[] {
+function referencesOfInvalidContract(path: string): { role: 'before' | 'followed' | 'template'; target: string }[] {
   const entries = attempt(() => allEntries(entryTree(parseYaml(readContractSource(path))))) ?? [];
   return entries.flatMap((entry) => {
     const written = stringOf(entry);
-    if (written === undefined || holdsAt(entry.path) !== 'file') return [];
+    if (written === undefined || contentKindAt(entry.path) !== 'file') return [];
     const role = entry.path[0] === 'extends' ? 'template' : entry.path[0] === 'request' ? 'before' : 'followed';
     return { role, target: pathFrom(dirname(path), written) };
   });

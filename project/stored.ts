@@ -16,7 +16,7 @@ export const storedInstant = z.string().check(z.refine((value) => !Number.isNaN(
  * Reads and validates a stored file. Returns undefined if it does not exist, and throws a `UserError` if it is damaged.
  * Pass `format`, the format name inside the file, if the user chose the path and so may have named an unrelated file.
  */
-export function readStored<T>(
+export function readVersionedJson<T>(
   path: string,
   schema: z.ZodMiniType<T>,
   newestVersion: number,
@@ -35,13 +35,13 @@ export function readStored<T>(
       `${path} is not an ${format}, and was left as it is. Name one, or a file that does not exist yet.`,
     );
   }
-  const damaged = (problem: string): UserError =>
+  const damageError = (problem: string): UserError =>
     new UserError(`${path} is damaged: ${problem}. Restore it, or delete it and record it again.`);
   let data: unknown;
   try {
     data = JSON.parse(text);
   } catch (error) {
-    throw damaged(messageOf(error));
+    throw damageError(messageOf(error));
   }
   if (!isUtf8(bytes)) throw new UserError(`${path} is not valid UTF-8. Save it as UTF-8.`);
   const version = (data as { version?: unknown } | null)?.version;
@@ -50,7 +50,7 @@ export function readStored<T>(
   }
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
-  throw damaged(`"${String(parsed.error.issues[0]!.path[0] ?? 'version')}" is missing or wrong`);
+  throw damageError(`"${String(parsed.error.issues[0]!.path[0] ?? 'version')}" is missing or wrong`);
 }
 
 /** True if the bytes start a JSON object in UTF-16, with or without a byte order mark. */

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { jobChoiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
-import { clearLeftoversBeside, writeFiles } from './file-changes';
+import { removeStaleTempFilesBeside, writeFiles } from './file-changes';
 import type { ContractFile } from './contracts';
 import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { isMissing, readUpTo, reasonOf } from './files';
@@ -10,7 +10,7 @@ import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from '
 import type { Outcome } from './outcome';
 import { replayPage, type SavedPage } from './replay';
 
-export type TestedFixture =
+export type FixtureTestResult =
   | { state: 'passed' | 'failed'; actual: Outcome; expected: Outcome }
   /** There is no expectation yet. */
   | { state: 'unrecorded'; actual: Outcome; message: string }
@@ -18,12 +18,12 @@ export type TestedFixture =
   | { state: 'broken'; message: string };
 
 /** Returns the pages to test: the contract's fixtures, and the deleted pages that still have an expectation. */
-export function testedFixturesOf(owner: FixtureOwner): string[] {
+export function fixturesToTest(owner: FixtureOwner): string[] {
   const fixtures = fixturesOf(owner);
   return [...fixtures, ...lostFixturesOf(owner, fixtures)];
 }
 
-export function testFixture(file: ContractFile, fixture: string): TestedFixture {
+export function testFixture(file: ContractFile, fixture: string): FixtureTestResult {
   try {
     const { actual, expected } = replayFixture(file, fixture);
     if (expected) {
@@ -47,7 +47,7 @@ export function acceptFixture(file: ContractFile, fixture: string): Expectation 
 
 /** Deletes the temporary files that killed runs left while adding or recording these fixtures. */
 export function clearFixtureLeftovers(file: ContractFile, fixtures: readonly string[]): void {
-  clearLeftoversBeside([file.path, ...fixtures.map((fixture) => expectationPath(file, fixture))]);
+  removeStaleTempFilesBeside([file.path, ...fixtures.map((fixture) => expectationPath(file, fixture))]);
 }
 
 export function readFixture(file: ContractFile, fixture: string): Buffer {
@@ -67,7 +67,10 @@ export function expectationOf(owner: FixtureOwner, { path }: Pick<SavedPage, 'pa
 /** Returns the fixture's current output and its stored expectation. */
 function replayFixture(file: ContractFile, path: string): { actual: Expectation; expected?: Expectation } {
   const expected = expectationOf(file, { path });
-  const contract = withFixtureChoice(file.contract, expected?.given);
+  const contract = withFixtureChoice(file.contract, expected?.checkContext);
   const { result, first } = replayPage(contract, { input: readFixture(file, path), path }, expected);
-  return { actual: { outcome: outcomeOf(result), given: { ...first.given, ...jobChoiceOf(contract) } }, expected };
+  return {
+    actual: { outcome: outcomeOf(result), checkContext: { ...first.checkContext, ...jobChoiceOf(contract) } },
+    expected,
+  };
 }

@@ -29,11 +29,11 @@ export function filesBelow(folder: string, isWanted: (name: string) => boolean):
       if (searched.has(real) || (root !== undefined && isBelow(real, root))) return;
       searched.add(real);
       for (const entry of readdirSync(path, { withFileTypes: true }).toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
-        const inner = join(path, entry.name);
+        const entryPath = join(path, entry.name);
         if (SKIPPED_FOLDERS.has(entry.name)) continue;
-        if (entry.isDirectory()) search(inner);
-        else if (isWanted(entry.name) && (entry.isFile() || entry.isSymbolicLink())) found.files.push(inner);
-        else if (entry.isSymbolicLink()) links.push(inner);
+        if (entry.isDirectory()) search(entryPath);
+        else if (isWanted(entry.name) && (entry.isFile() || entry.isSymbolicLink())) found.files.push(entryPath);
+        else if (entry.isSymbolicLink()) links.push(entryPath);
       }
     } catch (error) {
       if (!isMissing(error)) found.unreadable.push({ path, reason: reasonOf(error) });

@@ -9,7 +9,7 @@ import which from 'which';
 const VERSION = '4.114.0';
 const PREFIX = join(homedir(), '.cache', 'html-contract', 'code-server');
 /** Node is started directly. Through conda-forge's wrapper script we would get the wrapper's process id. */
-const INSTALLED: Command = [join(PREFIX, 'bin/node'), join(PREFIX, 'share/code-server/out/node/entry.js')];
+const INSTALLED_COMMAND: Command = [join(PREFIX, 'bin/node'), join(PREFIX, 'share/code-server/out/node/entry.js')];
 
 type Command = [program: string, ...args: string[]];
 
@@ -27,7 +27,7 @@ export interface CodeServerOptions {
 export function findCodeServer(mayInstall: boolean): Command | undefined {
   const onPath = which.sync('code-server', { nothrow: true });
   if (onPath) return [onPath];
-  if (!existsSync(INSTALLED[1]!) && mayInstall && which.sync('micromamba', { nothrow: true })) {
+  if (!existsSync(INSTALLED_COMMAND[1]!) && mayInstall && which.sync('micromamba', { nothrow: true })) {
     console.error(`Installing code-server ${VERSION} in ${PREFIX}.`);
     try {
       execFileSync('micromamba', ['create', '-y', '-q', '-p', PREFIX, '-c', 'conda-forge', `code-server=${VERSION}`], {
@@ -37,10 +37,10 @@ export function findCodeServer(mayInstall: boolean): Command | undefined {
       return undefined;
     }
   }
-  return existsSync(INSTALLED[1]!) ? INSTALLED : undefined;
+  return existsSync(INSTALLED_COMMAND[1]!) ? INSTALLED_COMMAND : undefined;
 }
 
-function write(path: string, content: object): string {
+function writeJson(path: string, content: object): string {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, JSON.stringify(content), { mode: 0o600 });
   return path;
@@ -48,7 +48,7 @@ function write(path: string, content: object): string {
 
 /** Replaces the user's settings. */
 export function writeSettings(home: string, settings: object = {}): void {
-  write(join(home, 'data/User/settings.json'), {
+  writeJson(join(home, 'data/User/settings.json'), {
     'workbench.startupEditor': 'none',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
     // Auto-save is off on the desktop, but on by default in a browser.
@@ -60,14 +60,14 @@ export function writeSettings(home: string, settings: object = {}): void {
 }
 
 export async function startCodeServer(
-  [program, ...first]: Command,
+  [program, ...leadingArgs]: Command,
   options: CodeServerOptions,
 ): Promise<{ url: string; pid: number; stop(this: void): void }> {
   const { home, password, vsix, asksForTrust } = options;
   writeSettings(home);
-  const config = write(join(home, 'config.yaml'), password ? { auth: 'password', password } : { auth: 'none' });
+  const config = writeJson(join(home, 'config.yaml'), password ? { auth: 'password', password } : { auth: 'none' });
   const args = [
-    ...first,
+    ...leadingArgs,
     '--config',
     config,
     '--user-data-dir',

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
 /** Third-party data in the sources: `PATH.json`, with its licence in `PATH.license.txt`. */
-const DATA = { 'core/types/locales': 'Unicode CLDR', 'core/fields/schema-types': 'schema.org types' };
+const THIRD_PARTY_DATA = { 'core/types/locales': 'Unicode CLDR', 'core/fields/schema-types': 'schema.org types' };
 
 /** The licences of the packages and data in a bundle. Packages with the same text share one copy. */
 export function licensesOf({ outputs }: Metafile): string {
@@ -20,7 +20,7 @@ export function licensesOf({ outputs }: Metafile): string {
     const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string>;
     add(`${name} ${version}`, licenseIn(folder));
   }
-  for (const [path, name] of Object.entries(DATA)) {
+  for (const [path, name] of Object.entries(THIRD_PARTY_DATA)) {
     if (bundled.includes(`${path}.json`)) add(name, readFileSync(`${path}.license.txt`, 'utf8'));
   }
   return [...packagesByText].map(([text, names]) => `==== ${names.join(', ')}\n\n${text}\n`).join('\n');

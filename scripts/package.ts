@@ -7,8 +7,8 @@ import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 import manifest from '../package.json';
 
-const CONTENT = ['.vscodeignore', 'LICENSE', 'dist', 'docs', 'media', 'syntaxes'];
-const PAGES = ['README.md', 'CHANGELOG.md'];
+const PACKAGED_PATHS = ['.vscodeignore', 'LICENSE', 'dist', 'docs', 'media', 'syntaxes'];
+const MARKDOWN_FILES = ['README.md', 'CHANGELOG.md'];
 /** A link to another file of the repository. Pictures do not match. */
 const RELATIVE_LINK = /(?<!!)\[([^\]]*)\]\((?!https?:|#)[^)]*\)/g;
 
@@ -19,10 +19,10 @@ async function main(): Promise<void> {
   const { files: _files, devDependencies: _dependencies, scripts: _scripts, ...extension } = manifest;
   const cwd = mkdtempSync(join(tmpdir(), 'html-contract-vsix-'));
   try {
-    for (const name of CONTENT) cpSync(name, join(cwd, name), { recursive: true });
+    for (const name of PACKAGED_PATHS) cpSync(name, join(cwd, name), { recursive: true });
     writeFileSync(join(cwd, 'package.json'), JSON.stringify({ ...extension, repository }, null, 2));
     // With a repository, vsce points links and pictures at it. Without one, links become text and pictures stay relative.
-    for (const name of PAGES) {
+    for (const name of MARKDOWN_FILES) {
       const text = readFileSync(name, 'utf8');
       writeFileSync(join(cwd, name), repository ? text : text.replace(RELATIVE_LINK, '$1'));
     }

@@ -11,7 +11,7 @@ import { downloadVsCode } from './desktop';
 /** The copy is not deleted afterwards, so that the user keeps any edits. */
 const SAMPLES = join(mkdtempSync(join(tmpdir(), 'html-contract-')), 'samples');
 
-function inDesktop(program: string | null | undefined): boolean {
+function openInDesktop(program: string | null | undefined): boolean {
   if (!program) return false;
   const args = ['--new-window', `--extensionDevelopmentPath=${resolve('.')}`, SAMPLES];
   // On Windows `code` is a batch file, which only a shell runs.
@@ -20,7 +20,7 @@ function inDesktop(program: string | null | undefined): boolean {
   return spawnSync(quoted(program), args.map(quoted), { stdio: 'inherit', shell }).status === 0;
 }
 
-async function inBrowser(): Promise<boolean> {
+async function openInBrowser(): Promise<boolean> {
   const command = findCodeServer(true);
   if (!command) return false;
   const home = mkdtempSync(join(tmpdir(), 'html-contract-start-'));
@@ -41,8 +41,8 @@ async function inBrowser(): Promise<boolean> {
 async function main(): Promise<void> {
   cpSync('fixtures', SAMPLES, { recursive: true });
   console.log(`The samples are copied to ${SAMPLES}.`);
-  if (inDesktop(which.sync('code', { nothrow: true }))) return;
-  if ((await inBrowser()) || inDesktop(await downloadVsCode())) return;
+  if (openInDesktop(which.sync('code', { nothrow: true }))) return;
+  if ((await openInBrowser()) || openInDesktop(await downloadVsCode())) return;
   console.log('\nNo editor was found, so here are the samples, checked in the terminal.\n');
   process.exitCode =
     spawnSync(process.execPath, ['dist/html-contract.cjs', 'test', 'fixtures'], { stdio: 'inherit' }).status ?? 1;

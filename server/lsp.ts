@@ -3,12 +3,12 @@ import { type Diagnostic, type DiagnosticSeverity, type Hover, MarkupKind, type 
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Range as Offsets } from '../core/range';
 
-export const SOURCE = 'html-contract';
-export const TOP: Range = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
+export const DIAGNOSTIC_SOURCE = 'html-contract';
+export const FILE_START: Range = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
 const MAX_LENGTH = 80;
 
 export function diagnostic(range: Range, severity: DiagnosticSeverity, code: string, message: string): Diagnostic {
-  return { range, severity, code, source: SOURCE, message };
+  return { range, severity, code, source: DIAGNOSTIC_SOURCE, message };
 }
 
 export type Positions = Pick<TextDocument, 'positionAt'>;
@@ -22,7 +22,7 @@ export function offsetsIn(document: TextDocument, { start, end }: Range): Offset
 }
 
 /** Formats page or contract text as a Markdown code span, so that links, images and markup in it have no effect. */
-export function literal(text: string, limit = MAX_LENGTH): string {
+export function codeSpan(text: string, limit = MAX_LENGTH): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ');
   const shown = line.length > limit ? `${line.slice(0, limit)}…` : line;
   const fence = '`'.repeat(Math.max(0, ...(shown.match(/`+/g) ?? []).map((ticks) => ticks.length)) + 1);

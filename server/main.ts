@@ -2,4 +2,4 @@
 import { isMainThread } from 'node:worker_threads';
 
 if (isMainThread) void import('./connection/serve').then(({ serve }) => serve());
-else void import('./worker').then(({ work }) => work());
+else void import('./worker').then(({ runWorker: work }) => work());

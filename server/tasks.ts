@@ -2,7 +2,7 @@
 import { findContracts } from '../project/contracts';
 import { learn } from './commands/learn';
 import {
-  address,
+  contractUrl,
   jobs,
   prepareAgain,
   prepareAssets,
@@ -10,7 +10,7 @@ import {
   prepareDownload,
   prepareExport,
   prepareTest,
-  variables,
+  contractVariables,
 } from './commands/prepare-files';
 import { prepareRenewal } from './commands/renewal';
 import { followRenames } from './commands/renames';
@@ -27,18 +27,18 @@ import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
 import { claimingContracts, fieldsJson, preview, verdicts } from './page/preview';
-import { alike, prepareLesson, teach } from './page/teach';
+import { pickMatches, prepareLesson, teach } from './page/teach';
 import type { Workspace } from './workspace/workspace';
 
 export const TASKS = {
   findContracts: (_: Workspace, folders: string[]): string[] => folders.flatMap(findContracts),
-  isNamed: ({ contracts }: Workspace, { uri }: { uri: string }): boolean => contracts.naming(uri).length > 0,
+  isNamed: ({ contracts }: Workspace, { uri }: { uri: string }): boolean => contracts.referringTo(uri).length > 0,
   pageDiagnostics,
   pageHover,
   pageActions,
   proposals,
   preview,
-  alike,
+  alike: pickMatches,
   teach,
   prepareLesson,
   prepareRenewal,
@@ -59,8 +59,8 @@ export const TASKS = {
   acceptTest,
   prepareContract,
   prepareTest,
-  variables,
-  address,
+  variables: contractVariables,
+  address: contractUrl,
   jobs,
   prepareDownload,
   prepareAssets,

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import { URI } from 'vscode-uri';
 import { isContractPath } from '../project/contracts';
-import { LANGUAGE } from './protocol';
+import { LANGUAGE_ID } from './protocol';
 
 /** Returns undefined for a document that is not on disk, such as an untitled page. */
 export function pathOfUri(uri: string): string | undefined {
@@ -38,5 +38,5 @@ export function isYamlPath(path: string): boolean {
 
 /** True for a contract. Any other document that the client sends is treated as a page. */
 export function isContractDocument({ uri, languageId }: { uri: string; languageId?: string }): boolean {
-  return languageId === LANGUAGE || isContractPath(URI.parse(uri).path);
+  return languageId === LANGUAGE_ID || isContractPath(URI.parse(uri).path);
 }

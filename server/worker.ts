@@ -4,19 +4,19 @@ import { Refusal, UserError } from '../core/errors';
 import { messageOf } from '../core/wording';
 import type { TaskProgress } from './protocol';
 import { type TaskName, TASKS } from './tasks';
-import type { Update } from './workspace/documents';
+import type { EditorUpdate } from './workspace/documents';
 import { Workspace } from './workspace/workspace';
 
 /** What the main thread sends a worker. */
 export interface TaskRequest {
   task: TaskName;
   params: unknown;
-  update: Update;
+  update: EditorUpdate;
 }
 
 export type TaskReply = { result: unknown } | { error: string; stack?: string } | { progress: TaskProgress };
 
-export function work(): void {
+export function runWorker(): void {
   const cancelled = workerData as Int32Array;
   const send = (reply: TaskReply): void => parentPort!.postMessage(reply);
   const workspace = new Workspace({

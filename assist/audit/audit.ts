@@ -10,10 +10,10 @@ import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { Repair } from '../edits/repair';
-import { type TrialContext, type Effect, outdatedBy, type Remedy, Trial } from '../edits/trial';
+import { type TrialContext, type FixtureEffect, fixturesOutdatedBy, type Remedy, Trial } from '../edits/trial';
 import { editPage } from '../page-source';
 import type { Fixture, OnProgress } from '../pages';
-import { type MutantKind, type Mutation, mutationsOf, type Original, standIns } from './mutations';
+import { type MutantKind, type Mutation, mutationsOf, type OriginalFixture, pageReplacements } from './mutations';
 import { remediesFor } from './remedies';
 import { transientPartsOf } from './transient';
 
@@ -56,22 +56,22 @@ export function audit(
   const passing = fixtures.filter(({ analysis }) => passes(analysis.result.status));
   if (!passing[0]) throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
   // Prefer first pages. Only the lists of later pages are used, so damage to their other fields would seem silent.
-  const firstPages = passing.filter(({ given }) => (given.pageNumber ?? 1) === 1);
+  const firstPages = passing.filter(({ checkContext }) => (checkContext.pageNumber ?? 1) === 1);
   const cases = (firstPages[0] ? firstPages : passing).flatMap((fixture, index) => {
     const { analysis } = fixture;
     const { config } = contract;
-    const original: Original = {
+    const original: OriginalFixture = {
       analysis,
       page: analysis.page!,
       config,
       transient: transientPartsOf(analysis, config),
     };
     // The replacement pages are the same for every fixture, so they are tried only once.
-    const mutations = [...(index === 0 ? standIns(original) : []), ...mutationsOf(original)];
+    const mutations = [...(index === 0 ? pageReplacements(original) : []), ...mutationsOf(original)];
     return mutations.map((mutation) => ({ fixture, original, mutation }));
   });
   const pages = passing.map(({ analysis }) => analysis.page!);
-  const fixes = new Fixes({ contract, page: passing[0], fixtures });
+  const fixes = new FixFinder({ contract, page: passing[0], fixtures });
 
   const judge = ({
     fixture,
@@ -79,13 +79,13 @@ export function audit(
     mutation,
   }: (typeof cases)[number]): Pick<Mutant, 'outcome' | 'detail' | 'fix'> => {
     const source = editPage(original.page.document.source, mutation.edits);
-    const damaged = analyse(source, contract, fixture.given);
-    if (!passes(damaged.result.status)) return { outcome: 'caught', detail: catcherOf(damaged.result) };
-    const damage = damageOf(original.analysis.result, damaged.result, mutation);
+    const damaged = analyse(source, contract, fixture.checkContext);
+    if (!passes(damaged.result.status)) return { outcome: 'caught', detail: describeFirstError(damaged.result) };
+    const damage = describeDamage(original.analysis.result, damaged.result, mutation);
     if (!damage) return { outcome: 'harmless', detail: 'The output is the same.' };
     if (mutation.isPlausible || losesOnlyTransient(original, damaged.result))
       return { outcome: 'baseline-only', detail: `${damage} A true page could look like this.` };
-    const fix = fixes.find(source, fixture.given, remediesFor(mutation, original, damaged, pages));
+    const fix = fixes.find(source, fixture.checkContext, remediesFor(mutation, original, damaged, pages));
     if (fix) return { outcome: 'silent', detail: damage, fix };
     const detail = `${damage} No rule was found that tells it from all the fixtures`;
     return failsBaseline(original.analysis.result, damaged.result, contract.config)
@@ -101,16 +101,16 @@ export function audit(
 
   const counts = { caught: 0, harmless: 0, silent: 0, 'baseline-only': 0 };
   for (const { outcome } of mutants) counts[outcome]++;
-  const fixAll = fixes.all();
+  const fixAll = fixes.combinedFix();
   return { counts, mutants, ...(fixAll && { fixAll }) };
 }
 
 /**
  * Tracks the remedies that have been offered for silent mutants, and each remedy's effect on the fixtures, by title.
  */
-class Fixes {
+class FixFinder {
   private readonly offered = new Map<string, Remedy>();
-  private readonly checked = new Map<string, Repair | undefined>();
+  private readonly repairsByTitle = new Map<string, Repair | undefined>();
 
   constructor(private readonly context: TrialContext) {}
 
@@ -118,10 +118,10 @@ class Fixes {
    * Returns a fix that makes the damaged page fail. Fixes that were already offered are tried first, and a fix that
    * needs no update of an expectation is preferred.
    */
-  find(damaged: string, given: CheckContext, remedies: Iterable<Remedy>): Repair | undefined {
+  find(damaged: string, checkContext: CheckContext, remedies: Iterable<Remedy>): Repair | undefined {
     let best: { remedy: Remedy; repair: Repair } | undefined;
     for (const remedy of this.offeredAnd(remedies)) {
-      const repair = this.repairIfCaught(damaged, given, remedy);
+      const repair = this.repairIfCaught(damaged, checkContext, remedy);
       if (repair && (!best || repair.updates.length === 0)) best = { remedy, repair };
       if (repair?.updates.length === 0) break;
     }
@@ -129,7 +129,7 @@ class Fixes {
     return best?.repair;
   }
 
-  all(): Repair | undefined {
+  combinedFix(): Repair | undefined {
     const changes = [...this.offered.values()].flatMap((remedy) => remedy.changes);
     const trial = Trial.of(this.context, changes);
     return trial && repairOf(`Apply ${plural(this.offered.size, 'fix', 'fixes')}`, trial);
@@ -140,11 +140,11 @@ class Fixes {
     yield* remedies;
   }
 
-  private repairIfCaught(damaged: string, given: CheckContext, { title, changes }: Remedy): Repair | undefined {
+  private repairIfCaught(damaged: string, checkContext: CheckContext, { title, changes }: Remedy): Repair | undefined {
     const trial = Trial.of(this.context, changes);
-    if (!trial || passes(analyse(damaged, trial.contract, given).result.status)) return undefined;
-    if (!this.checked.has(title)) this.checked.set(title, repairOf(title, trial));
-    return this.checked.get(title);
+    if (!trial || passes(analyse(damaged, trial.contract, checkContext).result.status)) return undefined;
+    if (!this.repairsByTitle.has(title)) this.repairsByTitle.set(title, repairOf(title, trial));
+    return this.repairsByTitle.get(title);
   }
 }
 
@@ -154,35 +154,35 @@ class Fixes {
  */
 function repairOf(title: string, trial: Trial): Repair | undefined {
   const effects = trial.effects();
-  const isHarmless = ({ fixture, kind }: Effect): boolean =>
-    kind === 'fails-otherwise' && trial.on(fixture).result.status === fixture.analysis.result.status;
-  return effects.every(isHarmless) ? { title, edits: trial.edits, updates: outdatedBy(effects) } : undefined;
+  const isHarmless = ({ fixture, kind }: FixtureEffect): boolean =>
+    kind === 'fails-otherwise' && trial.analysisOf(fixture).result.status === fixture.analysis.result.status;
+  return effects.every(isHarmless) ? { title, edits: trial.edits, updates: fixturesOutdatedBy(effects) } : undefined;
 }
 
 /**
  * True if the damage removed only parts such as a consent dialog, advertisements or a pager, which a valid page may
  * lack.
  */
-function losesOnlyTransient({ analysis, transient }: Original, damaged: Result): boolean {
+function losesOnlyTransient({ analysis, transient }: OriginalFixture, damaged: Result): boolean {
   const [before, after] = [analysis.result, damaged].map(contentOf) as [Content, Content];
-  const steadyLinesOf = ({ text }: Content): string[] => text.split('\n').filter((line) => !transient.lines.has(line));
+  const stableLinesOf = ({ text }: Content): string[] => text.split('\n').filter((line) => !transient.lines.has(line));
   return (
     isDeepStrictEqual([analysis.result.status, before.fields], [damaged.status, after.fields]) &&
     before.text.startsWith(after.text) &&
-    steadyLinesOf(before).length <= steadyLinesOf(after).length
+    stableLinesOf(before).length <= stableLinesOf(after).length
   );
 }
 
-function catcherOf(result: Result): string {
+function describeFirstError(result: Result): string {
   const { code, rule } = errorsOf(result)[0]!;
   return `${result.status}: ${code}${rule ? ` at ${rule}` : ''}`;
 }
 
 /** Describes the first thing that is wrong with a damaged page's output. Returns undefined if nothing is wrong. */
-function damageOf(original: Result, damaged: Result, { changesText }: Mutation): string | undefined {
+function describeDamage(original: Result, damaged: Result, { changesText }: Mutation): string | undefined {
   const [before, after] = [contentOf(original), contentOf(damaged)];
   if (original.status !== damaged.status) return `The status is ${damaged.status} instead of ${original.status}.`;
-  if (!isDeepStrictEqual(before.fields, after.fields)) return differenceOf(before.fields, after.fields, '');
+  if (!isDeepStrictEqual(before.fields, after.fields)) return describeDifference(before.fields, after.fields, '');
   if (changesText || before.text === after.text) return undefined;
   const [oldLines, lines] = [before.text.split('\n'), after.text.split('\n')];
   const absent = (some: string[], others: Set<string>): string[] => some.filter((line) => !others.has(line));
@@ -193,19 +193,20 @@ function damageOf(original: Result, damaged: Result, { changesText }: Mutation):
   return `The text has ${plural(lines.length, 'line')} instead of ${oldLines.length}.`;
 }
 
-function differenceOf(before: FieldValue, after: FieldValue, path: string): string {
+function describeDifference(before: FieldValue, after: FieldValue, path: string): string {
   if (Array.isArray(before) && Array.isArray(after) && before.length !== after.length) {
     return `${path} has ${plural(after.length, 'entry', 'entries')} instead of ${before.length}.`;
   }
   if (typeof before === 'object' && typeof after === 'object' && before && after) {
     const others = new Map(Object.entries(after));
     const [key, value] = Object.entries(before).find(([name, own]) => !isDeepStrictEqual(own, others.get(name)))!;
-    return differenceOf(
+    return describeDifference(
       value,
       others.get(key)!,
       Array.isArray(before) ? `${path}[${key}]` : path ? `${path}.${key}` : key,
     );
   }
-  const shown = (value: FieldValue): string => (typeof value === 'string' ? quote(value, 40) : JSON.stringify(value));
-  return `${path} is ${shown(after)} instead of ${shown(before)}.`;
+  const formatValue = (value: FieldValue): string =>
+    typeof value === 'string' ? quote(value, 40) : JSON.stringify(value);
+  return `${path} is ${formatValue(after)} instead of ${formatValue(before)}.`;
 }

@@ -2,7 +2,7 @@
 import type { Analysis } from '../../core/analyse';
 import type { Edit } from '../../core/contract/contract-error';
 import { computeOf } from '../../core/contract/field-expressions';
-import { isWithin } from '../../core/contract/rule-path';
+import { isWithinRule } from '../../core/contract/rule-path';
 import {
   allFields,
   type FieldPlan,
@@ -15,7 +15,7 @@ import {
 import type { Requirement } from '../../core/contract/rule-schema';
 import type { Config } from '../../core/contract/schema';
 import { flowText } from '../../core/contract/yaml-text';
-import { writtenAttributes } from '../../core/parse/attributes';
+import { rawAttributesOf } from '../../core/parse/attributes';
 import { childrenOf, descendantsOf, type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
 import { lineAndColumnAt, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
@@ -23,13 +23,13 @@ import { OPTIONAL_END_TAGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
-import { appending, type Remedy, removing, setting } from '../edits/trial';
-import { innermost, lineageOf, tagText } from '../elements';
+import { appendAt, type Remedy, removeAt, setAt } from '../edits/trial';
+import { innermostElementAt, lineageOf, describeTag } from '../elements';
 import { pageIndexOf } from '../infer/page-index';
 import { usesPosition } from '../infer/selector';
 import { mainListIn } from '../infer/similar';
 import { rangesOf } from '../pages';
-import type { Transient } from './transient';
+import type { TransientParts } from './transient';
 
 export type MutantKind =
   | 'error-page'
@@ -63,48 +63,48 @@ export interface Mutation {
 }
 
 /** A passing fixture, before it is damaged. */
-export interface Original {
+export interface OriginalFixture {
   analysis: Analysis;
   page: PageText;
   config: Config;
-  transient: Transient;
+  transient: TransientParts;
 }
 
-const document = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
+const htmlPage = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
 const MAX_WRAPPERS = 10;
-const APOLOGY = '<h1>Something went wrong</h1><p>We could not load this page. Please try again later.</p>';
-const MOUNT = '<div id="root">Loading…</div><script src="/assets/app.js"></script>';
-const STAND_INS = [
+const ERROR_MESSAGE_HTML = '<h1>Something went wrong</h1><p>We could not load this page. Please try again later.</p>';
+const APP_SHELL_HTML = '<div id="root">Loading…</div><script src="/assets/app.js"></script>';
+const REPLACEMENT_PAGES = [
   [
     'error-page',
     'a bot check',
-    document('Just a moment...', '<h1>Checking your browser</h1><form id="challenge-form"></form>'),
+    htmlPage('Just a moment...', '<h1>Checking your browser</h1><form id="challenge-form"></form>'),
   ],
-  ['error-page', 'a server error page', document('503 Service Unavailable', '<h1>Service Unavailable</h1>')],
-  ['error-page', "an error page in the site's own words", document('Sorry', APOLOGY)],
-  ['shell', 'an application shell', document('App', MOUNT)],
+  ['error-page', 'a server error page', htmlPage('503 Service Unavailable', '<h1>Service Unavailable</h1>')],
+  ['error-page', "an error page in the site's own words", htmlPage('Sorry', ERROR_MESSAGE_HTML)],
+  ['shell', 'an application shell', htmlPage('App', APP_SHELL_HTML)],
 ] as const;
 const MIN_RECORDS = 3;
 
-export function mutationsOf(original: Original): Mutation[] {
-  const mutators = [mainRegionMutations, cutOffs, classRenames, unclosedSkips, columnSwaps, decoys, recordLosses];
+export function mutationsOf(original: OriginalFixture): Mutation[] {
+  const mutators = [mainRegionMutations, truncations, classRenames, unclosedSkips, columnSwaps, decoys, recordLosses];
   return mutators.flatMap((mutate) => mutate(original));
 }
 
 /** Returns mutations that replace the whole page with something that a site may send instead, such as a bot check. */
-export function standIns({ page }: Original): Mutation[] {
+export function pageReplacements({ page }: OriginalFixture): Mutation[] {
   const range = { start: 0, end: page.document.source.length };
-  return STAND_INS.map(([kind, what, text]) => ({
+  return REPLACEMENT_PAGES.map(([kind, what, text]) => ({
     kind,
     description: `The page is ${what}`,
     edits: [{ range, text }],
   }));
 }
 
-function mainRegionMutations({ page, transient }: Original): Mutation[] {
+function mainRegionMutations({ page, transient }: OriginalFixture): Mutation[] {
   const main = mainRegionOf(page, transient);
   if (!main) return [];
-  const name = tagText(main);
+  const name = describeTag(main);
   const range = rangeOf(main);
   const inside = { start: main.startTagEnd, end: main.endTagStart < 0 ? range.end : main.endTagStart };
   const renamed = [
@@ -112,8 +112,16 @@ function mainRegionMutations({ page, transient }: Original): Mutation[] {
     { range: { start: inside.end, end: range.end }, text: '</div>' },
   ];
   return [
-    { kind: 'error-page', description: `${name} holds an error message`, edits: [{ range: inside, text: APOLOGY }] },
-    { kind: 'shell', description: `${name} is left for a script to fill`, edits: [{ range: inside, text: MOUNT }] },
+    {
+      kind: 'error-page',
+      description: `${name} holds an error message`,
+      edits: [{ range: inside, text: ERROR_MESSAGE_HTML }],
+    },
+    {
+      kind: 'shell',
+      description: `${name} is left for a script to fill`,
+      edits: [{ range: inside, text: APP_SHELL_HTML }],
+    },
     { kind: 'drop-main', description: `${name} is gone`, edits: [{ range, text: '' }] },
     { kind: 'rename-main', description: `${name} becomes a <div> of another name`, edits: renamed },
   ];
@@ -122,14 +130,14 @@ function mainRegionMutations({ page, transient }: Original): Mutation[] {
 /**
  * Returns the text's root, or a `main` landmark, or else the outermost element with much of the text but not all of it.
  */
-function mainRegionOf(page: PageText, { hasSteadyText, lines }: Transient): Element | undefined {
+function mainRegionOf(page: PageText, { hasStableText: hasSteadyText, lines }: TransientParts): Element | undefined {
   const [root] = page.roots as [Element];
   if (!/^(?:html|body)$/.test(root.name)) return root.isImplied ? undefined : root;
   const [landmark] = selectAll(page.document, 'main, [role=main]', 'text');
   if (landmark) return landmark;
   let outer = page.document.elements.find(({ name }) => name === 'body');
   let region: Element | undefined;
-  const steadyLength = page.text
+  const stableLength = page.text
     .split('\n')
     .filter((line) => !lines.has(line))
     .join('\n').length;
@@ -138,14 +146,14 @@ function mainRegionOf(page: PageText, { hasSteadyText, lines }: Transient): Elem
       .filter((child) => !page.rules.skipRule(child) && hasSteadyText(child))
       .map((child) => ({ child, length: page.lineOf(child).length }))
       .filter(({ length }) => length > 0);
-    outer = parts.toSorted((a, b) => b.length - a.length).find(({ length }) => length > steadyLength / 3)?.child;
+    outer = parts.toSorted((a, b) => b.length - a.length).find(({ length }) => length > stableLength / 3)?.child;
     if (outer && !outer.isImplied) region = outer;
     if (parts.length > 1) break;
   }
   return region;
 }
 
-function cutOffs({ page, analysis }: Original): Mutation[] {
+function truncations({ page, analysis }: OriginalFixture): Mutation[] {
   const { source } = page.document;
   const inText = [0.5, 0.9].flatMap((share) => {
     const start = Math.floor(page.text.length * share);
@@ -161,18 +169,18 @@ function cutOffs({ page, analysis }: Original): Mutation[] {
   }));
 }
 
-function classRenames({ page, config }: Original): Mutation[] {
+function classRenames({ page, config }: OriginalFixture): Mutation[] {
   const { source, elements } = page.document;
-  const written = elements.flatMap(({ start, startTagEnd }) => {
-    const attribute = writtenAttributes(source.slice(start, startTagEnd)).find(({ name }) => name === 'class');
+  const classTokens = elements.flatMap(({ start, startTagEnd }) => {
+    const attribute = rawAttributesOf(source.slice(start, startTagEnd)).find(({ name }) => name === 'class');
     const from = start + (attribute?.valueStart ?? 0);
     return [...source.slice(from, start + (attribute?.valueEnd ?? 0)).matchAll(/\S+/g)].map(({ 0: name, index }) => ({
       name,
       range: { start: from + index, end: from + index + name.length },
     }));
   });
-  const numbers = new Map([...new Set(written.map(({ name }) => name))].map((name, index) => [name, index]));
-  const renaming = (description: string, some: typeof written): Mutation[] => {
+  const numbers = new Map([...new Set(classTokens.map(({ name }) => name))].map((name, index) => [name, index]));
+  const renameMutations = (description: string, some: typeof classTokens): Mutation[] => {
     const edits = some.map(({ name, range }): Edit => ({ range, text: `x${numbers.get(name)}q` }));
     return edits.length > 0 ? [{ kind: 'rename-classes', description, edits }] : [];
   };
@@ -180,12 +188,12 @@ function classRenames({ page, config }: Original): Mutation[] {
   const used = new Set(selectors.flatMap((selector) => selector.match(/(?<=\.)[\p{L}\d_-]+/gu) ?? []));
   return [
     ...[...used].flatMap((wanted) =>
-      renaming(
+      renameMutations(
         `The class ${quote(wanted)} is renamed`,
-        written.filter(({ name }) => name === wanted),
+        classTokens.filter(({ name }) => name === wanted),
       ),
     ),
-    ...renaming('Every class is renamed', written),
+    ...renameMutations('Every class is renamed', classTokens),
   ];
 }
 
@@ -193,7 +201,7 @@ function classRenames({ page, config }: Original): Mutation[] {
  * Removes the end tag of each skip rule's first element, and of the last element that is skipped by default and has
  * text after it.
  */
-function unclosedSkips({ page }: Original): Mutation[] {
+function unclosedSkips({ page }: OriginalFixture): Mutation[] {
   const textEnd = page.text ? page.sourceRange({ start: 0, end: page.text.length }).end : 0;
   const closed = page.rendering.skipped.filter(
     ({ element }) => element.endTagStart >= 0 && element.end < textEnd && !OPTIONAL_END_TAGS.has(element.name),
@@ -202,13 +210,13 @@ function unclosedSkips({ page }: Original): Mutation[] {
   for (const skip of closed) if (skip.rule === DEFAULT_SKIP || !byRule.has(skip.rule)) byRule.set(skip.rule, skip);
   return [...byRule.values()].map(({ element }) => ({
     kind: 'unclosed-skip',
-    description: `The skipped ${tagText(element)} on line ${lineAndColumnAt(page.document.source, element.start).line} is left unclosed`,
+    description: `The skipped ${describeTag(element)} on line ${lineAndColumnAt(page.document.source, element.start).line} is left unclosed`,
     edits: [{ range: { start: element.endTagStart, end: element.end }, text: '' }],
   }));
 }
 
-function recordLosses({ page, analysis, config }: Original): Mutation[] {
-  const losing = (ranges: Range[], what: string): { left: number; description: string; edits: Edit[] } => {
+function recordLosses({ page, analysis, config }: OriginalFixture): Mutation[] {
+  const recordRemoval = (ranges: Range[], what: string): { left: number; description: string; edits: Edit[] } => {
     const left = Math.ceil(ranges.length / 4);
     const edits = ranges.slice(left).map((range) => ({ range, text: '' }));
     return { left, description: `Only ${left} of ${ranges.length} ${what} ${left === 1 ? 'is' : 'are'} left`, edits };
@@ -217,7 +225,7 @@ function recordLosses({ page, analysis, config }: Original): Mutation[] {
   if (lists.length === 0) {
     const records = mainListIn(pageIndexOf(page, config, analysis.result.meta.checkedAt), page.roots[0]!, MIN_RECORDS);
     if (records.length === 0) return [];
-    const { description, edits } = losing(records.map(rangeOf), `<${records[0]!.name}> elements`);
+    const { description, edits } = recordRemoval(records.map(rangeOf), `<${records[0]!.name}> elements`);
     return [{ kind: 'lose-records', description, edits, isPlausible: true }];
   }
   return lists.flatMap((list): Mutation[] => {
@@ -225,34 +233,38 @@ function recordLosses({ page, analysis, config }: Original): Mutation[] {
     const ranges = rangesOf(analysis, rule);
     // Computed records have no range in the page that could be removed.
     if (ranges.length < MIN_RECORDS || computeOf(list)) return [];
-    const { left, description, edits } = losing(ranges, `records of ${quote(name)}`);
+    const { left, description, edits } = recordRemoval(ranges, `records of ${quote(name)}`);
     // In JSON, the commas between the removed records must be removed too.
     const inJson = [{ range: { start: ranges[left - 1]!.end, end: ranges.at(-1)!.end }, text: '' }];
-    const remedies = [{ title: `Set min: ${left + 1} on ${rule}`, changes: [setting([...path, 'min'], left + 1)] }];
+    const remedies = [{ title: `Set min: ${left + 1} on ${rule}`, changes: [setAt([...path, 'min'], left + 1)] }];
     const isPlausible = 1 - left / ranges.length > config.drift.maxRecordLoss;
     return [{ kind: 'lose-records', description, edits: readsJson(source) ? inJson : edits, isPlausible, remedies }];
   });
 }
 
 /** Returns each value field with the position of its first value. */
-function firstValues({ page, analysis, config }: Original): { field: ValuePlan; range: Range; element: Element }[] {
+function firstValues({
+  page,
+  analysis,
+  config,
+}: OriginalFixture): { field: ValuePlan; range: Range; element: Element }[] {
   return allFields(config.fields).flatMap((field) => {
     // Skip fields with `parts`, which are listed separately, and fields inside a `parse`, whose selectors apply to a
     // text.
-    if (field.kind !== 'value' || 'parts' in field.source || isInDocument(config.fields, field)) return [];
+    if (field.kind !== 'value' || 'parts' in field.source || isInParsedText(config.fields, field)) return [];
     const [range] = rangesOf(analysis, field.rule);
-    const element = range && innermost(page.document.elements, range);
+    const element = range && innermostElementAt(page.document.elements, range);
     return element ? { field, range, element } : [];
   });
 }
 
-function isInDocument(fields: readonly FieldPlan[], { rule }: FieldPlan): boolean {
+function isInParsedText(fields: readonly FieldPlan[], { rule }: FieldPlan): boolean {
   return allFields(fields).some(
-    (outer) => outer.document && isWithin(rule, outer.rule) && !isWithin(rule, `${outer.rule}.parts`),
+    (outer) => outer.document && isWithinRule(rule, outer.rule) && !isWithinRule(rule, `${outer.rule}.parts`),
   );
 }
 
-function decoys(original: Original): Mutation[] {
+function decoys(original: OriginalFixture): Mutation[] {
   const { source } = original.page.document;
   return firstValues(original).flatMap(({ field, range, element }): Mutation[] => {
     const { name, rule, path } = field;
@@ -269,7 +281,7 @@ function decoys(original: Original): Mutation[] {
     const text = source.slice(whole.start, at) + other + source.slice(at + 1, whole.end);
     const remedy = {
       title: `Remove "pick" from ${rule}`,
-      changes: [removing([...path, 'pick'])],
+      changes: [removeAt([...path, 'pick'])],
     };
     const edits = [{ range: { start: whole.start, end: whole.start }, text }];
     const description = `A decoy stands before the value of ${quote(name)}`;
@@ -281,15 +293,15 @@ function decoys(original: Original): Mutation[] {
  * Swaps a value's column, including its header, with a neighbour. Outside a table, swaps siblings that are selected by
  * position.
  */
-function columnSwaps(original: Original): Mutation[] {
+function columnSwaps(original: OriginalFixture): Mutation[] {
   const { page } = original;
   const { source } = page.document;
   const swaps = firstValues(original).flatMap(({ field, element }): Mutation[] => {
     const lineage = lineageOf(element);
     const cell = lineage.find(({ name }) => name === 'td' || name === 'th');
-    const goesByPosition = selectorsOf(field).some(({ value }) => usesPosition(value));
-    const isColumn = cell && (field.parent !== undefined || goesByPosition);
-    if (!isColumn && !goesByPosition) return [];
+    const selectsByPosition = selectorsOf(field).some(({ value }) => usesPosition(value));
+    const isColumn = cell && (field.parent !== undefined || selectsByPosition);
+    if (!isColumn && !selectsByPosition) return [];
     const own = isColumn ? cell : element;
     const row = parentOf(own);
     const table = isColumn ? lineage.find(({ name }) => name === 'table') : undefined;
@@ -312,14 +324,14 @@ function columnSwaps(original: Original): Mutation[] {
     const [left, right] = pairs[0]!.map((one) => page.lineOf(one)) as [string, string];
     const description = `${table ? 'The columns ' : ''}${quote(left, 30)} and ${quote(right, 30)} swap places`;
     const remedies =
-      table && pairs[0]![0]!.parent !== row && left && right ? [requiring({ text: `${left} ${right}` })] : [];
+      table && pairs[0]![0]!.parent !== row && left && right ? [requirementRemedy({ text: `${left} ${right}` })] : [];
     return [{ kind: 'swap-columns', description, edits, changesText: true, remedies }];
   });
   return [...new Map(swaps.map((swap) => [swap.description, swap])).values()];
 }
 
 /** Returns the selectors of values and filters, which may match nothing without making the page fail. */
-export function quietSelectorsOf({ text, fields }: Config): string[] {
+export function optionalSelectorsOf({ text, fields }: Config): string[] {
   const ofFields = allFields(fields).flatMap((field) =>
     field.kind === 'value'
       ? [...selectorsOf(field), ...(field.preceding ? [field.preceding] : [])]
@@ -337,10 +349,10 @@ function allSelectorsOf(config: Config): string[] {
       : [...selectorsOf(field), ...(field.kind === 'list' && field.within ? [field.within] : [])],
   );
   const required = config.require.flatMap(({ select }) => select ?? []);
-  return [config.text.root ?? [], quietSelectorsOf(config), valuesOf(ofLists), required].flat();
+  return [config.text.root ?? [], optionalSelectorsOf(config), valuesOf(ofLists), required].flat();
 }
 
-export function requiring(rule: Requirement): Remedy {
+export function requirementRemedy(rule: Requirement): Remedy {
   const title = `Require ${flowText(rule).slice(2, -2)}`;
-  return { title, changes: [appending(['require'], rule)] };
+  return { title, changes: [appendAt(['require'], rule)] };
 }

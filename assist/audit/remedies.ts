@@ -11,12 +11,12 @@ import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { findHeading, findPhrase } from '../../core/text/search';
 import { lineSpans, sourceRanges } from '../../core/text/source-map';
-import { type Remedy, removing } from '../edits/trial';
+import { type Remedy, removeAt } from '../edits/trial';
 import { asOneSelector } from '../infer/element-selectors';
 import { kindOfName, namesOf } from '../infer/markup-names';
-import { lengthFloor, shortened, steadyPart } from '../infer/steady';
+import { suggestedMinLength, truncatePhrase, longestPhraseWithoutDigits } from '../infer/steady';
 import { allTraces, rangesOf } from '../pages';
-import { type Mutation, type Original, quietSelectorsOf, requiring } from './mutations';
+import { type Mutation, type OriginalFixture, optionalSelectorsOf, requirementRemedy } from './mutations';
 
 const LANDMARK = /^(?:main|footer|h1|table|article|nav|header)$/;
 /** The most rules to propose of each kind, because each rule costs a check of every fixture. */
@@ -25,14 +25,14 @@ const MAX_RULES = 3;
 /** Yields the remedies to try for a mutation. `passing` are the pages of all passing fixtures. */
 export function* remediesFor(
   mutation: Mutation,
-  original: Original,
+  original: OriginalFixture,
   damaged: Analysis,
   passing: readonly PageText[],
 ): Generator<Remedy> {
   yield* mutation.remedies ?? [];
   if (mutation.changesText) return;
   const { page, config, analysis, transient } = original;
-  const now = damaged.page!;
+  const damagedPage = damaged.page!;
   // The content of records and values changes, so no rule may rely on it.
   const values = new Set(
     allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'value' ? trace.items.map(({ text }) => text) : [])),
@@ -45,27 +45,27 @@ export function* remediesFor(
   for (const { rule, path, isOptional, fallback } of allFields(config.fields)) {
     if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
       const key = fallback === undefined ? 'optional' : 'default';
-      yield { title: `Make ${rule} required`, changes: [removing([...path, key])] };
+      yield { title: `Make ${rule} required`, changes: [removeAt([...path, key])] };
     }
   }
-  const sorts = {
-    headings: () => lostHeadings(page, now, content, passing),
+  const rulesByKind = {
+    headings: () => lostHeadings(page, damagedPage, content, passing),
     lines: () =>
-      lostLines(page, now, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
-    elements: () => lostElements(original, now, fieldRanges, mutation.kind === 'rename-classes'),
-    gains: () => gainedLines(page, now, passing),
-    nesting: () => swallowedElements(original, now),
-    length: () => [{ minLength: Math.min(...passing.map(({ text }) => lengthFloor(text))) }],
-    wholeLines: () => lostWholeLines(page, now, content, passing),
+      lostLines(page, damagedPage, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
+    elements: () => lostElements(original, damagedPage, fieldRanges, mutation.kind === 'rename-classes'),
+    gains: () => gainedLines(page, damagedPage, passing),
+    nesting: () => swallowedElements(original, damagedPage),
+    length: () => [{ minLength: Math.min(...passing.map(({ text }) => suggestedMinLength(text))) }],
+    wholeLines: () => lostWholeLines(page, damagedPage, content, passing),
   };
-  const firsts: Partial<Record<Mutation['kind'], (keyof typeof sorts)[]>> = {
+  const preferredKinds: Partial<Record<Mutation['kind'], (keyof typeof rulesByKind)[]>> = {
     'cut-off': ['elements', 'lines'],
     'rename-classes': ['gains', 'elements'],
     'unclosed-skip': ['nesting', 'elements'],
   };
-  const usual = ['headings', 'elements', 'lines', 'length', 'wholeLines'] as const;
-  for (const sort of new Set([...(firsts[mutation.kind] ?? []), ...usual])) {
-    yield* sorts[sort]().map(requiring);
+  const defaultKinds = ['headings', 'elements', 'lines', 'length', 'wholeLines'] as const;
+  for (const ruleKind of new Set([...(preferredKinds[mutation.kind] ?? []), ...defaultKinds])) {
+    yield* rulesByKind[ruleKind]().map(requirementRemedy);
   }
 }
 
@@ -79,58 +79,72 @@ function firstFew<T>(items: readonly T[], isWanted: (item: T) => boolean): T[] {
   return found;
 }
 
-function lostHeadings(page: PageText, now: PageText, content: Range[], passing: readonly PageText[]): Requirement[] {
-  const inContent = overlapping(page.headings(), ({ element }) => rangeOf(element), content);
+function lostHeadings(
+  page: PageText,
+  damagedPage: PageText,
+  content: Range[],
+  passing: readonly PageText[],
+): Requirement[] {
+  const inContent = overlappedRanges(page.headings(), ({ element }) => rangeOf(element), content);
   const phrases = page
     .headings()
     .filter((heading) => !inContent.has(heading))
     .toSorted((a, b) => Number(b.element.name === 'h1') - Number(a.element.name === 'h1'))
-    .flatMap(({ text }) => steadyPart(shortened(text)) ?? []);
+    .flatMap(({ text }) => longestPhraseWithoutDigits(truncatePhrase(text)) ?? []);
   const distinguishes = (phrase: string): boolean =>
-    !findHeading(now, phrase) && passing.every((other) => findHeading(other, phrase));
+    !findHeading(damagedPage, phrase) && passing.every((other) => findHeading(other, phrase));
   return firstFew(phrases, distinguishes).map((heading) => ({ heading }));
 }
 
 /** Returns the lines that the damaged page lacks, except lines inside a record or value. */
-function missingLines(page: PageText, now: PageText, content: Range[]): string[] {
+function missingLines(page: PageText, damagedPage: PageText, content: Range[]): string[] {
   const normalized = page.normalized();
-  const left = new Set(now.normalized().text.split('\n'));
+  const remaining = new Set(damagedPage.normalized().text.split('\n'));
   const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
-  const spans = lineSpans(normalized.text).filter((span) => !left.has(textOf(span)));
-  const ranges = sourceRanges(normalized.mapped(), page.document.source, spans);
-  const inContent = overlapping([...spans.keys()], (index) => ranges[index]!, content);
+  const spans = lineSpans(normalized.text).filter((span) => !remaining.has(textOf(span)));
+  const ranges = sourceRanges(normalized.mappedRendering(), page.document.source, spans);
+  const inContent = overlappedRanges([...spans.keys()], (index) => ranges[index]!, content);
   return spans.filter((_, index) => !inContent.has(index)).map(textOf);
 }
 
 function lostLines(
   page: PageText,
-  now: PageText,
+  damagedPage: PageText,
   content: Range[],
   passing: readonly PageText[],
-  isLastBest: boolean,
+  prefersLast: boolean,
 ): Requirement[] {
-  const phrases = missingLines(page, now, content).flatMap(
-    (line) => steadyPart(shortened(line.replaceAll('\t', ' '))) ?? [],
+  const phrases = missingLines(page, damagedPage, content).flatMap(
+    (line) => longestPhraseWithoutDigits(truncatePhrase(line.replaceAll('\t', ' '))) ?? [],
   );
   const distinguishes = (phrase: string): boolean =>
-    !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));
-  return firstFew(isLastBest ? phrases.toReversed() : phrases, distinguishes).map((text) => ({ text }));
+    !findPhrase(damagedPage, phrase) && passing.every((other) => findPhrase(other, phrase));
+  return firstFew(prefersLast ? phrases.toReversed() : phrases, distinguishes).map((text) => ({ text }));
 }
 
 /**
  * Requires a whole line. A `text` rule would still pass if the line's words also occur elsewhere, as a site's name
  * does.
  */
-function lostWholeLines(page: PageText, now: PageText, content: Range[], passing: readonly PageText[]): Requirement[] {
-  const steady = missingLines(page, now, content).filter((line) => steadyPart(shortened(line)) === line);
+function lostWholeLines(
+  page: PageText,
+  damagedPage: PageText,
+  content: Range[],
+  passing: readonly PageText[],
+): Requirement[] {
+  const stableLines = missingLines(page, damagedPage, content).filter(
+    (line) => longestPhraseWithoutDigits(truncatePhrase(line)) === line,
+  );
   const isOnAll = (line: string): boolean => passing.every(({ text }) => `\n${text}\n`.includes(`\n${line}\n`));
-  return firstFew(steady, isOnAll).map((line) => ({ pattern: `^${escapePattern(line)}$` }));
+  return firstFew(stableLines, isOnAll).map((line) => ({ pattern: `^${escapePattern(line)}$` }));
 }
 
 /** Proposes rules that forbid text which a `skip` or `except` used to exclude. */
-function gainedLines(page: PageText, now: PageText, passing: readonly PageText[]): Requirement[] {
+function gainedLines(page: PageText, damagedPage: PageText, passing: readonly PageText[]): Requirement[] {
   const known = new Set(page.text.split('\n'));
-  const phrases = now.text.split('\n').flatMap((line) => (known.has(line) ? [] : (steadyPart(shortened(line)) ?? [])));
+  const phrases = damagedPage.text
+    .split('\n')
+    .flatMap((line) => (known.has(line) ? [] : (longestPhraseWithoutDigits(truncatePhrase(line)) ?? [])));
   return firstFew(phrases, (phrase) => passing.every(({ text }) => !text.includes(phrase))).map((phrase) => ({
     pattern: escapePattern(phrase),
     min: 0,
@@ -146,30 +160,30 @@ function simpleSelectorsOf(element: Element): string[] {
 }
 
 function lostElements(
-  { page, config, transient: { hasSteadyText } }: Original,
-  now: PageText,
+  { page, config, transient: { hasStableText: hasSteadyText } }: OriginalFixture,
+  damagedPage: PageText,
   content: Range[],
-  isRenaming: boolean,
+  isClassRename: boolean,
 ): Requirement[] {
-  const left = new Set(now.document.elements.flatMap(simpleSelectorsOf));
+  const remaining = new Set(damagedPage.document.elements.flatMap(simpleSelectorsOf));
   const { elements } = page.document;
-  const inContent = overlapping(elements, rangeOf, content);
-  const lasting = elements.filter(
+  const inContent = overlappedRanges(elements, rangeOf, content);
+  const stableElements = elements.filter(
     (element) =>
       hasSteadyText(element) && (!inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start),
   );
-  const written = quietSelectorsOf(config);
+  const contractSelectors = optionalSelectorsOf(config);
   const rankOf = (selector: string): number => (LANDMARK.test(selector) ? 0 : /footer/i.test(selector) ? 1 : 2);
-  const lost = isRenaming
-    ? written.filter(
+  const lost = isClassRename
+    ? contractSelectors.filter(
         (selector) =>
-          selectAll(now.document, selector, 'require').length === 0 &&
+          selectAll(damagedPage.document, selector, 'require').length === 0 &&
           selectAll(page.document, selector, 'require').some(hasSteadyText),
       )
-    : lasting
+    : stableElements
         .toReversed()
         .flatMap(simpleSelectorsOf)
-        .filter((selector) => !left.has(selector))
+        .filter((selector) => !remaining.has(selector))
         .toSorted((a, b) => rankOf(a) - rankOf(b));
   const selectors = take(new Set(lost), MAX_RULES);
   // A valid empty page lacks the elements around the records, so also propose variants that pass without records.
@@ -181,9 +195,9 @@ function lostElements(
 }
 
 /** Proposes rules that forbid the elements that a skipped element contains only when its end tag is missing. */
-function swallowedElements({ page, config }: Original, now: PageText): Requirement[] {
+function swallowedElements({ page, config }: OriginalFixture, damagedPage: PageText): Requirement[] {
   const before = new Map(page.rendering.skipped.map(({ element }) => [element.start, element]));
-  const grown = now.rendering.skipped.find(
+  const grown = damagedPage.rendering.skipped.find(
     ({ element }) => element.endTagStart !== before.get(element.start)?.endTagStart,
   );
   const skip = entriesOf(config.text.skip, 'text.skip').find(({ rule }) => rule === grown?.rule)?.value;
@@ -200,7 +214,11 @@ function swallowedElements({ page, config }: Original, now: PageText): Requireme
 }
 
 /** Maps each item that overlaps one of the ranges to that range. The items must be in document order. */
-function overlapping<T>(items: readonly T[], rangeOfItem: (item: T) => Range, ranges: readonly Range[]): Map<T, Range> {
+function overlappedRanges<T>(
+  items: readonly T[],
+  rangeOfItem: (item: T) => Range,
+  ranges: readonly Range[],
+): Map<T, Range> {
   const sorted = ranges.toSorted((a, b) => a.start - b.start);
   const found = new Map<T, Range>();
   let index = 0;

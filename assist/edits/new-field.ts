@@ -5,7 +5,7 @@ import {
   type FieldPlan,
   type ListPlan,
   listsAmong,
-  parentOfField,
+  parentListOf,
   readsJson,
   valuesOf,
 } from '../../core/contract/plan';
@@ -13,13 +13,13 @@ import type { YamlMapping, YamlValue } from '../../core/contract/yaml-text';
 import { extractFields } from '../../core/fields/fields';
 import { innerTraces, type RecordsTrace, type RecordTrace, type Trace, type ValueTrace } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
-import { holds } from '../../core/range';
+import { containsRange } from '../../core/range';
 import { Refusal } from '../../core/errors';
 import type { PageText } from '../../core/text/page-text';
 import { lineageOf } from '../elements';
-import { isAddressAttribute, typeKeys } from '../infer/value-type';
+import { isUrlAttribute, inferTypeKeys } from '../infer/value-type';
 import { allTraces } from '../pages';
-import { type Change, type TrialContext, goodFixturesOf, removing, setting } from './trial';
+import { type Change, type TrialContext, goodFixturesOf, removeAt, setAt } from './trial';
 
 /**
  * One field's traces, indexed by page and then by record. The first page is the current page, and the others are
@@ -37,24 +37,24 @@ export interface EnclosingList {
 const MANY_VALUES = 12;
 
 /** Returns a version of the field that accepts any number of values, so that extracting it shows what is there. */
-export function loosened(field: Field): Field {
+export function loosenField(field: Field): Field {
   return { ...field, many: true, optional: true };
 }
 
 /**
  * Extracts `fields` from the page and the passing fixtures. Returns a function that looks up a value's traces by name.
  */
-export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: string) => TracesByPage {
+export function extractDrafts(context: TrialContext, fields: FieldPlan[]): (name: string) => TracesByPage {
   const { contract, page } = context;
   const config = { ...contract.config, empty: [], fields };
-  const pages = [page, ...goodFixturesOf(context)].map(({ analysis, given }) => {
+  const pages = [page, ...goodFixturesOf(context)].map(({ analysis, checkContext }) => {
     const trace: Trace[] = [];
     try {
       if (analysis.page)
         extractFields(
           analysis.page,
           config,
-          { now: given.now, encoding: analysis.page.document.encoding, hasReplacements: false },
+          { now: checkContext.now, encoding: analysis.page.document.encoding, hasReplacements: false },
           [],
           trace,
         );
@@ -67,11 +67,11 @@ export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: s
 }
 
 /** Wraps `fields` in a copy of `list` and of its parents, without any of their other fields. */
-export function nestedIn(context: TrialContext, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
+export function nestInList(context: TrialContext, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
   if (!list) return fields;
   const own = fields.map((field) => ({ ...field, parent: list.rule }));
-  const parent = parentOfField(context.contract.config.fields, list);
-  return nestedIn(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
+  const parent = parentListOf(context.contract.config.fields, list);
+  return nestInList(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
 }
 
 export function valueTracesIn(traces: readonly Trace[]): ValueTrace[] {
@@ -83,35 +83,37 @@ export function textsOfTraces(traces: readonly ValueTrace[]): string[] {
 }
 
 /** Splits a field's distinct texts into real values and blanks, such as a dash, "n/a" or a link to `#`. */
-export function textsToType(field: Field, traces: readonly ValueTrace[]): { filled: string[]; blanks: string[] } {
+export function splitOffBlanks(field: Field, traces: readonly ValueTrace[]): { filled: string[]; blanks: string[] } {
   const texts = [...new Set(textsOfTraces(traces))];
-  const blank = isAddressAttribute(field.attr) ? /^(?:#!?|javascript:.{0,20})$/i : /^(?:[-–—?]|n\/a|tb[ad])$/i;
+  const blank = isUrlAttribute(field.attr) ? /^(?:#!?|javascript:.{0,20})$/i : /^(?:[-–—?]|n\/a|tb[ad])$/i;
   return { filled: texts.filter((text) => !blank.test(text)), blanks: texts.filter((text) => blank.test(text)) };
 }
 
 /**
- * Returns the strictest version of `field` that its traces support. `chosen` has the keys of a type that the user
+ * Returns the strictest version of `field` that its traces support. `chosenKeys` has the keys of a type that the user
  * chose.
  */
-export function tightened(
+export function tightenField(
   page: PageText,
   field: Field,
   tracesByPage: TracesByPage,
   hint: string,
-  chosen?: Field,
+  chosenKeys?: Field,
 ): Field {
   const traces = tracesByPage.flat();
-  const { filled, blanks } = textsToType(field, traces);
-  const fitted = typeKeys(page, field, filled, hint);
+  const { filled, blanks } = splitOffBlanks(field, traces);
+  const inferredKeys = inferTypeKeys(page, field, filled, hint);
   // A few records are weak evidence: bare numbers may be followed by "1/2", and pounds by ounces. A currency or a
   // column header is stronger.
-  const isBare =
-    /integer|number/.test(fitted.type ?? '') &&
+  const isBareNumber =
+    /integer|number/.test(inferredKeys.type ?? '') &&
     field.column === undefined &&
     filled.every((text) => /^[\d.,]+$/.test(text));
   const isGuess =
-    (isBare || fitted.unit !== undefined) && traces.length > tracesByPage.length && filled.length < MANY_VALUES;
-  const keys = chosen ?? (isGuess ? {} : fitted);
+    (isBareNumber || inferredKeys.unit !== undefined) &&
+    traces.length > tracesByPage.length &&
+    filled.length < MANY_VALUES;
+  const keys = chosenKeys ?? (isGuess ? {} : inferredKeys);
   const map =
     keys.type && !keys.pattern && blanks[0] ? Object.fromEntries(blanks.map((text) => [text, null])) : undefined;
   const many = traces.some((trace) => new Set(textsOfTraces([trace])).size > 1);
@@ -126,13 +128,10 @@ export function tightened(
 export function waysToAddList({ contract }: TrialContext, name: string, list: YamlValue): Change[][] {
   const { fields, empty } = contract.config;
   const first = empty.length > 0 ? listsAmong(fields)[0] : undefined;
-  if (!first) return [[setting(['fields', name], list)]];
-  const moves: Change[] = [
-    setting([...first.path, 'empty'], [...valuesOf(first.empty), ...empty]),
-    removing(['empty']),
-  ];
+  if (!first) return [[setAt(['fields', name], list)]];
+  const moves: Change[] = [setAt([...first.path, 'empty'], [...valuesOf(first.empty), ...empty]), removeAt(['empty'])];
   const { fields: inner, ...keys } = list as YamlMapping;
-  return [list, { ...keys, empty, fields: inner }].map((each) => [...moves, setting(['fields', name], each)]);
+  return [list, { ...keys, empty, fields: inner }].map((each) => [...moves, setAt(['fields', name], each)]);
 }
 
 /** Returns the innermost list that has a record containing the element. */
@@ -145,7 +144,7 @@ export function enclosingList({ contract, page }: TrialContext, element: Element
       if (inGroup) return inGroup;
       const plan = listsAmong(allFields(fields)).find(({ rule }) => rule === list.rule);
       if (list.kind !== 'list' || !plan || readsJson(plan.source)) continue;
-      const record = list.records.findLast((each) => ranges.some((range) => holds(each.range, range)));
+      const record = list.records.findLast((each) => ranges.some((range) => containsRange(each.range, range)));
       if (record) return search(plan.fields, record.fields) ?? { plan, list, record };
     }
     return undefined;

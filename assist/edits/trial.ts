@@ -23,7 +23,7 @@ import { passes, type Status } from '../../core/status';
 import { PageText } from '../../core/text/page-text';
 import { parsesWithScripting } from '../../core/text/rules';
 import { withoutSecrets } from '../../core/url';
-import { type Gathered, judge } from '../../core/verdict/judge';
+import { type CheckProgress, judge } from '../../core/verdict/judge';
 import type { CheckedPage, Fixture } from '../pages';
 
 export interface ProposedEdit {
@@ -57,10 +57,11 @@ export interface TrialAnalysis {
  * Analyses a page with the `changed` contract, reusing its tree and text where possible. The page is not decoded again,
  * so `format` is the only `input` key that has an effect.
  */
-function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
-  const { config } = withJobChoice(changed, given);
+function reanalyse({ analysis, checkContext }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
+  const { config } = withJobChoice(changed, checkContext);
   if (!analysis.page) return analysis;
-  if (config.input.format !== old.config.input.format) return analyse(analysis.page.document.source, changed, given);
+  if (config.input.format !== old.config.input.format)
+    return analyse(analysis.page.document.source, changed, checkContext);
   const findings = [...changed.warnings, ...analysis.findings.filter(({ code }) => code in INPUT_FINDINGS)];
   const hasReplacements = findings.some(({ code }) => code === 'decode-replaced');
   const verdictOf = (status: Status): Pick<TrialAnalysis, 'result' | 'findings'> => {
@@ -69,16 +70,16 @@ function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Con
   };
   try {
     const isSameText = isSameJson([config.text, config.url], [old.config.text, old.config.url]);
-    const page = isSameText ? analysis.page : pageTextUnder(analysis.page, config, given);
-    const kept = page.text && !hasReplacements ? untouchedTraces(analysis, old.config, config) : [];
+    const page = isSameText ? analysis.page : pageTextWithConfig(analysis.page, config, checkContext);
+    const kept = page.text && !hasReplacements ? reusableTraces(analysis, old.config, config) : [];
     // Always extract at least one field again. Without fields, the page would be judged by the rules for text-only
     // contracts.
     if (kept.length === config.fields.length) kept.pop();
     const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
-    const gathered: Gathered = { findings, trace: [] };
-    const pageNumber = config.next && given.pageNumber;
+    const gathered: CheckProgress = { findings, trace: [] };
+    const pageNumber = config.next && checkContext.pageNumber;
     const { encoding } = page.document;
-    const status = judge(page, rest, { now: given.now, encoding, hasReplacements, pageNumber }, gathered);
+    const status = judge(page, rest, { now: checkContext.now, encoding, hasReplacements, pageNumber }, gathered);
     const links = config.next && linksOf(rest, gathered, pageNumber ?? 1, encoding);
     const hasRecords = topListsIn(kept).some(({ state }) => state === 'ok');
     const trace = [...kept, ...gathered.trace];
@@ -90,11 +91,11 @@ function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Con
   }
 }
 
-function pageTextUnder(old: PageText, config: Config, given: CheckContext): PageText {
+function pageTextWithConfig(old: PageText, config: Config, checkContext: CheckContext): PageText {
   const scripting = parsesWithScripting(config.text);
   let { document } = old;
   if (scripting !== parsesWithScripting(old.config)) document = documentOf(document, config);
-  const url = given.url ?? baseAddress(config, given.now);
+  const url = checkContext.url ?? baseAddress(config, checkContext.now);
   return new PageText(document, config.text, url && withoutSecrets(url));
 }
 
@@ -102,8 +103,8 @@ function pageTextUnder(old: PageText, config: Config, given: CheckContext): Page
  * Returns the traces of fields that had no finding and that the change cannot affect. Reusing them saves most of the
  * work.
  */
-function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
-  const reach = ({ text: { skip, keep, blocks, inline }, empty, url, allow }: Config): unknown => [
+function reusableTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
+  const sharedSettingsOf = ({ text: { skip, keep, blocks, inline }, empty, url, allow }: Config): unknown => [
     skip,
     keep,
     blocks,
@@ -112,7 +113,7 @@ function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed:
     url,
     allow,
   ];
-  if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
+  if (result.status === 'error-page' || !isSameJson(sharedSettingsOf(old), sharedSettingsOf(changed))) return [];
   // Reuse nothing if fields depend on each other: expressions and `count` read other fields, and `min` depends on
   // `next`.
   if (changed.next || fieldExpressions(changed)[0] || topLists(changed.fields).some(({ total }) => total)) return [];
@@ -132,15 +133,15 @@ function isSameJson(a: unknown, b: unknown): boolean {
 /** One change to a contract. It is a function of the source, because earlier changes shift the offsets. */
 export type Change = (source: string) => Edit[];
 
-export function setting(path: RulePath, value: YamlValue): Change {
+export function setAt(path: RulePath, value: YamlValue): Change {
   return (source) => setValue(source, path, value);
 }
 
-export function appending(path: RulePath, value: YamlValue): Change {
+export function appendAt(path: RulePath, value: YamlValue): Change {
   return (source) => appendValue(source, path, value);
 }
 
-export function removing(path: RulePath): Change {
+export function removeAt(path: RulePath): Change {
   return (source) => removeValue(source, path);
 }
 
@@ -149,7 +150,7 @@ export interface Remedy {
   title: string;
   changes: Change[];
   /** An extra check that the result is what the title promises, for when removing the finding does not prove that. */
-  isRight?: (after: TrialAnalysis) => boolean;
+  verify?: (after: TrialAnalysis) => boolean;
 }
 
 /** The unchanged contract, the current page, and the contract's other fixtures. */
@@ -163,7 +164,7 @@ export function goodFixturesOf({ fixtures }: TrialContext): Fixture[] {
   return fixtures.filter(({ shouldPass }) => shouldPass);
 }
 
-export interface Effect {
+export interface FixtureEffect {
   fixture: Fixture;
   kind:
     | /** The fixture should pass, and gets a new error. */ 'breaks'
@@ -174,7 +175,7 @@ export interface Effect {
 }
 
 /** Returns the names of the fixtures whose expectations would have to be updated. */
-export function outdatedBy(effects: readonly Effect[]): string[] {
+export function fixturesOutdatedBy(effects: readonly FixtureEffect[]): string[] {
   return effects
     .filter(({ fixture, kind }) => fixture.isRecorded && kind !== 'mends')
     .map(({ fixture }) => fixture.name);
@@ -202,13 +203,13 @@ export class Trial {
     }
   }
 
-  on(page: CheckedPage = this.context.page): TrialAnalysis {
+  analysisOf(page: CheckedPage = this.context.page): TrialAnalysis {
     if (!this.analyses.has(page)) this.analyses.set(page, reanalyse(page, this.context.contract, this.contract));
     return this.analyses.get(page)!;
   }
 
-  removes(found: Finding, page: CheckedPage = this.context.page): boolean {
-    return this.on(page).findings.every(({ code, rule }) => code !== found.code || rule !== found.rule);
+  removesFinding(found: Finding, page: CheckedPage = this.context.page): boolean {
+    return this.analysisOf(page).findings.every(({ code, rule }) => code !== found.code || rule !== found.rule);
   }
 
   /** Returns the errors that the change adds to a page. */
@@ -218,27 +219,27 @@ export class Trial {
     const unmatched = new Map<string, number>();
     const add = (key: string, count: number): number => unmatched.set(key, (unmatched.get(key) ?? 0) + count).get(key)!;
     for (const known of errorsOf(page.analysis.result)) add(keyOf(known), known.count ?? 1);
-    return errorsOf(this.on(page).result).filter((found) => add(keyOf(found), -(found.count ?? 1)) < 0);
+    return errorsOf(this.analysisOf(page).result).filter((found) => add(keyOf(found), -(found.count ?? 1)) < 0);
   }
 
   /** Returns the change's effect on each fixture, including failing fixtures. Unaffected fixtures are omitted. */
-  effects(): Effect[] {
+  effects(): FixtureEffect[] {
     return this.context.fixtures.flatMap((fixture) => {
       const kind = this.effectOn(fixture);
       return kind ? { fixture, kind } : [];
     });
   }
 
-  keepsFixtures(): boolean {
+  breaksNoFixture(): boolean {
     return this.effects().every(({ kind }) => kind !== 'breaks');
   }
 
   isHarmless(): boolean {
-    return this.newErrors().length === 0 && this.keepsFixtures();
+    return this.newErrors().length === 0 && this.breaksNoFixture();
   }
 
-  private effectOn(fixture: Fixture): Effect['kind'] | undefined {
-    const [before, after] = [fixture.analysis, this.on(fixture)];
+  private effectOn(fixture: Fixture): FixtureEffect['kind'] | undefined {
+    const [before, after] = [fixture.analysis, this.analysisOf(fixture)];
     const [was, is] = [before.result.status, after.result.status];
     const isSame = isDeepStrictEqual(expectationOf(before), expectationOf(after));
     if (passes(was)) return is !== was ? 'breaks' : isSame ? undefined : 'changes-output';

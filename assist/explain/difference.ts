@@ -6,8 +6,8 @@ import { type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tr
 import type { Range } from '../../core/range';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import { asWritten } from '../edits/fields';
-import { tagText } from '../elements';
+import { fieldToYaml } from '../edits/fields';
+import { describeTag } from '../elements';
 import { classesOf, signatureOf } from '../infer/markup-names';
 import type { Difference, RuleRepair } from './explanation';
 import { isFatal, type Side } from './sides';
@@ -21,30 +21,31 @@ const MAX_SHOWN_LENGTH = 200;
 export function differenceBetween(old: Element, now: Element, selector: string): Difference {
   const ranges = { range: startTagOf(now), oldRange: startTagOf(old) };
   const differenceWith = (kind: Difference['kind'], message: string): Difference => ({ kind, message, ...ranges });
-  if (old.name !== now.name) return differenceWith('retagged', `${tagText(old)} became ${tagText(now)}.`);
+  if (old.name !== now.name) return differenceWith('retagged', `${describeTag(old)} became ${describeTag(now)}.`);
   const [before, after] = [classesOf(old), classesOf(now)];
   const lost = before.find((name) => !after.includes(name) && selector.includes(`.${name}`));
   const gained = after.filter((name) => !before.includes(name));
   if (lost && gained.length === 1)
     return differenceWith('renamed', `The class ${quote(lost)} was renamed to ${quote(gained[0]!)}.`);
-  if (tagText(old) !== tagText(now)) return differenceWith('renamed', `${tagText(old)} became ${tagText(now)}.`);
+  if (describeTag(old) !== describeTag(now))
+    return differenceWith('renamed', `${describeTag(old)} became ${describeTag(now)}.`);
   const [oldParent, parent] = [parentOf(old), parentOf(now)];
   const isLikeOldParent = (each?: Element): boolean =>
     !!each && !!oldParent && signatureOf(each) === signatureOf(oldParent);
   if (parent && isLikeOldParent(parentOf(parent)) && !isLikeOldParent(parent))
-    return differenceWith('wrapped', `A wrapper, ${tagText(parent)}, was added around ${tagText(now)}.`);
-  const place = parent ? ` in ${tagText(parent)}` : '';
-  return differenceWith('moved', `${quote(selector)} no longer finds just the ${tagText(now)}${place}.`);
+    return differenceWith('wrapped', `A wrapper, ${describeTag(parent)}, was added around ${describeTag(now)}.`);
+  const place = parent ? ` in ${describeTag(parent)}` : '';
+  return differenceWith('moved', `${quote(selector)} no longer finds just the ${describeTag(now)}${place}.`);
 }
 
 /**
  * Describes how close the values are. The `same` sign alone is not enough: it treats `Ann Lee` and `@annlee` as equal.
  */
-function samenessOf(same: number, old: readonly string[], now: readonly string[]): string {
+function describeSameness(same: number, old: readonly string[], now: readonly string[]): string {
   const [before, after] = [old.map(normalizeLine), now.map(normalizeLine)];
   if (same > THRESHOLD.allSame && isDeepStrictEqual(before, after)) return 'the same values as before';
-  const given = new Set(before);
-  return after.some((text) => given.has(text)) ? 'values that it gave before' : 'values that resemble earlier ones';
+  const oldTexts = new Set(before);
+  return after.some((text) => oldTexts.has(text)) ? 'values that it gave before' : 'values that resemble earlier ones';
 }
 
 /**
@@ -59,8 +60,9 @@ export function evidenceFor(
 ): string[] {
   const label = values.elements[0] && labelOf(values);
   const evidence = [
-    signs.same > 0 && samenessOf(signs.same, oldTexts, values.texts),
-    witnesses[0] && `${flowText(asWritten({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
+    signs.same > 0 && describeSameness(signs.same, oldTexts, values.texts),
+    witnesses[0] &&
+      `${flowText(fieldToYaml({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
     signs.label >= STRENGTH.sameHeading &&
       (label ? `the label ${quote(label, 40)}` : 'the same heading or text before it'),
     signs.names >= THRESHOLD.names && 'a related name in the markup',
@@ -100,9 +102,9 @@ export function valueDifference(old: OldValues, values: PageValues, range: Range
     return differenceWith('other', failure.message);
   const successor = values.index.wrappersOf(after).find(({ name }) => name === before.name) ?? after;
   const difference = differenceBetween(before, successor, selector);
-  const [tag, text] = [tagText(successor), values.index.textOf(successor)];
+  const [tag, text] = [describeTag(successor), values.index.textOf(successor)];
   const isUnchanged = (element: Element): boolean =>
-    element.name === successor.name && tagText(element) === tag && old.index.textOf(element) === text;
+    element.name === successor.name && describeTag(element) === tag && old.index.textOf(element) === text;
   // If the old page already had this element, it is not the old element under a new name.
   if (difference.kind !== 'renamed' || !old.index.elements.some(isUnchanged)) return difference;
   const message = `${quote(selector)} no longer finds the value. ${tag} was there before too.`;
@@ -118,7 +120,10 @@ export function blankRepair(difference: Difference, reservation?: string): RuleR
 type Matches = Pick<PageValues, 'index' | 'elements'>;
 
 /** Returns the properties of a repair that show a rule's elements on both pages. */
-export function shownElements(old: Matches, now: Matches): Pick<RuleRepair, 'before' | 'after' | 'counts' | 'ranges'> {
+export function elementPreviews(
+  old: Matches,
+  now: Matches,
+): Pick<RuleRepair, 'before' | 'after' | 'counts' | 'ranges'> {
   const linesOf = ({ index, elements }: Matches): string[] =>
     elements.slice(0, COUNT.shown).map((element) => index.page.lineOf(element).slice(0, MAX_SHOWN_LENGTH));
   const ranges = now.elements.slice(0, COUNT.examined).map(rangeOf);

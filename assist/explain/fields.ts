@@ -1,20 +1,20 @@
 // Finds the options for repairing a field. Records are located on the new page first, and then each value inside them.
 import { isDeepStrictEqual } from 'node:util';
-import { byScore, sumOf, uniqueBy } from '../../core/collections';
+import { sortByScore, sumOf, uniqueBy } from '../../core/collections';
 import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
-import { isWithin } from '../../core/contract/rule-path';
+import { isWithinRule } from '../../core/contract/rule-path';
 import type { TraceItem } from '../../core/fields/trace';
 import { startTagOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { eitherForms, inPlaceForms, withoutTop } from '../edits/fields';
-import { tagText } from '../elements';
-import { formPatternOf } from '../infer/patterns';
+import { eitherDefinitions, inPlaceDefinitions, withoutTopReferences } from '../edits/fields';
+import { describeTag } from '../elements';
+import { formatPatternOf } from '../infer/patterns';
 import { learnField } from '../infer/engine';
 import { namesOf, stemsOf } from '../infer/markup-names';
-import { NAMES, uses } from '../infer/selector-draft';
+import { NAME_KINDS, usesToken } from '../infer/selector-draft';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
 import {
   concealedReservation,
@@ -30,7 +30,7 @@ import {
   definitionForBothPages,
   itemsOn,
   lettersKeyOf,
-  readOn,
+  tracesOn,
   recordSourceOf,
   recordsSideOf,
   resultsOn,
@@ -44,7 +44,7 @@ import {
   isPlausible,
   type OldValues,
   oldValuesOf,
-  readsStatedValue,
+  usesSemanticSource,
   subjectNamesOf,
 } from './values';
 import { COUNT, MARGIN, SCORE, SHARE } from './weights';
@@ -61,7 +61,7 @@ export interface FieldOption {
 }
 
 const MAX_OPTIONS = 3;
-const MAX_TRIED = 10;
+const MAX_READINGS_TRIED = 10;
 const PLACE_KEYS = keysWithRole('place', 'source');
 /**
  * The keys that depend on how a page writes a value. `case` and `map` are excluded, because they express the author's
@@ -116,69 +116,71 @@ function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[]
   comparison.onTick();
   const { field } = node;
   if (node.kind === 'choice') return choiceOptions(node, comparison);
-  if (node.sides) return documentOptions(field, node.sides.text, comparison);
+  if (node.sides) return parsedTextOptions(field, node.sides.text, comparison);
   if (node.kind === 'list') return listOptions(node, comparison);
   if (node.kind === 'group') return groupOptions(node, comparison);
   if (field.parts !== undefined) return optionsOfChildren(node, field, 'parts', comparison);
   const isOnPage = field.value === undefined && field.follow === undefined && field.compute === undefined;
-  return isOnPage ? valueOptions(node, comparison) : [unchanged(field)];
+  return isOnPage ? valueOptions(node, comparison) : [unchangedOption(field)];
 }
 
 /**
  * For a field with `parse`, repairs only the source of the parsed text. The inner selectors apply to that text, not to
  * the page.
  */
-function documentOptions(field: Field, text: FieldNode, comparison: FieldComparison): FieldOption[] {
-  const gone = (now: Field): string[] => Object.keys(text.field).filter((key) => !(key in now));
-  const withText = (now: Field): Field => ({ ...without(field, gone(now)), ...now });
-  return optionsFor(text, { ...comparison, known: [], hints: [] }).map(({ field: now, both, ...option }) => ({
+function parsedTextOptions(field: Field, text: FieldNode, comparison: FieldComparison): FieldOption[] {
+  const removedKeys = (now: Field): string[] => Object.keys(text.field).filter((key) => !(key in now));
+  const withText = (now: Field): Field => ({ ...withoutKeys(field, removedKeys(now)), ...now });
+  return optionsFor(text, { ...comparison, baselineValues: [], hints: [] }).map(({ field: now, both, ...option }) => ({
     ...option,
     field: withText(now),
     both: both && !both.either ? withText(both) : undefined,
   }));
 }
 
-function unchanged(field: Field, score = 0): FieldOption {
+function unchangedOption(field: Field, score = 0): FieldOption {
   return { field, both: field, score, rules: [], lost: [] };
 }
 
 function lostOption(node: FieldNode, message: string, oldRange?: Difference['oldRange']): FieldOption {
-  return { ...unchanged(node.field), lost: [{ rule: node.rule, kind: 'gone', message, oldRange }] };
+  return { ...unchangedOption(node.field), lost: [{ rule: node.rule, kind: 'gone', message, oldRange }] };
 }
 
-function without(field: Field, keys: readonly string[]): Field {
+function withoutKeys(field: Field, keys: readonly string[]): Field {
   return Object.fromEntries(Object.entries(field).filter(([key, value]) => value !== undefined && !keys.includes(key)));
 }
 
 function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
-  const old = oldValuesOf(comparison.old, field, comparison.known);
-  const traces = readOn(comparison.now, field);
-  const present = traceItemsIn(traces ?? []);
-  if (!old && traces) return [present[0] ? unchanged(field) : optionWithoutOldValues(node, comparison)];
+  const old = oldValuesOf(comparison.old, field, comparison.baselineValues);
+  const traces = tracesOn(comparison.now, field);
+  const currentItems = traceItemsIn(traces ?? []);
+  if (!old && traces) return [currentItems[0] ? unchangedOption(field) : optionWithoutOldValues(node, comparison)];
   if (!old) return [lostOption(node, 'The passing page has no value for it to go by.')];
-  if (traces && keyOfItems(present) === keyOfItems(old.items)) return [unchanged(field)];
-  const isPresent = ({ definitions }: FieldReading): boolean => definitions.includes(field);
+  if (traces && keyOfItems(currentItems) === keyOfItems(old.items)) return [unchangedOption(field)];
+  const isReadByCurrentRule = ({ definitions }: FieldReading): boolean => definitions.includes(field);
   const readings = rankedReadings(old, comparison);
   const [first, second] = readings;
-  if (first && isPresent(first)) {
-    const message = `It reads ${quote(present[0]!.text, 40)} in the new records.`;
-    const reservation = comparison.hasMoved && movedValueReservation(old, first, second);
+  if (first && isReadByCurrentRule(first)) {
+    const message = `It reads ${quote(currentItems[0]!.text, 40)} in the new records.`;
+    const reservation = comparison.isInNewRecords && movedValueReservation(old, first, second);
     const rules = reservation ? [blankRepair({ rule: node.rule, kind: 'other', message }, reservation)] : [];
-    return [{ ...unchanged(field, first.score), rules }];
+    return [{ ...unchangedOption(field, first.score), rules }];
   }
   // An optional value may simply be absent from this page, so a similar value counts only if it is in new markup.
   const isWanted = (reading: FieldReading): boolean =>
-    isPlausible(old, reading) && (!traces || present.length > 0 || isInNewMarkup(old, reading));
+    isPlausible(old, reading) && (!traces || currentItems.length > 0 || isInNewMarkup(old, reading));
   const options: FieldOption[] = [];
   const unwritable: FieldReading[] = [];
-  for (const reading of readings.filter((each) => isPresent(each) || isWanted(each)).slice(0, MAX_TRIED)) {
+  for (const reading of readings
+    .filter((each) => isReadByCurrentRule(each) || isWanted(each))
+    .slice(0, MAX_READINGS_TRIED)) {
     const isSettled = options.length === MAX_OPTIONS || options[0]?.rules.every(({ doubts }) => doubts.length === 0);
     if (isSettled || reading.score < (options[0]?.score ?? -Infinity) - MARGIN.shownValues) break;
     comparison.onTick();
-    const now = isPresent(reading) ? field : definitionFor(old, reading, comparison);
+    const now = isReadByCurrentRule(reading) ? field : definitionFor(old, reading, comparison);
     if (!now) unwritable.push(reading);
-    else if (now === field) options.push(unchanged(field, reading.score));
+    else if (now === field) options.push(unchangedOption(field, reading.score));
     else {
       const rivals = readings.filter((other) => other !== reading && !unwritable.includes(other));
       const attr = field.attr && String(field.attr) !== String(now.attr) && !reading.witnesses[0] && now.attr;
@@ -186,7 +188,7 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
         ...reservationsAbout(old, reading, rivals, comparison),
         !reading.signs.title && widenedReservation(field, now, comparison),
         attr && `It is now in the attribute ${quote(String(attr))}, which may mean something else.`,
-        present[0] && `The rule as it is still gives ${quote(present[0].text, 40)}.`,
+        currentItems[0] && `The rule as it is still gives ${quote(currentItems[0].text, 40)}.`,
         comparison.taken && 'What looks most like it is the value of another field.',
         unwritable[0] && `${quote(unwritable[0].values.texts[0]!, 40)} is likelier, but does not fit the rule.`,
       ].filter((reservation) => typeof reservation === 'string');
@@ -201,7 +203,7 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
     }
   }
   const message = `Nothing on the new page looks like its ${old.texts.length > 1 ? 'values, such as' : 'value,'} ${quote(old.texts[0]!, 40)}.`;
-  return options[0] ? options : [traces ? unchanged(field) : lostOption(node, message, old.items[0]!.range)];
+  return options[0] ? options : [traces ? unchangedOption(field) : lostOption(node, message, old.items[0]!.range)];
 }
 
 /**
@@ -213,18 +215,19 @@ function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReadi
   // A match by position proves nothing after a redesign, and neither does a match by a bare tag in different records.
   const place = String(field.select ?? '*');
   const isTrusted =
-    !uses(place, 'position') && (!comparison.hasMoved || readsStatedValue(field) || uses(place, ...NAMES));
+    !usesToken(place, 'position') &&
+    (!comparison.isInNewRecords || usesSemanticSource(field) || usesToken(place, ...NAME_KINDS));
   const stillHolds = ({ definitions, isIncomplete }: FieldReading): boolean =>
     isTrusted && definitions.includes(field) && !isIncomplete;
   const isStruck = ({ values: { elements } }: FieldReading): boolean =>
     Boolean(old.elements[0] && elements[0] && concealedReservation(old.elements[0], elements[0], false));
-  const free = fieldReadingsOf(old, comparison, [...comparison.hints, field]).filter(
+  const unclaimed = fieldReadingsOf(old, comparison, [...comparison.hints, field]).filter(
     ({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)),
   );
   const bonusOf = (reading: FieldReading, at: number): number =>
     (stillHolds(reading) ? SCORE.valueStillHolds : 0) +
-    ((at < MAX_TRIED || stillHolds(reading)) && isStruck(reading) ? SCORE.concealed : 0);
-  return byScore(free.map((reading, at) => ({ ...reading, score: reading.score + bonusOf(reading, at) })));
+    ((at < MAX_READINGS_TRIED || stillHolds(reading)) && isStruck(reading) ? SCORE.concealed : 0);
+  return sortByScore(unclaimed.map((reading, at) => ({ ...reading, score: reading.score + bonusOf(reading, at) })));
 }
 
 /**
@@ -233,17 +236,17 @@ function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReadi
  */
 function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldComparison): Field | undefined {
   const fits = (field: Field): boolean => definitionForBothPages(old.field, field, comparison) !== undefined;
-  const isSameSort = (field: Field): boolean =>
+  const hasSameSourceKind = (field: Field): boolean =>
     PLACE_KEYS.every((key) => (field[key] === undefined) === (old.field[key] === undefined));
   const definitions = definitionsFor(old, reading, comparison.now).toSorted(
-    (a, b) => Number(isSameSort(b)) - Number(isSameSort(a)),
+    (a, b) => Number(hasSameSourceKind(b)) - Number(hasSameSourceKind(a)),
   );
   // If both pages have the value in the same element, a pattern can distinguish the new format from the old.
-  const [form, otherForm] = new Set(reading.values.texts.map(formPatternOf));
-  const guarded = definitions
+  const [form, otherForm] = new Set(reading.values.texts.map(formatPatternOf));
+  const withFormatPattern = definitions
     .filter(({ pattern }) => pattern === undefined && otherForm === undefined)
     .map((field) => ({ ...field, pattern: `^${form}$` }));
-  return [...definitions, ...guarded].find(fits) ?? definitions[0];
+  return [...definitions, ...withFormatPattern].find(fits) ?? definitions[0];
 }
 
 /**
@@ -255,22 +258,22 @@ function optionWithoutOldValues({ rule, field }: FieldNode, { old, now }: FieldC
   const isRenamed = (name: string): boolean =>
     !known.has(name) && !String(field.select).endsWith(name) && stems.every((stem) => stemsOf(name).includes(stem));
   const element = stems[0] === undefined ? undefined : now.index.elements.find((each) => namesOf(each).some(isRenamed));
-  if (!element) return unchanged(field);
-  const message = `${quote(String(field.select))} matches nothing on either page, but the new ${tagText(element)} may be what it means.`;
+  if (!element) return unchangedOption(field);
+  const message = `${quote(String(field.select))} matches nothing on either page, but the new ${describeTag(element)} may be what it means.`;
   const repair = blankRepair({ rule, kind: 'renamed', message, range: startTagOf(element) }, message);
-  return { ...unchanged(field), rules: [repair] };
+  return { ...unchangedOption(field), rules: [repair] };
 }
 
 function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparison: FieldComparison): RuleRepair {
   const items = itemsOn(comparison.now, now);
   const countOn = ({ all, scopes }: Side, count: number): number =>
     all && count === scopes.length ? all.length : count;
-  const shown = (all: readonly TraceItem[]): FieldValue[] =>
+  const previewOf = (all: readonly TraceItem[]): FieldValue[] =>
     all.slice(0, COUNT.shown).map(({ value }) => value as FieldValue);
   return {
     ...valueDifference(old, reading.values, items[0]!.range, comparison.now),
-    before: shown(old.items),
-    after: shown(items),
+    before: previewOf(old.items),
+    after: previewOf(items),
     counts: [countOn(comparison.old, old.items.length), countOn(comparison.now, items.length)],
     ranges: items.slice(0, COUNT.examined).map(({ range }) => range),
     evidence: evidenceFor(reading.signs, reading.values, old.texts, reading.witnesses),
@@ -287,13 +290,13 @@ function definitionsFor(old: OldValues, reading: FieldReading, now: Side): Field
   const isLearned = reading.definitions.length > reading.witnesses.length;
   const drafts = isLearned ? [] : learnField(cases, now.place, MAX_OPTIONS);
   const learned = [...drafts.map(({ field }) => field), ...reading.definitions];
-  const own = without(old.field, PLACE_KEYS);
+  const own = withoutKeys(old.field, PLACE_KEYS);
   const withOwnSteps = learned
     .filter(({ pattern, split }) => (pattern ?? split) === undefined)
-    .map((each) => ({ ...without(each, [...CONVERSION_KEYS, 'type', 'optional', 'many']), ...own }));
+    .map((each) => ({ ...withoutKeys(each, [...CONVERSION_KEYS, 'type', 'optional', 'many']), ...own }));
   const withLearnedSteps = learned.map((each) => ({
-    ...without(each, own.type ? ['optional', 'many'] : ['optional', 'many', 'type']),
-    ...without(own, [...CONVERSION_KEYS, 'pick']),
+    ...withoutKeys(each, own.type ? ['optional', 'many'] : ['optional', 'many', 'type']),
+    ...withoutKeys(own, [...CONVERSION_KEYS, 'pick']),
   }));
   const key = lettersKeyOf(reading.values.texts);
   const gives = (field: Field): boolean => {
@@ -313,13 +316,13 @@ function optionsOfChildren(
   key: 'fields' | 'parts',
   comparison: FieldComparison,
 ): FieldOption[] {
-  const { old, now, known, hints } = comparison;
+  const { old, now, baselineValues: known, hints } = comparison;
   const records = known.flat().filter((each) => typeof each === 'object' && each && !Array.isArray(each)) as Fields[];
   const byChild = optionsOfSiblings(node.children, (child) => ({
     ...comparison,
     old: { ...old, place: { ...old.place, name: child.name } },
     now: { ...now, place: { ...now.place, name: child.name } },
-    known: records.map((record) => record[child.name] ?? null),
+    baselineValues: records.map((record) => record[child.name] ?? null),
     hints: hints.flatMap((hint) => hint[key]?.[child.name] ?? []).filter((hint) => typeof hint !== 'string'),
   }));
   const best = byChild.map((options) => options[0]!);
@@ -344,11 +347,14 @@ function groupOptions(node: FieldNode, comparison: FieldComparison): FieldOption
     return optionsOfChildren(node, field, 'fields', comparison);
   const source = { column, label, preceding, each: [select ?? ':scope'].flat().join(', ') };
   const old = recordsSideOf(comparison.old, source);
-  if (!old.scopes[0]) return [unchanged(field)];
+  if (!old.scopes[0]) return [unchangedOption(field)];
   const now = column === undefined || comparison.now.scopes[0]!.row ? recordsSideOf(comparison.now, source) : undefined;
   if (now?.scopes[0]) return optionsOfChildren(node, field, 'fields', { ...comparison, old, now });
-  if (field.optional) return [unchanged(field)];
-  const options = optionsOfChildren(node, without(field, [...PLACE_KEYS, 'pick']), 'fields', { ...comparison, old });
+  if (field.optional) return [unchangedOption(field)];
+  const options = optionsOfChildren(node, withoutKeys(field, [...PLACE_KEYS, 'pick']), 'fields', {
+    ...comparison,
+    old,
+  });
   const moved = blankRepair({ rule: node.rule, kind: 'gone', message: "The group's element is gone." });
   return options.map((option) => ({
     ...option,
@@ -359,11 +365,11 @@ function groupOptions(node: FieldNode, comparison: FieldComparison): FieldOption
 
 function choiceOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
-  const present = readOn(comparison.now, field);
-  if (present?.some(({ isFound }) => isFound)) return [unchanged(field)];
-  const [trace] = readOn(comparison.old, field) ?? [];
+  const currentTraces = tracesOn(comparison.now, field);
+  if (currentTraces?.some(({ isFound }) => isFound)) return [unchangedOption(field)];
+  const [trace] = tracesOn(comparison.old, field) ?? [];
   const at = Number(/either\[(\d+)\]/.exec(trace?.rule ?? '')?.[1] ?? 0);
-  const used = node.children.find(({ rule }) => isWithin(rule, `${node.rule}.either[${at}]`))!;
+  const used = node.children.find(({ rule }) => isWithinRule(rule, `${node.rule}.either[${at}]`))!;
   return optionsFor(used, comparison).map((option) => {
     if (!option.rules[0]) return { ...option, field, both: field };
     const either = [option.field, ...field.either!];
@@ -375,17 +381,20 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   const { field } = node;
   const source = recordSourceOf(field);
   const old = recordsSideOf(comparison.old, source, field);
-  const present = resultsOn(comparison.now, field);
+  const currentResults = resultsOn(comparison.now, field);
   // A list that reads `top` is compared without its computed fields, so equal results do not prove that nothing
   // changed.
-  const isSame = withoutTop(field) === field && isDeepStrictEqual(present, resultsOn(comparison.old, field));
-  if (present && (present.flat().length === 0 || isSame)) return [unchanged(field)];
+  const isSame =
+    withoutTopReferences(field) === field && isDeepStrictEqual(currentResults, resultsOn(comparison.old, field));
+  if (currentResults && (currentResults.flat().length === 0 || isSame)) return [unchangedOption(field)];
   if (!old.scopes[0])
-    return [present ? unchanged(field) : lostOption(node, 'The passing page has no record of it to go by.')];
-  const rest = without(field, Object.keys(source));
+    return [
+      currentResults ? unchangedOption(field) : lostOption(node, 'The passing page has no record of it to go by.'),
+    ];
+  const rest = withoutKeys(field, Object.keys(source));
   const all = recordSetsFor(node, old, comparison).map((set) => {
     const now = recordsSideOf(comparison.now, set.sources[0]!, field);
-    const inRecords = { ...comparison, old, now, hints: set.hints, hasMoved: set.repair !== undefined };
+    const inRecords = { ...comparison, old, now, hints: set.hints, isInNewRecords: set.repair !== undefined };
     const options = optionsOfChildren(node, { ...set.sources[0], ...rest }, 'fields', inRecords);
     const results = options[0]!.lost[0] ? undefined : resultsOn(comparison.now, options[0]!.field);
     const records = results?.flat().map((record) => JSON.stringify(record));
@@ -403,14 +412,14 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
     );
     const reservations = [
       rival && `Another list, of ${rival.records.length}, could be meant as well.`,
-      set.repair && !set.keepsName && !areKnown(field, inner[0]!.field, comparison) && NO_EVIDENCE,
+      set.repair && !set.keepsName && !areSameRecords(field, inner[0]!.field, comparison) && NO_EVIDENCE,
       set.repair && widenedReservation(field, set.sources[0]!, comparison),
     ].filter((reservation) => typeof reservation === 'string');
     const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...reservations] };
     return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => {
       const both =
         (!repair && option.both) ||
-        definitionForBothPages(field, option.field, comparison, listForms(field, option, set.sources));
+        definitionForBothPages(field, option.field, comparison, listDefinitions(field, option, set.sources));
       const rules = repair ? [repair, ...option.rules] : option.rules;
       return { ...option, score: set.score + option.score - inner[0]!.score, both, rules };
     });
@@ -418,18 +427,18 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   if (options[0])
     return options.toSorted((a, b) => a.lost.length - b.lost.length || b.score - a.score).slice(0, MAX_OPTIONS + 1);
   const message = 'Nothing on the new page looks like its records.';
-  return [present ? unchanged(field) : lostOption(node, message, old.scopes[0].anchor)];
+  return [currentResults ? unchangedOption(field) : lostOption(node, message, old.scopes[0].anchor)];
 }
 
 /**
  * True if most new records have a value that identified an old record, or if every field still reads the same column,
  * label or data path.
  */
-function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean {
+function areSameRecords(old: Field, now: Field, comparison: FieldComparison): boolean {
   const recordsOn = (side: Side, field: Field): Fields[] => (resultsOn(side, field)?.flat() ?? []) as Fields[];
   const [before, after] = [recordsOn(comparison.old, old), recordsOn(comparison.now, now)];
   const isStated = ([name, field]: [string, Field | string]): boolean =>
-    typeof field !== 'string' && readsStatedValue(field) && isDeepStrictEqual(field, old.fields![name]);
+    typeof field !== 'string' && usesSemanticSource(field) && isDeepStrictEqual(field, old.fields![name]);
   const isMostlyKnown = (name: string): boolean => {
     const known = new Set(before.map((record) => JSON.stringify(record[name])));
     const kept = new Set(after.map((record) => JSON.stringify(record[name])).filter((value) => known.has(value)));
@@ -441,14 +450,18 @@ function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean 
 /**
  * Returns definitions of a list for both pages: first with shared fields and a combined source, then as an `either`.
  */
-function listForms(old: Field, { field, both }: FieldOption, sources: readonly Field[]): Field[] {
-  const from = (source: Field, form: Field): Field => ({
+function listDefinitions(old: Field, { field, both }: FieldOption, sources: readonly Field[]): Field[] {
+  const withSource = (source: Field, form: Field): Field => ({
     ...source,
-    ...without(form, Object.keys(recordSourceOf(form))),
+    ...withoutKeys(form, Object.keys(recordSourceOf(form))),
   });
   const sameKind = sources.filter((source) => isDeepStrictEqual(Object.keys(source), Object.keys(recordSourceOf(old))));
   return [
-    ...(both ? sameKind.flatMap((source) => inPlaceForms(from(recordSourceOf(old), both), from(source, both))) : []),
-    ...sources.flatMap((source) => eitherForms(old, from(source, field))),
+    ...(both
+      ? sameKind.flatMap((source) =>
+          inPlaceDefinitions(withSource(recordSourceOf(old), both), withSource(source, both)),
+        )
+      : []),
+    ...sources.flatMap((source) => eitherDefinitions(old, withSource(source, field))),
   ];
 }

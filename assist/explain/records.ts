@@ -1,17 +1,17 @@
 // Locates a list's records on the new page: the group of similar elements whose parts best resemble the old values.
-import { byScore, maxBy, partition, sampleOf, sumOf } from '../../core/collections';
+import { sortByScore, maxBy, groupsBy, sampleOf, sumOf } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import { learnField } from '../infer/engine';
-import { firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
+import { firstValueOf, identifyingNamesOf, MORE_MARKER, type RecordExample } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';
-import { isWritten } from '../infer/occurrences';
+import { isInMarkup } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
 import { sourcesFor } from '../infer/record-sources';
-import { isHead, isHeaderRow, type Item, type Repeat, sectionsOf } from '../infer/similar';
-import { differenceBetween, evidenceFor, shownElements } from './difference';
+import { isSectionHead, isHeaderRow, type ListItem, type ItemList, sectionsOf } from '../infer/similar';
+import { differenceBetween, evidenceFor, elementPreviews } from './difference';
 import {
   concealedReservation,
   newNameReservation,
@@ -21,7 +21,7 @@ import {
   sharesName,
 } from './reservations';
 import type { RuleRepair } from './explanation';
-import { type Compare, comparerFor, type PageValues, repeatsItself, scoreOf, textsOfPage } from './signs';
+import { type ValueComparer, comparerFor, type PageValues, hasManyDuplicates, scoreOf, textsOfPage } from './signs';
 import {
   type FieldComparison,
   MAX_RECORDS,
@@ -47,8 +47,8 @@ interface RecordSet {
 }
 
 interface FoundRecords {
-  kind: Repeat['kind'];
-  items: readonly Item[];
+  kind: ItemList['kind'];
+  items: readonly ListItem[];
   sources?: Field[];
   hint?: Field;
 }
@@ -56,20 +56,20 @@ interface FoundRecords {
 interface ScoredRecords extends FoundRecords {
   score: number;
   /** True if the unchanged contract finds these records. */
-  isPresent: boolean;
+  isFoundByContract: boolean;
   /** True if every field has some of its old values in these records. */
-  isKnown: boolean;
+  hasOldValues: boolean;
   /** True if neighbouring items were left out because they lack a required value. */
   omitsItems: boolean;
 }
 
 const MAX_LISTS = 40;
-const MAX_TRIED = 12;
+const MAX_SETS_TRIED = 12;
 const MAX_SETS = 3;
 const SAMPLE_SIZE = 10;
-const MAX_KNOWN = 20;
+const MAX_EXAMPLE_RECORDS = 20;
 /** Limits on rendering records as text: the number of items, the elements per item, and the letters per element. */
-const RENDERED = { items: 30, elements: 5, letters: 3000 };
+const RENDER_LIMITS = { items: 30, elements: 5, letters: 3000 };
 /** The largest item whose parts are compared, in characters of source. */
 const MAX_ITEM_SIZE = 50_000;
 
@@ -82,15 +82,15 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldCompa
   const source = recordSourceOf(node.field);
   const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), now);
   const compare = oldValues.texts[0] ? comparerFor(oldValues, node.name) : undefined;
-  const present = recordsFoundBy(source, now);
+  const currentRecords = recordsFoundBy(source, now);
   const sets: RecordSet[] = [];
-  for (const found of rankedRecords(node, old, comparison, present, compare).slice(0, MAX_TRIED)) {
-    const { isPresent, score } = found;
+  for (const found of rankedRecords(node, old, comparison, currentRecords, compare).slice(0, MAX_SETS_TRIED)) {
+    const { isFoundByContract: isPresent, score } = found;
     if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - MARGIN.shownRecords) break;
     const sources = found.sources ?? newSources(found, source, now);
     if (!sources[0] || sets.some((set) => JSON.stringify(set.sources[0]) === JSON.stringify(sources[0]))) continue;
     const repair = isPresent ? undefined : repairOf(node, old, found, now, compare);
-    if (present) repair?.doubts.push('The rule as it is still finds other records.');
+    if (currentRecords) repair?.doubts.push('The rule as it is still finds other records.');
     const keepsName = sharesName(oldValues, valuesOfItems(now.index, found.items, now));
     sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair, keepsName });
     if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
@@ -105,13 +105,13 @@ function recordsFoundBy(source: Field, { index, scopes, place }: Side, hint?: Fi
   return records?.[0] && { kind, items: itemsOfScopes(records), sources: [source], hint };
 }
 
-/** Scores every possible set of records, likeliest first. `present` is the set that the unchanged contract finds. */
+/** Scores every possible set of records, likeliest first. `currentRecords` is the set that the unchanged contract finds. */
 function rankedRecords(
   node: FieldNode,
   old: Side,
   comparison: FieldComparison,
-  present: FoundRecords | undefined,
-  compare: Compare | undefined,
+  currentRecords: FoundRecords | undefined,
+  compare: ValueComparer | undefined,
 ): ScoredRecords[] {
   const { now } = comparison;
   const { index } = now;
@@ -119,30 +119,30 @@ function rankedRecords(
     .filter(({ kind }) => kind === 'value')
     .flatMap(({ name, field }) => oldValuesOf({ ...old, place: { ...old.place, name } }, field, []) ?? []);
   const wasLeftOut = leftOutTest(recordsSideOf(comparison.old, recordSourceOf(node.field)), index);
-  const ownScoreOf = (items: readonly Item[]): number =>
+  const ownScoreOf = (items: readonly ListItem[]): number =>
     compare && items[0]?.[0]
       ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) * SCORE.wholeRecords
       : 0;
-  const didRepeat = repeats(old.index, itemsOfScopes(old.all!));
+  const didRepeat = hasRepeatedItems(old.index, itemsOfScopes(old.all!));
   const weigh = (found: FoundRecords): ScoredRecords => {
     comparison.onTick();
-    const { items, value, omitsItems, isKnown } = withValues(found, children, index, wasLeftOut);
-    const cost = repeats(index, items) && !didRepeat ? SCORE.repeatedRecords : 0;
+    const { items, value, omitsItems, isKnown } = scoreItems(found, children, index, wasLeftOut);
+    const cost = hasRepeatedItems(index, items) && !didRepeat ? SCORE.repeatedRecords : 0;
     const score = ownScoreOf(items) + cost + (found.items[0]?.[0] ? value : SCORE.recordsInData);
-    return { ...found, items, score, omitsItems, isKnown, isPresent: found === present };
+    return { ...found, items, score, omitsItems, hasOldValues: isKnown, isFoundByContract: found === currentRecords };
   };
-  const lists = now.scopes[0]!.json ? [] : alikeListsIn(now);
-  const likeliest = byScore(lists.map((found) => ({ ...found, score: ownScoreOf(found.items) })));
+  const lists = now.scopes[0]!.json ? [] : candidateListsIn(now);
+  const likeliest = sortByScore(lists.map((found) => ({ ...found, score: ownScoreOf(found.items) })));
   const alike = likeliest.slice(0, MAX_LISTS).map(weigh);
   // The old values may also be in the page's JSON, in a single record, or inside longer texts.
-  const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
+  const hints = alike.some(({ hasOldValues: isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
   const hinted = hints.flatMap((hint) => recordsFoundBy(recordSourceOf(hint), now, hint) ?? []).map(weigh);
   const others = [...hinted, ...alike];
   const all = [
-    ...(present ? [weigh(present)] : []),
-    ...others.filter(({ items }) => !isSameList(items, present?.items)),
+    ...(currentRecords ? [weigh(currentRecords)] : []),
+    ...others.filter(({ items }) => !isSameList(items, currentRecords?.items)),
   ].filter(({ items }) => items.length > 0);
-  return byScore(
+  return sortByScore(
     all.map((found) => ({ ...found, score: found.score + (isIncomplete(found, all) ? SCORE.incompleteRecords : 0) })),
   );
 }
@@ -151,7 +151,10 @@ function rankedRecords(
  * True if a longer set with a similar score includes these records. One part of a divided list may otherwise score
  * best.
  */
-function isIncomplete({ items, score, isPresent }: ScoredRecords, all: readonly ScoredRecords[]): boolean {
+function isIncomplete(
+  { items, score, isFoundByContract: isPresent }: ScoredRecords,
+  all: readonly ScoredRecords[],
+): boolean {
   const extendsIt = (whole: ScoredRecords): boolean =>
     whole.items.length > items.length &&
     whole.score > score + SCORE.incompleteRecords &&
@@ -159,23 +162,25 @@ function isIncomplete({ items, score, isPresent }: ScoredRecords, all: readonly 
   return !isPresent && all.some(extendsIt);
 }
 
-function repeats(index: PageIndex, items: readonly Item[]): boolean {
-  return repeatsItself(items.flatMap(([head]) => (head ? index.lettersIn(head) : [])));
+function hasRepeatedItems(index: PageIndex, items: readonly ListItem[]): boolean {
+  return hasManyDuplicates(items.flatMap(([head]) => (head ? index.lettersIn(head) : [])));
 }
 
-function isSameList(items: readonly Item[], others: readonly Item[] = []): boolean {
+function isSameList(items: readonly ListItem[], others: readonly ListItem[] = []): boolean {
   return items.length === others.length && items.every(([head], at) => head !== undefined && head === others[at]![0]);
 }
 
-function itemsOfScopes(scopes: readonly Scope[]): Item[] {
+function itemsOfScopes(scopes: readonly Scope[]): ListItem[] {
   return scopes.map(({ roots = [] }) => [...roots]);
 }
 
-function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Side): PageValues {
+function valuesOfItems(index: PageIndex, items: readonly ListItem[], { scopes }: Side): PageValues {
   const filled = items.filter(([head]) => head);
   const textOf = (top: Element): string =>
-    index.sizeOf(top) < RENDERED.letters ? index.textOf(top) : index.lettersIn(top);
-  const read = filled.slice(0, RENDERED.items).map((item) => item.slice(0, RENDERED.elements).map(textOf).join('\n'));
+    index.sizeOf(top) < RENDER_LIMITS.letters ? index.textOf(top) : index.lettersIn(top);
+  const read = filled
+    .slice(0, RENDER_LIMITS.items)
+    .map((item) => item.slice(0, RENDER_LIMITS.elements).map(textOf).join('\n'));
   const texts = filled.map((_, at) => read[at % read.length]!);
   return { index, texts, elements: filled.map(([head]) => head!), isInRecords: scopes[0]!.roots !== undefined };
 }
@@ -184,10 +189,12 @@ function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Sid
  * Returns a predicate that is true for items that the old page also had but that were not records, such as an
  * advertisement or a header.
  */
-function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
-  const tops = itemsOfScopes(old.all!).flat();
-  const records = new Set(tops.map((top) => old.index.lettersIn(top)));
-  const inRecords = new Set(tops.flatMap((top) => old.index.textNodesIn(top)).map((text) => old.index.lettersIn(text)));
+function leftOutTest(old: Side, index: PageIndex): (item: ListItem) => boolean {
+  const topElements = itemsOfScopes(old.all!).flat();
+  const records = new Set(topElements.map((top) => old.index.lettersIn(top)));
+  const inRecords = new Set(
+    topElements.flatMap((top) => old.index.textNodesIn(top)).map((text) => old.index.lettersIn(text)),
+  );
   return ([head, second]) => {
     const letters = head && !second ? index.lettersIn(head) : '';
     if (letters === '' || records.has(letters) || !textsOfPage(old.index).has(letters)) return false;
@@ -196,7 +203,7 @@ function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
 }
 
 /** Learns list definitions from the old records that the new page still contains. */
-function hintsFor({ field }: FieldNode, { old, now, known }: FieldComparison): Field[] {
+function hintsFor({ field }: FieldNode, { old, now, baselineValues: known }: FieldComparison): Field[] {
   if (now.scopes[0]!.roots) return [];
   const [scope] = now.scopes as [Scope];
   const lists = [resultsOn(old, field)?.[0], ...known].filter(Array.isArray) as RecordExample[][];
@@ -204,14 +211,14 @@ function hintsFor({ field }: FieldNode, { old, now, known }: FieldComparison): F
     const [key] = records[0] ? identifyingNamesOf(records) : [];
     if (key === undefined) return [];
     const isThere = (record: RecordExample): boolean =>
-      scope.json !== undefined || isWritten({ index: now.index, scope, example: firstValueOf(record[key])! });
-    const some = records.slice(0, COUNT.examined).filter(isThere).slice(0, MAX_KNOWN);
-    const example = [...(some[0] ? some : records.slice(0, MAX_KNOWN)), MORE];
+      scope.json !== undefined || isInMarkup({ index: now.index, scope, example: firstValueOf(record[key])! });
+    const some = records.slice(0, COUNT.examined).filter(isThere).slice(0, MAX_EXAMPLE_RECORDS);
+    const example = [...(some[0] ? some : records.slice(0, MAX_EXAMPLE_RECORDS)), MORE_MARKER];
     return learnField([{ index: now.index, scope, example }], now.place).map((draft) => draft.field);
   });
 }
 
-function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
+function candidateListsIn({ index, scopes }: Side): FoundRecords[] {
   const order = index.extraction.order();
   const roots = scopes.flatMap((scope) => scope.roots ?? []);
   const isInScope = ([first]: Element[]): boolean =>
@@ -222,7 +229,7 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
     .map((list) => list.filter((element) => index.sizeOf(element) > 0 && !isHeaderRow(element)))
     .filter(({ length }) => length > 1)
     .map((list): FoundRecords =>
-      isHead(list[0]!)
+      isSectionHead(list[0]!)
         ? { kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }
         : { kind: 'each', items: list.map((element) => [element]) },
     );
@@ -232,20 +239,20 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
  * Returns the items that have the required values, and a score for how closely their best parts resemble the old
  * values.
  */
-function withValues(
+function scoreItems(
   { items: all, sources }: FoundRecords,
   children: readonly OldValues[],
   index: PageIndex,
-  wasLeftOut: (item: Item) => boolean,
-): { items: readonly Item[]; value: number; omitsItems: boolean; isKnown: boolean } {
+  wasLeftOut: (item: ListItem) => boolean,
+): { items: readonly ListItem[]; value: number; omitsItems: boolean; isKnown: boolean } {
   if (!all[0]?.[0] || !children[0]) return { items: all, value: 0, omitsItems: false, isKnown: false };
   const items = sources ? all : all.filter((item) => !wasLeftOut(item));
-  const bestIn = (some: readonly Item[]): FieldReading[] => {
+  const bestIn = (some: readonly ListItem[]): FieldReading[] => {
     const scopes = some.map((item) => ({ ...elementScope(item[0]!), roots: item }));
     const parts = recordPartsIn(scopes);
     return children.flatMap((child) => (parts ? (readingsInMarkup(child, { index, scopes }, parts)[0] ?? []) : []));
   };
-  const isSmallItem = (item: Item): boolean => rangeOf(item.at(-1)!).end - item[0]!.start < MAX_ITEM_SIZE;
+  const isSmallItem = (item: ListItem): boolean => rangeOf(item.at(-1)!).end - item[0]!.start < MAX_ITEM_SIZE;
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
   const isSmall = items.slice(0, COUNT.examined).every(isSmallItem);
   const best = isSmall ? bestIn(items.filter((_, at) => at < COUNT.list || at % stride === 0)) : [];
@@ -253,17 +260,19 @@ function withValues(
   const isKnown = best.length === children.length && best.every(({ signs }) => signs.same > 0);
   if (sources || best.length < children.length) return { items, value, omitsItems: false, isKnown };
   // Items with the same structure have the same parts, so in a long list one item of each structure is checked.
-  const markOf = (element: Element): string => element.name + Math.sign(index.sizeOf(element));
-  const buildOf = (item: Item): string =>
-    String(item.map((top) => index.extraction.order().subtreeOf(top).map(markOf)));
-  const builds = partition(items, items.length > MAX_RECORDS ? buildOf : (item) => item);
-  const sample = builds.length < items.length ? sampleOf(items, SAMPLE_SIZE) : [];
-  const required = bestIn([...builds.map(([first]) => first!), ...sample]).filter((_, at) =>
+  const elementKeyOf = (element: Element): string => element.name + Math.sign(index.sizeOf(element));
+  const structureKeyOf = (item: ListItem): string =>
+    String(item.map((top) => index.extraction.order().subtreeOf(top).map(elementKeyOf)));
+  const byStructure = groupsBy(items, items.length > MAX_RECORDS ? structureKeyOf : (item) => item);
+  const sample = byStructure.length < items.length ? sampleOf(items, SAMPLE_SIZE) : [];
+  const required = bestIn([...byStructure.map(([first]) => first!), ...sample]).filter((_, at) =>
     isRequired(children[at]!.field),
   );
-  const has = builds.map((_, at) => required.map(({ examples }) => [examples[at] ?? []].flat().length > 0));
-  const kept = new Set(builds.filter((_, at) => has[at]!.every(Boolean)).flat());
-  const omitsItems = has.some((own) => own.includes(true) && own.includes(false));
+  const hasRequired = byStructure.map((_, at) =>
+    required.map(({ examples }) => [examples[at] ?? []].flat().length > 0),
+  );
+  const kept = new Set(byStructure.filter((_, at) => hasRequired[at]!.every(Boolean)).flat());
+  const omitsItems = hasRequired.some((own) => own.includes(true) && own.includes(false));
   return { items: items.filter((item) => kept.has(item)), value, omitsItems, isKnown };
 }
 
@@ -285,13 +294,13 @@ function repairOf(
   old: Side,
   found: ScoredRecords,
   { index, scopes }: Side,
-  compare?: Compare,
+  compare?: ValueComparer,
 ): RuleRepair {
   const { each, sections, table } = node.field;
   const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), old);
   const values = { ...valuesOfItems(index, found.items, old), isInRecords: false };
   const [[before], [after]] = [oldValues.elements, values.elements];
-  const whole = (side: PageIndex, items: readonly Item[]): PageValues => ({
+  const whole = (side: PageIndex, items: readonly ListItem[]): PageValues => ({
     ...valuesOfItems(side, items, old),
     texts: items.map(([head], at) => (head ? side.lettersIn(head) : String(at))),
   });
@@ -307,7 +316,7 @@ function repairOf(
   const difference = before && after && differenceBetween(before, after, each ?? sections ?? table ?? '');
   return {
     ...(difference ?? { kind: 'moved', message: 'The records are in another place.' }),
-    ...shownElements(oldValues, values),
+    ...elementPreviews(oldValues, values),
     rule: node.rule,
     counts: [old.all!.length, found.items.length],
     evidence: compare && after ? evidenceFor(compare(values), values, oldValues.texts) : [],

@@ -1,6 +1,6 @@
 // Finds reservations: reasons why the values found on the new page may not be what a rule is meant to read. A candidate
 // is certain only if the pages show that the values mean the same as before, and there is no reservation.
-import { sampleOf, takeOut } from '../../core/collections';
+import { sampleOf, removeFirst } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { type Element, rawTextOf } from '../../core/parse/tree';
@@ -9,22 +9,29 @@ import { selectAll } from '../../core/select/select';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import { lineageInBody, lineageOf, tagText } from '../elements';
+import { lineageInBody, lineageOf, describeTag } from '../elements';
 import { nearLineageOf } from '../infer/likeness';
 import { classesOf, kindOfName, namesOf, ownNameOf, signatureOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
-import { allTokensOf, NAMES, print, type SelectorToken, subjectOf, tokensOf } from '../infer/selector-draft';
-import { labelOf, repeatsItself, type PageValues, textsOfPage } from './signs';
+import {
+  allTokensOf,
+  NAME_KINDS,
+  printSelector,
+  type SelectorToken,
+  subjectOf,
+  tokensOf,
+} from '../infer/selector-draft';
+import { labelOf, hasManyDuplicates, type PageValues, textsOfPage } from './signs';
 import { lettersKeyOf, type Side } from './sides';
-import { type FieldReading, isNoLongerShown, type OldValues, readsStatedValue } from './values';
+import { type FieldReading, isNoLongerShown, type OldValues, usesSemanticSource } from './values';
 import { COUNT, LETTERS, MARGIN, THRESHOLD } from './weights';
 
 type Sides = Record<'old' | 'now', Side>;
 
 export const NO_EVIDENCE = 'The values are new, and no name or label shows that they are the same thing.';
 /** The maximum length of a figure (a number, date or code). A longer text is prose, even if it contains numbers. */
-const MAX_FIGURE = 40;
+const MAX_FIGURE_LENGTH = 40;
 const NEAR_TEXT_NODES = 8;
 const MAX_FIGURE_LETTERS = 15;
 /** The number of ancestors whose names are checked along with the element's own. */
@@ -32,7 +39,7 @@ const NAMING_ANCESTORS = 3;
 const CODE = /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u;
 const AMOUNT = /\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu;
 const CLASS_SELECTOR = /(?<=\.)[\w-]+/g;
-const UNFILLED = /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/;
+const PLACEHOLDER = /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
 /** Returns the reservations about one reading of a value field. `rivals` are the other readings. */
@@ -47,7 +54,7 @@ export function reservationsAbout(
   const isSame = signs.same >= THRESHOLD.mostlySame || lettersKeyOf(values.texts) === lettersKeyOf(old.texts);
   const [isTitle, hasOwnTag] = [signs.title === 1, signs.tag > THRESHOLD.ownTag];
   const isPageSubject = !isFigure && isTitle && (isSame || hasOwnTag);
-  const isVouched = reading.witnesses.some(readsStatedValue) || isPageSubject || (!isFigure && isSame && hasOwnTag);
+  const isConfirmed = reading.witnesses.some(usesSemanticSource) || isPageSubject || (!isFigure && isSame && hasOwnTag);
   // A label may stay in place when its price becomes the former price, so only the title or structured data count here.
   const isDeclared =
     isPageSubject || (!isFigure && reading.witnesses.some(({ ld, json }) => (ld ?? json) !== undefined));
@@ -55,20 +62,20 @@ export function reservationsAbout(
   const [isSingle, isList] = [!old.field.many && !values.isInRecords, old.field.many && !values.isInRecords];
   const reservations = [
     rival && rivalReservation(rival),
-    !isSame && !isVouched && !keepsName(old, reading) && NO_EVIDENCE,
+    !isSame && !isConfirmed && !keepsName(old, reading) && NO_EVIDENCE,
     isFigure && rivalFigureReservation(old, values, sides),
     isFigure && changedUnitReservation(old, values, isSame),
     !isSame && placeholderReservation(old, values),
-    !isSame && !isVouched && longerTextReservation(old, values),
+    !isSame && !isConfirmed && longerTextReservation(old, values),
     isNoLongerShown(old, values) && 'The page has it only in its data, and does not show these words.',
     isList && longerListReservation(old, values),
   ];
   const [[before], [after]] = [old.elements, values.elements];
-  const needsOldName = isFigure && (isSame ? isSingle && !isVouched : isVouched);
+  const needsOldName = isFigure && (isSame ? isSingle && !isConfirmed : isConfirmed);
   if (before && after)
     reservations.push(
-      changedLabelReservation(old, values, isSame, isFigure || (isSingle && !isVouched)),
-      isList && !isVouched && otherListReservation(old.index, before, values.index, after),
+      changedLabelReservation(old, values, isSame, isFigure || (isSingle && !isConfirmed)),
+      isList && !isConfirmed && otherListReservation(old.index, before, values.index, after),
       concealedReservation(before, after, !isDeclared),
       (!isDeclared && newNameReservation(old.index, before, after)) ||
         (needsOldName && renamedReservation(old, values)),
@@ -93,7 +100,8 @@ function isRival(other: FieldReading, reading: FieldReading): boolean {
  */
 function areFigures({ attr, texts, field }: OldValues): boolean {
   const hasFewLetters = (text: string): boolean => lettersOf(text).replace(/\p{N}/gu, '').length <= MAX_FIGURE_LETTERS;
-  const isFigure = (text: string): boolean => text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && hasFewLetters(text);
+  const isFigure = (text: string): boolean =>
+    text.length <= MAX_FIGURE_LENGTH && /\p{Nd}/u.test(text) && hasFewLetters(text);
   return !attr?.match(/href|src/) && (!field.many || field.type !== undefined) && texts.every(isFigure);
 }
 
@@ -174,18 +182,18 @@ export function widenedReservation(old: Field, now: Field, sides: Sides): string
   const selectorOf = ({ select, each, sections }: Field): string => String(select ?? each ?? sections ?? '');
   const [before, after] = [selectorOf(old), selectorOf(now)];
   if (!before || !after || (now.label ?? now.column) !== undefined) return undefined;
-  const isName = ({ kind }: SelectorToken): boolean => kind === 'words' || NAMES.includes(kind);
+  const isName = ({ kind }: SelectorToken): boolean => kind === 'words' || NAME_KINDS.includes(kind);
   const namesIn = (tokens: SelectorToken[]): string[] =>
-    allTokensOf(tokens).flatMap((token) => (isName(token) ? print([token]) : []));
-  const isOn = ({ index }: Side, selector: string): boolean =>
+    allTokensOf(tokens).flatMap((token) => (isName(token) ? printSelector([token]) : []));
+  const matchesOn = ({ index }: Side, selector: string): boolean =>
     !selectorProblem(selector) && selectAll(index.page.document, selector, 'select').length > 0;
   const [oldNames, names] = [namesIn(tokensOf(before)), namesIn(tokensOf(after))];
   const ownNames = namesIn(subjectOf(tokensOf(after)));
   const lost = oldNames.filter((name) => !names.includes(name));
   // For example, `.open .job` became `.job`, or `.documents a` became `main a`.
   const isWider = ownNames[0]
-    ? ownNames.every((name) => oldNames.includes(name)) && lost.some((name) => !isOn(sides.now, name))
-    : lost.length > 0 && (names.length === 0 || isOn(sides.old, after));
+    ? ownNames.every((name) => oldNames.includes(name)) && lost.some((name) => !matchesOn(sides.now, name))
+    : lost.length > 0 && (names.length === 0 || matchesOn(sides.old, after));
   if (!isWider) return undefined;
   return `${quote(after)} lacks the ${quote(lost[0]!)} of ${quote(before)}, and may find other things too.`;
 }
@@ -196,7 +204,7 @@ export function widenedReservation(old: Field, now: Field, sides: Sides): string
 export function longerListReservation(old: PageValues, now: PageValues): string | undefined {
   const isHidden = (element: Element): boolean => lineageInBody(element).some(concealerOf);
   const hasHidden = ({ elements }: PageValues): boolean => sampleOf(elements, COUNT.examined).some(isHidden);
-  if (repeatsItself(now.texts) && !repeatsItself(old.texts)) return 'The same values come several times.';
+  if (hasManyDuplicates(now.texts) && !hasManyDuplicates(old.texts)) return 'The same values come several times.';
   if (now.texts.length >= THRESHOLD.growth * old.texts.length)
     return `There were ${old.texts.length}, and now there are ${now.texts.length}.`;
   return hasHidden(now) && !hasHidden(old) ? 'Some of them are hidden.' : undefined;
@@ -213,13 +221,13 @@ export function omittedRecordsReservation(old: PageValues, now: PageValues): str
     );
   };
   const omitted = omittedBy(old) ? undefined : omittedBy(now);
-  return omitted && `Another ${tagText(omitted)} would be left out.`;
+  return omitted && `Another ${describeTag(omitted)} would be left out.`;
 }
 
 /** Returns a reservation if the values look like placeholders that a script has not yet filled in. */
 function placeholderReservation(old: PageValues, { texts }: PageValues): string | undefined {
   const isUniform = texts.length >= COUNT.list && new Set(texts).size === 1 && new Set(old.texts).size >= COUNT.list;
-  const isUnfilled = (text: string): boolean => UNFILLED.test(text.slice(0, LETTERS.maxLine));
+  const isUnfilled = (text: string): boolean => PLACEHOLDER.test(text.slice(0, LETTERS.maxLine));
   const isPlaceholder = isUniform || (texts.every(isUnfilled) && !old.texts.some(isUnfilled));
   return isPlaceholder ? `${quote(texts[0]!, 40)} may be a placeholder.` : undefined;
 }
@@ -230,7 +238,7 @@ function placeholderReservation(old: PageValues, { texts }: PageValues): string 
 function rivalFigureReservation(old: OldValues, values: PageValues, sides: Sides): string | undefined {
   const figuresIn = figureFinderFor(old);
   const textOf = (index: PageIndex, { roots }: Scope): string =>
-    roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.whole().text;
+    roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.wholePage().text;
   const figuresOn = ({ index, scopes }: Side): string[][] =>
     scopes.slice(0, COUNT.examined).map((scope) => figuresIn(textOf(index, scope)));
   const [before, after] = [figuresOn(sides.old), figuresOn(sides.now)];
@@ -239,10 +247,10 @@ function rivalFigureReservation(old: OldValues, values: PageValues, sides: Sides
     figure &&
     `${quote(figure, 40)} is ${old.texts.some((text) => figuresIn(text).includes(figure)) ? 'still there' : 'new too, and a value of the same kind'}.`;
   const isOther = (figure: string): boolean => !own.has(lettersOf(figure));
-  if (values.isInRecords) return messageFor(grownRecordOf(before, after)?.findLast(isOther));
+  if (values.isInRecords) return messageFor(figuresOfGrownRecord(before, after)?.findLast(isOther));
   const left = before[0]!.map(lettersOf);
-  for (const figure of old.texts.flatMap(figuresIn)) takeOut(left, lettersOf(figure));
-  return messageFor(after[0]!.find((figure) => isOther(figure) && !takeOut(left, lettersOf(figure))));
+  for (const figure of old.texts.flatMap(figuresIn)) removeFirst(left, lettersOf(figure));
+  return messageFor(after[0]!.find((figure) => isOther(figure) && !removeFirst(left, lettersOf(figure))));
 }
 
 /**
@@ -253,15 +261,15 @@ function figureFinderFor({ texts, field }: OldValues): (text: string) => string[
   const trimmed = (figures: string[] | null): string[] => figures?.map((figure) => figure.trim()) ?? [];
   if (model.search(DATE) >= 0) return (text) => trimmed(text.match(DATE));
   if (field.type !== undefined || !CODE.test(model)) return (text) => trimmed(text.replace(DATE, '').match(AMOUNT));
-  const blur = (text: string): string => text.replace(/\p{L}+/gu, 'a').replace(/\p{Nd}+/gu, '9');
-  return (text) => text.split(/\s+/).filter((word) => blur(word) === blur(model));
+  const shapeOf = (text: string): string => text.replace(/\p{L}+/gu, 'a').replace(/\p{Nd}+/gu, '9');
+  return (text) => text.split(/\s+/).filter((word) => shapeOf(word) === shapeOf(model));
 }
 
 /**
  * Returns the figures of a new record that has more figures than any old record. If every new record has more than the
  * sparsest old record, returns the figures of the first.
  */
-function grownRecordOf(before: readonly string[][], after: readonly string[][]): string[] | undefined {
+function figuresOfGrownRecord(before: readonly string[][], after: readonly string[][]): string[] | undefined {
   const countOf = (figures: readonly string[]): number => new Set(figures).size;
   const [least, most] = [Math.min(...before.map(countOf)), Math.max(...before.map(countOf))];
   const haveAllGrown = least < most && after.every((figures) => countOf(figures) > least);
@@ -269,7 +277,7 @@ function grownRecordOf(before: readonly string[][], after: readonly string[][]):
 }
 
 /** Normalises the numbers in a text, so that `$20 per month` and `$1,200 per month` compare equal. */
-function frameOf(text: string): string {
+function numberTemplateOf(text: string): string {
   return text
     .toLowerCase()
     .replace(/\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?/gu, '9')
@@ -282,14 +290,16 @@ function frameOf(text: string): string {
  * their currency or percent sign.
  */
 function changedUnitReservation(old: OldValues, { texts }: PageValues, isSame: boolean): string | undefined {
-  const formOf = isSame ? (text: string): string => /[\p{Sc}%]/u.exec(text)?.[0] ?? '' : frameOf;
-  const frames = new Set(old.texts.map(formOf));
-  const isReframed =
+  const formOf = isSame ? (text: string): string => /[\p{Sc}%]/u.exec(text)?.[0] ?? '' : numberTemplateOf;
+  const oldFormats = new Set(old.texts.map(formOf));
+  const hasNewFormat =
     old.texts[0]!.search(DATE) < 0 &&
     old.field.type !== undefined &&
-    !(isSame && frames.has('')) &&
-    !texts.some((text) => frames.has(formOf(text)) || (isSame && !formOf(text)));
-  return isReframed ? `${quote(texts[0]!, 40)} has another unit or form than ${quote(old.texts[0]!, 40)}.` : undefined;
+    !(isSame && oldFormats.has('')) &&
+    !texts.some((text) => oldFormats.has(formOf(text)) || (isSame && !formOf(text)));
+  return hasNewFormat
+    ? `${quote(texts[0]!, 40)} has another unit or form than ${quote(old.texts[0]!, 40)}.`
+    : undefined;
 }
 
 /**
@@ -320,7 +330,7 @@ function changedLabelReservation(
     const isLabel = direction < 0 && (before ?? after) !== undefined;
     if (
       (isLabel || needsNeighbours) &&
-      frameOf(was) !== frameOf(is) &&
+      numberTemplateOf(was) !== numberTemplateOf(is) &&
       Math.min(was.length, is.length) < LETTERS.maxLabel
     )
       return `The text ${direction < 0 ? 'before' : 'after'} it was ${was ? quote(was, 40) : 'nothing'} and is ${is ? quote(is, 40) : 'nothing'}.`;
@@ -335,7 +345,7 @@ function changedLabelReservation(
 function neighbourOf({ index, elements, isInRecords }: PageValues, direction: -1 | 1): string {
   const ends = isInRecords ? elements.slice(0, COUNT.list) : [elements.at(direction < 0 ? 0 : -1)!];
   const texts = ends.map((element) => normalizeLine(index.textNodesBeside(element, direction, 1)[0]?.node.value ?? ''));
-  const isShared = new Set(texts.map(frameOf)).size === 1 && (texts.length > 1 || !isInRecords);
+  const isShared = new Set(texts.map(numberTemplateOf)).size === 1 && (texts.length > 1 || !isInRecords);
   return isShared ? texts[0]! : '';
 }
 
@@ -377,9 +387,9 @@ export function otherListReservation(
   return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
 }
 
-export function concealedReservation(old: Element, now: Element, mindsHiding = true): string | undefined {
+export function concealedReservation(old: Element, now: Element, includesHidden = true): string | undefined {
   if (lineageInBody(old).some(concealerOf)) return undefined;
   const concealers = lineageInBody(now).map(concealerOf);
-  const concealer = concealers.find((each) => each && (mindsHiding || each.kind === 'struck'));
+  const concealer = concealers.find((each) => each && (includesHidden || each.kind === 'struck'));
   return concealer && `It is ${concealer.kind === 'struck' ? 'struck out' : 'hidden'}.`;
 }

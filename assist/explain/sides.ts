@@ -7,7 +7,7 @@ import type { Scope } from '../../core/fields/scope';
 import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
 import type { FieldValue, Finding } from '../../core/result';
-import { combinations, withoutTop } from '../edits/fields';
+import { combinedDefinitions, withoutTopReferences } from '../edits/fields';
 import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
 
 /** The context in which a field is read on one of the two pages. */
@@ -24,11 +24,11 @@ export interface FieldComparison {
   old: Side;
   now: Side;
   /** The field's values in a baseline, one entry for each record. */
-  known: readonly FieldValue[];
+  baselineValues: readonly FieldValue[];
   /** Definitions that produce the field's old values on the new page. */
   hints: readonly Field[];
   /** True if the enclosing records are not those that the unchanged contract finds. */
-  hasMoved?: boolean;
+  isInNewRecords?: boolean;
   /** The values that sibling fields already read, as keys from `lettersKeyOf`. */
   taken?: readonly string[];
   onTick: () => void;
@@ -49,14 +49,14 @@ export function isFatal(found: Finding): boolean {
 /**
  * Runs a definition on one side. Returns undefined if the definition does not apply to the scope's format, or fails.
  */
-export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
+export function tracesOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
   const [scope] = scopes;
   const readsMarkup =
     (field.select ?? field.label ?? field.attr ?? field.each ?? field.table ?? field.sections) !== undefined;
   const isMember = field.json !== undefined && field.select === undefined && field.attr === undefined;
   const fitsFormat = scope?.json ? !readsMarkup : !isMember || scope?.own[0]?.name === 'script';
   const applies = field.column === undefined ? fitsFormat : scope?.row;
-  const reading = applies ? index.read(withoutTop(field), place, scopes) : undefined;
+  const reading = applies ? index.read(withoutTopReferences(field), place, scopes) : undefined;
   return reading?.findings.every((found) => !isFatal(found)) ? reading.traces : undefined;
 }
 
@@ -65,7 +65,7 @@ export function traceItemsIn(traces: readonly Trace[]): TraceItem[] {
 }
 
 export function itemsOn(side: Side, field: Field): TraceItem[] {
-  return traceItemsIn(readOn(side, field) ?? []);
+  return traceItemsIn(tracesOn(side, field) ?? []);
 }
 
 export function isRequired(field: Field): boolean {
@@ -89,7 +89,7 @@ export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
   const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
   const isTested = (name: string): boolean => typeof list?.where === 'string' || name in (list?.where ?? {});
   const fields = Object.fromEntries(Object.entries(list?.fields ?? {}).filter(([name]) => isTested(name)));
-  const traces = list?.where && readOn(side, { ...source, where: list.where, fields });
+  const traces = list?.where && tracesOn(side, { ...source, where: list.where, fields });
   const records = traces && traces.flatMap((trace) => (trace.kind === 'list' ? trace.records : []));
   const kept = records && new Set(records.map(({ range }) => range.start));
   const all = kept ? found.filter(({ range }) => kept.has(range.start)) : found;
@@ -104,8 +104,8 @@ export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
   const [first] = lists
     .map((list) => ({ list, records: recordsSideOf(side, recordSourceOf(list), list) }))
     .filter(({ records }) => records.scopes[0]);
-  if (!first || first.records.scopes.length === first.records.all!.length) return readOn(side, field)?.map(resultOf);
-  const records = readOn(first.records, { fields: first.list.fields })?.map(resultOf);
+  if (!first || first.records.scopes.length === first.records.all!.length) return tracesOn(side, field)?.map(resultOf);
+  const records = tracesOn(first.records, { fields: first.list.fields })?.map(resultOf);
   return records && [records];
 }
 
@@ -114,7 +114,7 @@ export function definitionForBothPages(
   old: Field,
   now: Field,
   sides: FieldComparison,
-  forms = combinations(old, now, sides.now.index.extraction.config.strict),
+  forms = combinedDefinitions(old, now, sides.now.index.extraction.config.strict),
 ): Field | undefined {
   const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
   const gives = (side: Side, form: Field, results: unknown): boolean =>

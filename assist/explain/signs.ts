@@ -1,15 +1,15 @@
 // Recognises a field's values on another page, where their content may be new. The evidence, called signs, includes the
 // values' format, words, count, names and labels.
-import { overlap, sampleOf, sumOf } from '../../core/collections';
+import { jaccardIndex, sampleOf, sumOf } from '../../core/collections';
 import { isTable } from '../../core/fields/table-model';
 import { type Element, parentOf } from '../../core/parse/tree';
 import { lineageOf } from '../elements';
-import { marksOf, nearLineageOf } from '../infer/likeness';
+import { markupFeaturesOf, nearLineageOf } from '../infer/likeness';
 import { stemsOf } from '../infer/markup-names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
-import { columnHolding, headedTable } from '../infer/tables';
+import { columnContaining, tableWithHeaders } from '../infer/tables';
 import { labelBefore } from '../infer/labels';
-import { COUNT, FORM_WEIGHT, LETTERS, SIGN_WEIGHT, STRENGTH, THRESHOLD, TITLE_LENGTH } from './weights';
+import { COUNT, FORM_WEIGHT, LETTERS, SIGN_WEIGHT, STRENGTH, THRESHOLD, MAX_TITLE_RATIO } from './weights';
 
 /** The values of one field on one page. Values that are read from JSON have no elements. */
 export interface PageValues {
@@ -45,10 +45,10 @@ export interface Signs {
 }
 
 /** Measures how closely some new values resemble the old values. */
-export type Compare = (now: PageValues) => Signs;
+export type ValueComparer = (now: PageValues) => Signs;
 
 /** Word stems that only describe a kind of box, and occur on every page. */
-const MARKUP_WORD =
+const GENERIC_STEM =
   /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
 const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
@@ -57,7 +57,7 @@ const LINK_LEVELS = 4;
 /** The most text nodes between a heading and its list. */
 const LEAD_TEXT_NODES = 8;
 /** The number of text nodes on each side of a value that count as next to the value. */
-const BESIDE = 2;
+const ADJACENT_TEXT_NODES = 2;
 /** The first and last item of any list may be next to a link. */
 const LINKED_BY_CHANCE = 2;
 
@@ -66,16 +66,16 @@ export function scoreOf(signs: Signs): number {
 }
 
 /** Returns a function that compares other values with `old`. `known` are further texts that the field has produced. */
-export function comparerFor(old: PageValues, name: string, known: readonly string[] = []): Compare {
+export function comparerFor(old: PageValues, name: string, known: readonly string[] = []): ValueComparer {
   const oldLetters = new Set(old.texts.map(lettersOf));
   const allLetters = new Set([...oldLetters, ...known.map(lettersOf)]);
-  const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], COUNT.examined)];
-  const oldMarks = marksOf(old.index, old.elements);
+  const [oldForm, oldWords] = [textFormatOf(old.texts), wordsIn([...old.texts, ...known], COUNT.examined)];
+  const oldMarks = markupFeaturesOf(old.index, old.elements);
   for (const stem of stemsOf(name)) oldMarks.stems.set(stem, 1);
   const isList = !old.isInRecords && old.elements.length > 1;
-  const [oldBulk, oldLinked] = [isList ? bulkOf(old) : 0, isList ? linkedShareOf(old) : 1];
+  const [oldBulk, oldLinked] = [isList ? shareOfPageText(old) : 0, isList ? linkedShareOf(old) : 1];
   const oldLabel = old.elements[0] && labelOf(old);
-  const oldLead = old.elements[0] && !old.isInRecords ? leadOf(old) : [];
+  const oldLead = old.elements[0] && !old.isInRecords ? precedingLettersOf(old) : [];
   const oldPage = textsOfPage(old.index);
   const [wasInTitle, oldTitle] = [isInTitle(old), old.index.titleLetters()];
   return (now) => {
@@ -83,13 +83,13 @@ export function comparerFor(old: PageValues, name: string, known: readonly strin
     const isTitle = wasInTitle && isInTitle(now);
     const shared = new Set(letters.filter((each) => allLetters.has(each)));
     const sharedCount = Math.min(letters.filter((each) => shared.has(each)).length, old.texts.length + known.length);
-    const { least, telling } = STRENGTH.shortValue;
-    const weight = Math.min(1, least + [...shared].join('').length / telling);
+    const { least, lettersForFull } = STRENGTH.shortValue;
+    const weight = Math.min(1, least + [...shared].join('').length / lettersForFull);
     const words = [...wordsIn(now.texts, SAMPLE_SIZE)];
-    const marks = marksOf(now.index, now.elements);
+    const marks = markupFeaturesOf(now.index, now.elements);
     const names = [...marks.stems].map(([stem, share]) => {
       const strength = Math.sqrt(Math.sqrt(share * (oldMarks.stems.get(stem) ?? 0)));
-      return MARKUP_WORD.test(stem) ? STRENGTH.boxWord * strength : strength;
+      return GENERIC_STEM.test(stem) ? STRENGTH.boxWord * strength : strength;
     });
     const tags = [...marks.tags].flatMap(([tag, share]) =>
       oldMarks.tags.has(tag) ? share * oldMarks.tags.get(tag)! : [],
@@ -101,14 +101,14 @@ export function comparerFor(old: PageValues, name: string, known: readonly strin
     const comparedCount = Math.min(old.texts.length, MAX_COMPARED) + letters.length;
     return {
       same: weight * Math.sqrt(Math.min(1, (2 * sharedCount) / comparedCount)),
-      form: formSign(oldForm, formOf(now.texts)),
+      form: formatSimilarity(oldForm, textFormatOf(now.texts)),
       words: Math.min(1, (2 * words.filter((word) => oldWords.has(word)).length) / (words.length + 2)),
       names: Math.min(1, Math.max(0, ...names) + STRENGTH.furtherName * sumOf(names, Number)),
       label: now.elements[0] ? labelSign(now, name, oldLabel, oldLead) : 0,
       tag: tags.length > 0 ? STRENGTH.commonTag + (1 - STRENGTH.commonTag) * Math.sqrt(Math.max(...tags)) : 0,
       title: Number(isTitle),
       count: now.isInRecords ? 1 : Math.sqrt(Math.min(...counts) / Math.max(...counts)),
-      bulk: Math.min(oldBulk, bulkOf(now)),
+      bulk: Math.min(oldBulk, shareOfPageText(now)),
       linked: oldLinked < 1 ? Math.max(0, linkedShareOf(now) - oldLinked) : 0,
       // The new page's subject may have appeared as a link on the old page, which does not make it stale.
       stale: isTitle && !oldTitle.includes(letters[0]!) ? 0 : stale.length / letters.length,
@@ -119,11 +119,11 @@ export function comparerFor(old: PageValues, name: string, known: readonly strin
 /** True if the value is a large part of the page's title. */
 function isInTitle({ index, texts }: PageValues): boolean {
   const [title, letters] = [index.titleLetters(), lettersOf(texts[0]!)];
-  const maxLength = (title.startsWith(letters) ? TITLE_LENGTH.start : TITLE_LENGTH.middle) * letters.length;
+  const maxLength = (title.startsWith(letters) ? MAX_TITLE_RATIO.start : MAX_TITLE_RATIO.middle) * letters.length;
   return texts.length === 1 && title.includes(letters) && title.length < maxLength;
 }
 
-function bulkOf({ index, elements }: PageValues): number {
+function shareOfPageText({ index, elements }: PageValues): number {
   return index.sizeOfAll(elements) / Math.max(1, index.letters.length);
 }
 
@@ -139,7 +139,10 @@ function linkedShareOf({ index, elements }: PageValues): number {
   const isLinked = (element: Element): boolean => {
     const [first] = index.textNodesIn(element);
     if (first && nearLineageOf(parentOf(first.node)!, LINK_LEVELS).some(isLink)) return true;
-    const beside = [...index.textNodesBeside(element, -1, BESIDE), ...index.textNodesBeside(element, 1, BESIDE)];
+    const beside = [
+      ...index.textNodesBeside(element, -1, ADJACENT_TEXT_NODES),
+      ...index.textNodesBeside(element, 1, ADJACENT_TEXT_NODES),
+    ];
     return beside.some(({ node }) => isInOtherLink(parentOf(node)!));
   };
   const sample = sampleOf(elements, SAMPLE_SIZE);
@@ -153,12 +156,12 @@ function isLink(element: Element): boolean {
 }
 
 /** True if many texts are duplicates. Pages often repeat a list: for small and large screens, or once in each tab. */
-export function repeatsItself(texts: readonly string[]): boolean {
+export function hasManyDuplicates(texts: readonly string[]): boolean {
   return texts.length >= COUNT.list && new Set(texts).size < THRESHOLD.distinct * texts.length;
 }
 
 /** True if a visitor can see each value on the page as a complete text. */
-export function areShown({ index, texts, elements: [first] }: PageValues): boolean {
+export function areVisibleOnPage({ index, texts, elements: [first] }: PageValues): boolean {
   if (first && first.name !== 'meta') return first.name !== 'title';
   const isShown = (letters: string): boolean =>
     letters.length > LETTERS.maxLine ? index.letters.includes(letters) : textsOfPage(index).has(letters);
@@ -175,14 +178,14 @@ function wordsIn(texts: readonly string[], size: number): Set<string> {
   );
 }
 
-interface Form {
+interface TextFormat {
   /** Measures such as length and share of digits, averaged over the texts. */
   traits: number[];
   /** Counts of adjacent character pairs, after each word is replaced by `a` and each number by `9`. */
   pairs: Map<string, number>;
 }
 
-function formOf(all: readonly string[]): Form {
+function textFormatOf(all: readonly string[]): TextFormat {
   const sample = sampleOf(all, SAMPLE_SIZE);
   const texts = sample.map((text) => text.slice(0, LETTERS.maxLine).normalize('NFKC'));
   const pairs = new Map<string, number>();
@@ -208,9 +211,9 @@ function formOf(all: readonly string[]): Form {
   return { traits: [...traits, variety], pairs };
 }
 
-function formSign(a: Form, b: Form): number {
+function formatSimilarity(a: TextFormat, b: TextFormat): number {
   const distance = a.traits.reduce((sum, trait, at) => sum + Math.abs(trait - b.traits[at]!), 0);
-  const totalOf = ({ pairs }: Form): number => sumOf([...pairs.values()], Number);
+  const totalOf = ({ pairs }: TextFormat): number => sumOf([...pairs.values()], Number);
   const shared = sumOf([...a.pairs], ([pair, count]) => Math.sqrt(count * (b.pairs.get(pair) ?? 0)));
   const likeness = shared / Math.sqrt(totalOf(a) * totalOf(b));
   return STRENGTH.measures * Math.exp(-distance) + (1 - STRENGTH.measures) * likeness;
@@ -229,15 +232,15 @@ export function textsOfPage(index: PageIndex): Set<string> {
   return pageTexts.get(index)!;
 }
 
-const tables = new WeakMap<Element, ReturnType<typeof headedTable>>();
+const tables = new WeakMap<Element, ReturnType<typeof tableWithHeaders>>();
 
 /** Returns the header of the values' column, or the label that precedes each value. */
 export function labelOf({ index, elements, isInRecords }: PageValues): string | undefined {
   const lineage = lineageOf(elements[0]!);
   const holder = isInRecords ? lineage.find(isTable) : undefined;
-  if (holder && !tables.has(holder)) tables.set(holder, headedTable(index, holder));
+  if (holder && !tables.has(holder)) tables.set(holder, tableWithHeaders(index, holder));
   const row = holder && tables.get(holder)?.table.rows.find(({ element }) => lineage.includes(element));
-  const column = row && columnHolding(row, elements[0]!);
+  const column = row && columnContaining(row, elements[0]!);
   if (column) return column.header;
   const sample = elements.slice(0, isInRecords ? COUNT.list : 1);
   const [first, ...others] = sample.map((element) => labelBefore(index, { element, text: '' }));
@@ -246,7 +249,7 @@ export function labelOf({ index, elements, isInRecords }: PageValues): string | 
 }
 
 /** Returns the letters of the heading above the values, followed by those of the preceding texts, nearest first. */
-function leadOf({ index, elements: [first] }: PageValues): string[] {
+function precedingLettersOf({ index, elements: [first] }: PageValues): string[] {
   const heading = index.headingBefore(first!);
   const before = index.textNodesBeside(first!, -1, LEAD_TEXT_NODES);
   return [heading, ...before].map((part) => (part ? index.lettersIn(part) : ''));
@@ -256,14 +259,14 @@ function labelSign(now: PageValues, name: string, oldLabel: string | undefined, 
   const [oldHeading, oldNeighbour] = oldLead;
   const label = labelOf(now);
   if (oldLabel && label && lettersOf(label) === lettersOf(oldLabel)) return 1;
-  const [heading, ...before] = now.isInRecords ? [] : leadOf(now);
+  const [heading, ...before] = now.isInRecords ? [] : precedingLettersOf(now);
   const nearnessOf = (letters: string | undefined): number => {
     const distance = letters && letters.length > 2 ? before.indexOf(letters) : -1;
     return distance < 0 ? 0 : 1 - distance / LEAD_TEXT_NODES / 2;
   };
   const ownName = lettersOf(name).replace(/s$/, '');
   const stems = new Set(stemsOf(label ?? ''));
-  const sharedStems = Math.max(...[oldLabel ?? '', name].map((other) => overlap(stems, new Set(stemsOf(other)))));
+  const sharedStems = Math.max(...[oldLabel ?? '', name].map((other) => jaccardIndex(stems, new Set(stemsOf(other)))));
   const saysOwnName = (letters: string): boolean => ownName.length >= LETTERS.minText && letters.startsWith(ownName);
   return Math.max(
     nearnessOf(oldLabel && lettersOf(oldLabel)),

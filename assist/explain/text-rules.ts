@@ -1,5 +1,5 @@
 // Finds repairs for the rules other than fields: the `text` settings, `require` and `next`.
-import { byScore, sumOf, take } from '../../core/collections';
+import { sortByScore, sumOf, take } from '../../core/collections';
 import type { Contract } from '../../core/contract/contract';
 import { selectorsOf } from '../../core/contract/plan';
 import { entriesOf, parsePath } from '../../core/contract/rule-path';
@@ -21,29 +21,29 @@ import { HEADINGS } from '../../core/parse/element-names';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { findMarker, phrasePattern } from '../../core/text/search';
 import { withoutSecrets } from '../../core/url';
-import { furtherLinks } from '../../core/verdict/more-pages';
+import { nextPageLinksOf } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
-import { appending, type Change, setting } from '../edits/trial';
-import { isWholePage, tagText } from '../elements';
+import { appendAt, type Change, setAt } from '../edits/trial';
+import { isWholePage, describeTag } from '../elements';
 import { asOneSelector } from '../infer/element-selectors';
 import { groupOf, nameStemsOf } from '../infer/likeness';
 import { namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import type { IndexedText, PageIndex } from '../infer/page-index';
 import { selectorsFor } from '../infer/selector';
 import { isNamedNext, nextLinkSelectors } from '../infer/next-link';
-import { uses } from '../infer/selector-draft';
-import { sharedWords } from '../infer/steady';
-import { blankRepair, differenceBetween, shownElements } from './difference';
+import { usesToken } from '../infer/selector-draft';
+import { longestSharedPhrase } from '../infer/steady';
+import { blankRepair, differenceBetween, elementPreviews } from './difference';
 import { concealedReservation, newNameReservation } from './reservations';
 import type { RuleRepair } from './explanation';
 import { textsOfPage } from './signs';
-import { LETTERS, SHARE, WORDING } from './weights';
+import { LETTERS, SHARE, REWORDING_SCORE } from './weights';
 
 export interface TextOption {
   repair: RuleRepair;
   /** Alternative changes that make the repair, best first. */
-  ways: Change[];
+  alternatives: Change[];
 }
 
 const LANDMARK = /^(?:main|article|nav|aside|header|footer)$/;
@@ -85,28 +85,30 @@ function counterpartOf(before: PageIndex, old: Element, after: PageIndex): Count
   const wordsOn = (element: Element): Set<string> =>
     new Set([...nameStemsOf(element), ...(LANDMARK.test(element.name) ? stemsOf(element.name) : [])]);
   const oldWords = wordsOn(old);
-  const isKin = (element: Element): boolean => [...wordsOn(element)].some((word) => oldWords.has(word));
-  const worthOf = (element: Element): number => keptIn(element) - foreignIn(element);
-  const most = regions.reduce((best, element) => Math.max(best, worthOf(element)), 0);
+  const hasRelatedName = (element: Element): boolean => [...wordsOn(element)].some((word) => oldWords.has(word));
+  const scoreOf = (element: Element): number => keptIn(element) - foreignIn(element);
+  const most = regions.reduce((best, element) => Math.max(best, scoreOf(element)), 0);
   if (most === 0) {
     const known = new Set(before.elements.flatMap(namesOf));
     const hasNewName = (element: Element): boolean => namesOf(element).some((name) => !known.has(name));
     const isMostlyNew = (element: Element): boolean => foreignIn(element) < SHARE.most * after.sizeOf(element);
-    const named = regions.find((element) => isKin(element) && hasNewName(element) && isMostlyNew(element));
+    const named = regions.find((element) => hasRelatedName(element) && hasNewName(element) && isMostlyNew(element));
     return named && { element: named, reservation: 'Its content is new, and only a related name speaks for it.' };
   }
-  const best = regions.filter((each) => worthOf(each) === most);
-  const element = best.find(isKin) ?? best.find(({ name }) => name === old.name) ?? best[0]!;
-  const rival = best.find((other) => after.sizeOf(other) !== after.sizeOf(element) && isKin(other) === isKin(element));
-  const isLittle = keptIn(element) < SHARE.little * before.sizeOf(old) && !isKin(element);
-  if (rival) return { element, reservation: `${tagText(rival)} could be meant as well.` };
+  const best = regions.filter((each) => scoreOf(each) === most);
+  const element = best.find(hasRelatedName) ?? best.find(({ name }) => name === old.name) ?? best[0]!;
+  const rival = best.find(
+    (other) => after.sizeOf(other) !== after.sizeOf(element) && hasRelatedName(other) === hasRelatedName(element),
+  );
+  const isLittle = keptIn(element) < SHARE.little * before.sizeOf(old) && !hasRelatedName(element);
+  if (rival) return { element, reservation: `${describeTag(rival)} could be meant as well.` };
   return { element, reservation: isLittle ? 'Little of its old content is in it.' : undefined };
 }
 
 /** Returns selectors for the elements that do not depend on position. They may also match the `tolerated` elements. */
 function durableSelectors({ page }: PageIndex, elements: readonly Element[], tolerated?: Set<Element>): string[] {
   const drafts = selectorsFor(page.document, elements, { tolerates: (element) => tolerated?.has(element) === true });
-  return take(drafts, MAX_SELECTORS).flatMap((draft) => (uses(draft, 'position') ? [] : draft.text));
+  return take(drafts, MAX_SELECTORS).flatMap((draft) => (usesToken(draft, 'position') ? [] : draft.text));
 }
 
 /**
@@ -142,10 +144,10 @@ export function regionOption(
   const difference = differenceBetween(pairs[0].old, pairs[0].element, selector);
   const repair = {
     ...blankRepair({ ...difference, rule: rule.replace(/\.select$/, '') }, reservation),
-    ...shownElements({ index: before, elements: old }, { index: after, elements: targets }),
+    ...elementPreviews({ index: before, elements: old }, { index: after, elements: targets }),
     evidence: reservation ? [] : ['the same text as before'],
   };
-  return { repair, ways: selectors.map((text) => setting(parsePath(rule), `${selector}, ${text}`)) };
+  return { repair, alternatives: selectors.map((text) => setAt(parsePath(rule), `${selector}, ${text}`)) };
 }
 
 /**
@@ -159,26 +161,26 @@ export function nextOption(
   pageNumber: number | undefined,
 ): TextOption | undefined {
   const [selector] = config.next?.link ? selectorsOf(config.next.link) : [];
-  const links = furtherLinks(after.page, pageNumber).filter((each) => each.attribute('href'));
+  const links = nextPageLinksOf(after.page, pageNumber).filter((each) => each.attribute('href'));
   // Ignore numbered links, because the number to follow is different on every page.
   const link =
     links.find((each) => each.name === 'a' && !/^\d+$/.test(after.page.lineOf(each))) ??
     links.find(({ name }) => name === 'link');
   if (!selector || !link) return undefined;
   const href = link.attribute('href')!;
-  const found = nextLinkSelectors(link, after.page).toSorted((a, b) => +uses(a, 'words') - +uses(b, 'words'));
+  const found = nextLinkSelectors(link, after.page).toSorted((a, b) => +usesToken(a, 'words') - +usesToken(b, 'words'));
   const named = found.filter(isNamedNext);
   const unnamed = 'No name in its markup says "next", so on a later page the selector may find other links too.';
   const hasRival = links.some((each) => each.attribute('href') !== href);
   const reservation = hasRival ? 'Links to other pages could be meant as well.' : named[0] ? undefined : unnamed;
-  const message = `The link to the next page is now ${tagText(link)}.`;
+  const message = `The link to the next page is now ${describeTag(link)}.`;
   const repair = blankRepair({ rule: 'next', kind: 'renamed', message, range: startTagOf(link) }, reservation);
   const before = old ? [withoutSecrets(old.address)] : [];
   const evidence = ['it says that it leads to the next page'];
   const selectors = (named[0] ? named : found).slice(0, MAX_SELECTORS);
   return {
     repair: { ...repair, before, after: [withoutSecrets(href)], counts: [before.length, 1], evidence },
-    ways: selectors.map(({ text }) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
+    alternatives: selectors.map(({ text }) => setAt(parsePath(selector.rule), `${selector.value}, ${text}`)),
   };
 }
 
@@ -189,9 +191,9 @@ export function lostTextOption(before: PageIndex, after: PageIndex): TextOption 
   const isIn = lettersOfAll(after, after.textNodesInRoots());
   const lost = new Set([...wasIn].filter((letters) => !isIn.has(letters) && !wasOut.has(letters)));
   const isLost = (textNode: IndexedText): boolean => lost.has(after.lettersIn(textNode));
-  const isTelling = ({ start, end, node }: IndexedText): boolean =>
+  const isDistinctive = ({ start, end, node }: IndexedText): boolean =>
     end - start >= LETTERS.minText && parentOf(node)!.name !== 'title';
-  const first = after.textNodes.find((textNode) => isTelling(textNode) && isLost(textNode));
+  const first = after.textNodes.find((textNode) => isDistinctive(textNode) && isLost(textNode));
   if (!first || page.isRootMissing) return undefined;
   const lineage = ancestorsOf(first.node);
   const skipped = page.rendering.skipped.find((each) => each.rule !== DEFAULT_SKIP && lineage.includes(each.element));
@@ -203,16 +205,18 @@ export function lostTextOption(before: PageIndex, after: PageIndex): TextOption 
   const what = quote(normalizeLine(first.node.value), 40);
   const { root, skip: skips } = page.config;
   if (!skipped) {
-    const message = `${what} moved out of the root, into ${tagText(moved)}.`;
+    const message = `${what} moved out of the root, into ${describeTag(moved)}.`;
     const repair = blankRepair({ rule: 'text.root', kind: 'moved', message, range: startTagOf(moved) });
-    const ways = selectors.map((selector) => setting(['text', 'root'], `${root}, ${selector}`));
-    return root === undefined ? undefined : { repair, ways };
+    const ways = selectors.map((selector) => setAt(['text', 'root'], `${root}, ${selector}`));
+    return root === undefined ? undefined : { repair, alternatives: ways };
   }
   const skip = entriesOf(skips, 'text.skip').find(({ rule }) => rule === skipped.rule)!.value;
-  const message = `${what} moved into ${tagText(moved)}, which is skipped by ${quote(skip)}.`;
+  const message = `${what} moved into ${describeTag(moved)}, which is skipped by ${quote(skip)}.`;
   return {
     repair: blankRepair({ rule: skipped.rule, kind: 'skipped', message, range: startTagOf(moved) }),
-    ways: selectors.map((exception) => setting(parsePath(skipped.rule), `${asOneSelector(skip)}:not(${exception})`)),
+    alternatives: selectors.map((exception) =>
+      setAt(parsePath(skipped.rule), `${asOneSelector(skip)}:not(${exception})`),
+    ),
   };
 }
 
@@ -234,10 +238,10 @@ export function wordingOption(
   if (hidden) {
     const moved = `The ${noun} ${quote(phrase)} moved into a <noscript>, which is skipped by default.`;
     const repair = blankRepair({ rule, kind: 'skipped', message: moved, range: startTagOf(hidden.element), oldRange });
-    return { repair, ways: [appending(['text', 'keep'], 'noscript')] };
+    return { repair, alternatives: [appendAt(['text', 'keep'], 'noscript')] };
   }
   const oldLine = before.page.lineOf(old);
-  const now = likeliestLine(before, old, after);
+  const now = replacementLineOf(before, old, after);
   if (!now) return undefined;
   const line = after.page.lineOf(now);
   const wordsIn = (words: string): string =>
@@ -249,28 +253,30 @@ export function wordingOption(
   const reservation = wordsIn(oldLine) === wordsIn(line) ? undefined : 'Other words may say something else.';
   const repairWith = (kind: RuleRepair['kind'], sentence: string): RuleRepair => ({
     ...blankRepair({ rule, kind, message: sentence, range: rangeOf(now), oldRange }, reservation),
-    ...shownElements({ index: before, elements: [old] }, { index: after, elements: [now] }),
+    ...elementPreviews({ index: before, elements: [old] }, { index: after, elements: [now] }),
   });
   if (phrasePattern(phrase).test(line)) {
     const repair = repairWith(
       'retagged',
-      `${quote(phrase)} is no longer a heading: <${old.name}> became ${tagText(now)}.`,
+      `${quote(phrase)} is no longer a heading: <${old.name}> became ${describeTag(now)}.`,
     );
-    return heading === undefined ? undefined : { repair, ways: [setting(['require', at], { text: phrase, message })] };
+    return heading === undefined
+      ? undefined
+      : { repair, alternatives: [setAt(['require', at], { text: phrase, message })] };
   }
-  const common = sharedWords(phrase, line);
+  const common = longestSharedPhrase(phrase, line);
   const both = [phrasePattern(phrase).exec(oldLine)?.[0] ?? phrase, line.split(' ', MAX_PATTERN_WORDS).join(' ')];
-  const byPattern = setting(['require', at], { pattern: both.map(escapePattern).join('|'), message });
+  const byPattern = setAt(['require', at], { pattern: both.map(escapePattern).join('|'), message });
   const isEnough = common.length >= Math.max(LETTERS.minPhrase, SHARE.most * phrase.length);
   const repair = repairWith('reworded', `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.`);
-  return { repair, ways: isEnough ? [setting(['require', at, noun], common), byPattern] : [byPattern] };
+  return { repair, alternatives: isEnough ? [setAt(['require', at, noun], common), byPattern] : [byPattern] };
 }
 
 /**
  * Finds the line that replaced an old line. If the rest of the page differs too, the line must be similar, because the
  * rule exists to catch such pages.
  */
-function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
+function replacementLineOf(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
   const oldLine = before.page.lineOf(old);
   const own = new Set(before.textNodesIn(old));
   const rest = before.textNodesInRoots().filter((textNode) => !own.has(textNode));
@@ -288,8 +294,9 @@ function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Eleme
       (side) => neighbourOf(after, element, side) === neighbourOf(before, old, side),
     );
     const isSameHeading = element.name === old.name && HEADINGS.has(old.name);
-    const score = likeness + same.length * WORDING.neighbour + (isSameHeading ? WORDING.sameHeading : 0);
-    return isSamePage || likeness >= WORDING.onOtherPage ? { element, score } : [];
+    const score =
+      likeness + same.length * REWORDING_SCORE.neighbour + (isSameHeading ? REWORDING_SCORE.sameHeading : 0);
+    return isSamePage || likeness >= REWORDING_SCORE.onOtherPage ? { element, score } : [];
   });
-  return byScore(scored).find(({ score }) => score >= WORDING.least)?.element;
+  return sortByScore(scored).find(({ score }) => score >= REWORDING_SCORE.least)?.element;
 }

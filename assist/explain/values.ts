@@ -1,24 +1,24 @@
 // Finds a field's values on the new page. Each possibility is called a reading, and is scored by its evidence.
-import { byScore, maxBy, partition } from '../../core/collections';
+import { sortByScore, maxBy, groupsBy } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type TraceItem } from '../../core/fields/trace';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, outermost, rangeOf } from '../../core/parse/tree';
-import { holds } from '../../core/range';
+import { containsRange } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import { normalizeLine } from '../../core/whitespace';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
-import { type Example, hasSameWords, PointedValue } from '../infer/examples';
+import { type Example, hasSameWordCount, ElementExample } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
-import { allTokensOf, NAMES, type SelectorToken, subjectOf, tokensOf, uses } from '../infer/selector-draft';
-import { areShown, type Compare, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
-import { type FieldComparison, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
-import { COUNT, LENGTH, SCORE, STRENGTH, THRESHOLD } from './weights';
+import { allTokensOf, NAME_KINDS, type SelectorToken, subjectOf, tokensOf, usesToken } from '../infer/selector-draft';
+import { areVisibleOnPage, type ValueComparer, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
+import { type FieldComparison, lettersKeyOf, tracesOn, resultsOn, type Side, traceItemsIn } from './sides';
+import { COUNT, VALUE_LENGTH, SCORE, STRENGTH, THRESHOLD } from './weights';
 
 /** A set of values on the new page that the field may be meant to read. */
 export interface FieldReading {
@@ -42,7 +42,7 @@ export interface OldValues extends PageValues {
   attr?: string;
   /** The position of the first value within its record, from 0 (start) to 1 (end). */
   depth?: number;
-  compare: Compare;
+  compare: ValueComparer;
 }
 
 type Scopes = Pick<Side, 'index' | 'scopes'>;
@@ -58,7 +58,7 @@ const MAX_REPEATS = 4;
 const MAX_BY_NAME = 6;
 const META_NAME = /^(?:property|name|itemprop)=[\w:.-]+$/;
 /** A bare text (one without its own element) in an element with more letters than this is treated as part of prose. */
-const MAX_HOLDER = 300;
+const MAX_CONTAINER_LETTERS = 300;
 const MAX_GROUPS = 30;
 const MAX_COMPARED = 40;
 
@@ -75,16 +75,16 @@ function valuesIn({ index, scopes }: Side, field: Field, items: readonly TraceIt
  * Returns the field's values on the passing page, or undefined if there are none. `known` are its values in a baseline.
  */
 export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[]): OldValues | undefined {
-  const items = traceItemsIn(readOn(old, field) ?? []);
+  const items = traceItemsIn(tracesOn(old, field) ?? []);
   if (items.length === 0) return undefined;
   const values = valuesIn(old, field, items, field.pattern);
   const texts = known.flat().flatMap((value) => (value === null || typeof value === 'object' ? [] : String(value)));
-  const [depth, compare] = [depthOf(values, old.scopes), comparerFor(values, old.place.name, texts)];
+  const [depth, compare] = [positionInRecordOf(values, old.scopes), comparerFor(values, old.place.name, texts)];
   return { ...values, field, items, attr: [field.attr ?? []].flat()[0], depth, compare };
 }
 
-function depthOf({ index, elements: [first] }: PageValues, scopes: readonly Scope[]): number | undefined {
-  const roots = first && scopes.find(({ range }) => holds(range, rangeOf(first)))?.roots;
+function positionInRecordOf({ index, elements: [first] }: PageValues, scopes: readonly Scope[]): number | undefined {
+  const roots = first && scopes.find(({ range }) => containsRange(range, rangeOf(first)))?.roots;
   if (!roots?.[0]) return undefined;
   const [start, end] = [index.extentOf(roots[0]).textNodes.start, index.extentOf(roots.at(-1)!).textNodes.end];
   return (index.extentOf(first!).textNodes.start - start) / Math.max(1, end - start);
@@ -96,7 +96,8 @@ export function readingsInMarkup(old: OldValues, side: Scopes, parts = recordPar
   const { attr, field } = old;
   const isList = isListOfElements(field);
   const maxLength =
-    LENGTH.longer * Math.max(...old.texts.slice(0, COUNT.examined).map(({ length }) => length)) + LENGTH.always;
+    VALUE_LENGTH.longer * Math.max(...old.texts.slice(0, COUNT.examined).map(({ length }) => length)) +
+    VALUE_LENGTH.always;
   const hasValue = (element: Element): boolean =>
     attr ? Boolean(element.attribute(attr)?.trim()) : index.sizeOf(element) > 0;
   const mayBeValue = (element: Element): boolean =>
@@ -109,17 +110,17 @@ export function readingsInMarkup(old: OldValues, side: Scopes, parts = recordPar
   };
   const placesInRecords = parts?.flatMap((part) => {
     const filled = part.map((own) => own.filter(hasValue));
-    return isList ? [filled] : byRepeat(filled);
+    return isList ? [filled] : splitByPosition(filled);
   });
-  const pointAt = (element: Element): PointedValue => new PointedValue(element, index.textOf(element, attr), attr);
+  const pointAt = (element: Element): ElementExample => new ElementExample(element, index.textOf(element, attr), attr);
   const whole = (placesInRecords ?? placesInPage())
     .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
     .map((byScope) => byScope.map((own) => own.map(pointAt)));
-  const isHolder = (element: Element): boolean => hasValue(element) && index.sizeOf(element) < MAX_HOLDER;
+  const isHolder = (element: Element): boolean => hasValue(element) && index.sizeOf(element) < MAX_CONTAINER_LETTERS;
   const holders = attr || isList ? [] : (parts ?? index.elements.filter(isHolder).map((element) => [[element]]));
   const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, maxLength));
   const all = [...whole, ...bare];
-  const readings = byScore(all.map((byScope, at) => readingOfPointed(old, side, byScope, at >= whole.length)));
+  const readings = sortByScore(all.map((byScope, at) => scoredReadingOf(old, side, byScope, at >= whole.length)));
   return isList && !parts ? withIncompleteMarked(old, readings) : readings;
 }
 
@@ -144,7 +145,7 @@ function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element
   const isInnermost = (element: Element): boolean =>
     !childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
   const fits = (element: Element): boolean =>
-    LENGTH.shorter * index.sizeOf(element) >= shortest && isInnermost(element);
+    VALUE_LENGTH.shorter * index.sizeOf(element) >= shortest && isInnermost(element);
   return index.elements.filter((element) => mayBeValue(element) && (old.attr !== undefined || fits(element)));
 }
 
@@ -152,7 +153,7 @@ function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element
  * Splits a part that most records have several times into one part for each position, since each may mean something
  * else.
  */
-function byRepeat(part: ByScope<Element>): ByScope<Element>[] {
+function splitByPosition(part: ByScope<Element>): ByScope<Element>[] {
   const counts = part.map(({ length }) => length).toSorted((a, b) => a - b);
   const lowerQuartile = counts[Math.floor(counts.length / 4)]!;
   const length = Math.max(1, Math.min(MAX_REPEATS, lowerQuartile));
@@ -160,14 +161,19 @@ function byRepeat(part: ByScope<Element>): ByScope<Element>[] {
 }
 
 /** Scores some values as a reading. `isBare` is true if the values are text nodes without their own element. */
-function readingOfPointed(old: OldValues, side: Scopes, byScope: ByScope<PointedValue>, isBare: boolean): FieldReading {
+function scoredReadingOf(
+  old: OldValues,
+  side: Scopes,
+  byScope: ByScope<ElementExample>,
+  isBare: boolean,
+): FieldReading {
   const [{ field }, { index, scopes }, pointed] = [old, side, byScope.flat()];
   const [texts, elements] = [pointed.map(({ text }) => text), pointed.map(({ element }) => element)];
   const values = { index, texts, elements, isInRecords: scopes[0]?.roots !== undefined };
   const signs = old.compare(values);
   const examples = isListOfElements(field) ? byScope : byScope.map(([only]) => (isBare ? only?.text : only) ?? null);
   // As a tie-breaker, assume that the parts of a record have kept their order.
-  const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
+  const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (positionInRecordOf(values, scopes) ?? old.depth));
   const score = scoreOf(signs) + SCORE.shifted * shift;
   return { values, examples, signs, score, witnesses: [], definitions: [] };
 }
@@ -180,20 +186,20 @@ function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element:
     const texts = elements.map((element) => index.textOf(element, old.attr));
     return { group, score: scoreOf(old.compare({ index, elements, texts, isInRecords: false })) };
   });
-  const likeliest = byScore(scored).slice(0, MAX_GROUPS);
+  const likeliest = sortByScore(scored).slice(0, MAX_GROUPS);
   return likeliest.map(({ group }) => group);
 }
 
 /**
  * Returns the first few text nodes that are direct children of each scope's element and are only a part of its text.
  */
-function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: number): ByScope<PointedValue>[] {
+function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: number): ByScope<ElementExample>[] {
   const texts = byScope.map(([element]) => {
-    const own: PointedValue[] = [];
+    const own: ElementExample[] = [];
     for (let node = element?.first; node && own.length < MAX_BARE_TEXTS; node = node.next) {
       const text = node.kind === 'text' ? normalizeLine(node.value) : '';
       if (lettersOf(text) && lettersOf(text).length < index.sizeOf(element!))
-        own.push(new PointedValue(element!, text));
+        own.push(new ElementExample(element!, text));
     }
     return own;
   });
@@ -233,12 +239,13 @@ export function recordPartsIn(scopes: readonly Scope[]): ByScope<Element>[] | un
  */
 function witnessesOf({ index, scopes, place }: Side, examples: readonly Example[]): Field[] {
   const cases = scopes.map((scope, at) => ({ index, scope, example: examples[at] }));
-  const isNamed = (select: string): boolean => uses(select, 'words', ...NAMES) && !uses(select, 'position');
+  const isNamed = (select: string): boolean =>
+    usesToken(select, 'words', ...NAME_KINDS) && !usesToken(select, 'position');
   const firstOf = (field: Field): FieldValue | undefined => resultsOn({ index, scopes, place }, field)?.[0];
   return learnField(cases, { ...place, maxCost: MAX_WITNESS_COST }, MAX_WITNESSES)
     .map(({ field }) => field)
     .filter(({ select, pick }) => !pick && (!select || isNamed(String(select))))
-    .filter((field) => readsStatedValue(field) || hasSameWords(examples[0], firstOf(field)));
+    .filter((field) => usesSemanticSource(field) || hasSameWordCount(examples[0], firstOf(field)));
 }
 
 /**
@@ -246,11 +253,11 @@ function witnessesOf({ index, scopes, place }: Side, examples: readonly Example[
  * field's names.
  */
 export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: readonly Field[]): FieldReading[] {
-  const { now, known } = sides;
+  const { now, baselineValues: known } = sides;
   const oldValues = new Set(
     [...old.items.map(({ value }) => value), ...known.flat()].map((each) => JSON.stringify(each)),
   );
-  const oldResults = readOn(sides.old, old.field)!.map(resultOf) as Example[];
+  const oldResults = tracesOn(sides.old, old.field)!.map(resultOf) as Example[];
   const witnesses = witnessesOf(sides.old, oldResults);
   const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
   const isFound = inMarkup[0] !== undefined && lettersKeyOf(inMarkup[0].values.texts) === lettersKeyOf(old.texts);
@@ -258,7 +265,7 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
   const byValues = sought.flatMap((example) => definitionsOf(example, now));
   const byName = definitionsByName(old, now);
   const defined = [...witnesses, ...byValues, ...hints, ...byName].flatMap((field): FieldReading | [] => {
-    const traces = readOn(now, field);
+    const traces = tracesOn(now, field);
     const items = traceItemsIn(traces ?? []);
     if (!traces || !items[0]) return [];
     const values = valuesIn(now, field, items, old.field.pattern);
@@ -272,25 +279,25 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
       signs.stale = 0;
     }
     // If the field's type can parse a value, the value's format matters less.
-    if (byName.includes(field)) raise(old.field.type ? ['names', 'form'] : ['names'], STRENGTH.namesake);
+    if (byName.includes(field)) raise(old.field.type ? ['names', 'form'] : ['names'], STRENGTH.sameName);
     const score = scoreOf(signs) + (!old.field.type && isNoLongerShown(old, values) ? SCORE.unshown : 0);
     const sources = { witnesses: witnesses.includes(field) ? [field] : [], definitions: [field] };
     return { values, examples: traces.map(resultOf) as Example[], signs, score, ...sources };
   });
-  const byTexts = partition([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts));
-  return byScore(byTexts.map((same) => merged(old, same)));
+  const byTexts = groupsBy([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts));
+  return sortByScore(byTexts.map((same) => mergeReadings(old, same)));
 }
 
 /** Merges readings that have the same values into one reading with all of their evidence. */
-function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
+function mergeReadings(old: OldValues, same: readonly FieldReading[]): FieldReading {
   const best = maxBy(same, ({ score }) => score)!;
   const witnesses = same.flatMap((reading) => reading.witnesses);
-  const isStated = witnesses.some(readsStatedValue);
-  const worth = isStated ? SCORE.statedWitness : witnesses[0] ? SCORE.selectorWitness : 0;
+  const isStated = witnesses.some(usesSemanticSource);
+  const witnessBonus = isStated ? SCORE.statedWitness : witnesses[0] ? SCORE.selectorWitness : 0;
   // A list from structured data or a label is complete by definition.
   const isIncomplete = same.some((reading) => reading.isIncomplete) && !isStated;
   const isSameList = best.signs.same === 1 && best.values.texts.length > 1;
-  const bonus = worth + (isIncomplete ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0);
+  const bonus = witnessBonus + (isIncomplete ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0);
   const definitions = same.flatMap((reading) => reading.definitions);
   // A wrapper has the same text as the element inside it. Point at the inner element if it has the old element's tag.
   const isInnerSuccessor = ({
@@ -316,7 +323,7 @@ function definitionsByName(
 ): Field[] {
   const { type, timeZone, many, select } = field;
   const stems = new Set([place.name, ...subjectNamesOf(select)].flatMap(stemsOf));
-  const worthOf = (name: string): number => stemsOf(name).filter((stem) => stems.has(stem)).length;
+  const sharedStemCount = (name: string): number => stemsOf(name).filter((stem) => stems.has(stem)).length;
   const inData = dataPathsIn(index, scope!).map(({ field: source }) => ({
     source,
     // `author.name` counts as the author, but `author.url` does not.
@@ -326,9 +333,9 @@ function definitionsByName(
   const inHead = metas
     .flatMap(({ tag }) => tag.attrs.filter(({ name, value }) => META_NAME.test(`${name}=${value}`)))
     .map(({ name, value }) => ({ source: { select: `meta[${name}="${value}"]`, attr: 'content' }, name: value }));
-  const named = [...inData, ...inHead].filter(({ name }) => worthOf(name) > 0);
-  const most = Math.max(...named.slice(0, COUNT.examined).map(({ name }) => worthOf(name)));
-  const sources = named.filter(({ name }) => worthOf(name) === most).map(({ source }): Field => source);
+  const named = [...inData, ...inHead].filter(({ name }) => sharedStemCount(name) > 0);
+  const most = Math.max(...named.slice(0, COUNT.examined).map(({ name }) => sharedStemCount(name)));
+  const sources = named.filter(({ name }) => sharedStemCount(name) === most).map(({ source }): Field => source);
   const times = type === 'date' || type === 'datetime' ? [{ select: 'time', attr: 'datetime' }] : [];
   const holder = attr && old && (select ? selectAll(index.page.document, String(select), 'select') : scope!.own)[0];
   const attributes = holder && holder.attribute(attr) === undefined ? holder.tag.attrs : [];
@@ -360,7 +367,7 @@ export function isPlausible({ attr, field, elements }: OldValues, { signs, witne
   if (linked >= THRESHOLD.linked && same < THRESHOLD.mostlySame) return false;
   if (same >= THRESHOLD.someSame) return true;
   if (stale >= THRESHOLD.stale) return false;
-  if (title === 1 || witnesses.some(readsStatedValue)) return true;
+  if (title === 1 || witnesses.some(usesSemanticSource)) return true;
   const isNamed = witnesses.length > 0 || hasNameOrLabel(signs) || tag > THRESHOLD.ownTag || words >= THRESHOLD.words;
   // Inside known records there are few alternatives, so a similar format is enough.
   if (values.isInRecords) return form >= (isNamed || attr ? THRESHOLD.looseForm : THRESHOLD.closeForm);
@@ -384,14 +391,14 @@ export function isInNewMarkup({ index }: OldValues, { values, signs }: FieldRead
 
 /** True if the old values were visible text, but the new values are only in the page's head or structured data. */
 export function isNoLongerShown(old: OldValues, values: PageValues): boolean {
-  return old.elements.length > 0 && old.attr === undefined && areShown(old) && !areShown(values);
+  return old.elements.length > 0 && old.attr === undefined && areVisibleOnPage(old) && !areVisibleOnPage(values);
 }
 
 /**
  * True if a definition relies on what the page says the value is (data path, label, column, microdata), not on
  * structure.
  */
-export function readsStatedValue({ ld, json, label, column, select }: Field): boolean {
+export function usesSemanticSource({ ld, json, label, column, select }: Field): boolean {
   const isMicrodata = (token: SelectorToken): boolean => token.kind === 'attribute' && token.name === 'itemprop';
   return (ld ?? json ?? label ?? column) !== undefined || allTokensOf(tokensOf(String(select))).some(isMicrodata);
 }

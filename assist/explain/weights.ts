@@ -74,13 +74,13 @@ export const THRESHOLD = {
 /** The strengths of signs that are only partly present. */
 export const STRENGTH = {
   /**
-   * A short value occurs on many pages by chance. Its strength starts at `least`, and each letter adds 1 / `telling`.
+   * A short value occurs on many pages by chance. Its strength starts at `least`, and each letter adds 1 / `lettersForFull`.
    */
-  shortValue: { least: 0.3, telling: 8 },
+  shortValue: { least: 0.3, lettersForFull: 8 },
   /** The value is the same date in a different format. */
   reformatted: 0.8,
   /** The page's data has a property that is named like the field. */
-  namesake: 0.6,
+  sameName: 0.6,
   /** The shared name only describes a kind of box, such as `item` or `wrapper`. */
   boxWord: 0.4,
   /** Added for each further name that is shared. */
@@ -110,10 +110,10 @@ export const FORM_WEIGHT = {
  * How many times longer than a value the page's title may be: `start` if the title starts with the value, and `middle`
  * otherwise.
  */
-export const TITLE_LENGTH = { start: 8, middle: 3 };
+export const MAX_TITLE_RATIO = { start: 8, middle: 3 };
 
 /** Scores and thresholds for finding the line that replaced a required line. */
-export const WORDING = { neighbour: 0.25, sameHeading: 0.4, onOtherPage: 0.6, least: 0.5 };
+export const REWORDING_SCORE = { neighbour: 0.25, sameHeading: 0.4, onOtherPage: 0.6, least: 0.5 };
 
 /** Lengths in letters: the shortest text, phrase and sentence that are distinctive, and the longest label and line. */
 export const LETTERS = { minText: 4, minPhrase: 5, minSentence: 11, maxLabel: 60, maxLine: 300 };
@@ -121,7 +121,7 @@ export const LETTERS = { minText: 4, minPhrase: 5, minSentence: 11, maxLabel: 60
 /**
  * The factors by which a new value may be longer or shorter than the old values, and a length that is always allowed.
  */
-export const LENGTH = { longer: 6, shorter: 8, always: 60 };
+export const VALUE_LENGTH = { longer: 6, shorter: 8, always: 60 };
 
 /** The shares of a text, or of a list's records, that count as "most" and as "little". */
 export const SHARE = { most: 1 / 2, little: 1 / 3 };

@@ -4,11 +4,11 @@ import { cellsUnder, isTable, type Table } from '../../core/fields/table-model';
 import type { Element } from '../../core/parse/tree';
 import { lineageOf } from '../elements';
 import { conversionsFor, type FieldDraft } from './conversions';
-import { saysName } from './labels';
+import { sharesStemWith } from './labels';
 import type { PageIndex } from './page-index';
 import { type FoundValue, valueTextOf } from './patterns';
 import { durableSelector } from './selector';
-import { columnHolding, headedTable } from './tables';
+import { columnContaining, tableWithHeaders } from './tables';
 import { WEIGHTS } from './weights';
 
 interface HeadedCell {
@@ -25,9 +25,9 @@ interface HeadedCell {
 export function headedCellOf(index: PageIndex, element: Element): HeadedCell | undefined {
   const lineage = lineageOf(element);
   const outer = lineage.find(isTable);
-  const headed = outer && headedTable(index, outer);
+  const headed = outer && tableWithHeaders(index, outer);
   const row = headed?.table.rows.find((each) => lineage.includes(each.element));
-  const column = row && columnHolding(row, element);
+  const column = row && columnContaining(row, element);
   if (!headed || !row || !column) return undefined;
   const { columns } = headed.table;
   // A table of two columns without `th` is a list of labels and values, whatever its first row looks like.
@@ -49,7 +49,7 @@ export function cellDrafts(
   const [text, value] = [index.textOf(element), valueTextOf(found)];
   const start = text.indexOf(value);
   if (!selector || start < 0) return [];
-  const cost = WEIGHTS.cell + (saysName(`${header} ${label}`, name) ? WEIGHTS.namedByContext : 0);
+  const cost = WEIGHTS.cell + (sharesStemWith(`${header} ${label}`, name) ? WEIGHTS.namedByContext : 0);
   return conversionsFor([{ index, example, text, span: { start, end: start + value.length } }]).map((conversion) => {
     const fields = { label: { column: labelHeader, optional: true }, value: { column: header, ...conversion.field } };
     const rows = { table: selector.text, ...keys, where: { label }, max: 1, fields };

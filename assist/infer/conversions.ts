@@ -7,9 +7,16 @@ import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
 import { DAY_FIRST, MONTH_FIRST } from './date-type';
-import { isMoney, textOfExample, typeOfExample, valueAgrees, type ValueExample } from './examples';
+import { isMoney, textOfExample, typeOfExample, matchesValueExample, type ValueExample } from './examples';
 import type { PageIndex } from './page-index';
-import { formPatternOf, type FoundValue, type PatternDraft, patternsFor, sidesOf, valueTextOf } from './patterns';
+import {
+  formatPatternOf,
+  type FoundValue,
+  type PatternDraft,
+  patternsFor,
+  sharedContextsOf,
+  valueTextOf,
+} from './patterns';
 import { localeOf, unitsOf } from './value-type';
 import { WEIGHTS } from './weights';
 
@@ -26,7 +33,7 @@ export interface FieldDraft {
 
 const YEAR_FIRST = ['yyyy/M/d', 'yyyy.M.d', 'yyyy. M. d', 'yyyyMMdd', 'd-MMM-yyyy', 'd-MMM-yy'];
 export const DAY_OR_MONTH_FIRST = new Set<unknown>(withShortYears([...DAY_FIRST, ...MONTH_FIRST]));
-const MAX_TRIED = 40;
+const MAX_VALUES_TRIED = 40;
 const MAX_PATTERNS = 3;
 const MAX_DATA_TEXT = 5000;
 
@@ -35,7 +42,7 @@ function withShortYears(formats: readonly string[]): string[] {
 }
 
 /** Merges every draft of `first` with every draft of `second`, and adds up their costs. */
-export function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
+export function combineDrafts(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
   return first.flatMap((a) =>
     second.map((b) => ({
       field: { ...a.field, ...b.field, pick: a.field.pick ?? b.field.pick },
@@ -55,7 +62,7 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
   const lang = htmlElementOf(page.document).attribute('lang') ?? '';
   const orders = locale || /^en-(?!us|ph)/i.test(lang) ? [DAY_FIRST, MONTH_FIRST] : [MONTH_FIRST, DAY_FIRST];
   const formats = [...orders.flatMap(withShortYears), ...YEAR_FIRST];
-  const spoken = [...new Set([undefined, locale])].map((each) => ({ locale: each }));
+  const localeKeys = [...new Set([undefined, locale])].map((each) => ({ locale: each }));
   switch (typeOfExample(example)) {
     case 'number':
       return [...locales.map((each): Field => ({ type: 'number', locale: each })), { type: 'duration' }];
@@ -64,13 +71,13 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
         locales.map((each): Field => ({ type: 'money', currency, locale: each })),
       );
     case 'date':
-      return [...spoken, ...formats.map((format) => ({ format }))].map((keys) => ({ type: 'date', ...keys }));
+      return [...localeKeys, ...formats.map((format) => ({ format }))].map((keys) => ({ type: 'date', ...keys }));
     case 'datetime':
       // Plain text is tried first, because conversion to UTC would lose the offset that the example is written with.
       return [
         ...(textOfExample(example).endsWith('Z') ? [] : [{}]),
         ...[undefined, 'UTC'].flatMap((timeZone) =>
-          spoken.map((keys): Field => ({ type: 'datetime', ...keys, timeZone })),
+          localeKeys.map((keys): Field => ({ type: 'datetime', ...keys, timeZone })),
         ),
       ];
     case 'url':
@@ -84,7 +91,7 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
 
 /** Parses the text with each typing, and returns the values of the typings that succeed. */
 export function typedValuesOf(text: string, typings: readonly Field[], { page, extraction }: PageIndex): Value[] {
-  const origin = { kind: 'data', baseUrl: page.baseUrl(), now: extraction.circumstances.now } as const;
+  const origin = { kind: 'data', baseUrl: page.baseUrl(), now: extraction.pageContext.now } as const;
   return typings.flatMap((keys) => {
     const reading = readAs(text, valueTypeOf(keys), origin);
     return 'value' in reading ? [reading.value] : [];
@@ -92,23 +99,28 @@ export function typedValuesOf(text: string, typings: readonly Field[], { page, e
 }
 
 /** True if one of the typings parses a text from the page's JSON or JSON-LD as the example value. */
-export function dataGives(text: string, example: ValueExample, typings: readonly Field[], index: PageIndex): boolean {
+export function dataTextMatches(
+  text: string,
+  example: ValueExample,
+  typings: readonly Field[],
+  index: PageIndex,
+): boolean {
   return (
     text.length < MAX_DATA_TEXT &&
-    typedValuesOf(text.trim(), typings, index).some((value) => valueAgrees(example, value))
+    typedValuesOf(text.trim(), typings, index).some((value) => matchesValueExample(example, value))
   );
 }
 
 /**
- * Returns the few simplest conversions that produce every example value. `isShared` is true if one text contains
+ * Returns the few simplest conversions that produce every example value. `sharesOneText` is true if one text contains
  * several of the values.
  */
 export function conversionsFor(
   all: readonly FoundValue[],
-  isShared = false,
-  isOfUse: (pattern: PatternDraft) => boolean = () => true,
+  sharesOneText = false,
+  acceptsPattern: (pattern: PatternDraft) => boolean = () => true,
 ): (FieldDraft & { phrase?: string })[] {
-  const found = all.slice(0, MAX_TRIED);
+  const found = all.slice(0, MAX_VALUES_TRIED);
   const [first] = found as [FoundValue];
   const typings = typingsFor(first.example, first.index.page);
   const unit = typings[0]!.type === 'number' ? unitsOf(all.map(({ text }) => text)) : undefined;
@@ -117,11 +129,11 @@ export function conversionsFor(
     const texts = found.map(textOf);
     const gives = (keys: Field, at: number): boolean =>
       typedValuesOf(texts[at]!.trim(), [keys], found[at]!.index).some((value) =>
-        valueAgrees(found[at]!.example, value),
+        matchesValueExample(found[at]!.example, value),
       );
     return texts.includes(undefined) ? undefined : typings.find((keys) => texts.every((_, at) => gives(keys, at)));
   };
-  if (isShared) {
+  if (sharesOneText) {
     const typing = typingOf(valueTextOf);
     return typing
       ? splittingKeysFor(found).map((keys) => ({ field: { ...keys, ...typing }, cost: WEIGHTS.split }))
@@ -130,7 +142,10 @@ export function conversionsFor(
   const whole = typingOf(({ text }) => text);
   if (whole) return [{ field: whole, cost: 0 }];
   const drafts: (FieldDraft & { phrase?: string })[] = [];
-  for (const { pattern, phrase, cost: own } of uniqueBy(patternsFor(found).filter(isOfUse), (each) => each.pattern)) {
+  for (const { pattern, phrase, cost: own } of uniqueBy(
+    patternsFor(found).filter(acceptsPattern),
+    (each) => each.pattern,
+  )) {
     const expression = new RegExp(pattern, PATTERN_FLAGS);
     const typing = typingOf(({ text }) => expression.exec(text)?.at(-1));
     // A pattern that matches several times causes a warning, unless the field has `pick`.
@@ -151,8 +166,8 @@ function splittingKeysFor(found: readonly FoundValue[]): Field[] {
     ...new Set(gaps.map((gap) => (gap.includes('\n') ? '\n' : /\p{L}/u.test(gap) ? gap : gap.trim() || gap))),
   ];
   const split = separators.length === 1 ? separators[0] : separators;
-  const [form, otherForm] = new Set(found.map(({ example }) => formPatternOf(textOfExample(example))));
-  const lead = sidesOf(found.slice(0, 1), -1)[0]!.pattern;
+  const [form, otherForm] = new Set(found.map(({ example }) => formatPatternOf(textOfExample(example))));
+  const lead = sharedContextsOf(found.slice(0, 1), -1)[0]!.pattern;
   return [
     ...(separators.length <= 2 && separators.every(Boolean) ? [{ split }, { pattern: `${lead}([^]+)`, split }] : []),
     ...(otherForm ? [] : [{ pattern: form, global: true }]),

@@ -1,6 +1,6 @@
 // Lists the paths to a page's structured data: JSON-LD, other JSON blocks, or a body or record that is itself JSON.
 import type { JsonResult } from '../../core/fields/json';
-import type { LdGraph, Wanted } from '../../core/fields/json-ld';
+import type { LdGraph, WantedResults } from '../../core/fields/json-ld';
 import { graphsOf } from '../../core/fields/json-source';
 import type { Scope } from '../../core/fields/scope';
 import type { JsonValue } from '../../core/select/json-path';
@@ -24,11 +24,11 @@ const MAX_DEPTH = 12;
 const MAX_REVISITS = 20_000;
 const MAX_TEXTS = 20_000;
 
-const known = new WeakMap<Scope, DataPath[]>();
+const pathsByScope = new WeakMap<Scope, DataPath[]>();
 
 export function dataPathsIn(index: PageIndex, scope: Scope): DataPath[] {
-  if (!known.has(scope)) known.set(scope, findPaths(index, scope));
-  return known.get(scope)!;
+  if (!pathsByScope.has(scope)) pathsByScope.set(scope, findPaths(index, scope));
+  return pathsByScope.get(scope)!;
 }
 
 function findPaths(index: PageIndex, scope: Scope): DataPath[] {
@@ -47,7 +47,7 @@ function ldPathsOf(graph: LdGraph, record?: JsonResult): DataPath[] {
     const nodeType = record ? undefined : segments[0];
     const properties = segments.slice(record ? 0 : 1);
     const source = { kind: 'ld', path: { value: path, rule: 'ld' }, nodeType, properties } as const;
-    const textsFor = (wanted: Wanted): string[] =>
+    const textsFor = (wanted: WantedResults): string[] =>
       graph
         .follow(source, record, () => {}, wanted)
         .found.filter(({ value }) => typeof value !== 'object')
@@ -79,7 +79,7 @@ function ldPath(segments: readonly string[], texts: string[], cost: number): Dat
   return {
     ...draftOf(segments.length),
     texts,
-    member: segments.findLast((segment) => segment !== '[*]') ?? '',
+    member: segments.at(-1) ?? '',
     lists: lists.toReversed(),
   };
 }
@@ -93,7 +93,7 @@ function jsonPath(segments: readonly string[], texts: string[], block: FieldDraf
   return {
     ...draftOf(segments.length),
     texts,
-    member: segments.findLast((segment) => segment !== '[*]') ?? '',
+    member: segments.at(-1) ?? '',
     lists: lists.toReversed(),
   };
 }

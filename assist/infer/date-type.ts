@@ -7,7 +7,7 @@ export const MONTH_FIRST = ['M/d/yyyy', 'M-d-yyyy'];
 /** With a two-digit year, only slashes or zero-padding distinguish a date from a version or a case number. */
 const SHORT_DAY_FIRST = ['d/M/yy', 'dd.MM.yy', 'dd-MM-yy'];
 const SHORT_MONTH_FIRST = ['M/d/yy', 'MM-dd-yy'];
-const ONE_ORDER = ['yyyy/M/d', 'yyyy.MM.dd', 'yyyy. M. d', 'd. M. yyyy', 'd-MMM-yyyy', 'd-MMM-yy'];
+const UNAMBIGUOUS_FORMATS = ['yyyy/M/d', 'yyyy.MM.dd', 'yyyy. M. d', 'd. M. yyyy', 'd-MMM-yyyy', 'd-MMM-yy'];
 const TIMES = [' ', ', ', ' - '].flatMap((gap) => ['H:mm', 'H:mm:ss', 'h:mm a', 'h:mm:ss a'].map((time) => gap + time));
 /** Languages to try if the page states none, or the wrong one. No month name means different months in two of them. */
 const LANGUAGES = ['es', 'de', 'fr', 'pt', 'it', 'nl', 'ru', 'pl', 'tr', 'sv', 'ja', 'ko'];
@@ -25,11 +25,14 @@ export function dateKeys(
   fits: (keys: Field) => boolean,
 ): Field | undefined {
   const locales = [undefined, locale, ...(/\p{L}/u.test(sample) ? LANGUAGES : [])];
-  const inWords: Field[] = [{ type: 'datetime' }, ...locales.map((each): Field => ({ type: 'date', locale: each }))];
-  const worded = inWords.find(fits);
-  if (worded) return worded;
+  const keysWithoutFormat: Field[] = [
+    { type: 'datetime' },
+    ...locales.map((each): Field => ({ type: 'date', locale: each })),
+  ];
+  const fittingKeys = keysWithoutFormat.find(fits);
+  if (fittingKeys) return fittingKeys;
   const { dayFirst, monthFirst } = ordersThatFit(sample, fits);
-  if (!dayFirst || !monthFirst) return dayFirst ?? monthFirst ?? formatThatFits(ONE_ORDER, sample, fits);
+  if (!dayFirst || !monthFirst) return dayFirst ?? monthFirst ?? formatThatFits(UNAMBIGUOUS_FORMATS, sample, fits);
   const order = orderOnPage(page, sample);
   return order && { dayFirst, monthFirst }[order];
 }
@@ -53,7 +56,7 @@ function formatThatFits(formats: readonly string[], sample: string, fits: (keys:
 /** Returns the order of day and month that the page's dates with the sample's separator prove, unless they conflict. */
 function orderOnPage(page: PageText, sample: string): 'dayFirst' | 'monthFirst' | undefined {
   const separator = /[/.-]/.exec(sample)?.[0];
-  const dates = [...page.whole().text.matchAll(NUMERIC_DATE)].filter((date) => date[2] === separator);
+  const dates = [...page.wholePage().text.matchAll(NUMERIC_DATE)].filter((date) => date[2] === separator);
   const isDayFirst = dates.some(([, first]) => Number(first) > MONTHS);
   const isMonthFirst = dates.some((date) => Number(date[3]) > MONTHS);
   if (isDayFirst === isMonthFirst) return undefined;

@@ -1,9 +1,9 @@
 // Drafts selectors that describe one element by its names, attributes or label, rather than by its position.
-import { byCost } from '../../core/collections';
+import { sortByCost } from '../../core/collections';
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { elementBefore } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
-import { classesOf, isStyleHash, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './markup-names';
+import { classesOf, isStyleHash, kindOfName, stableClassesOf, moduleStem, type NameKind } from './markup-names';
 import { NAMING_ATTRIBUTE_COSTS, SELECTOR_COSTS as COSTS } from './selector-costs';
 import { combinator, SelectorDraft, type SelectorToken, tokensOf } from './selector-draft';
 
@@ -11,9 +11,11 @@ export type { SelectorDraft };
 
 const LANDMARK = /^(?:main|h1|title|nav|header|footer|aside|time|address|body|head|html)$/;
 const MEANINGLESS_TAG = /^(?:div|span|font|center|b|i|u|tbody)$/;
-const TELLING_TAG = /^(?:article|table|tr|li)$/;
-const NAMING_DATA = /^data-(?:test|test-?id|qa|cy|component|module|role|field|hook|slot|automation-id|label|name)$/;
-const TRANSIENT_DATA = /^data-(?:v-|react|rh$|src|lazy|original|state|ga|track|ylk|index|position|width|height|size)/;
+const DESCRIPTIVE_TAG = /^(?:article|table|tr|li)$/;
+const NAMING_DATA_ATTRIBUTE =
+  /^data-(?:test|test-?id|qa|cy|component|module|role|field|hook|slot|automation-id|label|name)$/;
+const VOLATILE_DATA_ATTRIBUTE =
+  /^data-(?:v-|react|rh$|src|lazy|original|state|ga|track|ylk|index|position|width|height|size)/;
 const NAME_COSTS: Record<NameKind, number> = {
   meaningful: 0,
   layout: COSTS.layoutName,
@@ -32,17 +34,19 @@ const MAX_HEADING_DISTANCE = 6;
 const MAX_ATTRIBUTE_LENGTH = 40;
 const MAX_LABEL_SOURCE = 2000;
 
-const known = new WeakMap<Element, SelectorDraft[]>();
+const selectorsByElement = new WeakMap<Element, SelectorDraft[]>();
 
 /** Returns selectors made from the element's own tag and attributes, best first. The bare tag is always included. */
 export function ownSelectorsOf(element: Element): SelectorDraft[] {
-  if (known.has(element)) return known.get(element)!;
+  if (selectorsByElement.has(element)) return selectorsByElement.get(element)!;
   const selectors = [...attributeSelectors(element), ...classSelectors(element)];
   const id = element.attribute('id');
   if (id && !/\d\d|[-_]\d+$/.test(id))
     selectors.push(new SelectorDraft([{ kind: 'id', name: id }], COSTS.id + NAME_COSTS[kindOfName(id)]));
-  const best = byCost(selectors.filter(({ cost }) => cost < Infinity)).slice(0, MAX_SELECTORS);
-  return known.set(element, byCost([...best, new SelectorDraft([tagOf(element)], tagCostOf(element))])).get(element)!;
+  const best = sortByCost(selectors.filter(({ cost }) => cost < Infinity)).slice(0, MAX_SELECTORS);
+  return selectorsByElement
+    .set(element, sortByCost([...best, new SelectorDraft([tagOf(element)], tagCostOf(element))]))
+    .get(element)!;
 }
 
 function tagCostOf({ name, isXml }: Element): number {
@@ -54,8 +58,8 @@ function tagCostOf({ name, isXml }: Element): number {
 function* classSelectors(element: Element): Generator<SelectorDraft> {
   const tag = tagOf(element);
   const isTitle = element.name === 'h1';
-  const tagCost = TELLING_TAG.test(element.name) ? COSTS.tellingTagBeforeClass : COSTS.tagBeforeClass;
-  const classes = lastingClassesOf(element).slice(0, MAX_CLASSES);
+  const tagCost = DESCRIPTIVE_TAG.test(element.name) ? COSTS.descriptiveTagBeforeClass : COSTS.tagBeforeClass;
+  const classes = stableClassesOf(element).slice(0, MAX_CLASSES);
   for (const [at, name] of classes.entries()) {
     const nameCost =
       NAME_COSTS[kindOfName(name)] +
@@ -81,10 +85,10 @@ function* attributeSelectors(element: Element): Generator<SelectorDraft> {
   for (const { name, value } of element.tag.attrs) {
     const present: SelectorToken = { kind: 'attribute', name };
     if (name === 'colspan') yield new SelectorDraft([tag, present], COSTS.colspan);
-    const isData = /^data-[a-z-]+$/.test(name) && !TRANSIENT_DATA.test(name);
+    const isData = /^data-[a-z-]+$/.test(name) && !VOLATILE_DATA_ATTRIBUTE.test(name);
     const isXmlName = element.isXml && /^[\w-]+$/.test(name) && /^[a-z][\w /.-]*$/i.test(value);
     const named = NAMING_ATTRIBUTE_COSTS.get(name) ?? (isXmlName ? COSTS.xmlAttribute : undefined);
-    const cost = isData ? (NAMING_DATA.test(name) ? COSTS.namingData : COSTS.dataValue) : named;
+    const cost = isData ? (NAMING_DATA_ATTRIBUTE.test(name) ? COSTS.namingData : COSTS.dataValue) : named;
     if (cost === undefined) continue;
     if (isData) yield new SelectorDraft([present], COSTS.dataName);
     const words = value.split(/[ :/.]+/);
@@ -148,8 +152,8 @@ function wordsOfLabel(label: Element): string | undefined {
 
 function labelTokens(label: Element, words: string): SelectorToken[] {
   // A heading without a class was probably typed by an author, who may choose another level next time.
-  const isTyped = /^h[2-4]$/.test(label.name) && !label.attribute('class');
-  return [isTyped ? ANY_SUBHEADING : tagOf(label), { kind: 'words', words }];
+  const isPlainSubheading = /^h[2-4]$/.test(label.name) && !label.attribute('class');
+  return [isPlainSubheading ? ANY_SUBHEADING : tagOf(label), { kind: 'words', words }];
 }
 
 export function tagOf(element: Element): SelectorToken {

@@ -1,7 +1,7 @@
 // Infers field definitions from example values. Every returned definition has been run through the core's extraction
 // and has produced the expected value in every case.
 import { isDeepStrictEqual } from 'node:util';
-import { byCost, partition, uniqueBy } from '../../core/collections';
+import { sortByCost, groupsBy, uniqueBy } from '../../core/collections';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
@@ -12,12 +12,12 @@ import { normalizeLine } from '../../core/whitespace';
 import { DAY_OR_MONTH_FIRST, type FieldDraft } from './conversions';
 import { asOneSelector } from './element-selectors';
 import {
-  agrees,
-  type Case,
+  matchesExample,
+  type ExampleCase,
   endsWithMore,
   type Example,
   firstValueOf,
-  hasSameWords,
+  hasSameWordCount,
   identifyingNamesOf,
   isRecordExample,
   isValueExample,
@@ -26,51 +26,61 @@ import {
   typeOfExample,
   withMore,
 } from './examples';
-import { isStated } from './occurrences';
+import { isInMarkupOrData } from './occurrences';
 import { type FieldPlace, lettersOf } from './page-index';
-import { recordDrafts, TITLE_ROWS } from './record-sources';
-import { uses } from './selector-draft';
+import { recordDrafts, SINGLE_CELL_ROWS } from './record-sources';
+import { usesToken } from './selector-draft';
 import { listStartingWith } from './similar';
-import { withoutSurplus } from './surplus';
+import { listsWithoutNonRecords } from './surplus';
 import { valueDrafts } from './value-fields';
 import { THRESHOLDS, WEIGHTS } from './weights';
 
 /** Drafts are made from a sample of this many records, and then verified on all records. */
 const SAMPLE_SIZE = 60;
 /** Records without an example are used to test a field only if they are among this many first records. */
-const MAX_UNKNOWN = 300;
+const MAX_WITHOUT_EXAMPLE = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
 const MAX_FINDINGS = 100;
 /** The most definitions that are tried for each branch of an `either`. */
 const MAX_BRANCH_DRAFTS = 3;
 /** Matches a separator at the start or end of a value, which is not part of the value. */
-const STRAY_MARKS = /^[|•·]\s*|\s*[|•·,;]$/g;
+const STRAY_SEPARATORS = /^[|•·]\s*|\s*[|•·,;]$/g;
 
 /**
  * Returns up to `limit` definitions that produce the examples, the simplest and most durable first. `onTick` is called
  * often, and may throw to cancel.
  */
-export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onTick?: () => void): FieldDraft[] {
+export function learnField(
+  cases: readonly ExampleCase[],
+  place: FieldPlace,
+  limit = 1,
+  onTick?: () => void,
+): FieldDraft[] {
   onTick?.();
   const learned = definitionsFor(cases, place, limit, onTick);
-  const pages = partition(cases, ({ index }) => index);
-  return learned.length > 0 || pages.length < 2 || place.parent ? learned : eitherFor(cases, place, onTick);
+  const pages = groupsBy(cases, ({ index }) => index);
+  return learned.length > 0 || pages.length < 2 || place.parent ? learned : learnEither(cases, place, onTick);
 }
 
-function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
+function definitionsFor(
+  cases: readonly ExampleCase[],
+  place: FieldPlace,
+  limit: number,
+  onTick?: () => void,
+): FieldDraft[] {
   const examples = cases.map(({ example }) => example);
-  if (examples.some(isRecordExample)) return groupFor(cases, place, onTick);
+  if (examples.some(isRecordExample)) return learnGroup(cases, place, onTick);
   if (examples.flatMap(itemsOfExample).some(isRecordExample)) {
-    const lists = listsFor(cases, place, limit, onTick);
+    const lists = learnLists(cases, place, limit, onTick);
     const isFound = lists[0] && (lists[0].cost < WEIGHTS.noMore || !examples.some(endsWithMore));
-    return isFound ? lists : byCost([...lists, ...trimmedListsFor(cases, place, onTick)]).slice(0, limit);
+    return isFound ? lists : sortByCost([...lists, ...learnFilteredLists(cases, place, onTick)]).slice(0, limit);
   }
   const stride = Math.ceil(cases.length / SAMPLE_SIZE);
   const sample = cases.filter(({ example }, at) => at % stride === 0 || (example === null && at < SAMPLE_SIZE));
   const learned = cheapestVerified(valueDrafts(sample, place), cases, place, limit);
   if (learned[0]) return learned;
-  const searches = [...(stride > 1 ? [valueDrafts] : []), carriedDrafts, defaultDrafts];
+  const searches = [...(stride > 1 ? [valueDrafts] : []), carryForwardDrafts, defaultDrafts];
   for (const search of searches) {
     const verified = cheapestVerified(search(cases, place), cases, place, limit);
     if (verified[0]) return verified;
@@ -79,7 +89,7 @@ function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number
 }
 
 /** Drafts fields for a value that only the first record of a group shows, and that the following records inherit. */
-function carriedDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
+function carryForwardDrafts(cases: readonly ExampleCase[], place: FieldPlace): FieldDraft[] {
   const known = cases.filter(({ example }) => example !== undefined);
   if (!place.parent || !known.every(({ example }) => isValueExample(example))) return [];
   const firsts = known.filter(({ example }, at) => !isDeepStrictEqual(example, known[at - 1]?.example));
@@ -102,9 +112,9 @@ function carriedDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
 }
 
 /** Drafts fields with a `default`, if all the examples that the page does not show have the same value. */
-function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
+function defaultDrafts(cases: readonly ExampleCase[], place: FieldPlace): FieldDraft[] {
   const unwritten = new Set(
-    cases.filter(({ example, ...where }) => isValueExample(example) && !isStated({ ...where, example })),
+    cases.filter(({ example, ...where }) => isValueExample(example) && !isInMarkupOrData({ ...where, example })),
   );
   const [value, other] = new Set([...unwritten].map(({ example }) => example));
   if (value === undefined || typeof value === 'object' || other !== undefined) return [];
@@ -123,27 +133,28 @@ function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
  * Detects an ambiguous example. If the only example is a small integer that two parts of the page show, and nothing
  * indicates which part is meant, returns a definition for each. Otherwise returns an empty array.
  */
-export function rivalsFor(cases: readonly Case[], place: FieldPlace): Field[] {
+export function ambiguousDefinitionsFor(cases: readonly ExampleCase[], place: FieldPlace): Field[] {
   const [value] = cases.map(({ example }) => example);
   if (cases.length > 1 || !Number.isInteger(value) || Math.abs(value as number) >= THRESHOLDS.tellingNumber) return [];
-  const places = partition(valueDrafts(cases, place), ({ origin }) => origin?.key);
-  const [best, next] = byCost(places.flatMap((drafts) => cheapestVerified(drafts, cases, place, 1)));
-  const isOpen = best?.origin && next?.origin && !best.origin.isNamed && next.cost - best.cost < THRESHOLDS.closeCost;
-  return isOpen ? [best.field, next.field] : [];
+  const places = groupsBy(valueDrafts(cases, place), ({ origin }) => origin?.key);
+  const [best, next] = sortByCost(places.flatMap((drafts) => cheapestVerified(drafts, cases, place, 1)));
+  const isAmbiguous =
+    best?.origin && next?.origin && !best.origin.isNamed && next.cost - best.cost < THRESHOLDS.closeCost;
+  return isAmbiguous ? [best.field, next.field] : [];
 }
 
 function cheapestVerified(
   drafts: readonly FieldDraft[],
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   place: FieldPlace,
   limit: number,
 ): FieldDraft[] {
-  const distinct = uniqueBy(byCost(drafts), ({ field }) => JSON.stringify(field));
+  const distinct = uniqueBy(sortByCost(drafts), ({ field }) => JSON.stringify(field));
   let verified: FieldDraft[] = [];
   for (const draft of distinct.slice(0, MAX_ATTEMPTS)) {
     if (draft.cost >= (verified[limit - 1]?.cost ?? Infinity)) break;
-    const tried = tryOn(draft, cases, place);
-    if (tried) verified = byCost([...verified, tried]);
+    const verifiedDraft = verifyDraft(draft, cases, place);
+    if (verifiedDraft) verified = sortByCost([...verified, verifiedDraft]);
   }
   return verified.slice(0, limit);
 }
@@ -152,7 +163,11 @@ function cheapestVerified(
  * Runs a draft on all cases, and returns undefined unless it produces every example. The returned draft is optional if
  * some case has no value, and its cost includes a penalty for each finding.
  */
-export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPlace): FieldDraft | undefined {
+export function verifyDraft(
+  draft: FieldDraft,
+  cases: readonly ExampleCase[],
+  place: FieldPlace,
+): FieldDraft | undefined {
   const { many, fields } = draft.field;
   const mayLack =
     (!fields || place.parent) &&
@@ -160,35 +175,39 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   const field = mayLack ? { ...draft.field, optional: true } : draft.field;
   const findings: Finding[] = [];
   let spellingCost = 0;
-  const strayMarks = new Set<string>();
-  for (const page of partition(cases, ({ index }) => index)) {
+  const straySeparators = new Set<string>();
+  for (const page of groupsBy(cases, ({ index }) => index)) {
     const reading = page[0]!.index.read(
       field,
       place,
       page.map(({ scope }) => scope),
     );
     const values = reading?.traces.map(resultOf);
-    if (!reading || !values || !page.every(({ example }, at) => agrees(example, values[at]!))) return undefined;
+    if (!reading || !values || !page.every(({ example }, at) => matchesExample(example, values[at]!))) return undefined;
     for (const [at, { example }] of page.entries())
-      for (const mark of strayMarksOf(example, values[at]!)) strayMarks.add(mark);
+      for (const mark of straySeparatorsOf(example, values[at]!)) straySeparators.add(mark);
     findings.push(...reading.findings.slice(0, MAX_FINDINGS));
     for (const [at, { example }] of page.entries()) {
       const cost = spellingCostOf(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]);
       spellingCost = Math.max(spellingCost, cost);
     }
   }
-  if (strayMarks.size > 0 && !field.replace && !field.either) {
-    const replace = { pattern: [...strayMarks].join('|'), with: '' };
-    return tryOn({ ...draft, field: { ...draft.field, replace }, cost: draft.cost + WEIGHTS.respelled }, cases, place);
+  if (straySeparators.size > 0 && !field.replace && !field.either) {
+    const replace = { pattern: [...straySeparators].join('|'), with: '' };
+    return verifyDraft(
+      { ...draft, field: { ...draft.field, replace }, cost: draft.cost + WEIGHTS.respelled },
+      cases,
+      place,
+    );
   }
   const errors = findings.filter((found) => found.severity === 'error' && !isDoubt(found));
   // All examples matched, so a missing value can only be in a record without an example. Retry as optional.
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
     if (field.optional || !place.parent || !isOnlyLacking) return undefined;
-    const isFiltered = [field.select ?? []].flat().some((each) => uses(each, 'has', 'not', 'words'));
+    const isFiltered = [field.select ?? []].flat().some((each) => usesToken(each, 'has', 'not', 'words'));
     const cost = draft.cost + (isFiltered ? WEIGHTS.filteredOut : WEIGHTS.optional);
-    return tryOn({ ...draft, field: { ...field, optional: true }, cost }, cases, place);
+    return verifyDraft({ ...draft, field: { ...field, optional: true }, cost }, cases, place);
   }
   return {
     ...draft,
@@ -198,12 +217,12 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
 }
 
 /** Returns patterns for separators at the ends of the value that the example lacks: the bar in `28g |` for `28 g`. */
-function strayMarksOf(example: Example, value: FieldValue): string[] {
+function straySeparatorsOf(example: Example, value: FieldValue): string[] {
   const wanted = itemsOfExample(example);
   return [value].flat().flatMap((item, at) => {
     const text = wanted[at];
     if (typeof item !== 'string' || typeof text !== 'string' || lettersOf(item) !== lettersOf(text)) return [];
-    return [...item.matchAll(STRAY_MARKS)].flatMap(({ 0: found, index }) => {
+    return [...item.matchAll(STRAY_SEPARATORS)].flatMap(({ 0: found, index }) => {
       const mark = found.trim();
       if (index === 0) return text.trim().startsWith(mark) ? [] : `^${escapePattern(mark)}`;
       return text.trim().endsWith(mark) ? [] : `${escapePattern(mark)}$`;
@@ -214,21 +233,25 @@ function strayMarksOf(example: Example, value: FieldValue): string[] {
 function spellingCostOf(example: Example, value: FieldValue | undefined): number {
   if (typeof example !== 'string' || typeof value !== 'string' || normalizeLine(example) === normalizeLine(value))
     return 0;
-  return hasSameWords(example, value) ? WEIGHTS.respelled : WEIGHTS.otherWords;
+  return hasSameWordCount(example, value) ? WEIGHTS.respelled : WEIGHTS.otherWords;
 }
 
-function groupFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
-  const fields = fieldsFor(cases, place.parent, onTick);
+function learnGroup(cases: readonly ExampleCase[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+  const fields = learnRecordFields(cases, place.parent, onTick);
   const isOptional = cases.some(({ example }) => example === null);
   const group =
     fields &&
-    tryOn({ field: { optional: isOptional || undefined, fields: fields.fields }, cost: fields.cost }, cases, place);
+    verifyDraft(
+      { field: { optional: isOptional || undefined, fields: fields.fields }, cost: fields.cost },
+      cases,
+      place,
+    );
   return group ? [group] : [];
 }
 
 /** Learns every field of a record or group. Each case is one record. Returns undefined if any field fails. */
-function fieldsFor(
-  cases: readonly Case[],
+function learnRecordFields(
+  cases: readonly ExampleCase[],
   parent: Field | undefined,
   onTick?: () => void,
 ): { fields: FieldMap; cost: number } | undefined {
@@ -249,7 +272,12 @@ function fieldsFor(
   return { fields, cost };
 }
 
-function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
+function learnLists(
+  cases: readonly ExampleCase[],
+  place: FieldPlace,
+  limit: number,
+  onTick?: () => void,
+): FieldDraft[] {
   const sets = recordDrafts(cases, place.name)
     .map((sources) => {
       const more = cases.some((each) => findsEarlierList(sources[0]!.field, each, place)) ? WEIGHTS.earlierList : 0;
@@ -257,29 +285,30 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
     })
     .toSorted((a, b) => a[0]!.cost - b[0]!.cost);
   let lists: FieldDraft[] = [];
-  let tried = 0;
+  let setsTried = 0;
   for (const sources of sets) {
-    if (tried === MAX_RECORD_SETS || sources[0]!.cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
+    if (setsTried === MAX_RECORD_SETS || sources[0]!.cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
     const usable = sources.flatMap(({ field, cost }) => {
       const found = recordCases(field, cases, place);
       if (!found) return [];
-      const isCut = cases.some(({ example }) => endsWithMore(example)) && found.records.every(({ example }) => example);
+      const findsOnlyExamples =
+        cases.some(({ example }) => endsWithMore(example)) && found.records.every(({ example }) => example);
       return {
         field,
-        cost: cost + found.warnings * WEIGHTS.finding + (isCut ? WEIGHTS.noMore : 0),
+        cost: cost + found.warnings * WEIGHTS.finding + (findsOnlyExamples ? WEIGHTS.noMore : 0),
         records: found.records,
-        isCut,
+        isCut: findsOnlyExamples,
       };
     });
     // All sources of one set find the same records, so the fields are learned once.
     const [first] = usable;
     if (!first) continue;
-    tried++;
-    const inner = fieldsFor(first.records, first.field, onTick);
+    setsTried++;
+    const inner = learnRecordFields(first.records, first.field, onTick);
     // If the fields need `pick` or `:contains`, the source matched the list's container, not a record.
-    if (!inner || (first.isCut && Object.values(inner.fields).some(picksAmongOthers))) continue;
+    if (!inner || (first.isCut && Object.values(inner.fields).some(usesPickOrContains))) continue;
     const optional = (place.parent && cases.some(({ example }) => itemsOfExample(example).length === 0)) || undefined;
-    lists = byCost([
+    lists = sortByCost([
       ...lists,
       ...usable.map(({ field, cost }) => ({
         field: { ...field, optional, fields: inner.fields },
@@ -291,7 +320,7 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
 }
 
 /** True if the examples start a list, and the source also finds the records of another list before them. */
-function findsEarlierList(source: Field, page: Case, place: FieldPlace): boolean {
+function findsEarlierList(source: Field, page: ExampleCase, place: FieldPlace): boolean {
   if (!page.startsList) return false;
   const scopes = page.index.recordsOf(source, place, [page.scope])?.records[0] ?? [];
   const examples = examplesFor(page, scopes) ?? [];
@@ -300,7 +329,7 @@ function findsEarlierList(source: Field, page: Case, place: FieldPlace): boolean
   return known.length > 0 && listStartingWith(page.index, known, heads).length < heads.length;
 }
 
-function picksAmongOthers(definition: Field | string): boolean {
+function usesPickOrContains(definition: Field | string): boolean {
   const {
     pick,
     select = [],
@@ -308,21 +337,21 @@ function picksAmongOthers(definition: Field | string): boolean {
   } = typeof definition === 'string' ? ({ select: definition } as Field) : definition;
   return (
     pick !== undefined ||
-    [select].flat().some((each) => uses(each, 'words')) ||
-    Object.values(fields).some(picksAmongOthers)
+    [select].flat().some((each) => usesToken(each, 'words')) ||
+    Object.values(fields).some(usesPickOrContains)
   );
 }
 
 /** Learns a list whose source also matches a few rows that are not records: a header, a total or a blank row. */
-function trimmedListsFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
-  const opened = cases.map((each) => ({ ...each, example: withMore(each.example) }));
-  const sets = recordDrafts(opened, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
+function learnFilteredLists(cases: readonly ExampleCase[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+  const openCases = cases.map((each) => ({ ...each, example: withMore(each.example) }));
+  const sets = recordDrafts(openCases, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
   for (const [source] of sets.slice(0, MAX_RECORD_SETS)) {
-    const records = recordCases(source!.field, opened, place)?.records ?? [];
+    const records = recordCases(source!.field, openCases, place)?.records ?? [];
     const known = records.filter(({ example }) => example !== undefined);
-    const inner = known.length < records.length && fieldsFor(known, source!.field, onTick);
+    const inner = known.length < records.length && learnRecordFields(known, source!.field, onTick);
     if (!inner) continue;
-    const lists = withoutSurplus(source!.field, inner.fields, records);
+    const lists = listsWithoutNonRecords(source!.field, inner.fields, records);
     const verified = cheapestVerified(
       lists.map((field) => ({ field, cost: source!.cost + inner.cost })),
       cases,
@@ -339,12 +368,12 @@ function trimmedListsFor(cases: readonly Case[], place: FieldPlace, onTick?: () 
  */
 function recordCases(
   source: Field,
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   place: FieldPlace,
-): { records: Case[]; warnings: number } | undefined {
-  const all: Case[] = [];
+): { records: ExampleCase[]; warnings: number } | undefined {
+  const all: ExampleCase[] = [];
   let warnings = 0;
-  for (const page of partition(cases, ({ index }) => index)) {
+  for (const page of groupsBy(cases, ({ index }) => index)) {
     const { index } = page[0]!;
     const found = index.recordsOf(
       source,
@@ -360,14 +389,14 @@ function recordCases(
       scopes.forEach((scope, number) => all.push({ index, scope, example: examples[number] }));
     }
   }
-  return { records: all.filter(({ example }, at) => example !== undefined || at < MAX_UNKNOWN), warnings };
+  return { records: all.filter(({ example }, at) => example !== undefined || at < MAX_WITHOUT_EXAMPLE), warnings };
 }
 
 /**
  * Returns the example for each record. If the list of examples ends with "...", each example is assigned to the next
  * record that contains its identifying value, and the other records get undefined.
  */
-function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Example[] | undefined {
+function examplesFor({ index, example }: ExampleCase, scopes: readonly Scope[]): Example[] | undefined {
   const records = itemsOfExample(example) as RecordExample[];
   if (example !== undefined && !endsWithMore(example)) return records.length === scopes.length ? records : undefined;
   const [key] = records[0] ? identifyingNamesOf(records) : [];
@@ -375,7 +404,7 @@ function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Exampl
   const examples = scopes.map((scope) => {
     const value = key === undefined ? undefined : firstValueOf(records[next]?.[key]);
     if (value === undefined) return undefined;
-    return isStated({ index, scope, example: value }) ? records[next++] : undefined;
+    return isInMarkupOrData({ index, scope, example: value }) ? records[next++] : undefined;
   });
   return next === records.length ? examples : undefined;
 }
@@ -384,13 +413,13 @@ function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Exampl
  * Learns an `either` for pages with different designs: one definition for the first page, and another for each page on
  * which the earlier definitions fail.
  */
-function eitherFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+function learnEither(cases: readonly ExampleCase[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
   const options: FieldDraft[][] = [];
   for (let left = cases.filter(({ example }) => itemsOfExample(example).length > 0); left[0];) {
     const drafts = definitionsFor(left.slice(0, 1), place, MAX_BRANCH_DRAFTS, onTick);
     if (!drafts[0]) return [];
     options.push(drafts);
-    left = left.slice(1).filter((each) => !tryOn(drafts[0]!, [each], place));
+    left = left.slice(1).filter((each) => !verifyDraft(drafts[0]!, [each], place));
   }
   const choices = [...Array(MAX_BRANCH_DRAFTS).keys()].flatMap((rank) => {
     const either = options.map((drafts) => (drafts[rank] ?? drafts[0]!).field);
@@ -403,7 +432,7 @@ function eitherFor(cases: readonly Case[], place: FieldPlace, onTick?: () => voi
  * Returns a warning for each learned field that rests on a guess, and so could later produce a wrong value without
  * failing. `records` are the examples that contain the fields: one for each page, or for each record of a list.
  */
-export function guessesIn(fields: FieldMap, records: readonly RecordExample[], prefix = ''): string[] {
+export function guessWarningsFor(fields: FieldMap, records: readonly RecordExample[], prefix = ''): string[] {
   return Object.entries(fields).flatMap(([name, definition], at, all) => {
     const field: Field = typeof definition === 'string' ? { select: definition } : definition;
     const examples = records.flatMap((record): Example[] => (Object.hasOwn(record, name) ? [record[name]] : []));
@@ -411,7 +440,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
     const days = items.flatMap((item) => (typeof item === 'string' && /^\d{4}-(\d\d)-(\d\d)$/.test(item) ? item : []));
     const duplicate = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
     const guesses = [
-      [field.select ?? field.each ?? field.table ?? []].flat().some((each) => uses(each, 'position')) &&
+      [field.select ?? field.each ?? field.table ?? []].flat().some((each) => usesToken(each, 'position')) &&
         'it is found by its position, and gives another value if something is put before it.',
       field.preceding !== undefined &&
         items.length > 1 &&
@@ -426,7 +455,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
         examples.every((example) => itemsOfExample(example).length > 0) &&
         'it is optional, as some record without an example lacks it. Check that all of the records are meant.',
       field.except !== undefined &&
-        field.except !== TITLE_ROWS &&
+        field.except !== SINGLE_CELL_ROWS &&
         'rows that match "except" are left out. Check that no record can match it.',
       field.default !== undefined &&
         `it gives ${JSON.stringify(field.default)} wherever it finds nothing, also after a change of the markup.`,
@@ -435,7 +464,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
     ];
     return [
       ...guesses.flatMap((guess) => (guess ? `${prefix}${name}: ${guess}` : [])),
-      ...guessesIn(field.fields ?? {}, items.filter(isRecordExample), `${prefix}${name}.`),
+      ...guessWarningsFor(field.fields ?? {}, items.filter(isRecordExample), `${prefix}${name}.`),
     ];
   });
 }

@@ -7,7 +7,7 @@ import type { Money, Scalar } from '../../core/types/reading';
 import { lettersOf, type PageIndex } from './page-index';
 
 /** The expected value of a field in one page or record. */
-export interface Case {
+export interface ExampleCase {
   index: PageIndex;
   scope: Scope;
   example: Example;
@@ -16,7 +16,7 @@ export interface Case {
 }
 
 /** An example value whose element is known, such as a value that the user clicked. */
-export class PointedValue {
+export class ElementExample {
   constructor(
     readonly element: Element,
     readonly text: string,
@@ -26,7 +26,7 @@ export class PointedValue {
   ) {}
 }
 
-export type ValueExample = Scalar | Money | PointedValue;
+export type ValueExample = Scalar | Money | ElementExample;
 
 /** An expected value, in the shape of a result's fields. Undefined means unknown, and null means known to be absent. */
 export type Example = ValueExample | null | undefined | Example[] | RecordExample;
@@ -36,7 +36,7 @@ export interface RecordExample {
 }
 
 /** As the last item of a list of examples, this marker means that the page has more items. */
-export const MORE = '...';
+export const MORE_MARKER = '...';
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)$/;
 
@@ -50,7 +50,7 @@ export function isValueExample(example: Example): example is ValueExample {
   return (
     example !== null &&
     example !== undefined &&
-    (typeof example !== 'object' || example instanceof PointedValue || isMoney(example))
+    (typeof example !== 'object' || example instanceof ElementExample || isMoney(example))
   );
 }
 
@@ -59,15 +59,15 @@ export function isRecordExample(example: Example): example is RecordExample {
 }
 
 export function endsWithMore(example: Example): boolean {
-  return Array.isArray(example) && example.at(-1) === MORE;
+  return Array.isArray(example) && example.at(-1) === MORE_MARKER;
 }
 
-/** Appends the `MORE` marker to a list that lacks it. Other examples are returned unchanged. */
+/** Appends the `MORE_MARKER` marker to a list that lacks it. Other examples are returned unchanged. */
 export function withMore(example: Example): Example {
-  return Array.isArray(example) && !endsWithMore(example) ? [...example, MORE] : example;
+  return Array.isArray(example) && !endsWithMore(example) ? [...example, MORE_MARKER] : example;
 }
 
-/** Returns a list's items, or a single value as a one-item array, without blank texts, nulls and the `MORE` marker. */
+/** Returns a list's items, or a single value as a one-item array, without blank texts, nulls and the `MORE_MARKER` marker. */
 export function itemsOfExample(example: Example): Example[] {
   const items = Array.isArray(example) ? example.slice(0, endsWithMore(example) ? -1 : undefined) : [example];
   return items.filter(
@@ -78,7 +78,7 @@ export function itemsOfExample(example: Example): Example[] {
 export type ExampleType = 'text' | 'number' | 'money' | 'date' | 'datetime' | 'url' | 'boolean';
 
 export function typeOfExample(example: ValueExample): ExampleType {
-  if (example instanceof PointedValue) return 'text';
+  if (example instanceof ElementExample) return 'text';
   if (typeof example === 'object') return 'money';
   if (typeof example === 'number') return 'number';
   if (typeof example === 'boolean') return 'boolean';
@@ -88,37 +88,37 @@ export function typeOfExample(example: ValueExample): ExampleType {
 }
 
 export function textOfExample(example: ValueExample): string {
-  return example instanceof PointedValue
+  return example instanceof ElementExample
     ? example.text
     : String(typeof example === 'object' ? example.amount : example);
 }
 
 /** Returns the letters and digits of a URL after percent-decoding, so that different encodings compare equal. */
-export function lettersOfAddress(address: string): string {
+export function lettersOfUrl(address: string): string {
   return lettersOf(new URLSearchParams(`a=${address.replaceAll('&', '')}`).get('a')!);
 }
 
 /** True if a field's result matches the example, ignoring case, spacing and most punctuation. */
-export function agrees(example: Example, value: FieldValue): boolean {
+export function matchesExample(example: Example, value: FieldValue): boolean {
   if (example === undefined) return true;
   const wanted = itemsOfExample(example);
   if (Array.isArray(value)) {
     if (!endsWithMore(example))
-      return value.length === wanted.length && wanted.every((item, at) => agrees(item, value[at]!));
+      return value.length === wanted.length && wanted.every((item, at) => matchesExample(item, value[at]!));
     let next = 0;
-    for (const item of value) if (next < wanted.length && agrees(wanted[next], item)) next++;
+    for (const item of value) if (next < wanted.length && matchesExample(wanted[next], item)) next++;
     return next === wanted.length;
   }
   if (wanted.length === 0 || value === null) return wanted.length === 0 && value === null;
-  if (isValueExample(example)) return valueAgrees(example, value);
+  if (isValueExample(example)) return matchesValueExample(example, value);
   return (
     isRecordExample(example) &&
     typeof value === 'object' &&
-    Object.entries(example).every(([name, inner]) => agrees(inner, value[name] ?? null))
+    Object.entries(example).every(([name, inner]) => matchesExample(inner, value[name] ?? null))
   );
 }
 
-export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
+export function matchesValueExample(example: ValueExample, value: FieldValue): boolean {
   if (isMoney(example)) return isMoney(value) && value.amount === example.amount && value.currency === example.currency;
   if (typeof value !== 'string' || typeof example === 'number' || typeof example === 'boolean')
     return value === example;
@@ -127,18 +127,18 @@ export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
   if (typeOfExample(example) === 'datetime' && ISO_INSTANT.test(value)) return Date.parse(text) === Date.parse(value);
   const letters = lettersOf(text);
   if (letters !== '' && letters === lettersOf(value))
-    return soleNumberOf(text) === soleNumberOf(value) || /\p{L}{4}/u.test(text);
-  return /%[\da-f]{2}/i.test(text + value) && lettersOfAddress(text) === lettersOfAddress(value);
+    return signAndDecimalsOf(text) === signAndDecimalsOf(value) || /\p{L}{4}/u.test(text);
+  return /%[\da-f]{2}/i.test(text + value) && lettersOfUrl(text) === lettersOfUrl(value);
 }
 
 /** False if two texts have different numbers of words, as `Ann Lee` and `@annlee` do despite their equal letters. */
-export function hasSameWords(example: Example, value: FieldValue | undefined): boolean {
+export function hasSameWordCount(example: Example, value: FieldValue | undefined): boolean {
   const countOf = (text: string): number | undefined => text.match(/\p{L}[\p{L}\p{M}'’]*/gu)?.length;
   return typeof example !== 'string' || typeof value !== 'string' || countOf(example) === countOf(value);
 }
 
 /** Returns the sign and decimals of a text's only number. Punctuation matters here: `1.5` is not `15`, nor `-5` `5`. */
-function soleNumberOf(text: string): string {
+function signAndDecimalsOf(text: string): string {
   const [, sign, digits = ''] = /^[^\d−-]*([−-])?\D*(\d(?:[\d.,]*\d)?)\D*$/.exec(text) ?? [];
   return (sign && !/\p{L}[−-]/u.test(text) ? '-' : '') + (/[.,](?!\d{3}(?!\d))\d+$/.exec(digits)?.[0].slice(1) ?? '');
 }
@@ -147,7 +147,7 @@ function soleNumberOf(text: string): string {
 export function valuesIn(example: Example, path: RulePath): { value: ValueExample; path: RulePath }[] {
   if (Array.isArray(example))
     return example.flatMap((item, at) =>
-      item === MORE && at === example.length - 1 ? [] : valuesIn(item, [...path, at]),
+      item === MORE_MARKER && at === example.length - 1 ? [] : valuesIn(item, [...path, at]),
     );
   if (isRecordExample(example))
     return Object.entries(example).flatMap(([name, inner]) => valuesIn(inner, [...path, name]));
@@ -170,15 +170,15 @@ const IDENTIFYING_LENGTH = 12;
  * Returns the names of the fields that every record has, starting with the field that best distinguishes the records.
  */
 export function identifyingNamesOf(records: readonly RecordExample[]): string[] {
-  const worthOf = (name: string): number => {
+  const scoreOf = (name: string): number => {
     const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
     return (new Set(texts).size / texts.length) * Math.min(IDENTIFYING_LENGTH, texts[0]!.length);
   };
   const names = Object.keys(records[0]!).filter((name) =>
     records.every((record) => firstValueOf(record[name]) !== undefined),
   );
-  const worths = new Map(names.map((name) => [name, worthOf(name)]));
+  const scores = new Map(names.map((name) => [name, scoreOf(name)]));
   // A number occurs too often on a page to identify a record, so text fields are used if there are any.
   const texts = names.filter((name) => typeof firstValueOf(records[0]![name]) === 'string');
-  return (texts[0] === undefined ? names : texts).toSorted((a, b) => worths.get(b)! - worths.get(a)!);
+  return (texts[0] === undefined ? names : texts).toSorted((a, b) => scores.get(b)! - scores.get(a)!);
 }

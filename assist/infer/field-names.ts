@@ -8,7 +8,7 @@ import { labelOf } from './element-selectors';
 import { kindOfName, ownNameOf, stemsOf, wordsOfName } from './markup-names';
 import type { PageIndex } from './page-index';
 
-const FILLER =
+const GENERIC_WORD =
   /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
 const MAX_HEADING_WORDS = 3;
 /** The most letters between a heading and its list. This leaves room for a table's headers or one sentence. */
@@ -16,7 +16,7 @@ const MAX_HEADING_GAP = 120;
 const MAX_NAME_WORDS = 4;
 /** The most elements, from a value's element outwards, whose names may describe the value. */
 const NAMING_LEVELS = 3;
-const BY_TAG = new Map([
+const NAME_BY_TAG = new Map([
   ['time', 'date'],
   ['li', 'item'],
   ['dt', 'term'],
@@ -30,7 +30,7 @@ const BY_TAG = new Map([
   ['figcaption', 'caption'],
   ['address', 'address'],
 ]);
-const BY_TYPE = new Map([
+const NAME_BY_TYPE = new Map([
   ['date', 'date'],
   ['datetime', 'date'],
   ['version', 'version'],
@@ -71,17 +71,17 @@ export function valueName(element: Element, field: Field, texts: readonly string
     (element.isXml && nameFromText(element.name.replace(/^.*:/, ''))) ||
     (element.name === 'img' && 'image') ||
     (label && isPair && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
-    (isTitle && (BY_TYPE.get(field.type ?? '') ?? 'title')) ||
+    (isTitle && (NAME_BY_TYPE.get(field.type ?? '') ?? 'title')) ||
     (own && camelCase(own.slice(-2))) ||
-    (isPrice ? 'price' : BY_TYPE.get(field.type ?? '')) ||
+    (isPrice ? 'price' : NAME_BY_TYPE.get(field.type ?? '')) ||
     (isTeaser && 'summary') ||
-    (element.name === 'a' && record ? 'title' : BY_TAG.get(element.name)) ||
+    (element.name === 'a' && record ? 'title' : NAME_BY_TAG.get(element.name)) ||
     'text';
   return field.many ? pluralOf(element.name === 'p' && !own ? 'paragraph' : name) : name;
 }
 
 /** Returns the element's label, its name and its parent's name, as hints about the value's type. */
-export function hintOf(element: Element): string {
+export function typeHintOf(element: Element): string {
   const label = labelOf(element)?.words;
   return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
 }
@@ -119,14 +119,14 @@ function headingOver(index: PageIndex, heads: readonly Element[]): Element | und
 }
 
 /** Returns `name`, or if that is taken, the first unused of `name2`, `name3` and so on. */
-export function freeName(name: string, taken: readonly string[]): string {
+export function unusedName(name: string, taken: readonly string[]): string {
   let free = name;
   for (let number = 2; taken.includes(free); number++) free = `${name}${number}`;
   return free;
 }
 
-export function freeNameAmong(name: string, siblings: readonly { name: string }[]): string {
-  return freeName(
+export function unusedNameAmong(name: string, siblings: readonly { name: string }[]): string {
+  return unusedName(
     name,
     siblings.map((sibling) => sibling.name),
   );
@@ -135,9 +135,9 @@ export function freeNameAmong(name: string, siblings: readonly { name: string }[
 function nameWords(element: Element, record?: Element): string[] {
   const lowered = (name = ''): string[] => wordsOfName(name).map((word) => word.toLowerCase());
   const id = record ? undefined : element.attribute('id');
-  const given = element.name === 'meta' ? (element.attribute('property') ?? element.attribute('name')) : undefined;
+  const metaName = element.name === 'meta' ? (element.attribute('property') ?? element.attribute('name')) : undefined;
   const name =
-    given?.split(':').at(-1) ??
+    metaName?.split(':').at(-1) ??
     element.attribute('itemprop') ??
     (id && kindOfName(id) === 'meaningful' && !ownNameOf(element) ? id : ownNameOf(element));
   const known = lowered(record && ownNameOf(record));
@@ -146,7 +146,7 @@ function nameWords(element: Element, record?: Element): string[] {
     ?.replace(/--.*|_+$/, '')
     .split('__')
     .at(-1);
-  return lowered(part).filter((word) => !FILLER.test(word) && !known.includes(word) && !/\d/.test(word));
+  return lowered(part).filter((word) => !GENERIC_WORD.test(word) && !known.includes(word) && !/\d/.test(word));
 }
 
 function camelCase(words: readonly string[]): string {

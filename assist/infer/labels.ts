@@ -7,21 +7,21 @@ import { elementBefore } from '../../core/select/adapter';
 import { normalizeLine } from '../../core/whitespace';
 import { conversionsFor, type FieldDraft } from './conversions';
 import { tagSelectorOf } from './element-selectors';
-import { PointedValue } from './examples';
+import { ElementExample } from './examples';
 import { stemsOf } from './markup-names';
 import { occurrencesOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
-import { firstPieceOf, type FoundValue, valueTextOf } from './patterns';
+import { firstPiecePattern, type FoundValue, valueTextOf } from './patterns';
 import { WEIGHTS } from './weights';
 
-const MAX_LABEL = 40;
+const MAX_LABEL_LENGTH = 40;
 const MAX_LABELS = 20;
 const MAX_PARAGRAPHS = 6;
 /** The number of words on each side of a value that are compared with the field's name. */
-const NEIGHBOURS = 3;
+const NEIGHBOUR_WORDS = 3;
 
 /** True if `words` (a label, a path or a name from the markup) shares a word stem with the field's name. */
-export function saysName(words: string, name: string): boolean {
+export function sharesStemWith(words: string, name: string): boolean {
   const stems = stemsOf(words);
   return stemsOf(name).some((stem) => stems.includes(stem));
 }
@@ -29,11 +29,14 @@ export function saysName(words: string, name: string): boolean {
 /** True if the occurrence's label, neighbouring words or attribute name share a word stem with the field's name. */
 export function isNamedByContext(index: PageIndex, occurrence: ValueOccurrence, name: string): boolean {
   const { text, span, attr } = occurrence;
-  if (attr) return saysName(attr, name);
+  if (attr) return sharesStemWith(attr, name);
   const label = labelBefore(index, occurrence).text;
-  if (!span) return label.length <= MAX_LABEL && saysName(label, name);
-  const after = text.slice(span.end, span.end + MAX_LABEL).split(/[\n\t|•·.,;]/)[0]!;
-  return saysName([...label.split(' ').slice(-NEIGHBOURS), ...after.trim().split(' ', NEIGHBOURS)].join(' '), name);
+  if (!span) return label.length <= MAX_LABEL_LENGTH && sharesStemWith(label, name);
+  const after = text.slice(span.end, span.end + MAX_LABEL_LENGTH).split(/[\n\t|•·.,;]/)[0]!;
+  return sharesStemWith(
+    [...label.split(' ').slice(-NEIGHBOUR_WORDS), ...after.trim().split(' ', NEIGHBOUR_WORDS)].join(' '),
+    name,
+  );
 }
 
 /**
@@ -63,7 +66,9 @@ export function labelBefore(
   const isCell = holders.some(
     (each) =>
       each.name === 'td' &&
-      index.textNodesBeside(each, -1, 1).every(({ node }) => index.placeOf(node) < index.placeOf(parentOf(each)!)),
+      index
+        .textNodesBeside(each, -1, 1)
+        .every(({ node }) => index.orderIndexOf(node) < index.orderIndexOf(parentOf(each)!)),
   );
   return {
     text: words,
@@ -91,8 +96,8 @@ function sharedLabelOf(
   if (labels.some(({ text }) => singularOf(text) !== singularOf(first.text))) return undefined;
   const label = first.text.replace(/\s*[:：]$/, '');
   const isWords =
-    /\p{L}/u.test(label) && !/\d/.test(label.replace(/(?<=\p{L})-\d+$/u, '')) && label.length <= MAX_LABEL;
-  return isWords ? { label, isMarked: first.isMarked || saysName(label, name) || labels.length > 2 } : undefined;
+    /\p{L}/u.test(label) && !/\d/.test(label.replace(/(?<=\p{L})-\d+$/u, '')) && label.length <= MAX_LABEL_LENGTH;
+  return isWords ? { label, isMarked: first.isMarked || sharesStemWith(label, name) || labels.length > 2 } : undefined;
 }
 
 /** Drafts fields that locate the values by their label, usually with the `label` key. */
@@ -104,16 +109,16 @@ export function labelDrafts(
   const { label, isMarked } = sharedLabelOf(found, place.name) ?? {};
   if (label === undefined) return [];
   const { element, attr, span, example } = found[0]!;
-  const isNamed = saysName(label, place.name);
+  const isNamed = sharesStemWith(label, place.name);
   // A list's label may be singular or plural, depending on the number of items.
-  const otherNumber = label.endsWith('s') ? label.slice(0, -1) : `${label}s`;
-  const source = { label: isMany && isNamed && /^[a-z ]+$/i.test(label) ? [label, otherNumber] : label };
+  const singularOrPlural = label.endsWith('s') ? label.slice(0, -1) : `${label}s`;
+  const source = { label: isMany && isNamed && /^[a-z ]+$/i.test(label) ? [label, singularOrPlural] : label };
   const cost = isNamed ? WEIGHTS.namedLabel : isMarked ? WEIGHTS.label : WEIGHTS.unmarkedLabel;
-  const drafted = (keys: Field, conversions: readonly FieldDraft[], more = 0): FieldDraft[] =>
+  const draftsWith = (keys: Field, conversions: readonly FieldDraft[], more = 0): FieldDraft[] =>
     conversions.map((draft) => ({ field: { ...source, ...keys, ...draft.field }, cost: cost + draft.cost + more }));
   const inElement = { select: tagSelectorOf(element), attr };
-  if (attr) return drafted(inElement, conversionsFor(found));
-  const named = found.slice(0, MAX_LABELS).map((each) => inLabelledText(each, label, place));
+  if (attr) return draftsWith(inElement, conversionsFor(found));
+  const named = found.slice(0, MAX_LABELS).map((each) => findInLabelledText(each, label, place));
   if (!named.every((each) => each !== undefined)) return [];
   const isShared = named.some((each, at) => each.span && found[at]!.scope === found[at - 1]?.scope);
   const conversions = conversionsFor(named, isShared);
@@ -126,22 +131,22 @@ export function labelDrafts(
       !/["\\]/.test(label) &&
       `${heading.name}:contains("${label}") ~ ${inElement.select}`;
     const keys = select ? { label: undefined, select } : inElement;
-    return [...drafted(keys, conversionsFor(found)), ...drafted({}, conversions, WEIGHTS.aroundSoleItem)];
+    return [...draftsWith(keys, conversionsFor(found)), ...draftsWith({}, conversions, WEIGHTS.aroundSoleItem)];
   }
   // A code such as a phone number may be followed by other text on its line, so cut it at the first separator.
-  const isBareCode = span && !(example instanceof PointedValue) && /^\P{L}{7,}$/u.test(valueTextOf(found[0]!));
-  return drafted(
+  const isBareCode = span && !(example instanceof ElementExample) && /^\P{L}{7,}$/u.test(valueTextOf(found[0]!));
+  return draftsWith(
     {},
     conversions.map((draft) =>
       isBareCode && !draft.field.type && draft.cost === 0
-        ? { ...draft, field: { pattern: firstPieceOf('|•·') } }
+        ? { ...draft, field: { pattern: firstPiecePattern('|•·') } }
         : draft,
     ),
   );
 }
 
 /** Locates the value in the text that a field with this `label` would extract. */
-function inLabelledText(
+function findInLabelledText(
   found: SoughtValue & ValueOccurrence,
   label: string,
   place: FieldPlace,

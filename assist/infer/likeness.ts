@@ -1,10 +1,10 @@
 // Measures how alike two elements are, on one page or across two. Only tags and names are compared, never text.
-import { partition, sumOf, uniqueBy } from '../../core/collections';
-import { typicalOf } from '../../core/fields/records/lookalikes';
+import { groupsBy, sumOf, uniqueBy } from '../../core/collections';
+import { typicalFeaturesOf } from '../../core/fields/records/lookalikes';
 import { childrenOf, type Element, firstChildOf, nodeAfter, parentOf } from '../../core/parse/tree';
 import { htmlElementOf } from '../../core/text/page-text';
 import {
-  areNamedParts,
+  areDistinctParts,
   classesOf,
   fullNameOf,
   kindOfName,
@@ -23,7 +23,7 @@ export type Traits = ReadonlyMap<string, number>;
 /** The minimum likeness for two items of one list, when they are close together and when they are far apart. */
 export const MIN_LIKENESS = { near: 0.4, distant: 0.6 };
 /** Tags that mark an element as a list item, whatever its classes are. */
-export const ITEM = /^(?:li|tr|article|tbody|dt|dd|option)$/;
+export const ITEM_TAG = /^(?:li|tr|article|tbody|dt|dd|option)$/;
 const NAMING_ATTRIBUTE = /^(?:id|class|itemprop|property|rel|headers|data-(?:test-?id|label|name))$/;
 const MAX_INNER_ELEMENTS = 39;
 const MAX_LEVELS = 12;
@@ -42,14 +42,14 @@ export function likenessOf(a: Element, b: Element, aspect: Aspect): number {
   return all === 0 ? 1 : shared / all;
 }
 
-const knownTraits = { inside: new WeakMap<Element, Traits>(), around: new WeakMap<Element, Traits>() };
+const traitCache = { inside: new WeakMap<Element, Traits>(), around: new WeakMap<Element, Traits>() };
 
 /**
  * Returns an element's traits. `inside` traits are signatures such as `p.note`. `around` traits, such as `0 li` and `1
  * .list`, start with the ancestor's distance, and weigh less the greater that distance is.
  */
 export function traitsOf(element: Element, aspect: Aspect): Traits {
-  const known = knownTraits[aspect];
+  const known = traitCache[aspect];
   if (!known.has(element))
     known.set(element, new Map(aspect === 'inside' ? innerTraits(element) : outerTraits(element)));
   return known.get(element)!;
@@ -68,11 +68,13 @@ function innerTraits(element: Element): [string, number][] {
 
 function outerTraits(element: Element): [string, number][] {
   return nearLineageOf(element, MAX_LEVELS).flatMap((outer, level) => {
-    const given = ['id', 'property', 'name'].flatMap((key) => outer.attribute(key) ?? []);
+    const attributeValues = ['id', 'property', 'name'].flatMap((key) => outer.attribute(key) ?? []);
     const names = [
       outer.name,
-      ...tellingNamesOf(outer).map((name) => `.${name}`),
-      ...given.filter((name) => outer.name === 'meta' || kindOfName(name) === 'meaningful').map((name) => `#${name}`),
+      ...distinguishingNamesOf(outer).map((name) => `.${name}`),
+      ...attributeValues
+        .filter((name) => outer.name === 'meta' || kindOfName(name) === 'meaningful')
+        .map((name) => `#${name}`),
     ];
     return names.map((name): [string, number] => [`${level} ${name}`, 1 / (1 + level)]);
   });
@@ -87,28 +89,28 @@ export function nearLineageOf(element: Element, ancestors: number): Element[] {
 }
 
 /** Returns an element's meaningful names. A `div` or `span` without any is distinguished by its styling classes. */
-function tellingNamesOf(element: Element): string[] {
+function distinguishingNamesOf(element: Element): string[] {
   const names = meaningfulNamesOf(element);
   if (names.length > 0 || !/^(?:div|span)$/.test(element.name)) return names;
   return classesOf(element).filter((name) => kindOfName(name) !== 'state' && !/[-_]\d{3,}$/.test(name));
 }
 
-const knownWords = new WeakMap<Element, string[]>();
+const stemsByElement = new WeakMap<Element, string[]>();
 
 /** Returns the word stems of an element's names, which survive a redesign better than whole names do. */
 export function nameStemsOf(element: Element): string[] {
-  if (!knownWords.has(element)) {
+  if (!stemsByElement.has(element)) {
     const names = element.tag.attrs.filter(({ name }) => NAMING_ATTRIBUTE.test(name));
-    knownWords.set(element, [...new Set(names.flatMap(({ value }) => stemsOf(value.slice(0, MAX_NAME_LENGTH))))]);
+    stemsByElement.set(element, [...new Set(names.flatMap(({ value }) => stemsOf(value.slice(0, MAX_NAME_LENGTH))))]);
   }
-  return knownWords.get(element)!;
+  return stemsByElement.get(element)!;
 }
 
 /**
  * The features (name stems and tags) that some elements share. Each maps to how specific it is, from 0 to 1: the size
  * of these elements' text, relative to all text on the page under that stem or tag.
  */
-export interface Marks {
+export interface MarkupFeatures {
   /** The stems of the names of the elements, their first children and their ancestors. */
   stems: Map<string, number>;
   /** The tags of the elements and of their wrappers. */
@@ -116,12 +118,12 @@ export interface Marks {
 }
 
 /** Returns features by which the elements can be recognised after a redesign that changed whole names and nesting. */
-export function marksOf(index: PageIndex, elements: readonly Element[]): Marks {
+export function markupFeaturesOf(index: PageIndex, elements: readonly Element[]): MarkupFeatures {
   const ends = elements[0] ? [elements[0], elements.at(-1)!] : [];
   const size = sumOf(elements, (element) => Math.max(1, index.sizeOf(element)));
-  const sharesOf = (marksOfOne: (element: Element) => string[], coverage: Map<string, number>): Map<string, number> => {
-    const common = typicalOf(ends.map((element) => new Set(marksOfOne(element))));
-    return new Map(common.map((mark) => [mark, Math.min(1, size / (coverage.get(mark) ?? 1))]));
+  const sharesOf = (featuresOf: (element: Element) => string[], coverage: Map<string, number>): Map<string, number> => {
+    const common = typicalFeaturesOf(ends.map((element) => new Set(featuresOf(element))));
+    return new Map(common.map((feature) => [feature, Math.min(1, size / (coverage.get(feature) ?? 1))]));
   };
   const namers = (element: Element): Element[] => [
     ...childrenOf(element).slice(0, NAMING_REACH.children),
@@ -136,16 +138,16 @@ export function marksOf(index: PageIndex, elements: readonly Element[]): Marks {
   };
 }
 
-const coverages = new WeakMap<PageIndex, Marks>();
+const coverages = new WeakMap<PageIndex, MarkupFeatures>();
 
 /** Counts, for each feature, the letters inside the elements that have it. */
-function coverageOf(index: PageIndex, marksOfOne: (element: Element) => string[]): Map<string, number> {
+function coverageOf(index: PageIndex, featuresOf: (element: Element) => string[]): Map<string, number> {
   const [coverage, ends] = [new Map<string, number>(), new Map<string, number>()];
   for (const element of index.elements) {
-    for (const mark of marksOfOne(element)) {
-      if (index.placeOf(element) < (ends.get(mark) ?? 0)) continue;
-      coverage.set(mark, (coverage.get(mark) ?? 0) + Math.max(1, index.sizeOf(element)));
-      ends.set(mark, index.page.document.orderOf(element).end);
+    for (const feature of featuresOf(element)) {
+      if (index.orderIndexOf(element) < (ends.get(feature) ?? 0)) continue;
+      coverage.set(feature, (coverage.get(feature) ?? 0) + Math.max(1, index.sizeOf(element)));
+      ends.set(feature, index.page.document.orderOf(element).end);
     }
   }
   return coverage;
@@ -165,22 +167,22 @@ function groupingOf(index: PageIndex): Map<Element, Element[]> {
   for (const group of groups) {
     for (const element of group) grouping.set(element, group);
     const children = group.flatMap(childrenOf).filter((child) => known.has(child));
-    for (const sameTag of partition(children, ({ name }) => name))
-      for (const inner of byName(sameTag)) groups.push(inner);
+    for (const sameTag of groupsBy(children, ({ name }) => name))
+      for (const inner of groupByCommonestName(sameTag)) groups.push(inner);
   }
   groupings.set(index, grouping);
   return grouping;
 }
 
 /** Groups elements by the most common of their names, so that `class="lead story"` is grouped with `story`. */
-function byName(elements: Element[]): Element[][] {
-  if (elements.length === 1 || ITEM.test(elements[0]!.name)) return [elements];
-  if (areNamedParts(partition(elements, ({ parent }) => parent))) return partition(elements, fullNameOf);
-  const names = new Map(elements.map((element) => [element, tellingNamesOf(element)]));
-  const counts = new Map(partition([...names.values()].flat(), String).map((same) => [same[0]!, same.length]));
+function groupByCommonestName(elements: Element[]): Element[][] {
+  if (elements.length === 1 || ITEM_TAG.test(elements[0]!.name)) return [elements];
+  if (areDistinctParts(groupsBy(elements, ({ parent }) => parent))) return groupsBy(elements, fullNameOf);
+  const names = new Map(elements.map((element) => [element, distinguishingNamesOf(element)]));
+  const counts = new Map(groupsBy([...names.values()].flat(), String).map((same) => [same[0]!, same.length]));
   const commonest = (element: Element): string | undefined =>
     names.get(element)!.toSorted((a, b) => counts.get(b)! - counts.get(a)!)[0];
-  return partition(elements, commonest);
+  return groupsBy(elements, commonest);
 }
 
 export function groupOf(index: PageIndex, element: Element): Element[] {
@@ -197,27 +199,27 @@ export function groupsIn(index: PageIndex): Element[][] {
  */
 export function listsWithin(group: readonly Element[]): (readonly Element[])[] {
   const lists = [group];
-  let holders = group;
+  let ancestors = group;
   for (let count = group.length; count > 1;) {
-    holders = holders.map((holder) => parentOf(holder) ?? holder);
-    const parts = partition([...group.keys()], (at) => holders[at]);
+    ancestors = ancestors.map((ancestor) => parentOf(ancestor) ?? ancestor);
+    const parts = groupsBy([...group.keys()], (at) => ancestors[at]);
     if (parts.length > 1 && parts.length < count) for (const part of parts) lists.push(part.map((at) => group[at]!));
     count = parts.length;
   }
-  const marks = group.map((element) => new Set(splitsOf(element)));
-  const shared = partition(
-    marks.flatMap((own) => [...own]),
+  const features = group.map((element) => new Set(splitKeysOf(element)));
+  const shared = groupsBy(
+    features.flatMap((own) => [...own]),
     String,
   ).filter(({ length }) => length < group.length);
-  for (const [mark] of shared.toSorted((a, b) => b.length - a.length).slice(0, MAX_SPLITS)) {
-    for (const part of partition([...group.keys()], (at) => marks[at]!.has(mark!)))
+  for (const [feature] of shared.toSorted((a, b) => b.length - a.length).slice(0, MAX_SPLITS)) {
+    for (const part of groupsBy([...group.keys()], (at) => features[at]!.has(feature!)))
       lists.push(part.map((at) => group[at]!));
   }
   const keyOf = (list: readonly Element[]): string => `${list.length} ${sumOf(list, ({ start }) => start)}`;
   return uniqueBy(lists, keyOf);
 }
 
-function splitsOf(element: Element): string[] {
+function splitKeysOf(element: Element): string[] {
   const parent = parentOf(element);
   return [
     ...meaningfulNamesOf(element),

@@ -10,9 +10,9 @@ export type NameKind = 'meaningful' | 'layout' | 'state' | 'generated';
 const IDENTIFIER = /^[\p{L}_][\p{L}\d_-]*$/u;
 const TOOL_PREFIX =
   /^(?:css|sc|jsx|svelte|astro|emotion|makeStyles|ng-tns|ext-gen|radix|headlessui)-|^(?:jss|ember|yui_|ctl)\d|^_[^_]{4,7}$/;
-const SERIAL = /\d{3}|(?:post|item|node|comment|page|id|entry|product|term|story|article|tag|cat)[-_]*\d/i;
+const SERIAL_NUMBER = /\d{3}|(?:post|item|node|comment|page|id|entry|product|term|story|article|tag|cat)[-_]*\d/i;
 /** CSS modules append a changing hash to a stable stem: `Card_title__x7Yz1`. */
-const MODULE = /^([a-z][a-z-]*_{1,2}[a-z][a-z-]*_{2,3})[\w-]{5,6}$/i;
+const CSS_MODULE_CLASS = /^([a-z][a-z-]*_{1,2}[a-z][a-z-]*_{2,3})[\w-]{5,6}$/i;
 const STATE =
   /^(?:is|isnt|has|hasnt|no|not|ng|logged)[-_A-Z]|^(?:first|last)[-_]?(?:child|item|row)|(?:^|[-_])(?:active|selected|current|open|closed|hover|focus|focused|visible|hidden|hide|show|loaded|loading|lazy|lazyload|disabled|expanded|collapsed|odd|even|first|last|alt|on|off|new|featured|sticky|highlight)$/;
 /** Margin and padding classes end with a size, as in `pb-auto`. In `pb-byline`, `pb` is just a site's prefix. */
@@ -21,7 +21,7 @@ const LAYOUT =
   /^(?:[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
 
 const STEM_LENGTH = 6;
-const MAX_WRITTEN_NAME = 48;
+const MAX_NAME_LENGTH = 48;
 /** The shortest part of a name that can be a hash, and the shortest that can be three real words. */
 const MIN_LENGTH = { hash: 5, threeWords: 8 };
 
@@ -49,8 +49,8 @@ export function stemsOf(name: string): string[] {
 
 /** Returns the names that the page's author gave an element, without generated, layout and state names. */
 export function meaningfulNamesOf(element: Element): string[] {
-  const given = ['itemprop', 'data-testid'].map((name) => element.attribute(name) ?? '');
-  const names = [...given, ...lastingClassesOf(element)].filter((name) => kindOfName(name) === 'meaningful');
+  const attributeValues = ['itemprop', 'data-testid'].map((name) => element.attribute(name) ?? '');
+  const names = [...attributeValues, ...stableClassesOf(element)].filter((name) => kindOfName(name) === 'meaningful');
   return [...names, ...classesOf(element).flatMap((name) => moduleStem(name) ?? [])];
 }
 
@@ -71,7 +71,7 @@ export function fullNameOf(element: Element): string {
  * date`. Each family is such a set of elements in one record. No family may repeat a full name, and all families must
  * have nearly the same full names.
  */
-export function areNamedParts(families: readonly (readonly Element[])[], nameOf = fullNameOf): boolean {
+export function areDistinctParts(families: readonly (readonly Element[])[], nameOf = fullNameOf): boolean {
   const several = families.filter(({ length }) => length > 1);
   if (several.length < 2 || !several.every((family) => new Set(family.map(nameOf)).size === family.length))
     return false;
@@ -99,9 +99,9 @@ export const kindOfName = memoize(5000, classify);
 function classify(name: string): NameKind {
   const isGenerated =
     !IDENTIFIER.test(name) ||
-    name.length > MAX_WRITTEN_NAME ||
+    name.length > MAX_NAME_LENGTH ||
     TOOL_PREFIX.test(name) ||
-    SERIAL.test(name) ||
+    SERIAL_NUMBER.test(name) ||
     moduleStem(name) !== undefined ||
     name.split(/[-_]+/).some(isHash);
   if (isGenerated) return 'generated';
@@ -111,13 +111,13 @@ function classify(name: string): NameKind {
 
 /** Returns the part of a hashed CSS module class that survives a new build. */
 export function moduleStem(name: string): string | undefined {
-  const stem = MODULE.exec(name)?.[1];
+  const stem = CSS_MODULE_CLASS.exec(name)?.[1];
   // A name with two double underscores and a final word is more likely BEM: `card__head__title`.
   return stem && !/^[a-z-]+__[a-z-]+__[a-z-]+$/.test(name) ? stem : undefined;
 }
 
 /** Returns an element's classes, except the generated ones. */
-export function lastingClassesOf(element: Element): string[] {
+export function stableClassesOf(element: Element): string[] {
   const classes = classesOf(element);
   // styled-components pairs each `sc-` class with a hash that can look like a word.
   const isStyled = classes.some((name) => /(?:^|-)sc-/.test(name));

@@ -2,7 +2,7 @@
 import type { Element } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
 import { selectorsFor } from './selector';
-import { allTokensOf, NAMES, type SelectorDraft, subjectOf, uses } from './selector-draft';
+import { allTokensOf, NAME_KINDS, type SelectorDraft, subjectOf, usesToken } from './selector-draft';
 
 /**
  * Returns selectors that identify the link by a name or by its text. Its URL, tag or position would only work on this
@@ -13,8 +13,8 @@ export function nextLinkSelectors(link: Element, page: PageText): SelectorDraft[
   const word = /\p{L}{2,}|[^\s\d"\\]+/u.exec(page.lineOf(link))?.[0];
   return [...selectorsFor(page.document, [link], { tolerates, name: 'next', word })].filter(
     (draft) =>
-      !uses(draft, 'position') &&
-      subjectOf(draft.tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)) &&
+      !usesToken(draft, 'position') &&
+      subjectOf(draft.tokens).some(({ kind }) => kind === 'words' || NAME_KINDS.includes(kind)) &&
       !allTokensOf(draft.tokens).some((token) => token.kind === 'attribute' && token.name === 'href'),
   );
 }
@@ -22,5 +22,5 @@ export function nextLinkSelectors(link: Element, page: PageText): SelectorDraft[
 /** True if a name in the selector, rather than the link's text, indicates the next page. */
 export function isNamedNext(draft: SelectorDraft): boolean {
   const saysNext = (name: unknown): boolean => typeof name === 'string' && /next|older|more/i.test(name);
-  return !uses(draft, 'words') && allTokensOf(draft.tokens).some((token) => Object.values(token).some(saysNext));
+  return !usesToken(draft, 'words') && allTokensOf(draft.tokens).some((token) => Object.values(token).some(saysNext));
 }

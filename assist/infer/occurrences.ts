@@ -10,15 +10,15 @@ import { dataPathsIn } from './data';
 import { ownSelectorsOf } from './element-selectors';
 import {
   type ExampleType,
-  lettersOfAddress,
-  PointedValue,
+  lettersOfUrl,
+  ElementExample,
   textOfExample,
   typeOfExample,
-  valueAgrees,
+  matchesValueExample,
   type ValueExample,
 } from './examples';
 import { lettersOf, type PageIndex } from './page-index';
-import { kinship } from './similar';
+import { markupSimilarity } from './similar';
 import { THRESHOLDS } from './weights';
 
 export interface ValueOccurrence {
@@ -44,18 +44,18 @@ const MAX_PART_TEXT = 5000;
 const MAX_TYPED_TEXT = 160;
 /** The maximum length of a text that is parsed as a whole as a number, date or boolean. */
 const MAX_WHOLE_VALUE = 40;
-const MAX_RIVALS = 60;
+const MAX_CANDIDATES = 60;
 const MAX_SORTED = 600;
 /** An alignment starts from the longest of the first `among` values. Lengths are capped at `length` for this choice. */
 const ANCHOR = { among: 20, length: 30 };
 /** Added to a selector's cost if the selector describes the parent of the value's element. */
 const PARENT_COST = 2;
-const NOT_CONTENT =
+const NON_CONTENT_ATTRIBUTE =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
 /** Standard HTML attributes whose numbers are for the browser, and are not content. */
-const MEASURE =
+const NUMERIC_ATTRIBUTE =
   /^(?:size|width|height|(?:max|min)(?:length)?|step|cols|rows|span|start|border|cell(?:padding|spacing)|[hv]space|frameborder|margin(?:width|height)|accesskey)$/;
-const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
+const URL_ATTRIBUTE = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
 export const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
 /** Two ways to tokenise numbers: a plain number, and a duration such as `1 h 30 min`. */
 const NUMBER_TOKENS = [NUMBER, /(?<![\d.,])\d+ ?\p{L}+\.?(?:,? (?:\p{L}{1,3} )?\d+ ?\p{L}+)?/gu];
@@ -98,8 +98,8 @@ class OccurrenceIndex {
   private readonly inAttributes = lazy(() =>
     this.index.elements.flatMap((element) =>
       element.tag.attrs
-        .filter(({ name, value }) => value.length <= MAX_PART_TEXT && !NOT_CONTENT.test(name) && value.trim())
-        .filter(({ name }) => element.isXml || !MEASURE.test(name))
+        .filter(({ name, value }) => value.length <= MAX_PART_TEXT && !NON_CONTENT_ATTRIBUTE.test(name) && value.trim())
+        .filter(({ name }) => element.isXml || !NUMERIC_ATTRIBUTE.test(name))
         .map(({ name }): ValueOccurrence => ({ element, attr: name, text: this.index.textOf(element, name) })),
     ),
   );
@@ -108,14 +108,14 @@ class OccurrenceIndex {
     const byValue: ByValue = new Map();
     const base = this.index.page.baseUrl();
     for (const occurrence of this.inAttributes()) {
-      const isAddress = ADDRESS.test(occurrence.attr!);
-      const texts = isAddress ? [occurrence.text, resolveUrl(occurrence.text, base) ?? ''] : [occurrence.text];
-      for (const key of new Set(texts.map(isAddress ? lettersOfAddress : lettersOf))) addTo(byValue, key, occurrence);
+      const isUrl = URL_ATTRIBUTE.test(occurrence.attr!);
+      const texts = isUrl ? [occurrence.text, resolveUrl(occurrence.text, base) ?? ''] : [occurrence.text];
+      for (const key of new Set(texts.map(isUrl ? lettersOfUrl : lettersOf))) addTo(byValue, key, occurrence);
     }
     return byValue;
   });
 
-  private readonly typed = new Map<string, ByValue>();
+  private readonly typedIndexes = new Map<string, ByValue>();
 
   constructor(private readonly index: PageIndex) {}
 
@@ -127,11 +127,11 @@ class OccurrenceIndex {
     const typed = type === 'text' || type === 'url' ? [] : this.ofType(example, scope).filter(({ span }) => !span);
     if (typeof example !== 'string') return typed;
     const elements = this.inScope(this.texts().get(keyOf(letters)) ?? [], scope, (element) => element);
-    const keys = new Set([letters, lettersOfAddress(text)]);
+    const keys = new Set([letters, lettersOfUrl(text)]);
     const plain = [
       ...elements
         .flatMap((element) => this.inTextOf(element))
-        .filter((occurrence) => valueAgrees(example, occurrence.text)),
+        .filter((occurrence) => matchesValueExample(example, occurrence.text)),
       ...[...keys].flatMap((key) =>
         key ? this.inScope(this.attributes().get(key) ?? [], scope, ({ element }) => element) : [],
       ),
@@ -143,7 +143,7 @@ class OccurrenceIndex {
     const type = typeOfExample(example);
     if (type !== 'text' && type !== 'url') return this.ofType(example, scope).filter(({ span }) => span);
     const text = textOfExample(example);
-    const holders = this.holdersOf(lettersOf(text), scope).flatMap((element) => this.inTextOf(element));
+    const holders = this.elementsContaining(lettersOf(text), scope).flatMap((element) => this.inTextOf(element));
     // An id often appears only in a link's URL.
     const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       (occurrence) => occurrence.text.includes(text),
@@ -162,7 +162,7 @@ class OccurrenceIndex {
   }
 
   /** Returns the smallest elements whose text contains these letters and also other letters. */
-  private holdersOf(letters: string, { roots }: Scope): Element[] {
+  private elementsContaining(letters: string, { roots }: Scope): Element[] {
     const { index } = this;
     const [start, end] = roots?.[0]
       ? [index.extentOf(roots[0]).start, index.extentOf(roots.at(-1)!).end]
@@ -174,7 +174,7 @@ class OccurrenceIndex {
       letters && at >= 0 && holders.size < MAX_PARTS;
       at = area.indexOf(letters, at + letters.length)
     ) {
-      const holder = index.holderOf({ start: start + at, end: start + at + letters.length });
+      const holder = index.elementAtLetters({ start: start + at, end: start + at + letters.length });
       if (holder && index.sizeOf(holder) > letters.length && index.sizeOf(holder) <= MAX_PART_TEXT) holders.add(holder);
     }
     return [...holders];
@@ -184,14 +184,14 @@ class OccurrenceIndex {
     const type = typeOfExample(example);
     // Index each record separately, because only a few records of a long list are searched.
     const place = `${type} ${scope.roots?.[0] ? `${scope.range.start} ${scope.range.end}` : ''}`;
-    if (!this.typed.has(place))
-      this.typed.set(place, this.byValueOf(example, scope.roots?.[0] ? scope : this.index.scope));
+    if (!this.typedIndexes.has(place))
+      this.typedIndexes.set(place, this.buildTypedIndex(example, scope.roots?.[0] ? scope : this.index.scope));
     const key = type === 'datetime' ? String(Date.parse(textOfExample(example))) : textOfExample(example);
-    return this.inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
+    return this.inScope(this.typedIndexes.get(place)!.get(key) ?? [], scope, ({ element }) => element);
   }
 
   /** Indexes every text in the scope that can be parsed as the example's type. */
-  private byValueOf(example: ValueExample, scope: Scope): ByValue {
+  private buildTypedIndex(example: ValueExample, scope: Scope): ByValue {
     const { index } = this;
     const type = typeOfExample(example);
     // Money is found by its amount, as a number.
@@ -212,7 +212,7 @@ class OccurrenceIndex {
       )
       .flatMap((element) => this.inTextOf(element));
     const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
-      ({ attr, text }) => text.length <= MAX_WHOLE_VALUE && !ADDRESS.test(attr!) && clue.test(text),
+      ({ attr, text }) => text.length <= MAX_WHOLE_VALUE && !URL_ATTRIBUTE.test(attr!) && clue.test(text),
     );
     const known = new Map<string, string[]>();
     const valuesOf = (text: string): string[] => {
@@ -226,7 +226,7 @@ class OccurrenceIndex {
     };
     const byValue: ByValue = new Map();
     for (const occurrence of [...texts, ...attributes].toSorted(
-      (a, b) => index.placeOf(a.element) - index.placeOf(b.element),
+      (a, b) => index.orderIndexOf(a.element) - index.orderIndexOf(b.element),
     )) {
       const whole = occurrence.text.length <= MAX_WHOLE_VALUE ? valuesOf(occurrence.text) : [];
       for (const value of whole) addTo(byValue, value, occurrence);
@@ -247,9 +247,9 @@ class OccurrenceIndex {
   private inScope<T>(items: readonly T[], scope: Scope, elementOf: (item: T) => Element, limit = 10_000): T[] {
     const { index } = this;
     const { roots } = scope;
-    const { start, end } = index.placesOf(scope);
-    const from = roots ? countWhile(items, (item) => index.placeOf(elementOf(item)) < start) : 0;
-    const to = roots ? countWhile(items, (item) => index.placeOf(elementOf(item)) < end) : items.length;
+    const { start, end } = index.orderRangeOf(scope);
+    const from = roots ? countWhile(items, (item) => index.orderIndexOf(elementOf(item)) < start) : 0;
+    const to = roots ? countWhile(items, (item) => index.orderIndexOf(elementOf(item)) < end) : items.length;
     const some = items.slice(from, Math.min(to, from + limit));
     // An implied ancestor, such as a `tbody`, starts at the same offset as its first child, so it must be excluded.
     const outer = roots?.[0] && parentOf(roots[0])?.start === scope.range.start ? ancestorsOf(roots[0]) : undefined;
@@ -269,7 +269,7 @@ export function spansOf(value: string, text: string): Range[] {
   const [, lead = '', tail = ''] = /^([^\p{L}\p{N}]*)[^]*?([^\p{L}\p{N}]*)$/u.exec(
     value.replace(/\s[|•·]\s*$/, '').trim(),
   )!;
-  const isJoint = (at: number): boolean =>
+  const isInsideWord = (at: number): boolean =>
     /^(?:[\p{Lu}\p{Ll}]\p{Ll}|\p{Lu}{2}|\d\d)$/u.test(text.slice(Math.max(0, at - 1), at + 1));
   const spans: Range[] = [];
   for (
@@ -278,7 +278,7 @@ export function spansOf(value: string, text: string): Range[] {
     at = all.indexOf(letters, at + 1)
   ) {
     const [{ start }, { end }] = [places[at]!, places[at + letters.length - 1]!];
-    if (isJoint(start) || isJoint(end)) continue;
+    if (isInsideWord(start) || isInsideWord(end)) continue;
     spans.push({
       start: start - (text.endsWith(lead, start) ? lead.length : 0),
       end: end + (text.startsWith(tail, end) ? tail.length : 0),
@@ -293,30 +293,30 @@ const occurrenceIndexes = new WeakMap<PageIndex, OccurrenceIndex>();
  * Finds a value's occurrences: with `whole`, the texts that equal the value; with `parts`, longer texts that contain
  * it.
  */
-export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'whole' | 'parts'): ValueOccurrence[] {
-  if (example instanceof PointedValue) {
+export function occurrencesOf({ index, scope, example }: SoughtValue, matchKind: 'whole' | 'parts'): ValueOccurrence[] {
+  if (example instanceof ElementExample) {
     const { element, attr, text } = example;
-    if (sort === 'parts') return [];
+    if (matchKind === 'parts') return [];
     const isInScope = (each: Element): boolean =>
       !scope.roots ||
-      index.placeOf(each) >= index.placesOf(scope).start ||
+      index.orderIndexOf(each) >= index.orderRangeOf(scope).start ||
       scope.roots.some((root) => index.extraction.order().contains(root, each));
     return (attr ? [element] : index.wrappersOf(element))
       .filter(isInScope)
       .map((each) => ({ element: each, attr, text }));
   }
   if (!occurrenceIndexes.has(index)) occurrenceIndexes.set(index, new OccurrenceIndex(index));
-  return occurrenceIndexes.get(index)![sort](example, scope);
+  return occurrenceIndexes.get(index)![matchKind](example, scope);
 }
 
-export function isWritten(sought: SoughtValue): boolean {
+export function isInMarkup(sought: SoughtValue): boolean {
   return occurrencesOf(sought, 'whole').length > 0 || occurrencesOf(sought, 'parts').length > 0;
 }
 
 /** True if the page or record contains the value, in its markup or in its structured data. */
-export function isStated(sought: SoughtValue): boolean {
+export function isInMarkupOrData(sought: SoughtValue): boolean {
   const { index, scope, example } = sought;
-  if (!scope.json && isWritten(sought)) return true;
+  if (!scope.json && isInMarkup(sought)) return true;
   const type = typeOfExample(example);
   const byType = valuesInData.get(scope) ?? valuesInData.set(scope, new Map()).get(scope)!;
   if (!byType.has(type)) {
@@ -342,7 +342,7 @@ const valuesInData = new WeakMap<Scope, Map<ExampleType, (key: string) => boolea
 
 function keyOfValue(text: string, type: ExampleType): string {
   if (type === 'datetime') return String(Date.parse(text));
-  return type === 'text' ? lettersOf(text) : type === 'url' ? lettersOfAddress(text) : text;
+  return type === 'text' ? lettersOf(text) : type === 'url' ? lettersOfUrl(text) : text;
 }
 
 /**
@@ -360,16 +360,16 @@ export function* alignmentsOf(
     .map(({ example }) => Math.min(textOfExample(example).length, ANCHOR.length));
   const first = lengths.indexOf(Math.max(...lengths));
   const known = { whole: new Map<SoughtValue, ValueOccurrence[]>(), parts: new Map<SoughtValue, ValueOccurrence[]>() };
-  const find = (value: SoughtValue, sort: 'whole' | 'parts'): ValueOccurrence[] =>
-    known[sort].get(value) ?? known[sort].set(value, occurrencesOf(value, sort)).get(value)!;
-  for (const sort of ['whole', 'parts'] as const) {
+  const find = (value: SoughtValue, matchKind: 'whole' | 'parts'): ValueOccurrence[] =>
+    known[matchKind].get(value) ?? known[matchKind].set(value, occurrencesOf(value, matchKind)).get(value)!;
+  for (const matchKind of ['whole', 'parts'] as const) {
     let count = 0;
-    const anchors = bestNamedFirst(find(values[first]!, sort));
+    const anchors = bestNamedFirst(find(values[first]!, matchKind));
     const preferred = anchors.filter((anchor) => isPreferred(values[first]!, anchor)).slice(0, limit / 4);
-    for (const anchor of [...new Set([...preferred, ...anchors])].slice(0, MAX_RIVALS)) {
+    for (const anchor of [...new Set([...preferred, ...anchors])].slice(0, MAX_CANDIDATES)) {
       const occurrences = alignedWith(anchor, first, values, find);
       if (occurrences) yield occurrences;
-      if (occurrences && ++count >= (sort === 'whole' ? limit : limit / 2)) break;
+      if (occurrences && ++count >= (matchKind === 'whole' ? limit : limit / 2)) break;
     }
   }
 }
@@ -385,12 +385,12 @@ function alignedWith(
   anchor: ValueOccurrence,
   first: number,
   values: readonly SoughtValue[],
-  find: (value: SoughtValue, sort: 'whole' | 'parts') => ValueOccurrence[],
+  find: (value: SoughtValue, matchKind: 'whole' | 'parts') => ValueOccurrence[],
 ): ValueOccurrence[] | undefined {
   const occurrences: ValueOccurrence[] = [];
   occurrences[first] = anchor;
   const placeOf = ({ element, span }: ValueOccurrence, { index }: SoughtValue): number =>
-    index.placeOf(element) + (span?.start ?? 0) / MAX_PART_TEXT / 2;
+    index.orderIndexOf(element) + (span?.start ?? 0) / MAX_PART_TEXT / 2;
   for (const direction of [1, -1]) {
     for (let at = first + direction; values[at]; at += direction) {
       const previous = occurrences[at - direction]!;
@@ -398,16 +398,18 @@ function alignedWith(
       const follows = (occurrence: ValueOccurrence): boolean =>
         values[at]!.scope !== values[at - direction]!.scope ||
         direction * (placeOf(occurrence, values[at]!) - placeOf(previous, values[at]!)) > 0;
-      const fitting = (sort: 'whole' | 'parts'): ValueOccurrence[] =>
-        find(values[at]!, sort).filter((occurrence) => occurrence.attr === anchor.attr && follows(occurrence));
+      const fitting = (matchKind: 'whole' | 'parts'): ValueOccurrence[] =>
+        find(values[at]!, matchKind).filter((occurrence) => occurrence.attr === anchor.attr && follows(occurrence));
       const whole = fitting('whole');
       const isAlike = !anchor.span && whole.some(({ element }) => element.name === anchor.element.name);
-      const rivals = [whole, isAlike ? [] : fitting('parts')].flatMap((some) =>
-        (direction < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
+      const candidates = [whole, isAlike ? [] : fitting('parts')].flatMap((some) =>
+        (direction < 0 ? some.toReversed() : some).slice(0, MAX_CANDIDATES),
       );
-      const kinships = rivals.length > 1 ? rivals.map(({ element }) => kinship(anchor.element, element)) : [0];
+      const similarities =
+        candidates.length > 1 ? candidates.map(({ element }) => markupSimilarity(anchor.element, element)) : [0];
       // Of the occurrences that are about equally similar, take the nearest. A later one would skip other values.
-      const best = rivals[kinships.findIndex((each) => each >= Math.max(...kinships) - THRESHOLDS.kinshipMargin)];
+      const best =
+        candidates[similarities.findIndex((each) => each >= Math.max(...similarities) - THRESHOLDS.kinshipMargin)];
       if (!best) return undefined;
       occurrences[at] = best;
     }

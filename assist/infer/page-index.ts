@@ -20,7 +20,7 @@ import {
   rangeOf,
   type Text,
 } from '../../core/parse/tree';
-import { countWhile, holds, type Range } from '../../core/range';
+import { countWhile, containsRange, type Range } from '../../core/range';
 import { Refusal } from '../../core/errors';
 import type { Finding } from '../../core/result';
 import { HEADINGS } from '../../core/parse/element-names';
@@ -54,7 +54,7 @@ export interface FieldPlace {
  * Hidden or struck-out words are removed from an element's text only if the element is at most `levels` above them and
  * has at most `letters` letters.
  */
-const CONCEALING = { levels: 3, letters: 5000 };
+const CONCEALMENT_LIMITS = { levels: 3, letters: 5000 };
 
 /** Reduces a text to its lower-case letters and digits, for comparisons that ignore case, spacing and punctuation. */
 export function lettersOf(text: string): string {
@@ -90,10 +90,12 @@ export class PageIndex {
   private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
   /** The elements that may contain both a value and hidden or struck-out words. */
-  private readonly concealing = lazy(() => {
+  private readonly containersOfConcealed = lazy(() => {
     const concealers = this.elements.filter((element) => this.sizeOf(element) > 0 && concealerOf(element));
-    const holders = concealers.flatMap((element) => ancestorsOf(element).slice(0, CONCEALING.levels));
-    return new Set(holders.filter((holder) => this.sizeOf(holder) <= CONCEALING.letters && !isWholePage(holder)));
+    const holders = concealers.flatMap((element) => ancestorsOf(element).slice(0, CONCEALMENT_LIMITS.levels));
+    return new Set(
+      holders.filter((holder) => this.sizeOf(holder) <= CONCEALMENT_LIMITS.letters && !isWholePage(holder)),
+    );
   });
   private readonly visibleTexts = new Map<Element, string>();
   private readonly results = memoize(40, (): { result?: unknown } => ({}));
@@ -170,7 +172,7 @@ export class PageIndex {
    * words.
    */
   visibleTextOf(element: Element): string | undefined {
-    if (!this.concealing().has(element)) return undefined;
+    if (!this.containersOfConcealed().has(element)) return undefined;
     if (!this.visibleTexts.has(element)) {
       const rendering = renderElement(element, this.page.rules);
       const content = { text: rendering.text, range: rangeOf(element), origin: 'text', element, rendering } as const;
@@ -189,31 +191,31 @@ export class PageIndex {
   }
 
   /** Returns a number that increases in document order. A source offset alone would not, if nodes have been moved. */
-  placeOf(node: Node): number {
+  orderIndexOf(node: Node): number {
     const { document } = this.page;
     return document.isRearranged ? document.orderOf(node).start : node.start;
   }
 
-  /** Returns the range that a scope covers, in the numbering of `placeOf`. */
-  placesOf({ range, roots }: Scope): Range {
+  /** Returns the range that a scope covers, in the numbering of `orderIndexOf`. */
+  orderRangeOf({ range, roots }: Scope): Range {
     const { document } = this.page;
     if (!document.isRearranged) return range;
     if (!roots) return { start: 0, end: Infinity };
-    if (roots[0]) return { start: this.placeOf(roots[0]), end: document.orderOf(roots.at(-1)!).end };
-    return { start: this.placeAt(range.start), end: this.placeAt(range.end) };
+    if (roots[0]) return { start: this.orderIndexOf(roots[0]), end: document.orderOf(roots.at(-1)!).end };
+    return { start: this.orderIndexAt(range.start), end: this.orderIndexAt(range.end) };
   }
 
-  /** Returns `placeOf` for the first element that starts at or after a source offset. */
-  private placeAt(offset: number): number {
+  /** Returns `orderIndexOf` for the first element that starts at or after a source offset. */
+  private orderIndexAt(offset: number): number {
     const elements = this.bySource();
     const element = elements[countWhile(elements, ({ start }) => start < offset)];
-    return element ? this.placeOf(element) : Infinity;
+    return element ? this.orderIndexOf(element) : Infinity;
   }
 
   headingBefore(element: Element): Element | undefined {
     const { document } = this.page;
     const headings = this.headings();
-    return headings[countWhile(headings, (heading) => document.orderOf(heading).end <= this.placeOf(element)) - 1];
+    return headings[countWhile(headings, (heading) => document.orderOf(heading).end <= this.orderIndexOf(element)) - 1];
   }
 
   /** Returns the element and the ancestors that add no text to it, innermost first. */
@@ -230,14 +232,14 @@ export class PageIndex {
   elementAt(range: Range): Element | undefined {
     const elements = this.bySource();
     let element = elements[countWhile(elements, ({ start }) => start <= range.start) - 1];
-    while (element && !holds(rangeOf(element), range)) element = parentOf(element);
+    while (element && !containsRange(rangeOf(element), range)) element = parentOf(element);
     return element;
   }
 
   /** Returns the smallest element that contains a range of `letters`. */
-  holderOf(span: Range): Element | undefined {
+  elementAtLetters(span: Range): Element | undefined {
     let holder = parentOf(this.textNodes[countWhile(this.textNodes, ({ end }) => end <= span.start)]!.node);
-    while (holder && !holds(this.extentOf(holder), span)) holder = parentOf(holder);
+    while (holder && !containsRange(this.extentOf(holder), span)) holder = parentOf(holder);
     return holder;
   }
 

@@ -4,14 +4,14 @@ import { positionOf } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { labelOf } from './element-selectors';
-import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './markup-names';
-import type { Item } from './similar';
+import { areDistinctParts, fullNameOf, ownNameOf, signatureOf } from './markup-names';
+import type { ListItem } from './similar';
 
 /** The elements that play the same role in different items. */
 export interface ItemPart {
   elements: Element[];
   /** The number of items that have this part. */
-  spread: number;
+  itemCount: number;
   /** The part's elements, grouped by item. */
   byItem: Element[][];
 }
@@ -19,7 +19,7 @@ export interface ItemPart {
 /** Parts are learned from a sample of this many items. The resulting fields are then run on all items. */
 export const SAMPLE_SIZE = 40;
 /** Unnamed elements with these tags are distinguished by their position. */
-const SLOT = /^(?:td|th|dd|span|div)$/;
+const POSITIONAL_TAG = /^(?:td|th|dd|span|div)$/;
 const MAX_FIXED_LINKS = 3;
 /** A longer paragraph is prose, so the links and emphasis inside it are not separate values. */
 const PROSE_LENGTH = 80;
@@ -27,9 +27,9 @@ const PROSE_LENGTH = 80;
 const MAX_INTRODUCTION = 12;
 
 /** Returns every element of the items, grouped by role, in document order. */
-export function itemPartsOf(items: readonly Item[]): ItemPart[] {
+export function itemPartsOf(items: readonly ListItem[]): ItemPart[] {
   const roles = new Map<Element | undefined, number>();
-  const groups = new Map<string, { role: number; byItem: Map<Item, Element[]> }>();
+  const groups = new Map<string, { role: number; byItem: Map<ListItem, Element[]> }>();
   for (const item of items) {
     for (const element of item.flatMap((top) => [top, ...descendantsOf(top)])) {
       const key = roleKeyOf(element, item, roles.get(parentOf(element)));
@@ -43,21 +43,23 @@ export function itemPartsOf(items: readonly Item[]): ItemPart[] {
   return [...groups.values()].flatMap(({ byItem }) => {
     const families = [...byItem.values()];
     const [first] = families as [Element[]];
-    const isFixed =
+    const hasFixedLinkCount =
       first[0]!.name === 'a' &&
       !ownNameOf(first[0]!) &&
       first.length <= MAX_FIXED_LINKS &&
       families.length > 2 &&
       families.every(({ length }) => length === first.length);
     const all = items.map((item) => byItem.get(item) ?? []);
-    if (areNamedParts(families, partNameOf)) {
+    if (areDistinctParts(families, partNameOf)) {
       return [...new Set(families.flat().map(partNameOf))].map((name) => {
         const own = all.map((family) => family.filter((element) => partNameOf(element) === name));
-        return { elements: own.flat(), spread: own.flat().length, byItem: own };
+        return { elements: own.flat(), itemCount: own.flat().length, byItem: own };
       });
     }
-    const split = isFixed ? first.map((_, index) => all.map((family) => family.slice(index, index + 1))) : [all];
-    return split.map((own) => ({ elements: own.flat(), spread: families.length, byItem: own }));
+    const split = hasFixedLinkCount
+      ? first.map((_, index) => all.map((family) => family.slice(index, index + 1)))
+      : [all];
+    return split.map((own) => ({ elements: own.flat(), itemCount: families.length, byItem: own }));
   });
 }
 
@@ -67,20 +69,20 @@ function partNameOf(element: Element): string {
 }
 
 /** True for the only child link of an `li`. Such a link's classes only describe its target, so they are ignored. */
-function isListedLink(element: Element, [top]: Item): boolean {
+function isSoleLinkOfItem(element: Element, [top]: ListItem): boolean {
   return element.name === 'a' && top!.name === 'li' && element.parent === top && childrenOf(top!).length === 1;
 }
 
-function roleKeyOf(element: Element, item: Item, parentRole: number | undefined): string {
+function roleKeyOf(element: Element, item: ListItem, parentRole: number | undefined): string {
   if (element === item[0]) return 'self';
-  if (isListedLink(element, item)) return 'link';
+  if (isSoleLinkOfItem(element, item)) return 'link';
   if (element.name === 'tr' && item.includes(element)) return `row ${item.indexOf(element)}`;
   // Ignore the heading's level, because lists often give their first items a larger heading.
   if (HEADINGS.has(element.name) && ownNameOf(element)) return `heading.${ownNameOf(element)}`;
   if (ownNameOf(element) || HEADINGS.has(element.name) || element.name === 'time') return signatureOf(element);
   const label = /^(?:dd|td)$/.test(element.name) ? labelOf(element) : undefined;
   if (label) return `${label.words}: ${element.name}`;
-  return `${parentRole} ${element.name} ${SLOT.test(element.name) ? positionOf(element).ofType : ''}`;
+  return `${parentRole} ${element.name} ${POSITIONAL_TAG.test(element.name) ? positionOf(element).ofType : ''}`;
 }
 
 /**
@@ -96,9 +98,9 @@ export function textPartsOf(page: PageText, parts: readonly ItemPart[]): Set<Ite
     const mostly = (test: (element: Element) => boolean): boolean =>
       elements.filter(test).length * 2 >= elements.length;
     const isSkipped = (element: Element): boolean => page.rules.skipRule(element) !== undefined;
-    const isMarkup = (element: Element): boolean =>
+    const isFormatting = (element: Element): boolean =>
       covered.has(element) && (covered.get(element)! || !isValue(element));
-    if (mostly(isMarkup) || !mostly((element) => isSkipped(element) || holdsWords(element))) continue;
+    if (mostly(isFormatting) || !mostly((element) => isSkipped(element) || hasOwnText(element))) continue;
     if (!mostly(isSkipped)) chosen.add(part);
     for (const element of elements) {
       const isClosed = isSkipped(element) || (element.name === 'p' && page.lineOf(element).length > PROSE_LENGTH);
@@ -112,7 +114,7 @@ function isValue(element: Element): boolean {
   return element.name === 'time' || (ownNameOf(element) !== undefined && element.name !== 'a');
 }
 
-function holdsWords(element: Element): boolean {
+function hasOwnText(element: Element): boolean {
   if (HEADINGS.has(element.name) || element.name === 'time') return true;
   const children = childrenOf(element);
   // Short text such as "by <a class=author>" or "Price: <b>" only introduces the value in the child.

@@ -1,33 +1,40 @@
 // Locates a list's records, and drafts the source (`each`, `table`, `sections`, `json` or `ld`) that selects them.
-import { maxBy, partition, sumOf, take, uniqueBy } from '../../core/collections';
+import { maxBy, groupsBy, sumOf, take, uniqueBy } from '../../core/collections';
 import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { isWholePage, lineageOf } from '../elements';
-import { dataGives, type FieldDraft, typingsFor } from './conversions';
+import { dataTextMatches, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import {
-  type Case,
+  type ExampleCase,
   endsWithMore,
   firstValueOf,
   identifyingNamesOf,
   isRecordExample,
   itemsOfExample,
-  PointedValue,
+  ElementExample,
   type RecordExample,
 } from './examples';
 import { groupOf } from './likeness';
 import { signatureOf } from './markup-names';
-import { alignmentsOf, isWritten, type SoughtValue } from './occurrences';
+import { alignmentsOf, isInMarkup, type SoughtValue } from './occurrences';
 import type { PageIndex } from './page-index';
 import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
-import { isHeaderRow, isSubheading, kinship, listStartingWith, type Repeat, similarTo } from './similar';
-import { headedTable, isRecordRow } from './tables';
+import {
+  isHeaderRow,
+  isSubheading,
+  markupSimilarity,
+  listStartingWith,
+  type ItemList,
+  similarItemsOf,
+} from './similar';
+import { tableWithHeaders, isRecordRow } from './tables';
 import { WEIGHTS } from './weights';
 
 /** The first element of each record of one page. */
-interface Heads {
+interface RecordHeads {
   index: PageIndex;
   elements: Element[];
 }
@@ -36,22 +43,22 @@ interface Heads {
  * One choice of record elements: for each example record, an ancestor of its key (the value that identifies the
  * record).
  */
-interface Level {
-  kind: Repeat['kind'];
+interface RecordLevel {
+  kind: ItemList['kind'];
   elements: Element[];
   /** The element that contains the first record's key. */
   key: Element;
 }
 
-interface LevelRecords extends Level {
+interface LevelRecords extends RecordLevel {
   /** The records that have an example, for each page. */
-  heads: Heads[];
+  heads: RecordHeads[];
   /** The same records, plus all similar records if the list of examples ends with "...". */
-  all: Heads[];
+  all: RecordHeads[];
 }
 
 /** Selects the rows that consist of a single cell. */
-export const TITLE_ROWS = ':scope > :only-child';
+export const SINGLE_CELL_ROWS = ':scope > :only-child';
 const MAX_KEYS = 4;
 /** With this many records, the values of one key cannot align by chance, so no other key is tried. */
 const ENOUGH_FOR_ONE_KEY = 200;
@@ -69,7 +76,7 @@ const MAX_DATA_TEXTS = 200;
  * Returns, for each set of elements that may be the records, the sources that would select it. The caller must verify
  * them.
  */
-export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[][] {
+export function recordDrafts(cases: readonly ExampleCase[], name: string): FieldDraft[][] {
   const records = cases.flatMap((each) =>
     itemsOfExample(each.example)
       .filter(isRecordExample)
@@ -86,24 +93,24 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
   const isOpenList = cases.some(({ example }) => endsWithMore(example));
   const keysAsWritten = Object.keys(first.record).filter((key) => keys.includes(key));
   const triedKeys = [...new Set([...keys.slice(0, 2), ...keysAsWritten])].slice(0, MAX_KEYS);
-  const levels: Level[] = [];
+  const levels: RecordLevel[] = [];
   for (const key of triedKeys) {
     levels.push(...levelsOf(soughtBy(key), first.record, isOpenList));
     if (levels[0] && records.length >= ENOUGH_FOR_ONE_KEY) break;
   }
-  const identityOf = ({ kind, elements }: Level): string =>
+  const identityOf = ({ kind, elements }: RecordLevel): string =>
     `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
   const search = { name, scopes: first.scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []) };
   const found = uniqueBy(levels, identityOf).map((level): LevelRecords => {
-    const heads = partition([...records.keys()], (at) => records[at]!.index).map((onPage) => ({
+    const heads = groupsBy([...records.keys()], (at) => records[at]!.index).map((onPage) => ({
       index: records[onPage[0]!]!.index,
       elements: onPage.map((at) => level.elements[at]!),
     }));
     return { ...level, heads, all: isOpenList ? heads.map((own) => withSimilarRecords(own, level.kind)) : heads };
   });
-  const alone = cases.some(({ startsList }) => startsList) ? found.flatMap(withoutEarlierLists) : [];
+  const trimmedLevels = cases.some(({ startsList }) => startsList) ? found.flatMap(withoutEarlierLists) : [];
   const inMarkup = isOpenList
-    ? [...sourcesOfOpenList(found, search), ...sourcesOfOpenList(alone, search)]
+    ? [...sourcesOfOpenList(found, search), ...sourcesOfOpenList(trimmedLevels, search)]
     : found.flatMap(({ heads, kind }) => sourcesFor(heads, kind, search));
   return [...inMarkup, ...inData];
 }
@@ -119,7 +126,7 @@ function sourcesOfOpenList(levels: readonly LevelRecords[], search: SelectorSear
     countOf(outer) > countOf(inner) && ancestorsOf(inner.elements[0]!).includes(outer.elements[0]!);
   const fuller = keyed.filter((outer) => levels.some((inner) => hasMore(outer, inner)));
   return [...levels, ...fuller].flatMap((level) =>
-    withCost(
+    withExtraCost(
       sourcesWithSimilarRecords(level, search),
       fuller.some((outer) => hasMore(outer, level)) ? WEIGHTS.missesRecords : 0,
     ),
@@ -148,12 +155,12 @@ function withKeyedRecords(level: LevelRecords): LevelRecords {
   return { ...level, all };
 }
 
-function withCost(sets: readonly FieldDraft[][], more: number): FieldDraft[][] {
-  return sets.map((drafts) => drafts.map(({ field, cost }) => ({ field, cost: cost + more })));
+function withExtraCost(sets: readonly FieldDraft[][], extraCost: number): FieldDraft[][] {
+  return sets.map((drafts) => drafts.map(({ field, cost }) => ({ field, cost: cost + extraCost })));
 }
 
 /** Returns the candidate levels for each alignment of the records' keys. */
-function levelsOf(keys: readonly SoughtValue[], first: RecordExample, isOpenList: boolean): Level[] {
+function levelsOf(keys: readonly SoughtValue[], first: RecordExample, isOpenList: boolean): RecordLevel[] {
   return [...alignmentsOf(keys, MAX_ALIGNMENTS)].flatMap((occurrences) => {
     const elements = occurrences.map(({ element }) => element);
     return (isOpenList ? [true, false] : [false]).flatMap((hasNext) => levelsAround(keys, elements, first, hasNext));
@@ -172,26 +179,26 @@ function sourcesWithSimilarRecords(
   const exact = sourcesFor(full ?? all, kind, search);
   const isAlike = (other: Element): boolean =>
     heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other));
-  const tolerant = (set: readonly Heads[], more: number): FieldDraft[][] =>
-    withCost(
+  const tolerantSources = (set: readonly RecordHeads[], extraCost: number): FieldDraft[][] =>
+    withExtraCost(
       sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }),
-      more + (exact[0] ? WEIGHTS.strays : 0),
+      extraCost + (exact[0] ? WEIGHTS.strays : 0),
     );
-  return [...exact, ...tolerant(all, 0), ...tolerant(heads, WEIGHTS.examplesAlone)];
+  return [...exact, ...tolerantSources(all, 0), ...tolerantSources(heads, WEIGHTS.examplesAlone)];
 }
 
-function withSimilarRecords({ index, elements }: Heads, kind: Repeat['kind']): Heads {
+function withSimilarRecords({ index, elements }: RecordHeads, kind: ItemList['kind']): RecordHeads {
   const [first] = elements as [Element];
   // A section's later rows are in the same group as its first row, so compare signatures too.
   const isHead = (other: Element): boolean => first.name !== 'tr' || signatureOf(other) === signatureOf(first);
   // Use several examples as models, because the first may be atypical, like a video among articles.
-  const similar = (): Element[] => elements.slice(0, MAX_MODELS).flatMap((model) => similarTo(index, model));
+  const similar = (): Element[] => elements.slice(0, MAX_MODELS).flatMap((model) => similarItemsOf(index, model));
   const all = new Set([...elements, ...(kind === 'each' ? similar() : groupOf(index, first).filter(isHead))]);
   return { index, elements: index.elements.filter((element) => all.has(element)) };
 }
 
 /** Removes subheadings and header rows from the records. Returns undefined if there are no subheadings. */
-function withoutSubheadings(all: readonly Heads[], examples: readonly Element[]): Heads[] | undefined {
+function withoutSubheadings(all: readonly RecordHeads[], examples: readonly Element[]): RecordHeads[] | undefined {
   const subheadings = new Set(
     all.flatMap(({ index, elements }) => {
       const own = elements.filter((element) => examples.includes(element));
@@ -213,12 +220,13 @@ function levelsAround(
   keys: readonly Element[],
   first: RecordExample,
   hasNext: boolean,
-): Level[] {
+): RecordLevel[] {
   const counts = new Map<Element, number>();
   const lineages = keys.map((key) => lineageOf(key));
   const last = keys.at(-1)!;
   const { index: lastPage } = values.at(-1)!;
-  const next = hasNext && groupOf(lastPage, last).find((each) => lastPage.placeOf(each) > lastPage.placeOf(last));
+  const next =
+    hasNext && groupOf(lastPage, last).find((each) => lastPage.orderIndexOf(each) > lastPage.orderIndexOf(last));
   if (next === undefined) return [];
   for (const element of [...lineages.flat(), ...(next ? ancestorsOf(next) : [])])
     counts.set(element, (counts.get(element) ?? 0) + 1);
@@ -233,29 +241,33 @@ function levelsAround(
   const [chain] = chains as [Element[]];
   const { index } = values[0]!;
   const wanted = Object.values(first).flatMap((example) => firstValueOf(example) ?? []);
-  const held = chain.map(
+  const valueCounts = chain.map(
     (element) =>
       wanted.filter((example) =>
-        example instanceof PointedValue
+        example instanceof ElementExample
           ? index.extraction.order().contains(element, example.element)
-          : isWritten({ index, scope: elementScope(element), example }),
+          : isInMarkup({ index, scope: elementScope(element), example }),
       ).length,
   );
   const levelOf = (anchor: Element): Element[] =>
-    chains.map((own) => maxBy(own, (element) => kinship(anchor, element))!);
+    chains.map((own) => maxBy(own, (element) => markupSimilarity(anchor, element))!);
   // If the whole row belongs to one record, the other cells are further values rather than further records.
   const isColumn = ({ name }: Element, at: number): boolean => /^t[dh]$/.test(name) && at < chain.length - 1;
-  const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at));
-  const tried = whole.slice(0, hasNext ? MAX_OPEN_LEVELS : MAX_LEVELS);
-  const levels = tried.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor), key: keys[0]! }));
+  const whole = chain.filter((element, at) => valueCounts[at] === valueCounts.at(-1) && !isColumn(element, at));
+  const anchors = whole.slice(0, hasNext ? MAX_OPEN_LEVELS : MAX_LEVELS);
+  const levels = anchors.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor), key: keys[0]! }));
   // Values that are not inside the element may be in its following siblings, which `sections` includes.
-  return held.at(-1)! < wanted.length
+  return valueCounts.at(-1)! < wanted.length
     ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!), key: keys[0]! }]
     : levels;
 }
 
 /** Returns the sources that select these records. Selector sources and `table` sources are in separate sets. */
-export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search: SelectorSearch): FieldDraft[][] {
+export function sourcesFor(
+  heads: readonly RecordHeads[],
+  kind: ItemList['kind'],
+  search: SelectorSearch,
+): FieldDraft[][] {
   const pages = heads.map(({ index }) => index.page.document);
   const targets = heads.flatMap(({ elements }) => elements);
   const drafts = take(selectorsFor(pages, targets, search), MAX_SELECTORS).map(({ text, cost }): FieldDraft => ({
@@ -266,10 +278,10 @@ export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search
   return [drafts, asTable].filter(({ length }) => length > 0);
 }
 
-export function tableSources(heads: readonly Heads[], search: SelectorSearch): FieldDraft[] {
+export function tableSources(heads: readonly RecordHeads[], search: SelectorSearch): FieldDraft[] {
   const tables = heads.flatMap(({ index, elements }) =>
     [...new Set(elements.map((row) => parentOf(parentOf(row)!)!))].map((element) =>
-      isTable(element) ? headedTable(index, element) : undefined,
+      isTable(element) ? tableWithHeaders(index, element) : undefined,
     ),
   );
   if (!tables.every((each) => each !== undefined)) return [];
@@ -283,7 +295,7 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
         others.map(({ element }) => element),
         { scopes: rows.map(({ element }) => element) },
       )
-    : { text: TITLE_ROWS };
+    : { text: SINGLE_CELL_ROWS };
   if (rows.length - others.length < wanted.size || !exception) return [];
   const except = others[0] && exception.text;
   const elements = tables.map(({ table }) => table.element);
@@ -296,9 +308,9 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
 }
 
 function dataSources({ index, scope, example }: SoughtValue): FieldDraft[][] {
-  if (example instanceof PointedValue) return [];
+  if (example instanceof ElementExample) return [];
   const typings: Field[] = typingsFor(example, index.page);
-  const gives = (text: string): boolean => dataGives(text, example, typings, index);
+  const gives = (text: string): boolean => dataTextMatches(text, example, typings, index);
   return dataPathsIn(index, scope).flatMap(({ texts, lists }) =>
     texts.slice(0, MAX_DATA_TEXTS).some(gives) ? lists.slice(0, 2).map((list) => [list]) : [],
   );

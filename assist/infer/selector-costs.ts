@@ -48,9 +48,9 @@ export const SELECTOR_COSTS = {
   modifier: 1,
   tagBeforeClass: 0.6,
   /** `article.release` reads better than `.release`. */
-  tellingTagBeforeClass: -0.1,
+  descriptiveTagBeforeClass: -0.1,
   /** A bonus for a name in the page that matches the field's name. */
-  aptName: -1.5,
+  matchingName: -1.5,
 
   // Costs that are added for combining selectors.
   descendant: 0.25,

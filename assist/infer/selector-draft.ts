@@ -17,7 +17,7 @@ export type SelectorToken =
 export type TokenKind = SelectorToken['kind'];
 
 /** The kinds of token that contain a name given by the page's author. */
-export const NAMES: readonly TokenKind[] = ['id', 'class', 'attribute'];
+export const NAME_KINDS: readonly TokenKind[] = ['id', 'class', 'attribute'];
 /** The kinds of token that are written with a colon. */
 export const PSEUDO_CLASSES: readonly TokenKind[] = ['words', 'position', 'scope', 'is', 'not', 'has'];
 
@@ -31,10 +31,10 @@ export class SelectorDraft {
   ) {}
 
   get text(): string {
-    return (this.printed ??= print(this.tokens));
+    return (this.printed ??= printSelector(this.tokens));
   }
 
-  costing(cost: number): SelectorDraft {
+  withCost(cost: number): SelectorDraft {
     return new SelectorDraft(this.tokens, cost);
   }
 }
@@ -54,7 +54,7 @@ export function subjectOf(tokens: readonly SelectorToken[]): SelectorToken[] {
 }
 
 /** True if a draft, or a selector from a contract, has a token of one of these kinds. */
-export function uses(selector: SelectorDraft | string, ...kinds: readonly TokenKind[]): boolean {
+export function usesToken(selector: SelectorDraft | string, ...kinds: readonly TokenKind[]): boolean {
   const tokens = typeof selector === 'string' ? tokensOf(selector) : selector.tokens;
   return allTokensOf(tokens).some(({ kind }) => kinds.includes(kind));
 }
@@ -98,7 +98,7 @@ function tokenOf(parsed: Selector): SelectorToken | [] {
   return name === 'scope' ? { kind: 'scope' } : [];
 }
 
-export function print(tokens: readonly SelectorToken[]): string {
+export function printSelector(tokens: readonly SelectorToken[]): string {
   return tokens.map(printToken).join('').trimStart();
 }
 
@@ -122,7 +122,7 @@ function printToken(token: SelectorToken): string {
     case 'combinator':
       return token.sign;
     default:
-      return `:${token.kind}(${print(token.tokens)})`;
+      return `:${token.kind}(${printSelector(token.tokens)})`;
   }
 }
 

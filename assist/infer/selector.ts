@@ -1,13 +1,21 @@
 // Generates short selectors for given elements, on one page or several, that are likely to survive changes to the page.
 import { html } from 'parse5';
-import { byCost, maxBy, partition, uniqueBy } from '../../core/collections';
+import { sortByCost, maxBy, groupsBy, uniqueBy } from '../../core/collections';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
 import { ANY_TAG, headingSelectors, labelSelector, ownSelectorsOf, tagOf, wordSelector } from './element-selectors';
 import { signatureOf, stemsOf } from './markup-names';
 import { SELECTOR_COSTS as COSTS } from './selector-costs';
-import { allTokensOf, combinator, NAMES, print, SelectorDraft, type SelectorToken, uses } from './selector-draft';
+import {
+  allTokensOf,
+  combinator,
+  NAME_KINDS,
+  printSelector,
+  SelectorDraft,
+  type SelectorToken,
+  usesToken,
+} from './selector-draft';
 
 export interface SelectorSearch {
   /** The records inside which the selector will be used. Matches outside these elements are ignored. */
@@ -54,7 +62,7 @@ export function* selectorsFor(
   targets: readonly Element[],
   search: SelectorSearch = {},
 ): Generator<SelectorDraft> {
-  const goal = new Goal([pages].flat(), targets, search);
+  const goal = new SelectorGoal([pages].flat(), targets, search);
   const ancestors = goal.ancestorsInScope(targets[0]!);
   const anchors = anchorsAmong(goal, ancestors);
   const { maxCost = Infinity } = search;
@@ -71,9 +79,9 @@ export function* selectorsFor(
   for (const { selector, subject, cost } of draftsFor(goal, ancestors, anchors)) {
     if (cost > Math.min(best + COSTS.maxSpread, maxCost)) return;
     if (cost > goal.positionCost) yield* paths();
-    if (!goal.isMet(selector.text, subject.text)) continue;
+    if (!goal.matchesExactly(selector.text, subject.text)) continue;
     best = Math.min(best, cost);
-    yield selector.costing(cost);
+    yield selector.withCost(cost);
   }
   if (maxCost < Infinity) return;
   yield* paths();
@@ -91,13 +99,13 @@ export function durableSelector(...search: Parameters<typeof selectorsFor>): Sel
 }
 
 export function usesPosition(selector: SelectorDraft | string): boolean {
-  return uses(selector, 'position');
+  return usesToken(selector, 'position');
 }
 
 const matchesByPage = new WeakMap<Document, Map<string, Element[]>>();
 
 /** The elements that a selector must and must not match. Matches are cached, because hundreds of drafts are tested. */
-class Goal {
+class SelectorGoal {
   /** Maps each element to its record. Empty when whole pages are searched. */
   readonly scopeOf = new Map<Element, Element>();
   readonly positionCost: number;
@@ -130,9 +138,10 @@ class Goal {
   /** Returns the selector, with a lower cost if it contains a word of the user's name for the elements. */
   withNameBonus(selector: SelectorDraft): SelectorDraft {
     const tokens = allTokensOf(selector.tokens);
-    const isApt = (token: SelectorToken): boolean => stemsOf(wordsIn(token)).some((stem) => this.stems.includes(stem));
-    if (this.stems[0] && tokens.some(isApt))
-      return selector.costing(Math.min(selector.cost, COSTS.unnamed) + COSTS.aptName);
+    const matchesName = (token: SelectorToken): boolean =>
+      stemsOf(wordsIn(token)).some((stem) => this.stems.includes(stem));
+    if (this.stems[0] && tokens.some(matchesName))
+      return selector.withCost(Math.min(selector.cost, COSTS.unnamed) + COSTS.matchingName);
     return selector;
   }
 
@@ -141,16 +150,16 @@ class Goal {
     return (element) => matches(element, this.scopeOf.get(element));
   }
 
-  covers(selector: string): boolean {
+  matchesAllTargets(selector: string): boolean {
     return this.targets.every(this.matcher(selector));
   }
 
-  isMet(selector: string, subject: string): boolean {
+  matchesExactly(selector: string, subject: string): boolean {
     const rivals = this.rivalsOf(subject);
     const index = rivals.findIndex(this.matcher(selector));
     // Move the matching rival to the front, because it is the likeliest to match the next draft too.
     if (index > 0) [rivals[0], rivals[index]] = [rivals[index]!, rivals[0]!];
-    return index < 0 && this.covers(selector);
+    return index < 0 && this.matchesAllTargets(selector);
   }
 
   rivalsOf(selector: string): Element[] {
@@ -184,19 +193,19 @@ function wordsIn(token: SelectorToken): string {
 
 /** Drafts each of the targets' own selectors (the `subject`) alone, under a parent, and inside one or two ancestors. */
 function draftsFor(
-  goal: Goal,
+  goal: SelectorGoal,
   ancestors: readonly Element[],
   anchors: readonly Anchor[],
 ): { selector: SelectorDraft; subject: SelectorDraft; cost: number }[] {
   const [first] = goal.targets as [Element];
   const [parent] = ancestors;
   const withNameBonus = (selectors: (SelectorDraft | undefined)[]): SelectorDraft[] =>
-    byCost(selectors.flatMap((selector) => (selector ? goal.withNameBonus(selector) : [])));
+    sortByCost(selectors.flatMap((selector) => (selector ? goal.withNameBonus(selector) : [])));
   const own = withNameBonus([
     ...ownSelectorsOf(first),
     labelSelector(first),
     wordSelector(first, goal.search.word),
-  ]).filter(({ text }) => goal.covers(text));
+  ]).filter(({ text }) => goal.matchesAllTargets(text));
   const narrowed = goal.search.maxCost === undefined ? narrowedSelectors(goal, own) : [];
   const parentSelectors = (): SelectorDraft[] => {
     if (!parent) return goal.search.scopes ? [SCOPE] : [];
@@ -217,7 +226,7 @@ function draftsFor(
       return { selector, subject, cost: selector.cost + (isBare ? COSTS.bareTags : 0) };
     });
   });
-  return byCost(drafts);
+  return sortByCost(drafts);
 }
 
 /**
@@ -227,44 +236,47 @@ function draftsFor(
 function isUnnamed({ tokens, cost }: SelectorDraft, isAlone: boolean): boolean {
   const end = tokens.findIndex(({ kind }) => kind === 'not' || kind === 'has');
   const isNaming = (token: SelectorToken): boolean =>
-    NAMES.includes(token.kind) || token.kind === 'words' || (token.kind === 'tag' && NAMING_TAGS.has(token.name));
+    NAME_KINDS.includes(token.kind) || token.kind === 'words' || (token.kind === 'tag' && NAMING_TAGS.has(token.name));
   const hasName = tokens.slice(0, end < 0 ? undefined : end).some(isNaming);
   return hasName ? isAlone && cost >= COSTS.id + COSTS.layoutName : cost >= COSTS.tag;
 }
 
 /** Adds exclusions of unwanted matches to two of the targets' own selectors: the cheapest and the most specific. */
-function narrowedSelectors(goal: Goal, own: readonly SelectorDraft[]): SelectorDraft[] {
+function narrowedSelectors(goal: SelectorGoal, own: readonly SelectorDraft[]): SelectorDraft[] {
   if (!own[0]) return [];
   const narrowest = maxBy(own, ({ text }) => -goal.rivalsOf(text).length)!;
-  return [...new Set([own[0], narrowest])].flatMap((selector) => exclusions(goal, selector));
+  return [...new Set([own[0], narrowest])].flatMap((selector) => withExclusions(goal, selector));
 }
 
-function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
+function anchorsAmong(goal: SelectorGoal, ancestors: readonly Element[]): Anchor[] {
   const anchors = ancestors.slice(0, MAX_PATH).flatMap((ancestor, depth) => {
     // The classes of `html` and `body` describe the visit rather than the content: `logged-in`, `no-js`.
     if (ancestor.name === 'html' || ancestor.name === 'body') return [];
     const isNear = depth < NEAR_LEVELS;
     const labels = isNear ? [labelSelector(ancestor) ?? [], [...headingSelectors(ancestor)]].flat() : [];
-    const selectors = byCost([...ownSelectorsOf(ancestor), ...labels].map((selector) => goal.withNameBonus(selector)));
+    const selectors = sortByCost(
+      [...ownSelectorsOf(ancestor), ...labels].map((selector) => goal.withNameBonus(selector)),
+    );
     // A selector that fits only one target's ancestor, such as the id of its month, cannot anchor the other targets.
     const shared = selectors.filter(
-      ({ tokens }) => goal.targets.length === 1 || goal.matcher(print(anyInside(tokens)))(goal.targets.at(-1)!),
+      ({ tokens }) =>
+        goal.targets.length === 1 || goal.matcher(printSelector(descendantTokensOf(tokens)))(goal.targets.at(-1)!),
     );
     return shared
       .slice(0, isNear ? MAX_OF_NEAR_ANCESTOR : MAX_OF_ONE_ELEMENT)
-      .map((selector) => ({ selector: selector.costing(selector.cost + depth * COSTS.eachLevelUp), depth }));
+      .map((selector) => ({ selector: selector.withCost(selector.cost + depth * COSTS.eachLevelUp), depth }));
   });
   return anchors.toSorted((a, b) => a.selector.cost - b.selector.cost).slice(0, MAX_ANCHORS);
 }
 
-function anyInside(tokens: readonly SelectorToken[]): SelectorToken[] {
+function descendantTokensOf(tokens: readonly SelectorToken[]): SelectorToken[] {
   return [...tokens, combinator(' '), ANY_TAG];
 }
 
 /**
  * Narrows a selector so that it skips the headings and spacers among a list's items: `tr:has(td)`, `li:not(.title)`.
  */
-function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
+function withExclusions(goal: SelectorGoal, selector: SelectorDraft): SelectorDraft[] {
   const [first] = goal.targets as [Element];
   const isList = goal.targets.length > 1 || goal.scopeOf.has(first);
   const parents = new Set(goal.targets.flatMap((target) => ancestorsOf(target).slice(0, isList ? NEAR_LEVELS : 1)));
@@ -288,15 +300,15 @@ function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
       .map(({ tokens, cost }) => narrowed('not', tokens, cost - COSTS.indirectTest)),
     ...ownSelectorsOf(parentOf(rival)!)
       .slice(0, MAX_EXCLUSIONS)
-      .map(({ tokens, cost }) => narrowed('not', anyInside(tokens), cost + COSTS.indirectTest)),
+      .map(({ tokens, cost }) => narrowed('not', descendantTokensOf(tokens), cost + COSTS.indirectTest)),
     ...partsOf(rival).map(({ tokens, cost }) => narrowed('not', [{ kind: 'has', tokens }], cost + COSTS.indirectTest)),
   ];
   const all = [
     ...partsOf(first).map(({ tokens, cost }) => narrowed('has', tokens, cost)),
     ...[near[0]!, near.at(-1)!].flatMap(without),
   ];
-  const useful = uniqueBy(byCost(all), ({ text }) => text).filter(
-    ({ text }) => goal.covers(text) && !near.every(goal.matcher(text)),
+  const useful = uniqueBy(sortByCost(all), ({ text }) => text).filter(
+    ({ text }) => goal.matchesAllTargets(text) && !near.every(goal.matcher(text)),
   );
   const sufficient = useful.filter(({ text }) => !near.some(goal.matcher(text)));
   return [...new Set([...sufficient.slice(0, MAX_EXCLUSIONS), ...useful.slice(0, MAX_EXCLUSIONS)])];
@@ -317,10 +329,10 @@ function unionFor(
   const tolerates = (element: Element): boolean => wanted.has(element) || search.tolerates?.(element) === true;
   const byPlace = (target: Element): string => `${signatureOf(target)} ${signatureOf(parentOf(target) ?? target)}`;
   const byContent = (target: Element): string => cachedChildren(target).map(signatureOf).join();
-  const sorts = [byPlace, byContent].map((keyOf) => partition(targets, keyOf)).find(({ length }) => length > 1);
-  if (!sorts || sorts.length > MAX_UNION) return [];
-  const selectors = sorts.map(
-    (sort) => selectorsFor(pages, sort, { ...search, tolerates }).next().value as SelectorDraft | undefined,
+  const groups = [byPlace, byContent].map((keyOf) => groupsBy(targets, keyOf)).find(({ length }) => length > 1);
+  if (!groups || groups.length > MAX_UNION) return [];
+  const selectors = groups.map(
+    (group) => selectorsFor(pages, group, { ...search, tolerates }).next().value as SelectorDraft | undefined,
   );
   if (!selectors.every((selector) => selector !== undefined)) return [];
   const tokens = uniqueBy(selectors, ({ text }) => text).flatMap((selector) => [combinator(', '), ...selector.tokens]);
@@ -330,25 +342,31 @@ function unionFor(
 /**
  * Builds a path upward from the targets, distinguishing each level from its siblings, until an anchor makes it unique.
  */
-function pathTo(goal: Goal, ancestors: readonly Element[], anchors: readonly Anchor[]): SelectorToken[] | undefined {
+function pathTo(
+  goal: SelectorGoal,
+  ancestors: readonly Element[],
+  anchors: readonly Anchor[],
+): SelectorToken[] | undefined {
   const links: SelectorDraft[] = [];
   let level = goal.targets;
   for (let depth = 0; depth <= Math.min(ancestors.length, MAX_PATH); depth++) {
-    links.unshift(linkFor(goal, level));
+    links.unshift(pathStepFor(goal, level));
     const starts = anchors
       .filter((anchor) => anchor.depth >= depth && anchor.selector.cost < COSTS.unnamed)
       .map(({ selector }) => [...selector.tokens, combinator(' ')]);
     // A path may start with a position only inside a record. On a whole page, a position needs an anchor.
     if (!usesPosition(links[0]!) || goal.scopeOf.size > 0) starts.unshift([]);
     if (depth === ancestors.length && goal.scopeOf.size > 0) starts.push([...SCOPE.tokens, combinator(' > ')]);
-    const start = starts.find((tokens) => goal.isMet(print(pathOf(tokens, links)), links.at(-1)!.text));
-    if (start) return withoutNeedlessLinks(goal, start, links);
+    const start = starts.find((tokens) =>
+      goal.matchesExactly(printSelector(pathOf(tokens, links)), links.at(-1)!.text),
+    );
+    if (start) return shortenPath(goal, start, links);
     level = [...new Set(level.flatMap((element) => parentOf(element) ?? []))];
   }
   return undefined;
 }
 
-function linkFor(goal: Goal, level: readonly Element[]): SelectorDraft {
+function pathStepFor(goal: SelectorGoal, level: readonly Element[]): SelectorDraft {
   const [first] = level as [Element];
   const wanted = new Set(level);
   const parents = new Set(level.map(({ parent }) => parent!));
@@ -357,7 +375,7 @@ function linkFor(goal: Goal, level: readonly Element[]): SelectorDraft {
   const number = positionOf(first).ofType + 1;
   const [child] = level[1] ? cachedChildren(first) : [];
   const isPage = first.name === 'html' || first.name === 'body';
-  const options = byCost([
+  const options = sortByCost([
     ...(isPage ? [new SelectorDraft([tagOf(first)], 0)] : ownSelectorsOf(first)),
     ...(child ? [tagWith({ kind: 'has', tokens: [combinator(' > '), tagOf(child)] }, COSTS.firstChild)] : []),
     tagWith({ kind: 'position', place: number === 1 ? 'first' : 'nth', number }, COSTS.place),
@@ -375,15 +393,15 @@ function pathOf(start: readonly SelectorToken[], links: readonly (SelectorDraft 
 }
 
 /** Removes the middle links that the path does not need to be unique. */
-function withoutNeedlessLinks(
-  goal: Goal,
+function shortenPath(
+  goal: SelectorGoal,
   start: readonly SelectorToken[],
   links: readonly SelectorDraft[],
 ): SelectorToken[] {
   const kept: (SelectorDraft | undefined)[] = [...links];
   for (let at = 1; at < links.length - 1; at++) {
     kept[at] = undefined;
-    if (!goal.isMet(print(pathOf(start, kept)), links.at(-1)!.text)) kept[at] = links[at];
+    if (!goal.matchesExactly(printSelector(pathOf(start, kept)), links.at(-1)!.text)) kept[at] = links[at];
   }
   return pathOf(start, kept);
 }

@@ -1,30 +1,30 @@
 // Finds the lists in a page, by deciding which elements are similar enough to be items of the same list.
-import { maxBy, partition, sumOf } from '../../core/collections';
-import { addressOf } from '../../core/fields/records/lookalikes';
+import { maxBy, groupsBy, sumOf } from '../../core/collections';
+import { hrefOf } from '../../core/fields/records/lookalikes';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/parse/element-names';
-import { groupOf, groupsIn, ITEM, likenessOf, MIN_LIKENESS, traitsOf } from './likeness';
+import { groupOf, groupsIn, ITEM_TAG, likenessOf, MIN_LIKENESS, traitsOf } from './likeness';
 import { LIST_WEIGHTS as WEIGHTS } from './list-weights';
 import { meaningfulNamesOf, signatureOf } from './markup-names';
 import type { PageIndex } from './page-index';
-import { isAboveRecords, tableAround, tablesLike } from './tables';
+import { isAboveRecords, tableAround, tablesWithSameHeaders } from './tables';
 
 /** The top-level elements of one record: a single element, or a heading and the siblings that follow it. */
-export type Item = Element[];
+export type ListItem = Element[];
 
-export interface Repeat {
+export interface ItemList {
   kind: 'each' | 'sections';
-  items: Item[];
+  items: ListItem[];
 }
 
 /** Cells and inline formatting repeat without being records. */
-const NEVER_RECORD = /^(?:td|th|dd|br|b|i|em|strong|font|code|sup|sub|tbody|meta|link|h[1-6])$/;
+const NON_RECORD_TAG = /^(?:td|th|dd|br|b|i|em|strong|font|code|sup|sub|tbody|meta|link|h[1-6])$/;
 const MAX_LEVELS = 20;
 const MAX_COMPARED = 50;
 
 /** Returns the items of the element's list, even if the list spans several groups, tables or levels of replies. */
-export function similarTo(index: PageIndex, element: Element): Element[] {
-  const alike = builtLike(index, element);
+export function similarItemsOf(index: PageIndex, element: Element): Element[] {
+  const alike = elementsLike(index, element);
   if (element.name === 'tr') return rowsLike(index, element, alike);
   // A wrapper around an item or its replies may look like an item. If matches are nested, require the same signature.
   const sameSignature = alike.filter((other) => signatureOf(other) === signatureOf(element));
@@ -38,19 +38,21 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
 export function listStartingWith(index: PageIndex, examples: readonly Element[], items: readonly Element[]): Element[] {
   const order = index.extraction.order();
   const [first] = examples as [Element];
-  const previous = items.findLast((item) => index.placeOf(item) < index.placeOf(first) && !order.contains(item, first));
+  const previous = items.findLast(
+    (item) => index.orderIndexOf(item) < index.orderIndexOf(first) && !order.contains(item, first),
+  );
   const container = previous && ancestorsOf(first).findLast((outer) => !order.contains(outer, previous));
   const inside = container ? items.filter((item) => order.contains(container, item)) : [];
   return inside.length > 1 && examples.every((example) => inside.includes(example)) ? inside : [...items];
 }
 
-function builtLike(index: PageIndex, element: Element): Element[] {
+function elementsLike(index: PageIndex, element: Element): Element[] {
   const group = groupOf(index, element).filter((other) => hasContent(index, other));
   const alike = group.filter(
     (other) =>
       likenessOf(element, other, 'inside') >= MIN_LIKENESS.near || (isProse(index, element) && isProse(index, other)),
   );
-  const isNamed = ITEM.test(element.name) || meaningfulNamesOf(element).length > 0;
+  const isNamed = ITEM_TAG.test(element.name) || meaningfulNamesOf(element).length > 0;
   // Keep items that merely have less content than the others. Leaving them out would lose data silently.
   const usedParents = new Set(alike.map(({ parent }) => parent));
   const hasName = [element, parentOf(element) ?? element].some((each) => meaningfulNamesOf(each).length > 0);
@@ -86,7 +88,7 @@ function rowsLike(index: PageIndex, row: Element, alike: Element[]): Element[] {
   const table = tableAround(index, row);
   if (!table || isAboveRecords(index, row)) return alike;
   const rows = new Set([
-    ...tablesLike(index, table).flatMap((each) => each.rows.map(({ element }) => element)),
+    ...tablesWithSameHeaders(index, table).flatMap((each) => each.rows.map(({ element }) => element)),
     ...alike.filter((other) => childrenOf(other).length === childrenOf(row).length && !isAboveRecords(index, other)),
   ]);
   return index.elements.filter((other) => rows.has(other) && hasContent(index, other));
@@ -99,23 +101,23 @@ function rowsLike(index: PageIndex, row: Element, alike: Element[]): Element[] {
 export function isSubheading(index: PageIndex, item: Element, full: Element): boolean {
   const [first, second] = index.textNodesIn(item);
   if (second || index.textNodesIn(full).length < WEIGHTS.minTextsOfFullItem) return false;
-  return !first || !ancestorsOf(first.node).some((outer) => /^[^#]/.test(addressOf(outer) ?? ''));
+  return !first || !ancestorsOf(first.node).some((outer) => /^[^#]/.test(hrefOf(outer) ?? ''));
 }
 
 /** Yields the lists that contain an element, innermost first. `lineage` is the element followed by its ancestors. */
-export function* repeatsAround(index: PageIndex, lineage: readonly Element[]): Generator<Repeat> {
+export function* listsAround(index: PageIndex, lineage: readonly Element[]): Generator<ItemList> {
   for (const element of lineage.slice(0, MAX_LEVELS)) {
     const [, wrapper] = index.wrappersOf(element);
     // An element that has all the text of an item would only yield the same list again.
-    const isFilling = wrapper && ITEM.test(wrapper.name) && !isNested(index, similarTo(index, wrapper));
-    const alike = NEVER_RECORD.test(element.name) || isFilling ? [] : similarTo(index, element);
+    const fillsItem = wrapper && ITEM_TAG.test(wrapper.name) && !isNested(index, similarItemsOf(index, wrapper));
+    const alike = NON_RECORD_TAG.test(element.name) || fillsItem ? [] : similarItemsOf(index, element);
     const siblings = alike.filter(({ parent }) => parent === element.parent);
     // Nested items are rejected, because a comment would take the values of its replies. Its body is a better record.
     const lists = [alike, ...(siblings.length < alike.length ? [siblings] : [])].filter(
-      (list) => list.length > 1 && !isNested(index, list) && !isPartOfEach(index, list),
+      (list) => list.length > 1 && !isNested(index, list) && !areInsideItems(index, list),
     );
     for (const list of lists) yield { kind: 'each', items: list.map((item) => [item]) };
-    const head = headOf(element);
+    const head = sectionHeadOf(element);
     const heads = head ? groupOf(index, head).filter(({ parent }) => parent === head.parent) : [];
     if (heads.length > 1) yield { kind: 'sections', items: sectionsOf(heads) };
   }
@@ -128,7 +130,7 @@ function isNested({ extraction }: PageIndex, list: readonly Element[]): boolean 
 /**
  * True if each element has its own parent and the parents are alike. For example, the titles of cards are not records.
  */
-function isPartOfEach(index: PageIndex, list: readonly Element[]): boolean {
+function areInsideItems(index: PageIndex, list: readonly Element[]): boolean {
   const parents = list.map((element) => parentOf(index.wrappersOf(element).at(-1)!)!);
   return (
     new Set(parents).size === list.length && !isNested(index, parents) && new Set(parents.map(signatureOf)).size === 1
@@ -136,17 +138,17 @@ function isPartOfEach(index: PageIndex, list: readonly Element[]): boolean {
 }
 
 /** Returns the nearest heading or `dt` among the element and its preceding siblings. */
-function headOf(element: Element): Element | undefined {
+function sectionHeadOf(element: Element): Element | undefined {
   const siblings = childrenOf(element.parent!);
-  return siblings.slice(0, siblings.indexOf(element) + 1).findLast(isHead);
+  return siblings.slice(0, siblings.indexOf(element) + 1).findLast(isSectionHead);
 }
 
-export function isHead({ name }: Element): boolean {
+export function isSectionHead({ name }: Element): boolean {
   return HEADINGS.has(name) || name === 'dt';
 }
 
 /** Groups each head with the siblings that follow it, up to the next head. */
-export function sectionsOf(heads: readonly Element[]): Item[] {
+export function sectionsOf(heads: readonly Element[]): ListItem[] {
   return heads.map((head, at) => {
     const item = [head];
     for (let node = head.next; node && node !== heads[at + 1]; node = node.next)
@@ -155,30 +157,30 @@ export function sectionsOf(heads: readonly Element[]): Item[] {
   });
 }
 
-const listed = new WeakMap<Element[], boolean>();
+const isListByGroup = new WeakMap<Element[], boolean>();
 
 /** True if the element is one of several similar items. A table's header row does not count. */
-export function isListed(index: PageIndex, element: Element): boolean {
+export function isListItem(index: PageIndex, element: Element): boolean {
   const group = groupOf(index, element);
-  if (!listed.has(group)) listed.set(group, isList(index, group));
-  return listed.get(group)! && !isHeaderRow(element);
+  if (!isListByGroup.has(group)) isListByGroup.set(group, isList(index, group));
+  return isListByGroup.get(group)! && !isHeaderRow(element);
 }
 
 function isList(index: PageIndex, group: readonly Element[]): boolean {
   const [first] = group as [Element];
   const siblings = maxBy(
-    partition(group, ({ parent }) => parent),
+    groupsBy(group, ({ parent }) => parent),
     ({ length }) => length,
   )!;
-  if (/^(?:li|tr|article)$/.test(first.name)) return siblings.length > 1 && !isLayoutRow(index, siblings);
+  if (/^(?:li|tr|article)$/.test(first.name)) return siblings.length > 1 && !areLayoutRows(index, siblings);
   // The headings of a list differ in their numbers, such as versions or dates.
-  if (isHead(first))
+  if (isSectionHead(first))
     return new Set(group.map((head) => index.lettersIn(head).replace(/\p{L}+/gu, ''))).size >= WEIGHTS.minListed;
   const model = siblings[Math.floor(siblings.length / 2)]!;
   const alike = siblings
     .slice(0, MAX_COMPARED)
     .filter((other) => likenessOf(model, other, 'inside') >= MIN_LIKENESS.distant);
-  return !NEVER_RECORD.test(first.name) && alike.length >= WEIGHTS.minListed && childrenOf(model).length > 0;
+  return !NON_RECORD_TAG.test(first.name) && alike.length >= WEIGHTS.minListed && childrenOf(model).length > 0;
 }
 
 export function isHeaderRow(element: Element): boolean {
@@ -186,30 +188,30 @@ export function isHeaderRow(element: Element): boolean {
 }
 
 /** True if one row has most of the text, which means that the table is used for page layout. */
-function isLayoutRow(index: PageIndex, rows: readonly Element[]): boolean {
+function areLayoutRows(index: PageIndex, rows: readonly Element[]): boolean {
   const minSize = Math.max(WEIGHTS.layoutRowSize, WEIGHTS.layoutRowShare * index.sizeOfAll(rows));
   return rows[0]!.name === 'tr' && rows.some((row) => index.sizeOf(row) > minSize);
 }
 
-/** Returns the items of the list that makes up most of `root` and has at least `fewest` items. */
-export function mainListIn(index: PageIndex, root: Element, fewest: number): Element[] {
+/** Returns the items of the list that makes up most of `root` and has at least `minItems` items. */
+export function mainListIn(index: PageIndex, root: Element, minItems: number): Element[] {
   const order = index.extraction.order();
   const lists = groupsIn(index)
-    .filter(([first]) => first !== root && !NEVER_RECORD.test(first!.name))
+    .filter(([first]) => first !== root && !NON_RECORD_TAG.test(first!.name))
     .flatMap((group) =>
-      partition(
+      groupsBy(
         group.filter((element) => order.contains(root, element)),
         ({ parent }) => parent,
       ),
     )
-    .filter(({ length }) => length >= fewest);
+    .filter(({ length }) => length >= minItems);
   return maxBy(lists, (list) => sumOf(list, (item) => Math.min(index.sizeOf(item), WEIGHTS.maxItemWeight))) ?? [];
 }
 
 /**
  * Scores how alike two elements are by their own and their ancestors' tags and names. They may be on different pages.
  */
-export function kinship(a: Element, b: Element): number {
+export function markupSimilarity(a: Element, b: Element): number {
   // Replies are nested at any depth, so an element's own name counts as much as all of its surroundings.
   return Number(signatureOf(a) === signatureOf(b)) + likenessOf(a, b, 'around');
 }

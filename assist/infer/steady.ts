@@ -12,14 +12,14 @@ const MAX_CONSENT_TEXT = 600;
 const MAX_COMPARED_WORDS = 30;
 
 /** Truncates a long text, between words if possible. */
-export function shortened(text: string): string {
+export function truncatePhrase(text: string): string {
   if (text.length <= MAX_PHRASE) return text;
   const start = text.slice(0, MAX_PHRASE + 1);
   return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
 }
 
 /** Returns the longest run of words without digits. Words with digits (dates, counts, versions) tend to change. */
-export function steadyPart(text: string): string | undefined {
+export function longestPhraseWithoutDigits(text: string): string | undefined {
   const words = text.split(' ').map((word) => (/\d/.test(word) ? '\n' : word));
   const phrases = words.join(' ').split('\n');
   const longest = phrases.map((phrase) => phrase.trim()).toSorted((a, b) => b.length - a.length)[0]!;
@@ -30,14 +30,14 @@ export function steadyPart(text: string): string | undefined {
  * Returns a `minLength` that allows for a much shorter page: a third of the length, rounded down to one significant
  * digit.
  */
-export function lengthFloor(text: string): number {
+export function suggestedMinLength(text: string): number {
   const third = text.length / 3;
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(third)));
   return Math.max(1, Math.floor(third / unit) * unit);
 }
 
 /** Returns the longest run of words near the start of `old` that `found` also contains. */
-export function sharedWords(old: string, found: string): string {
+export function longestSharedPhrase(old: string, found: string): string {
   const words = old.split(/\s+/).slice(0, MAX_COMPARED_WORDS);
   const phrases = words.flatMap((_, from) =>
     words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),

@@ -16,13 +16,13 @@ const MAX_TITLE_ROWS = 3;
 const COMPARED_ROWS = 3;
 
 /** Returns the table model with its real header, which may be below title rows, or undefined if there is no header. */
-export function headedTable({ page }: PageIndex, element: Element): { table: Table; keys: Field } | undefined {
-  const usual = tableModelOf(page, element);
-  if (!usual || element.attribute('role') === 'presentation') return undefined;
-  const isTitle = usual.columns.length === 1 && usual.rows.some(({ slots }) => slots.length > 1);
-  const below = isTitle ? usual.rows.slice(0, MAX_TITLE_ROWS).findIndex(({ slots }) => slots.length > 1) : -1;
-  const headerRows = below < 0 ? undefined : usual.headerRows + below + 1;
-  const table = headerRows ? tableModelOf(page, element, headerRows) : usual;
+export function tableWithHeaders({ page }: PageIndex, element: Element): { table: Table; keys: Field } | undefined {
+  const defaultModel = tableModelOf(page, element);
+  if (!defaultModel || element.attribute('role') === 'presentation') return undefined;
+  const isTitle = defaultModel.columns.length === 1 && defaultModel.rows.some(({ slots }) => slots.length > 1);
+  const below = isTitle ? defaultModel.rows.slice(0, MAX_TITLE_ROWS).findIndex(({ slots }) => slots.length > 1) : -1;
+  const headerRows = below < 0 ? undefined : defaultModel.headerRows + below + 1;
+  const table = headerRows ? tableModelOf(page, element, headerRows) : defaultModel;
   const isUnderTitle = table && (tableUnderTitles(page, element)?.headerRows ?? 0) > table.headerRows;
   return table && !isUnderTitle && hasHeaders(table, page) ? { table, keys: { headerRows } } : undefined;
 }
@@ -34,12 +34,13 @@ const tables = new WeakMap<PageIndex, Map<Element, Table | undefined>>();
  * none.
  */
 export function tableAround(index: PageIndex, element: Element): Table | undefined {
-  const holder = lineageOf(element).find(isTable);
-  if (!holder) return undefined;
+  const tableElement = lineageOf(element).find(isTable);
+  if (!tableElement) return undefined;
   const known = tables.get(index) ?? new Map<Element, Table | undefined>();
   tables.set(index, known);
-  if (!known.has(holder)) known.set(holder, headedTable(index, holder)?.table ?? tableUnderTitles(index.page, holder));
-  return known.get(holder);
+  if (!known.has(tableElement))
+    known.set(tableElement, tableWithHeaders(index, tableElement)?.table ?? tableUnderTitles(index.page, tableElement));
+  return known.get(tableElement);
 }
 
 /**
@@ -59,7 +60,7 @@ function tableUnderTitles(page: PageText, element: Element): Table | undefined {
 /** True if the row is a title or header row of its table. */
 export function isAboveRecords(index: PageIndex, row: Element): boolean {
   const first = tableAround(index, row)?.rows[0];
-  return first !== undefined && index.placeOf(row) < index.placeOf(first.element);
+  return first !== undefined && index.orderIndexOf(row) < index.orderIndexOf(first.element);
 }
 
 function isMarkedHeader(page: PageText, cell: Element): boolean {
@@ -72,15 +73,15 @@ function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
   const cells = columns.flatMap(({ cell, header }) => (cell && header ? cell : []));
   const isMarked = cells.every((cell) => isMarkedHeader(page, cell));
   // An unmarked first row counts as a header only if it has no digits while the next rows do.
-  const isWords =
+  const looksLikeHeader =
     cells.every((cell) => cell.name !== 'th' && !/\d/.test(page.lineOf(cell))) &&
     rows.slice(0, COMPARED_ROWS).every(({ element }) => /\d/.test(page.lineOf(element)));
-  const isPlain = columns.every(({ header }) => header.length <= MAX_HEADER) && cells.length > 0;
-  return (isMarked || isWords) && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
+  const hasShortHeaders = columns.every(({ header }) => header.length <= MAX_HEADER) && cells.length > 0;
+  return (isMarked || looksLikeHeader) && hasShortHeaders && rows.length > 0 && columns.length <= MAX_COLUMNS;
 }
 
 /** Returns the column that contains the element, if the element is in this row. */
-export function columnHolding(row: Row, element: Element): Column | undefined {
+export function columnContaining(row: Row, element: Element): Column | undefined {
   const lineage = lineageOf(element);
   return row.table.columns.find((column) => cellsUnder(row, [column]).some((cell) => lineage.includes(cell)));
 }
@@ -91,7 +92,7 @@ export function isRecordRow({ slots, table }: Row): boolean {
 }
 
 /** Returns the page's tables that have the same headers as this table, and so continue its list. */
-export function tablesLike(index: PageIndex, table: Table): Table[] {
+export function tablesWithSameHeaders(index: PageIndex, table: Table): Table[] {
   const headersOf = ({ columns }: Table): string => columns.map(({ header }) => header.toLowerCase()).join('\t');
   const others =
     table.columns.length > 1 ? index.elements.filter(({ name }) => name === 'table') : groupOf(index, table.element);

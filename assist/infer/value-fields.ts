@@ -3,31 +3,31 @@ import { sumOf, take } from '../../core/collections';
 import { cellsUnder } from '../../core/fields/table-model';
 import { HEADINGS } from '../../core/parse/element-names';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
-import { holds } from '../../core/range';
+import { containsRange } from '../../core/range';
 import { positionOf } from '../../core/select/adapter';
 import { cellDrafts, headedCellOf } from './cells';
-import { combined, conversionsFor, type FieldDraft } from './conversions';
-import { dataDrafts, isRevision } from './data-fields';
+import { combineDrafts, conversionsFor, type FieldDraft } from './conversions';
+import { dataDrafts, isUnwantedRevision } from './data-fields';
 import { tagSelectorOf } from './element-selectors';
 import {
-  type Case,
+  type ExampleCase,
   endsWithMore,
   type Example,
   isValueExample,
   itemsOfExample,
-  PointedValue,
+  ElementExample,
   typeOfExample,
 } from './examples';
-import { isNamedByContext, labelDrafts, phraseDrafts, saysName } from './labels';
+import { isNamedByContext, labelDrafts, phraseDrafts, sharesStemWith } from './labels';
 import { groupOf } from './likeness';
 import { fullNameOf, namesOf, stemsOf } from './markup-names';
 import { alignmentsOf, occurrencesOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { isInSentence } from './patterns';
 import { selectorsFor } from './selector';
-import { type SelectorDraft, uses } from './selector-draft';
-import { listStartingWith, similarTo } from './similar';
-import { columnHolding } from './tables';
+import { type SelectorDraft, usesToken } from './selector-draft';
+import { listStartingWith, similarItemsOf } from './similar';
+import { columnContaining } from './tables';
 import { THRESHOLDS, WEIGHTS } from './weights';
 
 const MAX_ALIGNMENTS = 8;
@@ -37,7 +37,7 @@ const SECONDS = { minute: 60, hour: 3600 };
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
 
-function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
+function soughtValuesIn(cases: readonly ExampleCase[]): SoughtValue[] {
   return cases.flatMap((each) =>
     itemsOfExample(each.example)
       .filter(isValueExample)
@@ -46,7 +46,7 @@ function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
 }
 
 /** Returns drafts for a single value or a list of values. The caller must verify the drafts. */
-export function valueDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
+export function valueDrafts(cases: readonly ExampleCase[], place: FieldPlace): FieldDraft[] {
   const values = soughtValuesIn(cases);
   if (!values[0]) return [];
   const isMany = cases.some(({ example }) => Array.isArray(example));
@@ -57,7 +57,7 @@ export function valueDrafts(cases: readonly Case[], place: FieldPlace): FieldDra
 }
 
 function draftsFor(
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   values: readonly SoughtValue[],
   place: FieldPlace,
   isMany: boolean,
@@ -67,18 +67,22 @@ function draftsFor(
   if (first.scope.json) return inData;
   const isNamed = ({ index }: SoughtValue, occurrence: ValueOccurrence): boolean =>
     isNamedByContext(index, occurrence, place.name);
-  const isFigure = !isMany && !first.scope.roots && /number|money|date/.test(typeOfExample(first.example));
+  const isNumberOrDate = !isMany && !first.scope.roots && /number|money|date/.test(typeOfExample(first.example));
   return [
     ...[...alignmentsOf(values, MAX_ALIGNMENTS, isNamed)].flatMap((occurrences) =>
       markupDrafts(cases, values, occurrences, place, isMany),
     ),
-    ...(isFigure ? phraseDrafts(first, place.name) : []),
+    ...(isNumberOrDate ? phraseDrafts(first, place.name) : []),
     ...inData,
   ];
 }
 
 /** Drafts fields for examples that are a duration in minutes or hours. The `duration` type returns seconds. */
-function durationDrafts(cases: readonly Case[], values: readonly SoughtValue[], place: FieldPlace): FieldDraft[] {
+function durationDrafts(
+  cases: readonly ExampleCase[],
+  values: readonly SoughtValue[],
+  place: FieldPlace,
+): FieldDraft[] {
   if (!values.every(({ example }) => typeof example === 'number' && example >= 0)) return [];
   return [SECONDS.minute, SECONDS.hour].flatMap((unit) => {
     const inSeconds = values.map((value) => ({ ...value, example: Math.round((value.example as number) * unit) }));
@@ -93,7 +97,7 @@ function durationDrafts(cases: readonly Case[], values: readonly SoughtValue[], 
 }
 
 function markupDrafts(
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   values: readonly SoughtValue[],
   occurrences: readonly ValueOccurrence[],
   place: FieldPlace,
@@ -107,25 +111,26 @@ function markupDrafts(
     (each, at) => each.element === found[at - 1]?.element && each.scope === found[at - 1]!.scope,
   );
   const conversions = conversionsFor(found, isShared);
-  const places = conversions[0]
+  const sources = conversions[0]
     ? [...columnSources(values, occurrences), ...selectorSources(cases, targets, attr, place)]
     : [];
   const isNamed = isNamedByContext(index, first, place.name);
   // Skip the bonus for a matching name in records, where the many examples are enough evidence, and for a selector that
   // already got it for using the label's words.
-  const weighed = places.map(({ field, cost }) => ({
+  const weightedSources = sources.map(({ field, cost }) => ({
     field: { ...field, attr },
-    cost: cost + (isNamed && !scope.roots && !uses(String(field.select), 'words') ? WEIGHTS.namedByContext : 0),
+    cost: cost + (isNamed && !scope.roots && !usesToken(String(field.select), 'words') ? WEIGHTS.namedByContext : 0),
   }));
   const start = index.extentOf(element).start + lettersOf(text.slice(0, span?.start ?? 0)).length;
-  const holder = span && !attr && start < index.letters.length ? index.holderOf({ start, end: start + 1 }) : element;
+  const holder =
+    span && !attr && start < index.letters.length ? index.elementAtLetters({ start, end: start + 1 }) : element;
   const cell = scope.roots || isMany || attr ? undefined : headedCellOf(index, holder ?? element);
   const drafts = [
-    ...combined(weighed, conversions),
-    ...combined(labelDrafts(found, place, isMany), [{ field: {}, cost: cell ? WEIGHTS.labelInTable : 0 }]),
+    ...combineDrafts(weightedSources, conversions),
+    ...combineDrafts(labelDrafts(found, place, isMany), [{ field: {}, cost: cell ? WEIGHTS.labelInTable : 0 }]),
     ...(cell ? cellDrafts(cell, first, place.name) : []),
   ];
-  const chance = chanceCostOf(cases, first, place.name);
+  const coincidenceCost = coincidenceCostOf(cases, first, place.name);
   const markup = [element, parentOf(element) ?? element].flatMap((each) => [
     each.name,
     fullNameOf(each),
@@ -136,11 +141,11 @@ function markupDrafts(
     key: attr ? `${element.start} ${attr}` : String(start),
     isNamed: isNamed || stemsOf(place.name).some((stem) => names.includes(stem)),
   };
-  return drafts.map(({ field, cost }) => ({ field, cost: cost + chance, origin }));
+  return drafts.map(({ field, cost }) => ({ field, cost: cost + coincidenceCost, origin }));
 }
 
 /** Adds up the penalties for signs that the occurrence contains the value only by coincidence, or only for now. */
-function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurrence, name: string): number {
+function coincidenceCostOf(cases: readonly ExampleCase[], found: SoughtValue & ValueOccurrence, name: string): number {
   const { index, scope, example, element, attr, span } = found;
   const hasWholeChild = !attr && childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
   const isSoleItem = cases.every((each) => Array.isArray(each.example) && itemsOfExample(each.example).length < 2);
@@ -155,9 +160,9 @@ function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurren
     box: hasWholeChild && !scope.roots && /number|money/.test(typeOfExample(example)),
     aroundSoleItem: hasWholeChild && isSoleItem,
     beforeCents: !attr && isBeforeCents(found, element),
-    revised: isRevision(property, name),
+    revised: isUnwantedRevision(property, name),
   };
-  return sumOf(Object.entries(signs), ([sign, isThere]) => (isThere ? WEIGHTS[sign as keyof typeof WEIGHTS] : 0));
+  return sumOf(Object.entries(signs), ([sign, isPresent]) => (isPresent ? WEIGHTS[sign as keyof typeof WEIGHTS] : 0));
 }
 
 /**
@@ -165,7 +170,7 @@ function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurren
  */
 function isTitleCopy({ element, attr, span }: ValueOccurrence, property: string | undefined, name: string): boolean {
   if (element.isXml) return false;
-  if (element.name === 'meta') return saysName(property ?? '', 'title') && !saysName(name, 'title');
+  if (element.name === 'meta') return sharesStemWith(property ?? '', 'title') && !sharesStemWith(name, 'title');
   return element.name === 'title' || (element.name === 'h1' && !attr && span !== undefined);
 }
 
@@ -176,19 +181,19 @@ function isBeforeCents({ index, example }: SoughtValue, element: Element): boole
   return Boolean(
     next &&
     holder &&
-    index.placeOf(next.node) < index.page.document.orderOf(holder).end &&
+    index.orderIndexOf(next.node) < index.page.document.orderOf(holder).end &&
     /^[.,]?00$/.test(next.node.value.trim()),
   );
 }
 
 function selectorSources(
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   targets: readonly Element[],
   attr: string | undefined,
   { name, maxCost }: FieldPlace,
 ): FieldDraft[] {
   const known = cases.filter(({ example }) => example !== undefined);
-  const [{ scope: first }] = known as [Case];
+  const [{ scope: first }] = known as [ExampleCase];
   const own = new Set(known.flatMap(({ scope }) => scope.own.slice(0, 1)));
   const isMany = known.some(({ example }) => Array.isArray(example));
   if (first.roots?.length === 1 && targets.every((target) => own.has(target)))
@@ -202,21 +207,25 @@ function selectorSources(
   const texts = new Set(isMany ? [] : targets.map(keyOf));
   // If the examples end with "...", the remaining values are in the elements that are similar to the examples.
   const rest = new Set(
-    known.some(({ example }) => endsWithMore(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : [],
+    known.some(({ example }) => endsWithMore(example)) ? similarItemsOf(pageOf(targets[0]!), targets[0]!) : [],
   );
   const scopes = first.roots && known.flatMap(({ scope }) => scope.roots ?? []);
   const pages = [...indexByRoot.values()].map(({ page }) => page.document);
   const word = wordOf(known.flatMap(({ example }) => itemsOfExample(example)));
-  const search = (wanted: readonly Element[], isHarmless: (element: Element) => boolean, more = 0): FieldDraft[] => {
+  const search = (
+    wanted: readonly Element[],
+    isHarmless: (element: Element) => boolean,
+    extraCost = 0,
+  ): FieldDraft[] => {
     const tolerates = (element: Element): boolean => isHarmless(element) || isBlank(element);
     const selectors = take(selectorsFor(pages, wanted, { scopes, name, maxCost, word, tolerates }), MAX_SELECTORS);
     // A selector can match the record's own element, and `:first-of-type` would match the first record. `:scope`
     // prevents that.
     const mayMatchRecord = (draft: SelectorDraft): boolean =>
-      scopes?.[0]?.name === wanted[0]!.name && uses(draft, 'position') && !uses(draft, 'combinator', 'scope');
+      scopes?.[0]?.name === wanted[0]!.name && usesToken(draft, 'position') && !usesToken(draft, 'combinator', 'scope');
     return selectors.map((draft) => ({
       field: { select: mayMatchRecord(draft) ? `:scope ${draft.text}` : draft.text },
-      cost: draft.cost + more,
+      cost: draft.cost + extraCost,
     }));
   };
   if (rest.size > 0) {
@@ -224,11 +233,15 @@ function selectorSources(
     const isOneList = known.length === 1 && known[0]!.startsList && !scopes;
     const list = isOneList ? listStartingWith(known[0]!.index, targets, [...rest]) : [...rest];
     const hasEarlierList = list.length < rest.size;
-    const more = hasEarlierList ? WEIGHTS.earlierList : 0;
+    const extraCost = hasEarlierList ? WEIGHTS.earlierList : 0;
     return [
       ...(hasEarlierList ? search(list, () => false) : []),
-      ...search(all, (each) => rest.has(each), more),
-      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), WEIGHTS.examplesAlone + more),
+      ...search(all, (each) => rest.has(each), extraCost),
+      ...search(
+        targets,
+        (each) => groupOf(pageOf(each), each).includes(targets[0]!),
+        WEIGHTS.examplesAlone + extraCost,
+      ),
     ];
   }
   const exact = search(targets, (each) => texts.has(keyOf(each)));
@@ -242,18 +255,20 @@ function selectorSources(
   if (isMany || (exact[0] && exact[0].cost < THRESHOLDS.goodCost)) return exact;
   const shareScope = (a: Element, b: Element): boolean =>
     known.some(({ scope, index }) =>
-      [a, b].every((each) => index === pageOf(each) && holds(index.placesOf(scope), index.page.document.orderOf(each))),
+      [a, b].every(
+        (each) => index === pageOf(each) && containsRange(index.orderRangeOf(scope), index.page.document.orderOf(each)),
+      ),
     );
   const followsTarget = (element: Element): boolean => {
     const target = targets.length === 1 ? targets[0] : targets.find((each) => shareScope(each, element));
-    return target !== undefined && pageOf(element)!.placeOf(element) > pageOf(target)!.placeOf(target);
+    return target !== undefined && pageOf(element)!.orderIndexOf(element) > pageOf(target)!.orderIndexOf(target);
   };
   const [loose] = search(targets, followsTarget, WEIGHTS.pick);
   return loose ? [...exact, { ...loose, field: { ...loose.field, pick: 'first' } }] : exact;
 }
 
 /** Widens a selector such as `h2` to `h2, h3`, if the records that lack an `h2` have an `h3` as their only heading. */
-function withOtherHeadings(drafts: readonly FieldDraft[], cases: readonly Case[]): FieldDraft[] {
+function withOtherHeadings(drafts: readonly FieldDraft[], cases: readonly ExampleCase[]): FieldDraft[] {
   return drafts.flatMap(({ field: { select }, cost }) => {
     if (typeof select !== 'string' || !HEADINGS.has(select)) return [];
     const levels = cases.flatMap(({ index, scope, example }) => {
@@ -268,13 +283,13 @@ function withOtherHeadings(drafts: readonly FieldDraft[], cases: readonly Case[]
 }
 
 function wordOf([first]: readonly Example[]): string | undefined {
-  return first instanceof PointedValue ? first.word : undefined;
+  return first instanceof ElementExample ? first.word : undefined;
 }
 
 function columnSources(values: readonly SoughtValue[], occurrences: readonly ValueOccurrence[]): FieldDraft[] {
   const { row } = values[0]!.scope;
   const [{ element, attr }] = occurrences as [ValueOccurrence];
-  const column = row && columnHolding(row, element);
+  const column = row && columnContaining(row, element);
   if (!column) return [];
   const cells = values.flatMap(({ scope }) =>
     cellsUnder(
@@ -300,7 +315,7 @@ function columnSources(values: readonly SoughtValue[], occurrences: readonly Val
     { field: {}, cost: 0 },
     { field: { pick: 'first' }, cost: WEIGHTS.pick },
   ];
-  return combined(combined([whole], inCell), picks);
+  return combineDrafts(combineDrafts([whole], inCell), picks);
 }
 
 /** Drafts fields for a value that comes before its record, such as a heading above several records. */
@@ -311,7 +326,7 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
   const sought = { index, scope: before, example };
   // The nearest occurrence is the likeliest heading. A distant one, such as the page's own date, may agree by chance.
   const nearest = [...occurrencesOf(sought, 'whole'), ...occurrencesOf(sought, 'parts')]
-    .toSorted((a, b) => index.placeOf(b.element) - index.placeOf(a.element))
+    .toSorted((a, b) => index.orderIndexOf(b.element) - index.orderIndexOf(a.element))
     .slice(0, MAX_ALIGNMENTS);
   return nearest.flatMap((occurrence) => {
     const { element, attr } = occurrence;
@@ -319,8 +334,8 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
     const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
       name,
       tolerates: (other) =>
-        index.placeOf(other) < index.placeOf(element) ||
-        index.placeOf(other) > index.placesOf(values.at(-1)!.scope).end,
+        index.orderIndexOf(other) < index.orderIndexOf(element) ||
+        index.orderIndexOf(other) > index.orderRangeOf(values.at(-1)!.scope).end,
     });
     const place = selector
       ? [
@@ -330,6 +345,6 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
           },
         ]
       : [];
-    return combined(place, conversionsFor([{ index, example, ...occurrence }]));
+    return combineDrafts(place, conversionsFor([{ index, example, ...occurrence }]));
   });
 }

@@ -10,7 +10,7 @@ import { readAs } from '../../core/types/types';
 import { dateKeys } from './date-type';
 
 /** Names of numbers that are identifiers rather than amounts. They stay text, because leading zeros matter. */
-const CODE_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;
+const IDENTIFIER_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;
 const VERSION_NAME = /version|release|changelog/i;
 const AMOUNT_NAME = /price|cost|amount|total|rat(?:e|ing)|score/i;
 const UNIT = /^[-+−]?\d[\d.,]* ?(%|°[CF]?|\p{L}[\p{L}/²³]{0,11})$/u;
@@ -22,19 +22,19 @@ const DECIMAL_COMMA = /\d,\d\d(?![\d,.])/;
 const MAX_LABEL_WORDS = 3;
 const MAX_TYPED_TEXT = 2000;
 /** A longer text is prose, even if the text contains a number or a date. */
-const MAX_FIGURE = 80;
-const ADDRESS_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
-const STATED_LANGUAGE = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
+const MAX_NON_PROSE_LENGTH = 80;
+const URL_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
+const LANGUAGE_META_SELECTOR = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
 
 /** True if the attribute contains the URL of a page or an image. */
-export function isAddressAttribute(attr: Field['attr']): boolean {
-  return typeof attr === 'string' && ADDRESS_ATTRIBUTE.test(attr);
+export function isUrlAttribute(attr: Field['attr']): boolean {
+  return typeof attr === 'string' && URL_ATTRIBUTE.test(attr);
 }
 
 /**
  * Returns the type keys to add to `field`, or `{}` for plain text. `hint` is the page's label or name for the value.
  */
-export function typeKeys(page: PageText, field: Field, texts: readonly string[], hint: string): Field {
+export function inferTypeKeys(page: PageText, field: Field, texts: readonly string[], hint: string): Field {
   if (texts.length === 0) return {};
   const whole = typeOf(page, field, texts, hint);
   if (whole || field.pattern !== undefined || field.attr !== undefined) return whole ?? {};
@@ -54,7 +54,7 @@ export function typeKeys(page: PageText, field: Field, texts: readonly string[],
 /** Returns the page's locale, or undefined for English, which is the default. */
 export function localeOf({ document }: PageText): string | undefined {
   if (!languages.has(document)) {
-    const stated = (): string | undefined => selectAll(document, STATED_LANGUAGE, '')[0]?.attribute('content');
+    const stated = (): string | undefined => selectAll(document, LANGUAGE_META_SELECTOR, '')[0]?.attribute('content');
     languages.set(document, (htmlElementOf(document).attribute('lang') || stated() || '').replace('_', '-'));
   }
   const lang = languages.get(document)!;
@@ -67,19 +67,19 @@ const languages = new WeakMap<Document, string>();
 function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {
   const fits = (keys: Field): boolean =>
     texts.every((text) => text.length < MAX_TYPED_TEXT && parsesWithoutWarning(text, { ...field, ...keys }, page));
-  if (isAddressAttribute(field.attr)) return [{ type: 'url' } as const].find(fits);
+  if (isUrlAttribute(field.attr)) return [{ type: 'url' } as const].find(fits);
   if (texts.every((text) => /^https?:\/\/\S+$/.test(text))) return [{ type: 'url' } as const].find(fits);
-  if (!texts.every((text) => text.length < MAX_FIGURE && /\p{Nd}/u.test(text)))
+  if (!texts.every((text) => text.length < MAX_NON_PROSE_LENGTH && /\p{Nd}/u.test(text)))
     return [{ type: 'boolean' } as const].find(fits);
   // Attribute values are machine-readable, so the page's locale does not apply.
   const locale = field.attr === undefined ? localeOf(page) : undefined;
   const isVersion = texts.some((text) => /^v\d|^\d+\.\d+\.\d/i.test(text));
   const version: Field[] = texts.some((text) => text.includes('.')) ? [{ type: 'version' }] : [];
-  const numbers = CODE_NAME.test(hint) && !VERSION_NAME.test(hint) ? [] : numberKeys(texts, hint, locale);
+  const numbers = IDENTIFIER_NAME.test(hint) && !VERSION_NAME.test(hint) ? [] : numberKeys(texts, hint, locale);
   const date = dateKeys(page, texts[0]!, locale, fits);
   // `24.10.01` and `2024.10.01` are versions rather than dates if the hint says so.
-  const isNumbered = VERSION_NAME.test(hint) && texts.every((text) => /^\d+\.\d+\.\d\d?$/.test(text));
-  const dates = date && !isNumbered ? [date] : [];
+  const isDateLikeVersion = VERSION_NAME.test(hint) && texts.every((text) => /^\d+\.\d+\.\d\d?$/.test(text));
+  const dates = date && !isDateLikeVersion ? [date] : [];
   return [...dates, ...(VERSION_NAME.test(hint) ? version : []), ...numbers, ...(isVersion ? version : [])].find(fits);
 }
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
-import { isWithin } from '../../core/contract/rule-path';
+import { isWithinRule } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { yamlString } from '../../core/contract/yaml-text';
 import { failureIn, fieldsOf, resultOf } from '../../core/fields/trace';
@@ -14,46 +14,46 @@ import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import {
   changesToWrite,
-  combinations,
+  combinedDefinitions,
   isComputed,
   shortKeyOf,
-  withoutTop,
-  asWritten,
+  withoutTopReferences,
+  fieldToYaml,
   writtenAt,
   writtenFieldsOf,
 } from '../edits/fields';
 import { plural } from '../../core/wording';
-import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
-import { guessesIn, learnField, tryOn } from '../infer/engine';
+import { type Change, type TrialContext, fixturesOutdatedBy, setAt, Trial } from '../edits/trial';
+import { guessWarningsFor, learnField, verifyDraft } from '../infer/engine';
 import {
-  agrees,
-  type Case,
+  matchesExample,
+  type ExampleCase,
   endsWithMore,
   type Example,
   firstValueOf,
   isRecordExample,
   itemsOfExample,
-  lettersOfAddress,
-  MORE,
+  lettersOfUrl,
+  MORE_MARKER,
   type RecordExample,
   textOfExample,
   typeOfExample,
   valuesIn,
 } from '../infer/examples';
-import { isStated, isWritten } from '../infer/occurrences';
+import { isInMarkupOrData, isInMarkup } from '../infer/occurrences';
 import {
   type CheckedPage,
   checkedPageOf,
   indexOfPage,
   inputLinesFor,
   type OnProgress,
-  ownUrlOf,
+  declaredUrlOf,
   type Page,
 } from '../pages';
-import { type Settled, settleDoubts } from '../propose/settle';
-import type { Learned, LearningProblem } from './learned';
-import { pagerOn } from './pager';
-import { diagnose, isInNoscript, questionAbout } from './problems';
+import { type SettledChanges, settleDoubts } from '../propose/settle';
+import type { LearnResult, LearningProblem } from './learned';
+import { detectPager } from './pager';
+import { diagnose, isInNoscript, ambiguityProblem } from './problems';
 
 export interface PageWithValues extends Page {
   /** The expected values, in the shape of a result's fields. */
@@ -64,7 +64,7 @@ export interface PageWithValues extends Page {
 interface FieldToLearn {
   name: string;
   /** One case for each page. */
-  cases: readonly Case[];
+  cases: readonly ExampleCase[];
   /** The field's current definition, if the contract has one. */
   old?: Field;
 }
@@ -74,7 +74,7 @@ const MAX_DEFINITIONS = 4;
 /** These keys state requirements on a field's values, so they are kept when the field gets a new source. */
 const KEPT_KEYS = [...keysWithRole('rule', 'constraint', 'report'), 'min', 'max', 'unique'] as const;
 
-type Existing = Pick<TrialContext, 'contract' | 'fixtures'>;
+type ExistingContract = Pick<TrialContext, 'contract' | 'fixtures'>;
 
 /**
  * Learns fields into the `existing` contract, or into a new contract. A field that already produces its values is left
@@ -82,10 +82,10 @@ type Existing = Pick<TrialContext, 'contract' | 'fixtures'>;
  */
 export function learn(
   pages: readonly PageWithValues[],
-  existing?: Existing,
+  existing?: ExistingContract,
   onProgress?: OnProgress,
   isPartial = false,
-): Learned {
+): LearnResult {
   if (!pages[0]) throw new UserError('There is no page to learn from.');
   const examples = pages.map(examplesOf);
   const { contract, fixtures } = existing ?? { contract: newContract(pages[0], examples[0]!), fixtures: [] };
@@ -97,23 +97,26 @@ export function learn(
     );
 
   const context = { contract, page: checked[0]!, fixtures };
-  const url = contract.config.url === undefined ? baseFor(checked, examples, contract) : undefined;
-  const changes: Change[] = url ? [setting(['url'], url)] : [];
-  const based = Trial.of(context, changes);
+  const url = contract.config.url === undefined ? inferBaseUrl(checked, examples, contract) : undefined;
+  const changes: Change[] = url ? [setAt(['url'], url)] : [];
+  const trialWithUrl = Trial.of(context, changes);
   const indexes = checked.map((page) =>
-    indexOfPage(based ? { ...page, analysis: { ...page.analysis, page: based.on(page).page } } : page, contract),
+    indexOfPage(
+      trialWithUrl ? { ...page, analysis: { ...page.analysis, page: trialWithUrl.analysisOf(page).page } } : page,
+      contract,
+    ),
   );
   const names = [...new Set(examples.flatMap(Object.keys))];
-  const settle = (all: readonly Change[]): Settled => settledBy(examples, context, all, checked);
+  const settle = (all: readonly Change[]): SettledChanges => settleWithExamples(examples, context, all, checked);
   const alreadyProduces = (name: string): boolean =>
     checked.every(({ analysis }, page) => {
       const trace = analysis.trace?.find((each) => each.name === name);
-      return trace && !failureIn(trace) && agrees(ownValue(examples[page]!, name), resultOf(trace));
+      return trace && !failureIn(trace) && matchesExample(ownValue(examples[page]!, name), resultOf(trace));
     });
   const oldFields = writtenFieldsOf(contract);
   const problems: LearningProblem[] = [];
   /** The examples that the final contract must produce, without the fields that could not be learned. */
-  const kept = examples.map((example) => ({ ...example }));
+  const learnableExamples = examples.map((example) => ({ ...example }));
   const leftOut: string[] = [];
   let hasNewList = false;
   for (const [at, name] of names.entries()) {
@@ -130,7 +133,7 @@ export function learn(
     }));
     const task = { name, cases, old };
     if (old && producesExamples(old, task)) continue;
-    const definitionsFor = (some: readonly Case[]): Field[] =>
+    const definitionsFor = (some: readonly ExampleCase[]): Field[] =>
       learnField(some, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
     let learned = definitionsFor(cases);
     if (!learned[0]) {
@@ -144,44 +147,50 @@ export function learn(
       // Only a new field may be learned in part. Rewriting an existing field would delete its other inner fields.
       if (isPartial && rest && !old) {
         learned = definitionsFor(rest);
-        for (const [page, { example }] of rest.entries()) kept[page]![name] = example;
+        for (const [page, { example }] of rest.entries()) learnableExamples[page]![name] = example;
       }
     }
-    const fitted =
-      learned[0] && (questionAbout(name, cases) ?? fitIntoContract(context, changes, learned, task, settle));
-    if (Array.isArray(fitted)) {
-      changes.push(...fitted);
+    const changesOrProblem =
+      learned[0] && (ambiguityProblem(name, cases) ?? fitIntoContract(context, changes, learned, task, settle));
+    if (Array.isArray(changesOrProblem)) {
+      changes.push(...changesOrProblem);
       hasNewList ||= !old && cases.some(({ example }) => Array.isArray(example) && example.some(isRecordExample));
       continue;
     }
-    if (fitted) problems.push(fitted);
+    if (changesOrProblem) problems.push(changesOrProblem);
     leftOut.push(name);
-    for (const example of kept) delete example[name];
+    for (const example of learnableExamples) delete example[name];
   }
   if (problems[0] && (!isPartial || leftOut.length === names.length)) return failedWith(problems);
-  const verify = (more: readonly Change[]): Learned => {
-    const learned = verified(context, settledBy(kept, context, [...changes, ...more], checked), checked, kept, leftOut);
+  const verify = (more: readonly Change[]): LearnResult => {
+    const learned = verifyOnPages(
+      context,
+      settleWithExamples(learnableExamples, context, [...changes, ...more], checked),
+      checked,
+      learnableExamples,
+      leftOut,
+    );
     return { ...learned, problems: [...problems, ...learned.problems] };
   };
   const isPaged = hasNewList && !contract.config.next;
-  return isPaged ? withNext(pages[0], indexes[0]!.page, based?.contract ?? contract, verify) : verify([]);
+  return isPaged ? withNextRule(pages[0], indexes[0]!.page, trialWithUrl?.contract ?? contract, verify) : verify([]);
 }
 
 /** Adds a `next` rule if the page has a pager, because the job would otherwise read only the list's first page. */
-function withNext(
+function withNextRule(
   page: Page,
   text: PageText,
   contract: Contract,
-  verify: (more: readonly Change[]) => Learned,
-): Learned {
-  const pager = pagerOn(page, text, contract);
+  verify: (more: readonly Change[]) => LearnResult,
+): LearnResult {
+  const pager = detectPager(page, text, contract);
   if (!pager) return verify([]);
-  const url = pager.url && contract.config.url === undefined ? [setting(['url'], withoutSecrets(pager.url))] : [];
+  const url = pager.url && contract.config.url === undefined ? [setAt(['url'], withoutSecrets(pager.url))] : [];
   // The examples come from one saved page, which would fail as an incomplete list without this `allow`.
   const allowed = [writtenAt(contract, ['allow']) ?? []].flat() as string[];
-  const allow = setting(['allow'], [...new Set([...allowed, 'not-followed'])]);
+  const allow = setAt(['allow'], [...new Set([...allowed, 'not-followed'])]);
   for (const rule of pager.rules) {
-    const learned = verify([...url, setting(['next'], rule), allow]);
+    const learned = verify([...url, setAt(['next'], rule), allow]);
     const note =
       'next: the page has a pager, so a job reads the later pages too. Remove "next" if the first is enough. "allow" lets a saved page pass without them.';
     if (learned.source) return { ...learned, warnings: [...learned.warnings, note] };
@@ -196,31 +205,31 @@ function withNext(
 }
 
 /** Adds keys that settle the doubts of the fields named in the examples, without changing the examples' values. */
-function settledBy(
+function settleWithExamples(
   examples: readonly RecordExample[],
   context: TrialContext,
   changes: readonly Change[],
   pages: readonly CheckedPage[],
-): Settled {
+): SettledChanges {
   const names = examples.flatMap(Object.keys);
   return settleDoubts(context, changes, pages, {
     accepts(after, before, page) {
       const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
       const example = examples[pages.indexOf(page)]!;
       // "..." promises more items, such as a carousel's hidden slides. A single hidden item may be a template.
-      const isCut = (name: string): boolean =>
+      const losesItems = (name: string): boolean =>
         endsWithMore(example[name]) &&
         [now[name]].flat().length === itemsOfExample(example[name]).length &&
         [then[name]].flat().length > [now[name]].flat().length + 1;
       return Object.keys(then).every((name) =>
         Object.hasOwn(example, name)
-          ? agrees(example[name], now[name]!) && !isCut(name)
+          ? matchesExample(example[name], now[name]!) && !losesItems(name)
           : isDeepStrictEqual(now[name], then[name]),
       );
     },
-    isLeft: ({ rule = '' }) =>
-      isWithin(rule, 'next') ||
-      context.contract.config.fields.some((field) => isWithin(rule, field.rule) && !names.includes(field.name)),
+    shouldSkip: ({ rule = '' }) =>
+      isWithinRule(rule, 'next') ||
+      context.contract.config.fields.some((field) => isWithinRule(rule, field.rule) && !names.includes(field.name)),
   });
 }
 
@@ -239,7 +248,7 @@ function asOnPage(example: Example | undefined, field: Field | string | undefine
   if (Array.isArray(example)) {
     const { where, unique } = field as Field;
     const records = example.map((item) => asOnPage(item, field)!);
-    return (where ?? unique) && records[0] && !endsWithMore(records) ? [...records, MORE] : records;
+    return (where ?? unique) && records[0] && !endsWithMore(records) ? [...records, MORE_MARKER] : records;
   }
   if (!isRecordExample(example)) return example;
   const read = Object.entries(example).filter(([name]) => !isComputed(ownValue(fields, name)));
@@ -249,8 +258,8 @@ function asOnPage(example: Example | undefined, field: Field | string | undefine
 function producesExamples(field: Field, { name, cases }: FieldToLearn): boolean {
   return cases.every(({ index, scope, example }) =>
     index
-      .read(withoutTop(field), { name }, [scope])
-      ?.traces.every((trace) => trace.message === undefined && agrees(example, resultOf(trace))),
+      .read(withoutTopReferences(field), { name }, [scope])
+      ?.traces.every((trace) => trace.message === undefined && matchesExample(example, resultOf(trace))),
   );
 }
 
@@ -263,73 +272,74 @@ function fitIntoContract(
   earlier: readonly Change[],
   learned: readonly Field[],
   task: FieldToLearn,
-  settle: (changes: readonly Change[]) => Settled,
+  settle: (changes: readonly Change[]) => SettledChanges,
 ): Change[] | LearningProblem {
   const { contract } = context;
   const { name, old } = task;
   const fallbacksOf = (field: Field): Field[] => {
-    if (old) return combinations(old, field, contract.config.strict).filter((form) => form !== field);
+    if (old) return combinedDefinitions(old, field, contract.config.strict).filter((form) => form !== field);
     return field.fields ? [] : [{ ...field, optional: true }];
   };
   const shortKey = shortKeyOf(contract);
   const changesFor = (form: Field): Change[] =>
-    changesToWrite(['fields', name], old && asWritten(old, shortKey), asWritten(form, shortKey));
+    changesToWrite(['fields', name], old && fieldToYaml(old, shortKey), fieldToYaml(form, shortKey));
   const trialOf = (form: Field): Trial | undefined => {
     const changes = [...earlier, ...changesFor(form)];
     // A fixture may be one of the example pages, so its doubts must be settled before it is checked.
     return context.fixtures[0] ? settle(changes).trial : Trial.of(context, changes);
   };
   const forms = [...learned, ...learned.flatMap(fallbacksOf)];
-  const fitting = forms.find((form) => (!old || producesExamples(form, task)) && trialOf(form)?.keepsFixtures());
+  const fitting = forms.find((form) => (!old || producesExamples(form, task)) && trialOf(form)?.breaksNoFixture());
   if (fitting) return changesFor(fitting);
   const trial = trialOf(learned[0]!);
   const broken = trial?.effects().find(({ kind }) => kind === 'breaks');
-  const doubt = broken && trial?.on(broken.fixture).findings.find(isDoubt);
+  const doubt = broken && trial?.analysisOf(broken.fixture).findings.find(isDoubt);
   const message = broken
     ? `The rule that gives it would fail on the fixture ${broken.fixture.name}.${doubt ? ` ${doubt.message}` : ''}`
     : 'The rule that gives it does not fit the rest of the contract.';
   return { path: name, message };
 }
 
-function failedWith(problems: LearningProblem[]): Learned {
+function failedWith(problems: LearningProblem[]): LearnResult {
   return { problems, warnings: [], edits: [], updates: [] };
 }
 
 /** Checks the whole contract on every page, as the job will, and returns the result with its warnings. */
-function verified(
+function verifyOnPages(
   { contract }: TrialContext,
-  { trial, notes }: Settled,
+  { trial, notes }: SettledChanges,
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],
   leftOut: readonly string[],
-): Learned {
+): LearnResult {
   const isLeftOut = (rule = ''): boolean =>
-    contract.config.fields.some((field) => leftOut.includes(field.name) && isWithin(rule, field.rule));
-  const analyses = pages.map((page) => trial?.on(page) ?? page.analysis);
+    contract.config.fields.some((field) => leftOut.includes(field.name) && isWithinRule(rule, field.rule));
+  const analyses = pages.map((page) => trial?.analysisOf(page) ?? page.analysis);
   const problems = analyses.flatMap(({ result, trace = [] }, at) => {
     const [error] = errorsOf(result).filter(({ code, rule }) => code !== 'value-too-old' && !isLeftOut(rule));
     const message =
-      error?.message ?? (agrees(examples[at], fieldsOf(trace)) ? undefined : 'The contract would give other values.');
+      error?.message ??
+      (matchesExample(examples[at], fieldsOf(trace)) ? undefined : 'The contract would give other values.');
     return message ? { page: pages[at]!.name, message } : [];
   });
   if (problems[0]) return failedWith(problems);
   const effects = trial?.effects() ?? [];
-  const passing = effects
+  const nowPassingWarnings = effects
     .filter(({ kind }) => kind === 'lets-pass')
     .map(({ fixture }) => `This lets the failing ${fixture.name} pass.`);
   const warnings = analyses.flatMap(({ result }, at) =>
     result.findings.map(({ message }) => `${pages[at]!.name}: ${message}`),
   );
   const changed = trial?.contract ?? contract;
-  const oldGuesses = guessesIn(writtenFieldsOf(contract), examples);
-  const guesses = guessesIn(writtenFieldsOf(changed), examples).filter((guess) => !oldGuesses.includes(guess));
+  const oldGuesses = guessWarningsFor(writtenFieldsOf(contract), examples);
+  const guesses = guessWarningsFor(writtenFieldsOf(changed), examples).filter((guess) => !oldGuesses.includes(guess));
   const found = fieldsOf(analyses[0]!.trace ?? []);
-  const cut = Object.entries(examples[0]!).flatMap(([name, example]) => {
+  const openListWarnings = Object.entries(examples[0]!).flatMap(([name, example]) => {
     if (!endsWithMore(example)) return [];
-    const [items, given] = [[found[name] ?? []].flat(), itemsOfExample(example)];
-    if (items.length === given.length)
-      return `${name}: no more items were found than the examples, although the list ends with "${MORE}".`;
-    const earlier = items.findIndex((item) => agrees(given[0], item));
+    const [items, exampleItems] = [[found[name] ?? []].flat(), itemsOfExample(example)];
+    if (items.length === exampleItems.length)
+      return `${name}: no more items were found than the examples, although the list ends with "${MORE_MARKER}".`;
+    const earlier = items.findIndex((item) => matchesExample(exampleItems[0], item));
     return earlier > 0
       ? `${name}: the list has ${plural(earlier, 'item')} before the first example. Check that all are meant.`
       : [];
@@ -338,14 +348,14 @@ function verified(
   return {
     source: changed.source,
     edits: trial?.edits ?? [],
-    updates: outdatedBy(effects),
+    updates: fixturesOutdatedBy(effects),
     problems: [],
-    warnings: [...passing, ...guesses, ...cut, ...notes, ...warnings],
+    warnings: [...nowPassingWarnings, ...guesses, ...openListWarnings, ...notes, ...warnings],
   };
 }
 
 function newContract(page: Page, examples: RecordExample): Contract {
-  const url = page.given.url && `url: ${yamlString(withoutSecrets(page.given.url))}`;
+  const url = page.checkContext.url && `url: ${yamlString(withoutSecrets(page.checkContext.url))}`;
   const lines = ['version: 1', ...(url ? [url] : []), ...inputLinesFor(page)];
   const contract = parseContract([...lines, ''].join('\n'));
   const checked = checkedPageOf(page, contract);
@@ -355,7 +365,7 @@ function newContract(page: Page, examples: RecordExample): Contract {
     index &&
     Object.values(examples)
       .flatMap((example) => firstValueOf(example) ?? [])
-      .some((example) => !isStated({ index, scope: index.scope, example }) && isInNoscript(example, index));
+      .some((example) => !isInMarkupOrData({ index, scope: index.scope, example }) && isInNoscript(example, index));
   return needsNoscript ? parseContract([...lines, 'text: { keep: noscript }', ''].join('\n')) : contract;
 }
 
@@ -385,7 +395,7 @@ function examplesOf({ name, values }: PageWithValues): RecordExample {
 /**
  * If an example is an absolute URL that the page has only as a relative link, returns the base URL that resolves it.
  */
-function baseFor(
+function inferBaseUrl(
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],
   contract: Contract,
@@ -397,16 +407,16 @@ function baseFor(
     .map(({ value }) => textOfExample(value));
   const wanted = page.baseUrl()
     ? undefined
-    : addresses.find((example) => URL.canParse(example) && !isWritten({ index, scope: index.scope, example }));
+    : addresses.find((example) => URL.canParse(example) && !isInMarkup({ index, scope: index.scope, example }));
   if (!wanted) return undefined;
   const links = index.elements
     .flatMap((element) => ['href', 'src', 'data-src'].flatMap((name) => element.attribute(name)?.trim() ?? []))
     .filter((link) => link && !URL.canParse(link));
   const { origin, pathname } = new URL(wanted);
   const folders = pathname.split('/').map((_, at, all) => `${origin}${all.slice(0, at + 1).join('/')}/`);
-  const base = [ownUrlOf(page) ?? [], ...folders, `${origin}${pathname}`]
+  const base = [declaredUrlOf(page) ?? [], ...folders, `${origin}${pathname}`]
     .flat()
-    .find((each) => links.some((link) => lettersOfAddress(resolveUrl(link, each) ?? '') === lettersOfAddress(wanted)));
+    .find((each) => links.some((link) => lettersOfUrl(resolveUrl(link, each) ?? '') === lettersOfUrl(wanted)));
   return base && withoutSecrets(base);
 }
 
@@ -417,8 +427,9 @@ function withOldKeys(learned: Field, { name, cases, old }: FieldToLearn): Field 
   let field = learned;
   const keepIfVerified = (keys: Field): void => {
     const extended = { ...field, ...keys };
-    const tried = isValidField(extended, name, config) && tryOn({ field: extended, cost: 0 }, cases, { name });
-    if (tried && tried.field.optional === field.optional) field = extended;
+    const verifiedDraft =
+      isValidField(extended, name, config) && verifyDraft({ field: extended, cost: 0 }, cases, { name });
+    if (verifiedDraft && verifiedDraft.field.optional === field.optional) field = extended;
   };
   const oldInner = Object.entries((learned.fields && old.fields) ?? {});
   for (const [key, inner] of oldInner) keepIfVerified({ fields: { ...field.fields, [key]: inner } });

@@ -9,7 +9,7 @@ export interface LearningProblem {
   message: string;
 }
 
-export interface Learned extends Omit<Repair, 'title'> {
+export interface LearnResult extends Omit<Repair, 'title'> {
   /**
    * The source of the whole contract, which produces the values on every page. Absent if there are problems, unless a
    * partial contract was requested.

@@ -3,13 +3,13 @@ import { analyse } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Element } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
-import { furtherLinks, pagerOf } from '../../core/verdict/more-pages';
+import { nextPageLinksOf, pagerOf } from '../../core/verdict/more-pages';
 import { isNamedNext, nextLinkSelectors } from '../infer/next-link';
-import { uses } from '../infer/selector-draft';
-import { ownUrlOf, type Page } from '../pages';
+import { usesToken } from '../infer/selector-draft';
+import { declaredUrlOf, type Page } from '../pages';
 
 /** A placeholder for a saved page's unknown URL. Relative links must be resolved before a pager can be recognised. */
-const UNKNOWN_ADDRESS = 'https://unknown.invalid/';
+const PLACEHOLDER_URL = 'https://unknown.invalid/';
 const MAX_RULES = 3;
 
 export interface FoundPager {
@@ -23,19 +23,23 @@ export interface FoundPager {
  * Returns the page's pager, or undefined if the list does not seem to continue. `text` is the page parsed with
  * `contract`.
  */
-export function pagerOn(page: Page, text: PageText, contract: Contract): FoundPager | undefined {
-  const url = text.url === undefined ? ownUrlOf(text) : undefined;
-  const placed = text.url ? text : analyse(page.input, contract, { ...page.given, url: url ?? UNKNOWN_ADDRESS }).page;
-  const pager = placed && pagerOf(placed, contract.config, 1);
+export function detectPager(page: Page, text: PageText, contract: Contract): FoundPager | undefined {
+  const url = text.url === undefined ? declaredUrlOf(text) : undefined;
+  const pageWithUrl = text.url
+    ? text
+    : analyse(page.input, contract, { ...page.checkContext, url: url ?? PLACEHOLDER_URL }).page;
+  const pager = pageWithUrl && pagerOf(pageWithUrl, contract.config, 1);
   if (!pager) return undefined;
   if (pager.evidence.kind === 'member') return { rules: [pager.evidence.path], url };
   // Look for a "next" link, because the numbered link to follow is different on every page.
-  const links = furtherLinks(placed, undefined).filter((link) => link.attribute('href'));
+  const links = nextPageLinksOf(pageWithUrl, undefined).filter((link) => link.attribute('href'));
   const visibleFirst = links.toSorted((a, b) => Number(a.name === 'link') - Number(b.name === 'link'));
-  return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => selectorsOf(link, placed)), url };
+  return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => selectorsOf(link, pageWithUrl)), url };
 }
 
 function selectorsOf(link: Element, page: PageText): string[] {
-  const telling = nextLinkSelectors(link, page).filter((draft) => uses(draft, 'words') || isNamedNext(draft));
-  return telling.slice(0, MAX_RULES).map(({ text }) => text);
+  const reliableDrafts = nextLinkSelectors(link, page).filter(
+    (draft) => usesToken(draft, 'words') || isNamedNext(draft),
+  );
+  return reliableDrafts.slice(0, MAX_RULES).map(({ text }) => text);
 }

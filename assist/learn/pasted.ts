@@ -3,8 +3,8 @@ import { parse } from 'csv-parse/sync';
 import { type FieldPlan, listsAmong } from '../../core/contract/plan';
 import { UserError } from '../../core/errors';
 import { messageOf, quote } from '../../core/wording';
-import { MORE } from '../infer/examples';
-import { freeNameAmong, nameFromText } from '../infer/field-names';
+import { MORE_MARKER } from '../infer/examples';
+import { unusedNameAmong, nameFromText } from '../infer/field-names';
 
 type PastedRow = Record<string, unknown>;
 
@@ -16,7 +16,7 @@ const NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
  * Returns the possible interpretations of the text, likeliest first, each in the shape of a result's fields. `fields`
  * are the contract's existing fields.
  */
-export function readingsOfPasted(pasted: string, fields: readonly FieldPlan[]): unknown[] {
+export function parsePastedValues(pasted: string, fields: readonly FieldPlan[]): unknown[] {
   if (pasted.length > MAX_LENGTH) throw new UserError('That is too much to paste. The first few rows are enough.');
   const text = pasted.replace(/^\uFEFF/, '');
   if (!text.trim()) throw new UserError('Paste JSON, or CSV with a header row.');
@@ -28,7 +28,7 @@ export function readingsOfPasted(pasted: string, fields: readonly FieldPlan[]): 
   const typed = withNumbers(rows);
   const tables = JSON.stringify(typed) === JSON.stringify(rows) ? [rows] : [typed, rows];
   // Assume that the rows are only the start of a list. A single row may also be the page's top-level values.
-  const lists = tables.map((table) => ({ [listNameFor(table, fields)]: [...table, MORE] }));
+  const lists = tables.map((table) => ({ [listNameFor(table, fields)]: [...table, MORE_MARKER] }));
   return rows.length > 1 ? lists : [...lists, ...tables.flat()];
 }
 
@@ -52,8 +52,8 @@ function rowsOf(text: string): PastedRow[] {
     throw new UserError(
       `Expected the first row to name the fields, but column ${unnamed + 1} has ${quote(header[unnamed]!)}.`,
     );
-  const twice = names.find((name, at) => names.indexOf(name) < at);
-  if (twice) throw new UserError(`Two columns are named ${quote(twice)}. Rename one.`);
+  const duplicateName = names.find((name, at) => names.indexOf(name) < at);
+  if (duplicateName) throw new UserError(`Two columns are named ${quote(duplicateName)}. Rename one.`);
   return rows.map((cells) => Object.fromEntries(names.map((name, at) => [name, cells[at] || null])));
 }
 
@@ -90,5 +90,5 @@ function withNumbers(rows: readonly PastedRow[]): PastedRow[] {
 function listNameFor([first]: readonly unknown[], fields: readonly FieldPlan[]): string {
   const names = typeof first === 'object' && first ? Object.keys(first) : [];
   const known = listsAmong(fields).find((list) => list.fields.some(({ name }) => names.includes(name)));
-  return known?.name ?? freeNameAmong('items', fields);
+  return known?.name ?? unusedNameAmong('items', fields);
 }

@@ -1,20 +1,20 @@
 // Explains in one line why a field cannot be learned.
 import type { Field } from '../../core/contract/field-schema';
-import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
+import { formatPath, isWithinRule, type RulePath } from '../../core/contract/rule-path';
 import { resultOf } from '../../core/fields/trace';
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { countWhile } from '../../core/range';
 import { plural, quote } from '../../core/wording';
-import { learnField, rivalsFor } from '../infer/engine';
+import { learnField, ambiguousDefinitionsFor } from '../infer/engine';
 import {
-  type Case,
+  type ExampleCase,
   type Example,
   type ExampleType,
   firstValueOf,
   identifyingNamesOf,
   isRecordExample,
   itemsOfExample,
-  MORE,
+  MORE_MARKER,
   textOfExample,
   typeOfExample,
   type ValueExample,
@@ -22,7 +22,7 @@ import {
   withMore,
 } from '../infer/examples';
 import { dataPathsIn } from '../infer/data';
-import { alignmentsOf, isStated, isWritten } from '../infer/occurrences';
+import { alignmentsOf, isInMarkupOrData, isInMarkup } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import type { LearningProblem } from './learned';
 
@@ -42,66 +42,79 @@ export interface Diagnosis {
   /** One problem for the field, or one for each inner field that cannot be learned. */
   problems: LearningProblem[];
   /** The examples without the problematic inner fields, if the remaining fields can be learned. */
-  rest?: Case[];
+  rest?: ExampleCase[];
 }
 
 /** Diagnoses a field for which no definition was found. `pageNames` has one name for each case. */
 export function diagnose(
   name: string,
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   pageNames: readonly string[],
   onTick: () => void,
 ): Diagnosis {
-  const leaves = [...new Set(cases.flatMap(({ example }) => valuesIn(example, []).map(({ path }) => leafOf(path))))];
-  const only = (kept: readonly string[]): Case[] =>
+  const leaves = [
+    ...new Set(cases.flatMap(({ example }) => valuesIn(example, []).map(({ path }) => leafPathOf(path)))),
+  ];
+  const casesWithOnly = (kept: readonly string[]): ExampleCase[] =>
     cases.map((each) => ({ ...each, example: withLeaves(each.example, kept, []) }));
-  const isLearned = (kept: readonly string[]): boolean =>
-    kept.length > 0 && learnField(only(kept), { name }, 1, onTick).length > 0;
-  const missing = new Map(leaves.map((leaf) => [leaf, missingValuesProblem(name, only([leaf]), pageNames)]));
-  const stated = leaves.filter((leaf) => !missing.get(leaf));
-  const unstated = [...missing.values()].filter((problem) => problem !== undefined);
-  const key = keyOf(only(stated));
+  const canLearn = (kept: readonly string[]): boolean =>
+    kept.length > 0 && learnField(casesWithOnly(kept), { name }, 1, onTick).length > 0;
+  const missing = new Map(leaves.map((leaf) => [leaf, missingValuesProblem(name, casesWithOnly([leaf]), pageNames)]));
+  const leavesOnPage = leaves.filter((leaf) => !missing.get(leaf));
+  const missingProblems = [...missing.values()].filter((problem) => problem !== undefined);
+  const key = keyOf(casesWithOnly(leavesOnPage));
   if (key && !key.isInOrder) {
     const message = `Its records are not in the page's order, to judge by "${key.name}". List them as the page does.`;
-    return { problems: [{ path: name, message }, ...unstated] };
+    return { problems: [{ path: name, message }, ...missingProblems] };
   }
   // Learn the key first, because it locates the records in which the other fields are searched.
-  stated.sort((a, b) => Number(b === key?.name) - Number(a === key?.name));
-  let kept = unstated[0] && isLearned(stated) ? stated : [];
+  leavesOnPage.sort((a, b) => Number(b === key?.name) - Number(a === key?.name));
+  let kept = missingProblems[0] && canLearn(leavesOnPage) ? leavesOnPage : [];
   // Also try fields with values that are not on the page, because such a value may be a `default`.
-  const others = leaves.length > 1 ? [...stated, ...leaves.filter((leaf) => missing.get(leaf))] : [];
+  const others = leaves.length > 1 ? [...leavesOnPage, ...leaves.filter((leaf) => missing.get(leaf))] : [];
   for (const leaf of others)
     if (
       !kept.includes(leaf) &&
       kept.length + 1 < leaves.length &&
       (kept[0] || !missing.get(leaf)) &&
-      isLearned([...kept, leaf])
+      canLearn([...kept, leaf])
     )
       kept = [...kept, leaf];
   if (kept.length === 0)
     return {
       problems:
-        stated[0] === undefined && unstated[0]
-          ? unstated
-          : [whyNoRule(name, stated[0] === undefined ? cases : only(stated), pageNames, onTick), ...unstated],
+        leavesOnPage[0] === undefined && missingProblems[0]
+          ? missingProblems
+          : [
+              noRuleProblem(
+                name,
+                leavesOnPage[0] === undefined ? cases : casesWithOnly(leavesOnPage),
+                pageNames,
+                onTick,
+              ),
+              ...missingProblems,
+            ],
     };
   const message = 'Its values are on the page, but no rule was found that gives just them beside the other fields.';
-  const left = leaves.filter((leaf) => !kept.includes(leaf));
-  return { problems: left.map((leaf) => missing.get(leaf) ?? { path: `${name}.${leaf}`, message }), rest: only(kept) };
+  const unlearnedLeaves = leaves.filter((leaf) => !kept.includes(leaf));
+  return {
+    problems: unlearnedLeaves.map((leaf) => missing.get(leaf) ?? { path: `${name}.${leaf}`, message }),
+    rest: casesWithOnly(kept),
+  };
 }
 
 /** Returns the field that best distinguishes the first page's records, if its values are in the markup. */
-function keyOf([first]: readonly Case[]): { name: string; isInOrder: boolean } | undefined {
+function keyOf([first]: readonly ExampleCase[]): { name: string; isInOrder: boolean } | undefined {
   const { index, scope, example } = first!;
   const records = Array.isArray(example) ? example.filter(isRecordExample) : [];
   const [name] = records[0] && !scope.json ? identifyingNamesOf(records) : [];
   if (name === undefined) return undefined;
   const keys = records.map((record) => ({ index, scope, example: firstValueOf(record[name])! }));
-  return keys.every(isWritten) ? { name, isInOrder: !alignmentsOf(keys, 2).next().done } : undefined;
+  return keys.every(isInMarkup) ? { name, isInOrder: !alignmentsOf(keys, 2).next().done } : undefined;
 }
 
 /** Formats a value's path without array indexes, so that the same field of every record has the same path. */
-function leafOf(path: RulePath): string {
+function leafPathOf(path: RulePath): string {
   return formatPath(path.filter((step) => typeof step === 'string'));
 }
 
@@ -109,14 +122,14 @@ function leafOf(path: RulePath): string {
 function withLeaves(example: Example, leaves: readonly string[], path: RulePath): Example {
   if (Array.isArray(example)) return example.map((item) => withLeaves(item, leaves, path));
   if (!isRecordExample(example)) return example;
-  const isKept = (name: string): boolean => leaves.some((leaf) => isWithin(leaf, leafOf([...path, name])));
+  const isKept = (name: string): boolean => leaves.some((leaf) => isWithinRule(leaf, leafPathOf([...path, name])));
   const entries = Object.entries(example).filter(([name]) => isKept(name));
   return Object.fromEntries(entries.map(([name, inner]) => [name, withLeaves(inner, leaves, [...path, name])]));
 }
 
 function missingValuesProblem(
   name: string,
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   pageNames: readonly string[],
 ): LearningProblem | undefined {
   const missing = missingValuesOf(name, cases);
@@ -130,9 +143,9 @@ function missingValuesProblem(
   return { page: pageNames[page], path, message: describeUnreadable(value, cases[page]!.index) + others };
 }
 
-function whyNoRule(
+function noRuleProblem(
   name: string,
-  cases: readonly Case[],
+  cases: readonly ExampleCase[],
   pageNames: readonly string[],
   onTick: () => void,
 ): LearningProblem {
@@ -143,14 +156,14 @@ function whyNoRule(
     const message = 'A page without records needs an "empty" rule. Learn from the other pages, and then add one.';
     return { page: pageNames[empty], path: name, message };
   }
-  const opened = cases.map((each) => ({ ...each, example: withMore(each.example) }));
-  const isList = cases.some(({ example }, at) => example !== opened[at]!.example);
-  const [longer] = isList ? learnField(opened, { name }, 1, onTick) : [];
+  const openEndedCases = cases.map((each) => ({ ...each, example: withMore(each.example) }));
+  const isList = cases.some(({ example }, at) => example !== openEndedCases[at]!.example);
+  const [longer] = isList ? learnField(openEndedCases, { name }, 1, onTick) : [];
   for (const [at, { index, scope, example }] of longer ? cases.entries() : []) {
     const count = [index.read(longer!.field, { name }, [scope])?.traces.map(resultOf)[0]].flat().length;
-    const given = itemsOfExample(example).length;
-    const message = `The page has ${plural(count, 'item')} like these ${given}, and no rule tells them from the rest. To take all, end the list with "${MORE}".`;
-    if (count > given) return { page: pageNames[at], path: name, message };
+    const exampleCount = itemsOfExample(example).length;
+    const message = `The page has ${plural(count, 'item')} like these ${exampleCount}, and no rule tells them from the rest. To take all, end the list with "${MORE_MARKER}".`;
+    if (count > exampleCount) return { page: pageNames[at], path: name, message };
   }
   const advice = isList
     ? "Check that they are in the page's order, or learn fewer fields at once."
@@ -162,25 +175,28 @@ function whyNoRule(
  * Returns a problem that asks for more input if the example occurs in several parts of the page, any of which could be
  * meant.
  */
-export function questionAbout(name: string, cases: readonly Case[]): LearningProblem | undefined {
-  const [first, second] = rivalsFor(cases, { name }).map(sourceOf);
+export function ambiguityProblem(name: string, cases: readonly ExampleCase[]): LearningProblem | undefined {
+  const [first, second] = ambiguousDefinitionsFor(cases, { name }).map(describeSource);
   if (!second) return undefined;
   const message = `${JSON.stringify(cases[0]!.example)} is in several places, such as ${first} and ${second}, and nothing shows which is meant. Add a page on which they differ, or name the field as the page names the value.`;
   return { path: name, message };
 }
 
-function sourceOf({ parts = {}, ld, json, label, table, select }: Field): string {
+function describeSource({ parts = {}, ld, json, label, table, select }: Field): string {
   const [part] = Object.values(parts) as Field[];
-  return part ? sourceOf(part) : quote(String(ld ?? json ?? label ?? table ?? select));
+  return part ? describeSource(part) : quote(String(ld ?? json ?? label ?? table ?? select));
 }
 
-function missingValuesOf(name: string, cases: readonly Case[]): { page: number; path: string; value: ValueExample }[] {
+function missingValuesOf(
+  name: string,
+  cases: readonly ExampleCase[],
+): { page: number; path: string; value: ValueExample }[] {
   const missing = [];
   for (const [page, { index, scope, example }] of cases.entries()) {
-    const isThere = new Map<ValueExample, boolean>();
+    const isOnPage = new Map<ValueExample, boolean>();
     for (const { value, path } of valuesIn(example, [name])) {
-      if (!isThere.has(value)) isThere.set(value, isStated({ index, scope, example: value }));
-      if (!isThere.get(value)) missing.push({ page, path: formatPath(path), value });
+      if (!isOnPage.has(value)) isOnPage.set(value, isInMarkupOrData({ index, scope, example: value }));
+      if (!isOnPage.get(value)) missing.push({ page, path: formatPath(path), value });
       if (missing.length === MAX_MISSING) return missing;
     }
   }
@@ -189,10 +205,10 @@ function missingValuesOf(name: string, cases: readonly Case[]): { page: number; 
 
 /** True if the value is in the raw text of a `noscript`, which is not parsed unless the contract keeps it. */
 export function isInNoscript(value: ValueExample, index: PageIndex): boolean {
-  return rawHolderOf(value, index)?.name === 'noscript';
+  return rawTextElementWith(value, index)?.name === 'noscript';
 }
 
-function rawHolderOf(value: ValueExample, { page }: PageIndex): Element | undefined {
+function rawTextElementWith(value: ValueExample, { page }: PageIndex): Element | undefined {
   return page.document.elements.findLast(
     (element) => /^(?:script|noscript|template|svg|iframe)$/.test(element.name) && mentions(rawTextOf(element), value),
   );
@@ -214,31 +230,32 @@ function mentions(text: string, value: ValueExample): boolean {
  * entirely.
  */
 function describeUnreadable(value: ValueExample, index: PageIndex): string {
-  const shown = typeof value === 'string' ? quote(value) : JSON.stringify(value);
+  const quotedValue = typeof value === 'string' ? quote(value) : JSON.stringify(value);
   const texts = [index.textOf(index.elements[0]!), ...dataPathsIn(index, index.scope).flatMap((path) => path.texts)];
   if (texts.some((text) => mentions(text, value)))
-    return `${shown} is on the page only inside a longer value, or spread over several, and no rule was found that cuts it out.`;
+    return `${quotedValue} is on the page only inside a longer value, or spread over several, and no rule was found that cuts it out.`;
   const short = typeof value === 'number' ? abbreviationOf(value, texts[0]!) : undefined;
   if (short)
-    return `${shown} is on the page only as ${quote(short)}, which is not read as a number. Learn it as text, or write its rule by hand.`;
-  const holder = rawHolderOf(value, index)?.name;
+    return `${quotedValue} is on the page only as ${quote(short)}, which is not read as a number. Learn it as text, or write its rule by hand.`;
+  const holder = rawTextElementWith(value, index)?.name;
   if (holder === 'script')
-    return `${shown} is only in a script. Read it with "select", "after" and "json", or with "pattern".`;
-  if (holder === 'noscript') return `${shown} is only in a <noscript>. Name that in "text.keep", and learn again.`;
-  if (holder) return `${shown} is only inside <${holder}>, whose content is no part of the page's text.`;
+    return `${quotedValue} is only in a script. Read it with "select", "after" and "json", or with "pattern".`;
+  if (holder === 'noscript')
+    return `${quotedValue} is only in a <noscript>. Name that in "text.keep", and learn again.`;
+  if (holder) return `${quotedValue} is only inside <${holder}>, whose content is no part of the page's text.`;
   if (mentions(index.page.document.source, value) && typeof value === 'string')
-    return `${shown} is only in the page's markup or comments, where no rule was found that reads it.`;
-  const lacks = UNPARSED_MESSAGES[typeOfExample(value)];
-  if (lacks) return `${shown}: ${lacks}`;
+    return `${quotedValue} is only in the page's markup or comments, where no rule was found that reads it.`;
+  const unparsedMessage = UNPARSED_MESSAGES[typeOfExample(value)];
+  if (unparsedMessage) return `${quotedValue}: ${unparsedMessage}`;
   const words = textOfExample(value).split(/\s+/);
   const shared = countWhile([...words.keys()], (at) =>
     index.letters.includes(lettersOf(words.slice(0, at + 1).join(''))),
   );
   if (lettersOf(words.slice(0, shared).join('')).length >= MIN_SHARED_START)
-    return `The page has the start of ${shown}, but differs from ${quote(words.slice(shared).join(' '))} on.`;
+    return `The page has the start of ${quotedValue}, but differs from ${quote(words.slice(shared).join(' '))} on.`;
   return mentions(index.page.document.source, value)
-    ? `${shown} is in no text or data of the page.`
-    : `${shown} is not on the page.`;
+    ? `${quotedValue} is in no text or data of the page.`
+    : `${quotedValue} is not on the page.`;
 }
 
 /** Returns the place where the text writes the number with a multiplier, such as `5.2k` or `3 million`. */

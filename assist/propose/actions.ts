@@ -6,30 +6,30 @@ import { attributesReadBy, type FieldPlan, selectorsOf, valuesOf } from '../../c
 import { isTable, tableModelOf } from '../../core/fields/table-model';
 import type { RecordTrace } from '../../core/fields/trace';
 import { type Document, type Element, firstChildOf, nodeAfter, rangeOf } from '../../core/parse/tree';
-import { holds, type Range } from '../../core/range';
+import { containsRange, type Range } from '../../core/range';
 import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
-import { asWritten } from '../edits/fields';
+import { fieldToYaml } from '../edits/fields';
 import {
   enclosingList,
   type EnclosingList,
-  loosened,
-  nestedIn,
-  readDrafts,
+  loosenField,
+  nestInList,
+  extractDrafts,
   textsOfTraces,
-  tightened,
+  tightenField,
 } from '../edits/new-field';
-import { proposalOf, type ProposedEdit, setting, Trial, type TrialContext } from '../edits/trial';
+import { proposalOf, type ProposedEdit, setAt, Trial, type TrialContext } from '../edits/trial';
 import { valueAttribute } from '../elements';
 import { anyNumberPatternOf } from '../infer/patterns';
-import { freeNameAmong, hintOf, valueName } from '../infer/field-names';
+import { unusedNameAmong, typeHintOf, valueName } from '../infer/field-names';
 import { itemPartsOf, SAMPLE_SIZE } from '../infer/parts';
 import { selectorsFor } from '../infer/selector';
-import type { Item } from '../infer/similar';
-import { columnHolding } from '../infer/tables';
+import type { ListItem } from '../infer/similar';
+import { columnContaining } from '../infer/tables';
 import { recordActions, tableAction } from './list-actions';
 import { columnIdea, type FieldIdea } from './record-fields';
-import { type Selected, selectedAt } from './selection';
+import { type PageSelection, resolveSelection } from './selection';
 import { markerActions, regionActions } from './text-actions';
 
 const MAX_SELECTORS = 4;
@@ -37,7 +37,7 @@ const MAX_SELECTORS = 4;
 /** Returns the contract edits to offer for a selection. Each edit has been tried on the page and the fixtures. */
 export function proposeActions(request: TrialContext & { selection: Range }): ProposedEdit[] {
   const { page } = request.page.analysis;
-  const selected = page && selectedAt(page, request.selection);
+  const selected = page && resolveSelection(page, request.selection);
   if (!selected) return [];
   const [requirement, ...markers] = markerActions(request, page, selected);
   const within = enclosingList(request, selected.element);
@@ -52,7 +52,7 @@ export function proposeActions(request: TrialContext & { selection: Range }): Pr
 function fieldActions(
   context: TrialContext,
   page: PageText,
-  selected: Selected,
+  selected: PageSelection,
   within?: EnclosingList,
 ): (ProposedEdit | undefined)[] {
   const { lineage, text } = selected;
@@ -70,7 +70,7 @@ function fieldActions(
 }
 
 /** Returns a pattern that captures the selected words from the element's text, anchored on the neighbouring words. */
-function patternFor({ text, span, isSelected }: Selected): string | undefined {
+function patternFor({ text, span, isSelected }: PageSelection): string | undefined {
   if (!isSelected || !span || span.end - span.start === text.length) return undefined;
   const value = text.slice(span.start, span.end);
   if (value.includes('\n')) return undefined;
@@ -88,22 +88,24 @@ function* ideasFor(
   page: PageText,
   element: Element,
   keys: Field,
-  selected: Selected,
+  selected: PageSelection,
   within?: EnclosingList,
 ): Generator<FieldIdea> {
   const { document } = page;
   const idea = (select: string, record?: Element): FieldIdea => ({
     field: { select, ...keys },
-    hint: `${hintOf(element)} ${keys.pattern ?? ''}`,
+    hint: `${typeHintOf(element)} ${keys.pattern ?? ''}`,
     nameFor: (field, texts) => (keys.attr === 'href' ? 'link' : valueName(element, field, texts, record)),
   });
   if (!within) {
     for (const { text } of selectorsFor(document, [element])) yield idea(text);
   } else if (within.plan.source.kind === 'table') {
-    const holder = selected.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
+    const holder = selected.lineage.find(
+      (outer) => isTable(outer) && !containsRange(within.record.range, rangeOf(outer)),
+    );
     const table = holder && tableModelOf(page, holder, within.plan.source.headerRows);
     const row = table?.rows.find((each) => selected.lineage.includes(each.element));
-    const column = row && columnHolding(row, selected.element);
+    const column = row && columnContaining(row, selected.element);
     if (!column) return;
     const { field, hint, nameFor } = columnIdea(column);
     if (keys.attr) yield { ...idea(element.name), field: { ...field, select: element.name, ...keys } };
@@ -132,25 +134,25 @@ function bestOffer(
 ): ProposedEdit | undefined {
   const siblings = within?.plan.fields ?? context.contract.config.fields;
   let best: { name: string; field: Field } | undefined;
-  let tried = 0;
+  let attempts = 0;
   for (const idea of ideas) {
-    if (++tried > MAX_SELECTORS) break;
-    if (siblings.some((other) => readsSame(other, idea.field))) return undefined;
-    const draft = compileFields({ draft: loosened(idea.field) });
-    const tracesByPage = readDrafts(context, nestedIn(context, within?.plan, draft))('draft');
+    if (++attempts > MAX_SELECTORS) break;
+    if (siblings.some((other) => readsSameSource(other, idea.field))) return undefined;
+    const draft = compileFields({ draft: loosenField(idea.field) });
+    const tracesByPage = extractDrafts(context, nestInList(context, within?.plan, draft))('draft');
     const own = tracesByPage[0]!
       .flatMap(({ items }) => items)
-      .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
-    const field = tightened(page, idea.field, tracesByPage, idea.hint);
+      .find(({ range }) => containsRange(rangeOf(element), range) || containsRange(range, rangeOf(element)));
+    const field = tightenField(page, idea.field, tracesByPage, idea.hint);
     if (!own || (words && own.value !== words) || (field.many && !within)) continue;
 
-    const name = freeNameAmong(idea.nameFor(field, textsOfTraces(tracesByPage[0]!)), siblings);
+    const name = unusedNameAmong(idea.nameFor(field, textsOfTraces(tracesByPage[0]!)), siblings);
     if (!best || !field.optional) best = { name, field };
     if (!field.optional || within) break;
   }
   if (!best) return undefined;
   const { name, field } = best;
-  const trial = Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name], asWritten(field))]);
+  const trial = Trial.of(context, [setAt([...(within?.plan.path ?? []), 'fields', name], fieldToYaml(field))]);
   if (!trial?.isHarmless()) return undefined;
   const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
   const what = field.attr === 'href' ? "this link's address" : 'this';
@@ -158,7 +160,7 @@ function bestOffer(
   return proposalOf(trial, 'field', title);
 }
 
-function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {
+function readsSameSource(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {
   if (other.kind !== 'value') return false;
   const isSamePart = pattern === undefined || other.steps.some(({ value }) => value === pattern);
   const place = [valuesOf(selectorsOf(other)), valuesOf(other.columns), attributesReadBy(other)[0]];
@@ -166,13 +168,13 @@ function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }
 }
 
 /** Returns the outermost elements of each record. */
-function itemsOfRecords(document: Document, records: readonly RecordTrace[]): Item[] {
+function itemsOfRecords(document: Document, records: readonly RecordTrace[]): ListItem[] {
   return records.map(({ range }) => {
-    const item: Item = [];
+    const item: ListItem = [];
     let node = document.first;
     while (node) {
       const own = rangeOf(node);
-      const isInside = holds(range, own) && node.kind === 'element' && !node.isImplied;
+      const isInside = containsRange(range, own) && node.kind === 'element' && !node.isImplied;
       if (isInside) item.push(node as Element);
       const overlaps = own.start < range.end && range.start < own.end;
       node = (overlaps && !isInside ? firstChildOf(node) : null) ?? nodeAfter(node, document);

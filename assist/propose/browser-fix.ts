@@ -4,10 +4,10 @@ import { editContract } from '../../core/contract/edit-contract';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
 import type { Finding } from '../../core/result';
-import { type ProposedEdit, setting, type TrialContext } from '../edits/trial';
+import { type ProposedEdit, setAt, type TrialContext } from '../edits/trial';
 
 export function browserEdits(contract: Contract): Edit[] {
-  return editContract(contract, [setting(['request', 'browser'], true)]);
+  return editContract(contract, [setAt(['request', 'browser'], true)]);
 }
 
 export function browserFixes({ contract }: TrialContext, { code }: Finding): ProposedEdit[] {

@@ -1,8 +1,8 @@
 // Derives the formats that could parse a date from the shape of its text.
 import { uniqueBy } from '../../core/collections';
 import { readDate } from '../../core/types/date';
-import { formatProblem, hasYear } from '../../core/types/date-format';
-import { plainText, vocabularyOf } from '../../core/types/locale';
+import { dateFormatProblem, hasYear } from '../../core/types/date-format';
+import { normalizeCharacters, vocabularyOf } from '../../core/types/locale';
 import { type DateType, YEAR_CHOICES } from '../../core/types/reading';
 
 /** A longer text contains more than a date, and needs a `pattern`. */
@@ -11,7 +11,7 @@ const MAX_WORDS = 6;
 const MAX_FORMATS = 2000;
 const TIME =
   /(?<!\d)\d\d?(?=:\d\d| ?[ap]\.?m\b)(:\d\d)?(:\d\d(\.\d+)?)?(?:( ?)([ap]\.?m\b\.?))?(?:( ?)(z\b|\+\d\d:?\d\d|-\d{4}|(?<=:\d\d:\d\d\S* ?)-\d\d:\d\d))?/iu;
-const IMPLAUSIBLE = [
+const IMPLAUSIBLE_FORMATS = [
   // The 10 in `March 3-10` or in `3 March 10 Uhr` is not a year.
   /^[^-]*[-–] ?yy(?!y)|(?<!y)yy ?'/,
   // A word between the numbers is probably a month's name in another language.
@@ -22,7 +22,7 @@ const IMPLAUSIBLE = [
 const PART = new RegExp(`${TIME.source}|\\d+(?:(?:st|nd|rd|th)\\b)?|\\p{L}[\\p{L}\\p{M}]*|[^]`, 'giu');
 /** The accepted orders of the year (`y`), the month (`M`) and the day (`d`) in a format. */
 const ORDERS = new Set(['dMy', 'Mdy', 'yMd', 'dM', 'Md', 'My', 'yM']);
-const UNSEPARATED = new Map([
+const FORMATS_BY_DIGIT_COUNT = new Map([
   [8, ['yyyyMMdd', 'ddMMyyyy', 'MMddyyyy']],
   [10, ['unix']],
   [12, ['yyyyMMddHHmm']],
@@ -30,7 +30,7 @@ const UNSEPARATED = new Map([
   [14, ['yyyyMMddHHmmss']],
 ]);
 
-export interface PageClock {
+export interface DateContext {
   /** The page's language. */
   locale?: string;
   now: string;
@@ -47,7 +47,7 @@ export interface DateReading {
  * Takes the first text that `type` cannot parse, and returns each date that it may mean, with the keys that produce
  * that date.
  */
-export function dateReadings(texts: readonly string[], type: DateType, { locale, now }: PageClock): DateReading[] {
+export function dateReadings(texts: readonly string[], type: DateType, { locale, now }: DateContext): DateReading[] {
   const valueOf = (text: string, by: DateType): string | undefined => {
     const reading = readDate(text, by, { kind: 'text', now });
     return 'value' in reading ? String(reading.value) : undefined;
@@ -72,9 +72,9 @@ export function dateReadings(texts: readonly string[], type: DateType, { locale,
 
 /** Returns the valid formats that have the same shape as the text. */
 function formatsShapedLike(written: string, locales: readonly string[]): string[] {
-  const text = plainText(written);
+  const text = normalizeCharacters(written);
   if (text.length > MAX_LENGTH || (text.match(/\p{L}+/gu) ?? []).length > MAX_WORDS) return [];
-  if (/^\d+$/.test(text)) return UNSEPARATED.get(text.length) ?? [];
+  if (/^\d+$/.test(text)) return FORMATS_BY_DIGIT_COUNT.get(text.length) ?? [];
   let formats = [''];
   for (const part of text.match(PART) ?? []) {
     formats = formats.flatMap((start) => tokensFor(part, locales).map((token) => start + token)).slice(0, MAX_FORMATS);
@@ -85,8 +85,8 @@ function formatsShapedLike(written: string, locales: readonly string[]): string[
     (format) =>
       ORDERS.has(orderOf(format)) &&
       isWhole(format) &&
-      !IMPLAUSIBLE.some((pattern) => pattern.test(format)) &&
-      !formatProblem(format),
+      !IMPLAUSIBLE_FORMATS.some((pattern) => pattern.test(format)) &&
+      !dateFormatProblem(format),
   );
 }
 
@@ -94,9 +94,9 @@ function formatsShapedLike(written: string, locales: readonly string[]): string[
 function tokensFor(part: string, locales: readonly string[]): string[] {
   const time = TIME.exec(part);
   if (time) {
-    const [, minutes, seconds, fraction, halfGap, half, zoneGap, zone] = time;
-    const clock = `${half ? 'h' : 'H'}${minutes ? ':mm' : ''}${seconds ? ':ss' : ''}${fraction ? '.SSS' : ''}`;
-    return [clock + (half ? `${halfGap}a` : '') + (zone ? `${zoneGap}XXX` : '')];
+    const [, minutes, seconds, fraction, meridiemGap, meridiem, zoneGap, zone] = time;
+    const clock = `${meridiem ? 'h' : 'H'}${minutes ? ':mm' : ''}${seconds ? ':ss' : ''}${fraction ? '.SSS' : ''}`;
+    return [clock + (meridiem ? `${meridiemGap}a` : '') + (zone ? `${zoneGap}XXX` : '')];
   }
   if (/^\d{4}$/.test(part)) return ['yyyy'];
   if (/^\d\d?$/.test(part)) return part.length === 2 ? ['d', 'M', 'yy'] : ['d', 'M'];

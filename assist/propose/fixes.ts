@@ -13,22 +13,22 @@ import { DEFAULT_SKIP } from '../../core/text/rules';
 import { phrasePattern } from '../../core/text/search';
 import { quote, similarity } from '../../core/wording';
 import {
-  appending,
+  appendAt,
   goodFixturesOf,
   proposalOf,
   type ProposedEdit,
   type Remedy,
-  removing,
-  setting,
+  removeAt,
+  setAt,
   Trial,
   type TrialContext,
 } from '../edits/trial';
-import { lengthFloor, sharedWords } from '../infer/steady';
-import { type CheckedPage, showsUtf8 } from '../pages';
+import { suggestedMinLength, longestSharedPhrase } from '../infer/steady';
+import { type CheckedPage, indicatesUtf8 } from '../pages';
 import { browserFixes } from './browser-fix';
-import { allowances, doubtRemedies } from './doubt-remedies';
+import { allowRemedies, doubtRemedies } from './doubt-remedies';
 import { baseUrlRemedies, fieldRemedies } from './field-remedies';
-import { selectedAt } from './selection';
+import { resolveSelection } from './selection';
 
 /**
  * Returns the quick fixes for a finding. For a doubt, the last fix is `allow`. Each remedy is tried first: it must
@@ -41,21 +41,21 @@ export function proposeFixes(request: TrialContext & { finding: Finding }): Prop
   const finding =
     findings.find((each) => each.code === code && each.rule === rule && each.range?.start === range?.start) ??
     request.finding;
-  const tried = ({ title, changes, isRight }: Remedy): ProposedEdit[] => {
+  const tryRemedy = ({ title, changes, verify }: Remedy): ProposedEdit[] => {
     const trial = Trial.of(request, changes);
-    const holds = trial?.removes(finding) && trial.isHarmless() && isRight?.(trial.on()) !== false;
-    return trial && holds ? [proposalOf(trial, 'fix', title)] : [];
+    const works = trial?.removesFinding(finding) && trial.isHarmless() && verify?.(trial.analysisOf()) !== false;
+    return trial && works ? [proposalOf(trial, 'fix', title)] : [];
   };
   const remedies = [textRemedies, fieldRemedies, doubtRemedies].flatMap((of) =>
     page ? of(request, page, finding) : [],
   );
-  const [onField, onTop] = isDoubt(finding) ? allowances(request.contract.config, finding) : [];
-  const allowed = onField ? tried(onField) : [];
+  const [onField, onTop] = isDoubt(finding) ? allowRemedies(request.contract.config, finding) : [];
+  const fieldAllowFixes = onField ? tryRemedy(onField) : [];
   return [
     ...encodingFixes(request, finding),
     ...browserFixes(request, finding),
-    ...remedies.flatMap(tried),
-    ...(onTop && !allowed[0] ? tried(onTop) : allowed),
+    ...remedies.flatMap(tryRemedy),
+    ...(onTop && !fieldAllowFixes[0] ? tryRemedy(onTop) : fieldAllowFixes),
   ];
 }
 
@@ -64,54 +64,54 @@ function textRemedies(context: TrialContext, page: PageText, { code, rule = '', 
   const format = FORMAT_NAMES.find((name) => code === `${name}-as-html`);
   if (format) {
     const title = `Read pages as ${format.toUpperCase()} (input.format: ${format})`;
-    return [{ title, changes: [setting(['input', 'format'], format)] }];
+    return [{ title, changes: [setAt(['input', 'format'], format)] }];
   }
   if (code === 'relative-link') return baseUrlRemedies(context);
   if (code === 'text-too-short') {
-    const floor = lengthFloor(page.text);
-    return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];
+    const minLength = suggestedMinLength(page.text);
+    return [{ title: `Lower minLength to ${minLength}`, changes: [setAt([...path, 'minLength'], minLength)] }];
   }
   if (!range || (code !== 'missing-heading' && code !== 'missing-text')) return [];
-  return [...uncoveringRemedies(page, range), ...rewordingRemedies(context, page, path, range)];
+  return [...excludedTextRemedies(page, range), ...rewordingRemedies(context, page, path, range)];
 }
 
-function uncoveringRemedies(page: PageText, range: Range): Remedy[] {
+function excludedTextRemedies(page: PageText, range: Range): Remedy[] {
   const skip = page.rendering.skipped.find(
     ({ element }) => rangeOf(element).start <= range.start && range.start < rangeOf(element).end,
   );
   if (skip?.rule === DEFAULT_SKIP) {
     const { name } = skip.element;
     if (/^(?:script|style|title)$/.test(name)) return [];
-    return [{ title: `Keep the text of <${name}>`, changes: [appending(['text', 'keep'], name)] }];
+    return [{ title: `Keep the text of <${name}>`, changes: [appendAt(['text', 'keep'], name)] }];
   }
-  if (!skip) return [{ title: 'Take the text from the whole page', changes: [removing(['text', 'root'])] }];
+  if (!skip) return [{ title: 'Take the text from the whole page', changes: [removeAt(['text', 'root'])] }];
   const path = parsePath(skip.rule);
   const selector = [page.config.skip].flat()[Number(path[2] ?? 0)];
-  return [{ title: `Stop skipping ${selector}`, changes: [removing(path)] }];
+  return [{ title: `Stop skipping ${selector}`, changes: [removeAt(path)] }];
 }
 
 function rewordingRemedies({ contract }: TrialContext, page: PageText, path: RulePath, range: Range): Remedy[] {
   const { heading, text, message } = contract.config.require[Number(path[1])] ?? {};
   const [key, old] = heading === undefined ? ['text', text] : ['heading', heading];
-  const selected = selectedAt(page, range);
+  const selected = resolveSelection(page, range);
   const found = selected?.span && selected.text.slice(selected.span.start, selected.span.end).replace(/\s+/g, ' ');
   if (!old || !found) return [];
   if (phrasePattern(old).test(found)) {
     return [
       {
         title: `Require ${quote(old, 40)} as text, not as a heading`,
-        changes: [setting(path, { text: old, message })],
+        changes: [setAt(path, { text: old, message })],
       },
     ];
   }
   if (similarity(old, found) < 0.5) return [];
   const reworded = (phrase: string): Remedy => ({
     title: `Require the ${key} ${quote(phrase, 40)} instead`,
-    changes: [setting([...path, key], phrase)],
+    changes: [setAt([...path, key], phrase)],
   });
-  const shared = sharedWords(old, found);
+  const shared = longestSharedPhrase(old, found);
   const either = { pattern: [old, found].map(escapePattern).join('|'), message };
-  const both = { title: `Accept ${quote(found, 40)} as well`, changes: [setting(path, either)] };
+  const both = { title: `Accept ${quote(found, 40)} as well`, changes: [setAt(path, either)] };
   return [reworded(found), shared.length > old.length / 2 ? reworded(shared) : both];
 }
 
@@ -121,24 +121,24 @@ function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] 
   const fix = (title: string, key: string, value: string): ProposedEdit => ({
     kind: 'fix',
     title: `${title} (input.${key}: ${value})`,
-    edits: editContract(contract, [setting(['input', key], value)]),
+    edits: editContract(contract, [setAt(['input', key], value)]),
   });
   const readAs = (encoding: string): ProposedEdit[] =>
-    goodFixturesOf(context).every((fixture) => isIn(fixture, encoding))
+    goodFixturesOf(context).every((fixture) => isEncodedIn(fixture, encoding))
       ? [fix(`Read pages as ${encoding}`, 'encoding', encoding)]
       : [];
   if (hasCode(finding, 'encoding-suspect'))
     return [...readAs('utf-8'), ...(finding.data.isReadAsUtf8 ? [] : readAs(finding.data.declared))];
   // A finding without a range is not about invalid bytes: the declared encoding itself was rejected.
   if (code !== 'decode-failed' || rule !== 'input.encoding' || !range) return [];
-  if (showsUtf8(finding)) return readAs('utf-8');
+  if (indicatesUtf8(finding)) return readAs('utf-8');
   // A page that is not valid UTF-8 is usually windows-1252, which has a character for every byte.
   const likely = page.analysis.result.meta.encoding === 'utf-8' ? readAs('windows-1252') : [];
   return [...likely, fix('Replace the bytes that cannot be read', 'onDecodeError', 'replace')];
 }
 
-function isIn({ analysis: { source = '', result, findings } }: CheckedPage, encoding: string): boolean {
+function isEncodedIn({ analysis: { source = '', result, findings } }: CheckedPage, encoding: string): boolean {
   const isAscii = /^\p{ASCII}*$/u.test(source) && source.length === result.meta.bytes;
-  const isMislabelled = findings.some(showsUtf8);
+  const isMislabelled = findings.some(indicatesUtf8);
   return isAscii || (isMislabelled ? 'utf-8' : result.meta.encoding) === encoding;
 }

@@ -6,15 +6,15 @@ import { cellsUnder, type Column, type Table } from '../../core/fields/table-mod
 import { ancestorsOf, descendantsOf, type Element } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
-import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from '../edits/new-field';
+import { loosenField, extractDrafts, textsOfTraces, tightenField, type TracesByPage } from '../edits/new-field';
 import type { TrialContext } from '../edits/trial';
 import { lineageOf, valueAttribute } from '../elements';
-import { columnName, hintOf, valueName } from '../infer/field-names';
+import { columnName, typeHintOf, valueName } from '../infer/field-names';
 import { ownNameOf } from '../infer/markup-names';
 import { type ItemPart, itemPartsOf, textPartsOf } from '../infer/parts';
 import { selectorsFor, usesPosition } from '../infer/selector';
-import { NAMES, type SelectorDraft, subjectOf } from '../infer/selector-draft';
-import type { Item } from '../infer/similar';
+import { NAME_KINDS, type SelectorDraft, subjectOf } from '../infer/selector-draft';
+import type { ListItem } from '../infer/similar';
 
 /** A candidate field that has not been tried on the page yet. */
 export interface FieldIdea {
@@ -45,26 +45,26 @@ const MAX_PARTS = 20;
 const MIN_COVERAGE = 0.5;
 const MAX_PATH_STEPS = 2;
 const INLINE = new Set(['span', 'b', 'i', 'em', 'strong']);
-const WHOLE = ':scope';
+const WHOLE_ITEM = ':scope';
 /** If this many records have the same text in an element, the text is a label, even if the markup names it as data. */
 const LABEL_RECORDS = 10;
 
-export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
+export function fieldIdeasIn(page: PageText, items: readonly ListItem[]): FieldIdea[] {
   const parts = itemPartsOf(items);
   const texts = textPartsOf(page, parts);
-  const isCommon = ({ elements, spread }: ItemPart): boolean =>
+  const isCommon = ({ elements, itemCount: spread }: ItemPart): boolean =>
     spread >= items.length / (ownNameOf(elements[0]!) ? 5 : 2);
   const isUsable = (part: ItemPart): boolean => texts.has(part) || /^(?:a|img)$/.test(part.elements[0]!.name);
   const usable = parts.filter((part) => isCommon(part) && isUsable(part)).slice(0, MAX_PARTS);
   const scopes = items.flat();
-  const tops = new Set(items.map(([head]) => head));
+  const firstElements = new Set(items.map(([head]) => head));
   const ideas = usable.flatMap((part) => {
     // Prefer an element without a name, because a name that only some of the elements have does not describe the field.
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
-    const record = lineageOf(element).find((outer) => tops.has(outer));
+    const record = lineageOf(element).find((outer) => firstElements.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
     const [selector] = isSelf ? [] : take(selectorsFor(page.document, part.elements, { scopes }), 1);
-    const select = isSelf ? WHOLE : selector?.text;
+    const select = isSelf ? WHOLE_ITEM : selector?.text;
     if (!select || (selector && isLongPath(selector))) return [];
     const attr = valueAttribute(element);
     const isMain = isSelf || [element, ...ancestorsOf(element).slice(0, 2)].some((outer) => HEADINGS.has(outer.name));
@@ -72,7 +72,7 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
       isMain,
       isBareInline: selector && isBareInline(selector),
       field: { select, attr: part.elements.every((each) => valueAttribute(each) === attr) ? attr : undefined },
-      hint: hintOf(element),
+      hint: typeHintOf(element),
       isData: ownNameOf(element) !== undefined && !/^(?:a|button|img)$/.test(element.name),
       nameFor: (field, values) => valueName(element, field, values, record ?? items[0]![0]),
     };
@@ -84,10 +84,12 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
     };
     return [...(element.name !== 'a' || texts.has(part) ? [value] : []), ...(element.name === 'a' ? [link] : [])];
   });
-  const isWhole =
+  const addsWholeText =
     items.every(([top, next]) => !next && top!.name !== 'tr') &&
-    !ideas.some(({ field }) => field.select === WHOLE && !field.attr);
-  return isWhole ? [...ideas, { field: { select: WHOLE }, hint: '', isMain: true, nameFor: () => 'text' }] : ideas;
+    !ideas.some(({ field }) => field.select === WHOLE_ITEM && !field.attr);
+  return addsWholeText
+    ? [...ideas, { field: { select: WHOLE_ITEM }, hint: '', isMain: true, nameFor: () => 'text' }]
+    : ideas;
 }
 
 function isLongPath(selector: SelectorDraft): boolean {
@@ -96,7 +98,7 @@ function isLongPath(selector: SelectorDraft): boolean {
 
 function isBareInline({ tokens }: SelectorDraft): boolean {
   const [tag, ...others] = subjectOf(tokens);
-  return tag?.kind === 'tag' && INLINE.has(tag.name) && !others.some(({ kind }) => NAMES.includes(kind));
+  return tag?.kind === 'tag' && INLINE.has(tag.name) && !others.some(({ kind }) => NAME_KINDS.includes(kind));
 }
 
 /** Adds a field for the item's whole text if that text is one short line, or if the other fields miss much of it. */
@@ -106,8 +108,8 @@ function withWholeText(parts: readonly RecordField[], whole: RecordField | undef
   if (!whole || texts.some((part) => lengthOf(part) === lengthOf(whole))) return parts;
   const isLine = textsOnPage(whole).every((text) => /^.{1,200}$/.test(text));
   // Drop untyped parts that only an inline tag identifies, because an item on the next page may have several such tags.
-  const isTelling = (part: RecordField): boolean => !part.isBareInline || part.field.type !== undefined;
-  if (isLine) return [whole, ...parts.filter(isTelling)];
+  const isReliable = (part: RecordField): boolean => !part.isBareInline || part.field.type !== undefined;
+  if (isLine) return [whole, ...parts.filter(isReliable)];
   return sumOf(texts, lengthOf) < MIN_COVERAGE * lengthOf(whole) ? [whole, ...parts] : parts;
 }
 
@@ -116,21 +118,21 @@ function withWholeText(parts: readonly RecordField[], whole: RecordField | undef
  */
 export function usefulFields(all: readonly RecordField[]): readonly RecordField[] {
   const whole =
-    all.length > 1 ? all.find(({ field, isData }) => field.select === WHOLE && isData === undefined) : undefined;
+    all.length > 1 ? all.find(({ field, isData }) => field.select === WHOLE_ITEM && isData === undefined) : undefined;
   const parts = all.filter((part) => part !== whole && !isSeparator(part) && !isLabel(part));
-  const isAddress = ({ field }: RecordField): boolean => /href|src/.test(String(field.attr));
-  const addresses = parts.filter((part) => isAddress(part) && !part.field.many);
-  const worthOf = (part: RecordField): number => new Set(textsOnPage(part)).size + Number(part.field.type === 'url');
+  const isUrlField = ({ field }: RecordField): boolean => /href|src/.test(String(field.attr));
+  const addresses = parts.filter((part) => isUrlField(part) && !part.field.many);
+  const scoreOf = (part: RecordField): number => new Set(textsOnPage(part)).size + Number(part.field.type === 'url');
   const link = maxBy(
     addresses.filter(({ field }) => field.attr === 'href'),
-    worthOf,
+    scoreOf,
   );
   const image = maxBy(
     addresses.filter(({ field }) => field.attr !== 'href'),
-    worthOf,
+    scoreOf,
   );
   const texts = uniqueBy(
-    parts.filter((part) => !isAddress(part)),
+    parts.filter((part) => !isUrlField(part)),
     (part) => textsOnPage(part).join('\n'),
   );
   const requiredFirst = texts.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));
@@ -153,8 +155,8 @@ function isLabel({ field, tracesByPage, isData }: RecordField): boolean {
   const traces = tracesByPage.flat();
   const texts = textsOfTraces(traces);
   const isBadge = field.optional && !field.attr && texts.length < traces.length / 2;
-  const isFigure = /date|number|integer/.test(field.type ?? '');
-  return traces.length >= (isData ? LABEL_RECORDS : 2) && new Set(texts).size === 1 && !isFigure && !isBadge;
+  const isNumberOrDate = /date|number|integer/.test(field.type ?? '');
+  return traces.length >= (isData ? LABEL_RECORDS : 2) && new Set(texts).size === 1 && !isNumberOrDate && !isBadge;
 }
 
 function textsOnPage({ tracesByPage }: RecordField): string[] {
@@ -171,12 +173,12 @@ export function recordFieldsFor(
   source: Field,
   ideas: readonly FieldIdea[],
 ): RecordField[] {
-  const fields = Object.fromEntries(ideas.map(({ field }, index) => [index, loosened(field)]));
-  const tracesOf = readDrafts(context, compileFields({ draft: { ...source, fields } }));
+  const fields = Object.fromEntries(ideas.map(({ field }, index) => [index, loosenField(field)]));
+  const tracesOf = extractDrafts(context, compileFields({ draft: { ...source, fields } }));
   return ideas.flatMap((idea, index) => {
     const tracesByPage = tracesOf(String(index));
     const texts = textsOfTraces(tracesByPage[0]!);
-    const field = tightened(page, idea.field, tracesByPage, idea.hint);
+    const field = tightenField(page, idea.field, tracesByPage, idea.hint);
     return texts.length > 0 ? { ...idea, name: idea.nameFor(field, texts), field, tracesByPage } : [];
   });
 }
@@ -188,7 +190,7 @@ export function columnIdea({ header }: Column): FieldIdea {
 /**
  * Returns a field for the column's text. If it is the first column and every cell is a link, also a field for the link.
  */
-export function ideasUnder(page: PageText, table: Table, column: Column): FieldIdea[] {
+export function fieldIdeasForColumn(page: PageText, table: Table, column: Column): FieldIdea[] {
   const isLink = (cell: Element): boolean => {
     const links = descendantsOf(cell).filter(({ name }) => name === 'a');
     return links.length === 1 && page.lineOf(links[0]!) === page.lineOf(cell);

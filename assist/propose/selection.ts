@@ -4,9 +4,9 @@ import type { Range } from '../../core/range';
 import type { PageText } from '../../core/text/page-text';
 import { render } from '../../core/text/render';
 import { sourceRanges } from '../../core/text/source-map';
-import { innermost, isWholePage, lineageOf } from '../elements';
+import { innermostElementAt, isWholePage, lineageOf } from '../elements';
 
-export interface Selected {
+export interface PageSelection {
   /** The innermost element that contains the whole selection. */
   element: Element;
   /** `element` followed by its ancestors, excluding `body` and `html`. */
@@ -23,18 +23,18 @@ export interface Selected {
 const TOKEN = /[\p{Lu}\p{Ll}\p{M}\p{N}]+|\S/gu;
 const CELL = /[^\t\n]+/g;
 
-export function selectedAt(page: PageText, selection: Range): Selected | undefined {
+export function resolveSelection(page: PageText, selection: Range): PageSelection | undefined {
   const { source } = page.document;
   const selected = source.slice(selection.start, selection.end);
   const isSelected = selected.trim() !== '';
   const start = isSelected ? selection.end - selected.trimStart().length : selection.start;
   const end = isSelected ? selection.start + selected.trimEnd().length : start + 1;
-  const element = innermost(page.document.elements, { start, end });
+  const element = innermostElementAt(page.document.elements, { start, end });
   if (!element) return undefined;
   const lineage = lineageOf(element).filter((outer) => !isWholePage(outer));
   const rendering = render([element], page.rules, { mapped: true });
   const { text } = rendering;
-  const touched = (pattern: RegExp): Range[] => {
+  const overlappingSpans = (pattern: RegExp): Range[] => {
     const spans = Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({
       start: index,
       end: index + match.length,
@@ -43,7 +43,7 @@ export function selectedAt(page: PageText, selection: Range): Selected | undefin
     // A cursor just after the last letter still belongs to that line.
     return spans.filter((_, index) => ranges[index]!.start < end && ranges[index]!.end > start - Number(!isSelected));
   };
-  const spans = touched(isSelected ? TOKEN : CELL);
+  const spans = overlappingSpans(isSelected ? TOKEN : CELL);
   const whole = text && !/[\t\n]/.test(text) ? { start: 0, end: text.length } : undefined;
   const span = spans[0] ? { start: spans[0].start, end: spans.at(-1)!.end } : whole;
   return { element, lineage, text, span, isSelected };

@@ -5,9 +5,9 @@ import { isDoubt } from '../../core/findings/findings';
 import type { Finding } from '../../core/result';
 import { type Change, type Remedy, Trial, type TrialAnalysis, type TrialContext } from '../edits/trial';
 import type { CheckedPage } from '../pages';
-import { allowances, doubtRemedies } from './doubt-remedies';
+import { allowRemedies, doubtRemedies } from './doubt-remedies';
 
-export interface Settled {
+export interface SettledChanges {
   /** The original changes, followed by the changes that resolve the doubts. */
   changes: Change[];
   trial?: Trial;
@@ -15,27 +15,27 @@ export interface Settled {
   notes: string[];
 }
 
-interface Judgement {
+interface SettlePolicy {
   /** Returns true if a page still has the wanted values after a remedy. `before` is the analysis without the remedy. */
   accepts: (after: TrialAnalysis, before: TrialAnalysis, page: CheckedPage) => boolean;
   /** Returns true for a doubt that should be left unresolved. */
-  isLeft?: (doubt: Finding) => boolean;
+  shouldSkip?: (doubt: Finding) => boolean;
 }
 
 /** Each round settles one doubt of one rule. */
 const MAX_ROUNDS = 40;
 
-/** Resolves each doubt with a key on its field that `judgement` accepts. Uses `allow` only if there is no such key. */
+/** Resolves each doubt with a key on its field that `policy` accepts. Uses `allow` only if there is no such key. */
 export function settleDoubts(
   context: TrialContext,
   changes: readonly Change[],
   pages: readonly CheckedPage[],
-  judgement: Judgement,
-): Settled {
-  let settled: Settled = { changes: [...changes], trial: Trial.of(context, changes), notes: [] };
+  policy: SettlePolicy,
+): SettledChanges {
+  let settled: SettledChanges = { changes: [...changes], trial: Trial.of(context, changes), notes: [] };
   if (!settled.trial && changes.length > 0) return settled;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const next = settleFirst(context, settled, pages, judgement);
+    const next = settleFirst(context, settled, pages, policy);
     if (!next) break;
     settled = next;
   }
@@ -45,12 +45,12 @@ export function settleDoubts(
 /**
  * Resolves new doubts without changing the values that the user pointed at. Doubts that the page already had remain.
  */
-export function settleKeepingValues(context: TrialContext, changes: readonly Change[]): Settled {
+export function settleKeepingValues(context: TrialContext, changes: readonly Change[]): SettledChanges {
   const valuesOf = ({ trace = [] }: TrialAnalysis): unknown => fieldsOf(trace);
   const known = new Set(context.page.analysis.findings.flatMap((found) => (found.rule ? keyOf(found) : [])));
   return settleDoubts(context, changes, [context.page], {
     accepts: (after, before) => isDeepStrictEqual(valuesOf(after), valuesOf(before)),
-    isLeft: (doubt) => known.has(keyOf(doubt)),
+    shouldSkip: (doubt) => known.has(keyOf(doubt)),
   });
 }
 
@@ -60,33 +60,35 @@ function keyOf({ code, rule }: Finding): string {
 
 function settleFirst(
   context: TrialContext,
-  { changes, trial, notes }: Settled,
+  { changes, trial, notes }: SettledChanges,
   pages: readonly CheckedPage[],
-  { accepts, isLeft }: Judgement,
-): Settled | undefined {
-  const analysisOf = (page: CheckedPage): TrialAnalysis => trial?.on(page) ?? page.analysis;
-  const isOpen = (found: Finding): boolean => isDoubt(found) && !isLeft?.(found);
+  { accepts, shouldSkip }: SettlePolicy,
+): SettledChanges | undefined {
+  const analysisOf = (page: CheckedPage): TrialAnalysis => trial?.analysisOf(page) ?? page.analysis;
+  const isOpen = (found: Finding): boolean => isDoubt(found) && !shouldSkip?.(found);
   const page = pages.find((each) => analysisOf(each).findings.some(isOpen));
   if (!page) return undefined;
   const { findings, page: text, trace } = analysisOf(page);
   const doubt = findings.find(isOpen)!;
   const contract = trial?.contract ?? context.contract;
   const current = { contract, page: { ...page, analysis: { ...page.analysis, page: text, trace } }, fixtures: [] };
-  const bringsError = (tried: Trial, each: CheckedPage): boolean => {
+  const causesNewError = (remedyTrial: Trial, each: CheckedPage): boolean => {
     const known = new Set(analysisOf(each).findings.map(keyOf));
-    return tried.on(each).findings.some((found) => found.severity === 'error' && !known.has(keyOf(found)));
+    return remedyTrial
+      .analysisOf(each)
+      .findings.some((found) => found.severity === 'error' && !known.has(keyOf(found)));
   };
-  const keys: Remedy[] = text ? doubtRemedies(current, text, doubt) : [];
-  for (const remedy of [...keys, ...allowances(contract.config, doubt)]) {
+  const keyRemedies: Remedy[] = text ? doubtRemedies(current, text, doubt) : [];
+  for (const remedy of [...keyRemedies, ...allowRemedies(contract.config, doubt)]) {
     const all = [...changes, ...remedy.changes];
-    const tried = Trial.of(context, all);
+    const remedyTrial = Trial.of(context, all);
     // Changing the `text` rules would affect every other field, so that is left to the user.
-    if (!tried || !isDeepStrictEqual(tried.contract.config.text, contract.config.text)) continue;
-    if (!tried.removes(doubt, page) || remedy.isRight?.(tried.on(page)) === false) continue;
+    if (!remedyTrial || !isDeepStrictEqual(remedyTrial.contract.config.text, contract.config.text)) continue;
+    if (!remedyTrial.removesFinding(doubt, page) || remedy.verify?.(remedyTrial.analysisOf(page)) === false) continue;
     const isWanted = (each: CheckedPage): boolean =>
-      !bringsError(tried, each) && accepts(tried.on(each), analysisOf(each), each);
-    if (!keys.includes(remedy) || pages.every(isWanted))
-      return { changes: all, trial: tried, notes: [...notes, `${doubt.message} Written: ${remedy.title}.`] };
+      !causesNewError(remedyTrial, each) && accepts(remedyTrial.analysisOf(each), analysisOf(each), each);
+    if (!keyRemedies.includes(remedy) || pages.every(isWanted))
+      return { changes: all, trial: remedyTrial, notes: [...notes, `${doubt.message} Written: ${remedy.title}.`] };
   }
   return undefined;
 }

@@ -20,18 +20,18 @@ import { CONSENT_TOPIC } from '../../core/verdict/walls';
 import { lineageOf } from '../elements';
 import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
 import { durableSelector, selectorsFor } from '../infer/selector';
-import { NAMES, PSEUDO_CLASSES, uses } from '../infer/selector-draft';
+import { NAME_KINDS, PSEUDO_CLASSES, usesToken } from '../infer/selector-draft';
 import { groupsIn } from '../infer/likeness';
-import { isListed } from '../infer/similar';
-import { lengthFloor, shortened, transientElementsOf } from '../infer/steady';
-import { headedTable } from '../infer/tables';
+import { isListItem } from '../infer/similar';
+import { suggestedMinLength, truncatePhrase, transientElementsOf } from '../infer/steady';
+import { tableWithHeaders } from '../infer/tables';
 import { localeOf } from '../infer/value-type';
 import { tagSelectorOf } from '../infer/element-selectors';
-import { analysePage, inputLinesFor, ownUrlOf, type Page } from '../pages';
+import { analysePage, inputLinesFor, declaredUrlOf, type Page } from '../pages';
 import { findByPattern } from '../sanitize/patterns';
 
 /** A line of the text that a rule could require. */
-interface Line {
+interface CandidateLine {
   block: Element;
   phrase: string;
   /** How likely the line is to change or disappear, from 0 (unlikely) to 3. */
@@ -41,8 +41,8 @@ interface Line {
 
 /** A shorter phrase, such as "News", could be on any site, so a second phrase is required with it. */
 const DISTINCTIVE_LENGTH = 20;
-const MIN_STEADY_LENGTH = 10;
-const MAX_TRIED = 60;
+const MIN_STABLE_LENGTH = 10;
+const MAX_LINES_TRIED = 60;
 const KEYS_SAMPLE = 10_000;
 const MIN_LIST_SHARE = 0.4;
 
@@ -54,12 +54,14 @@ const MIN_LIST_SHARE = 0.4;
 export function starterContract(pages: readonly Page[], fixtures: string[] = [], forFields = false): string {
   const inputLines = inputLinesFor(pages[0]!);
   const contract = parseContract(['version: 1', ...inputLines].join('\n'));
-  const wholes = pages.map((page) => pageTextOf(page, contract, pages.length > 1));
-  const contents = mainTextsOf(wholes, contract, pages[0]!.given.now);
-  const indexes = contents.map((content) => pageIndexOf(content, contract.config, pages[0]!.given.now));
-  const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
+  const fullTexts = pages.map((page) => pageTextOf(page, contract, pages.length > 1));
+  const contents = mainTextsOf(fullTexts, contract, pages[0]!.checkContext.now);
+  const indexes = contents.map((content) => pageIndexOf(content, contract.config, pages[0]!.checkContext.now));
+  const urls = new Set(pages.map(({ checkContext }, at) => checkContext.url ?? declaredUrlOf(fullTexts[at]!)));
   const [url] = urls;
-  const rules = forFields ? [] : (dataRequirements(wholes) ?? listRequirements(indexes) ?? textRequirements(indexes));
+  const rules = forFields
+    ? []
+    : (dataRequirements(fullTexts) ?? listRequirements(indexes) ?? textRequirements(indexes));
   if (!rules[0] && pages[1])
     throw new UserError(
       'These pages share no heading or text that a contract could require. Start from pages of one kind.',
@@ -70,13 +72,13 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
     ...(fixtures.length > 0 ? [`fixtures: [${fixtures.map(yamlString).join(', ')}]`] : []),
     ...(url ? [`url: ${yamlString(withoutSecrets(url))} # the base for relative links`] : []),
     ...inputLines,
-    ...textLines(contents[0]!),
+    ...textSectionLines(contents[0]!),
     'require: # all must hold; keep to what stays the same from day to day',
     ...rules.map((rule) => `  - ${flowText(rule).slice(2, -2)}`),
-    `  - minLength: ${Math.min(...indexes.map((index) => lengthFloor(unlistedText(index))))} # about a third of the text outside lists`,
+    `  - minLength: ${Math.min(...indexes.map((index) => suggestedMinLength(textOutsideLists(index))))} # about a third of the text outside lists`,
     '',
   ].join('\n');
-  return source + allowLines(pages, parseContract(source), forFields);
+  return source + allowSection(pages, parseContract(source), forFields);
 }
 
 /**
@@ -109,7 +111,7 @@ function dataRequirements(pages: readonly PageText[]): Requirement[] | undefined
 }
 
 /** Lists the pages' doubts under `allow`, with a comment, because only the user can decide whether they matter. */
-function allowLines(pages: readonly Page[], contract: Contract, forFields: boolean): string {
+function allowSection(pages: readonly Page[], contract: Contract, forFields: boolean): string {
   const all = pages.flatMap((page) => analysePage(page, contract).findings.filter(isDoubt));
   // If a page is little more than a frame, its text never changes, so a contract for it would watch nothing.
   const frame = all.find(({ code }) => code === 'frame-page');
@@ -122,8 +124,8 @@ function allowLines(pages: readonly Page[], contract: Contract, forFields: boole
     : '';
 }
 
-function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {
-  const { page, result, findings } = analyse(input, contract, given);
+function pageTextOf({ name, input, checkContext }: Page, contract: Contract, isOneOfMany: boolean): PageText {
+  const { page, result, findings } = analyse(input, contract, checkContext);
   const obstacle = findings.find((found) => found.severity === 'error' && !isDoubt(found));
   if (page && !obstacle) return page;
   throw new UserError(
@@ -133,8 +135,8 @@ function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMan
 
 /** Returns each page's main region without navigation and footer, provided that a fair share of the text remains. */
 function mainTextsOf(pages: readonly PageText[], contract: Contract, now: string): PageText[] {
-  const isOnce = (selector: string): boolean => pages.every((page) => matchesOf(page, selector).length === 1);
-  const main = ['main', '[role=main]'].find(isOnce);
+  const matchesOnce = (selector: string): boolean => pages.every((page) => matchesOf(page, selector).length === 1);
+  const main = ['main', '[role=main]'].find(matchesOnce);
   for (const root of main ? [main, undefined] : [undefined]) {
     const inRoot = (tag: string): string => (root ? `${root} ${tag}` : tag);
     const hasNav = pages.some((page) => matchesOf(page, inRoot('nav'))[0]);
@@ -158,21 +160,21 @@ function footerSelectorOf(
 ): string | undefined {
   const footers = pages.flatMap((page) => {
     const isItem = (outer: Element): boolean =>
-      /^(?:article|blockquote|figure)$/.test(outer.name) || isListed(pageIndexOf(page, config, now), outer);
+      /^(?:article|blockquote|figure)$/.test(outer.name) || isListItem(pageIndexOf(page, config, now), outer);
     return matchesOf(page, selector).filter((footer) => !ancestorsOf(footer).some(isItem));
   });
   const documents = pages.map(({ document }) => document);
   const own = footers[0] && durableSelector(documents, footers);
   // A page without articles today may have some tomorrow.
   if (own?.text === 'footer') return 'footer:not(article *, li *)';
-  return own && !uses(own, ...PSEUDO_CLASSES) ? own.text : undefined;
+  return own && !usesToken(own, ...PSEUDO_CLASSES) ? own.text : undefined;
 }
 
 function matchesOf({ document }: PageText, selector: string): Element[] {
   return selectAll(document, selector, 'text');
 }
 
-function textLines({ config: { root, skip } }: PageText): string[] {
+function textSectionLines({ config: { root, skip } }: PageText): string[] {
   const lines = [
     ...(root ? [`  root: ${yamlString(root)} # no match is a failure`] : []),
     ...(skip.length > 0 ? [`  skip: ${flowText([skip].flat())} # left out, like scripts and styles`] : []),
@@ -182,15 +184,15 @@ function textLines({ config: { root, skip } }: PageText): string[] {
 
 /** True if the element is in a list item. Items come and go, so a rule should not depend on their content. */
 function isInList(index: PageIndex, element: Element): boolean {
-  return lineageOf(element).some((outer) => isListed(index, outer));
+  return lineageOf(element).some((outer) => isListItem(index, outer));
 }
 
-function unlistedText(index: PageIndex): string {
+function textOutsideLists(index: PageIndex): string {
   const { page } = index;
   const items = outermost(
     index.elements.filter(
       (element) =>
-        isListed(index, element) && page.roots.some((root) => index.extraction.order().contains(root, element)),
+        isListItem(index, element) && page.roots.some((root) => index.extraction.order().contains(root, element)),
     ),
     page.document,
   );
@@ -200,7 +202,7 @@ function unlistedText(index: PageIndex): string {
   return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
 }
 
-function isLink({ node }: IndexedText): boolean {
+function isInLinkOrControl({ node }: IndexedText): boolean {
   return ancestorsOf(node)
     .slice(0, 3)
     .some(({ name }) => /^(?:a|option|button)$/.test(name));
@@ -218,18 +220,18 @@ function mainItemsOf(index: PageIndex): Element[] | undefined {
     items.filter((item) => index.textNodesIn(item).length > 2 && index.textNodesIn(item).length < 40).length >
     Math.max(2, items.length / 2);
   const lists = groupsIn(index)
-    .map((group) => group.filter((item) => isListed(index, item) && inText.has(index.textNodesIn(item)[0]!)))
+    .map((group) => group.filter((item) => isListItem(index, item) && inText.has(index.textNodesIn(item)[0]!)))
     .filter(isRich);
   const [items] = lists
     .filter(
       (list) =>
-        list.filter((item) => !index.textNodesIn(item).every(isLink)).length > list.length / 2 &&
+        list.filter((item) => !index.textNodesIn(item).every(isInLinkOrControl)).length > list.length / 2 &&
         !ancestorsOf(list[0]!).some(({ name }) => name === 'nav' || name === 'header'),
     )
     .toSorted((a, b) => index.sizeOfAll(b) * Math.log(b.length) - index.sizeOfAll(a) * Math.log(a.length));
   const listed = new Set(items?.flatMap((item) => index.textNodesIn(item)));
   const rest = [...inText]
-    .filter((textNode) => !listed.has(textNode) && !isLink(textNode))
+    .filter((textNode) => !listed.has(textNode) && !isInLinkOrControl(textNode))
     .reduce((sum, { start, end }) => sum + end - start, 0);
   return items &&
     order.sizeOf(items[0]!) > 1 &&
@@ -244,10 +246,10 @@ function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefi
   const items = mainItemsOf(index);
   if (!items) return undefined;
   const holder = items[0]!.name === 'tr' ? ancestorsOf(items[0]!).find(isTable) : undefined;
-  const table = holder && headedTable(index, holder)?.table;
+  const table = holder && tableWithHeaders(index, holder)?.table;
   const isMarked = table?.columns.some(({ cell }) => cell?.name === 'th') === true;
   const headers = isMarked
-    ? shortened(
+    ? truncatePhrase(
         table.columns
           .map(({ header }) => header)
           .filter(Boolean)
@@ -256,7 +258,10 @@ function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefi
     : '';
   const named = [
     ...selectorsFor(index.page.document, items, { tolerates: (other) => other.name === items[0]!.name }),
-  ].find((each) => uses(each, ...NAMES) && !uses(each, ...PSEUDO_CLASSES) && each.text.length >= DISTINCTIVE_LENGTH);
+  ].find(
+    (each) =>
+      usesToken(each, ...NAME_KINDS) && !usesToken(each, ...PSEUDO_CLASSES) && each.text.length >= DISTINCTIVE_LENGTH,
+  );
   const rules = [
     ...(headers.length >= DISTINCTIVE_LENGTH && !/\d/.test(headers) ? [{ text: headers }] : []),
     ...(named ? [{ select: named.text }] : []),
@@ -269,45 +274,49 @@ function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefi
 function textRequirements(indexes: readonly PageIndex[]): Requirement[] {
   const [index] = indexes as [PageIndex];
   const isShared = (rule: Requirement): boolean => indexes.every((other) => findMarker(other.page, rule, 'require'));
-  const bestShared = (lines: Line[], key: 'heading' | 'text', worthOf: (line: Line) => number): string | undefined =>
+  const bestShared = (
+    lines: CandidateLine[],
+    key: 'heading' | 'text',
+    scoreOf: (line: CandidateLine) => number,
+  ): string | undefined =>
     lines
-      .toSorted((a, b) => worthOf(b) - worthOf(a))
-      .slice(0, MAX_TRIED)
+      .toSorted((a, b) => scoreOf(b) - scoreOf(a))
+      .slice(0, MAX_LINES_TRIED)
       .find(({ phrase }) => isShared({ [key]: phrase }))?.phrase;
-  const lines = linesOf(index);
+  const lines = candidateLinesOf(index);
   const headings = lines.filter(
     ({ block, risk, isInTitle }) => HEADINGS.has(block.name) && (risk < 2 || (isInTitle && block.name === 'h1')),
   );
-  const heading = bestShared(headings, 'heading', worthAsHeading);
+  const heading = bestShared(headings, 'heading', scoreAsHeading);
   const rules = heading === undefined ? [] : [{ heading }];
   if (heading && heading.length >= DISTINCTIVE_LENGTH && index.titleLetters().includes(lettersOf(heading)))
     return rules;
   const text = bestShared(
     lines.filter(({ phrase }) => phrase && phrase !== heading),
     'text',
-    worthAsText,
+    scoreAsText,
   );
   if (text) return [...rules, { text }];
-  const firstLine = { text: shortened(index.page.text.split(/[\t\n]/)[0]!) };
+  const firstLine = { text: truncatePhrase(index.page.text.split(/[\t\n]/)[0]!) };
   return rules[0] ? rules : [firstLine].filter(isShared);
 }
 
-function worthAsHeading({ block, isInTitle, risk, phrase }: Line): number {
+function scoreAsHeading({ block, isInTitle, risk, phrase }: CandidateLine): number {
   return 4 * Number(isInTitle) + 2 * Number(block.name === 'h1') - 1.5 * risk + (isInTitle ? phrase.length / 100 : 0);
 }
 
-function worthAsText({ phrase, risk, isInTitle }: Line): number {
+function scoreAsText({ phrase, risk, isInTitle }: CandidateLine): number {
   return Math.min(phrase.length, 2 * DISTINCTIVE_LENGTH) / DISTINCTIVE_LENGTH + Number(isInTitle) - 1.5 * risk;
 }
 
 /** Returns the candidate lines: the first three of each block. */
-function linesOf(index: PageIndex): Line[] {
+function candidateLinesOf(index: PageIndex): CandidateLine[] {
   const { page } = index;
-  const steadyPart = steadyPartIn(page);
+  const stablePhraseOf = stablePhraseFinder(page);
   const transient = new Set(transientElementsOf(page));
-  const linesIn = (block: Element): Line[] => {
+  const linesIn = (block: Element): CandidateLine[] => {
     // A long link is usually a teaser for another page, and changes often.
-    const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isLink);
+    const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isInLinkOrControl);
     const isTransient = isTeaser || isInList(index, block) || lineageOf(block).some((outer) => transient.has(outer));
     const texts = index
       .textOf(block)
@@ -316,10 +325,10 @@ function linesOf(index: PageIndex): Line[] {
     return texts
       .filter((text) => !containsPrivateData(text))
       .map((text) => {
-        const phrase = shortened(steadyPart(text));
+        const phrase = truncatePhrase(stablePhraseOf(text));
         // The words around a number often change with it, as in "Results 1 - 14 of 14".
         const risk =
-          2 * Number(isTransient || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
+          2 * Number(isTransient || CONSENT_TOPIC.test(text.toLowerCase())) + Number(stablePhraseOf(text) !== text);
         return {
           block,
           phrase,
@@ -338,7 +347,7 @@ function linesOf(index: PageIndex): Line[] {
  * Returns a function that finds the longest part of a text without a number, month or weekday. If that part is too
  * short, the function returns the whole text.
  */
-function steadyPartIn(page: PageText): (text: string) => string {
+function stablePhraseFinder(page: PageText): (text: string) => string {
   const { month, weekday } = vocabularyOf(localeOf(page) ?? 'en');
   return (text) => {
     const words = text.split(' ');
@@ -353,7 +362,7 @@ function steadyPartIn(page: PageText): (text: string) => string {
       parts
         .map((part) => part.trim())
         .toSorted((a, b) => b.length - a.length)
-        .find((part) => part.length >= MIN_STEADY_LENGTH) ?? text
+        .find((part) => part.length >= MIN_STABLE_LENGTH) ?? text
     );
   };
 }

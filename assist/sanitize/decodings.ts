@@ -7,9 +7,9 @@ import { countWhile, type Range } from '../../core/range';
 export interface Decoding {
   text: string;
   /** Maps a range in `text` to the range in the source. */
-  written: (range: Range) => Range;
+  toSourceRange: (range: Range) => Range;
   /** True if only percent-encoding is left to decode, so a URL's delimiters can be trusted to be delimiters. */
-  showsUrls: boolean;
+  hasReliableUrlDelimiters: boolean;
 }
 
 interface Escapes {
@@ -38,63 +38,66 @@ const MAX_DEPTH = 12;
  * signs.
  */
 export function* decodingsOf(text: string): Generator<Decoding> {
-  let decoding: Omit<Decoding, 'showsUrls'> | undefined = { text, written: (range) => range };
+  let decoding: Omit<Decoding, 'hasReliableUrlDelimiters'> | undefined = { text, toSourceRange: (range) => range };
   for (let depth = 0; decoding; depth++) {
     const next: typeof decoding | undefined =
       depth < MAX_DEPTH ? (decodeLayer(decoding, REFERENCES) ?? decodeLayer(decoding, BACKSLASHES)) : undefined;
-    yield { ...decoding, showsUrls: !next };
+    yield { ...decoding, hasReliableUrlDelimiters: !next };
     decoding = next ?? (depth < MAX_DEPTH ? decodeLayer(decoding, PERCENTS) : undefined);
   }
 }
 
 /** Decodes one kind of escape. Returns undefined if the text has none of that kind. */
 function decodeLayer(
-  { text, written }: Omit<Decoding, 'showsUrls'>,
+  { text, toSourceRange }: Omit<Decoding, 'hasReliableUrlDelimiters'>,
   { pattern, decode }: Escapes,
-): Omit<Decoding, 'showsUrls'> | undefined {
+): Omit<Decoding, 'hasReliableUrlDelimiters'> | undefined {
   // From `offsets[i]` on, the decoded text is `savings[i]` characters shorter than the encoded text.
   const offsets = [0];
   const savings = [0];
   let saved = 0;
   const plain = text.replace(pattern, (escape, index: number) => {
-    const meaning = decode(escape);
-    if (meaning.length === escape.length) return escape;
-    offsets.push(index - saved + meaning.length);
-    savings.push((saved += escape.length - meaning.length));
-    return meaning;
+    const decoded = decode(escape);
+    if (decoded.length === escape.length) return escape;
+    offsets.push(index - saved + decoded.length);
+    savings.push((saved += escape.length - decoded.length));
+    return decoded;
   });
   if (saved === 0) return undefined;
-  const before = (offset: number): number => offset + savings[lastAtMost(offsets, offset)]!;
-  return { text: plain, written: ({ start, end }) => written({ start: before(start), end: before(end) }) };
+  const encodedOffsetOf = (offset: number): number => offset + savings[lastIndexAtMost(offsets, offset)]!;
+  return {
+    text: plain,
+    toSourceRange: ({ start, end }) => toSourceRange({ start: encodedOffsetOf(start), end: encodedOffsetOf(end) }),
+  };
 }
 
-interface RunningText {
+interface JoinedText {
   /** The joined text, with its escapes not yet decoded. */
   text: string;
   /** Maps a range in `text` to the source ranges that it was joined from. */
-  stretchesOf: (range: Range) => Range[];
+  sourceRangesOf: (range: Range) => Range[];
 }
 
 /**
  * Elements that a browser separates from their neighbours. Any other element, even a custom one, may be inside a word.
  */
-const APART =
+const SEPARATING_TAG =
   /^(?:address|article|aside|blockquote|body|br|button|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer|form|h[1-6r]|head|header|legend|li|main|menu|nav|[ou]l|option|p|pre|section|select|summary|table|t[dhr]|template|text|textarea|title)$/;
 
 /**
- * Joins the page's text across inline elements and comments. A node for which `standsApart` is true gets its own line.
+ * Joins the page's text across inline elements and comments. A node for which `needsOwnLine` is true gets its own line.
  */
-export function runningTextOf(document: Document, standsApart: (node: Text) => boolean): RunningText {
+export function joinedTextOf(document: Document, needsOwnLine: (node: Text) => boolean): JoinedText {
   const nodes: Text[] = [];
   const offsets: number[] = [];
   let text = '';
-  const pass = ({ name }: Element): void => {
-    if (APART.test(name)) text += '\n';
+  const addSeparator = ({ name }: Element): void => {
+    if (SEPARATING_TAG.test(name)) text += '\n';
   };
   const enter = (node: Node): void => {
-    if (node.kind === 'element') pass(node);
+    if (node.kind === 'element') addSeparator(node);
     if (node.kind !== 'text' || node.literal) return;
-    const gap = standsApart(node) ? '\n' : '';
+    const gap = needsOwnLine(node) ? '\n' : '';
     nodes.push(node);
     offsets.push(text.length + gap.length);
     text += gap + document.source.slice(node.start, node.end) + gap;
@@ -103,22 +106,22 @@ export function runningTextOf(document: Document, standsApart: (node: Text) => b
     enter(node);
     let next: Node | null = node.kind === 'element' ? node.first : null;
     for (let left: Node | Document | null = node; !next && left && left.kind !== 'document'; left = left.parent) {
-      if (left.kind === 'element') pass(left);
+      if (left.kind === 'element') addSeparator(left);
       next = left.next;
     }
     node = next;
   }
-  const stretchesOf = ({ start, end }: Range): Range[] => {
-    const first = lastAtMost(offsets, start);
-    return nodes.slice(first, lastAtMost(offsets, end - 1) + 1).map((node, index) => {
+  const sourceRangesOf = ({ start, end }: Range): Range[] => {
+    const first = lastIndexAtMost(offsets, start);
+    return nodes.slice(first, lastIndexAtMost(offsets, end - 1) + 1).map((node, index) => {
       const shift = node.start - offsets[first + index]!;
       return { start: Math.max(node.start, start + shift), end: Math.min(node.end, end + shift) };
     });
   };
-  return { text, stretchesOf };
+  return { text, sourceRangesOf };
 }
 
 /** Returns the index of the last number that is at most `limit`, or 0 if there is none. `numbers` must be ascending. */
-export function lastAtMost(numbers: readonly number[], limit: number): number {
+export function lastIndexAtMost(numbers: readonly number[], limit: number): number {
   return Math.max(0, countWhile(numbers, (number) => number <= limit) - 1);
 }

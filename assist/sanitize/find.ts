@@ -1,14 +1,14 @@
 // Finds the private data in a page, which should not be committed.
 import { decodeHTMLAttribute } from 'entities/decode';
 import type { Edit } from '../../core/contract/contract-error';
-import { writtenAttributes } from '../../core/parse/attributes';
+import { rawAttributesOf } from '../../core/parse/attributes';
 import { formatOf } from '../../core/parse/input-formats';
 import { parse } from '../../core/parse/parse';
 import { type Document, type Element, type Node, nodeAfter, type Text } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/errors';
 import { plural } from '../../core/wording';
-import { lastAtMost, runningTextOf } from './decodings';
+import { lastIndexAtMost, joinedTextOf } from './decodings';
 import { findByPattern, isPlaceholder, isSecret, type PatternItem, type PatternKind, tokenItem } from './patterns';
 
 export type PrivateKind = PatternKind | 'form-value' | 'comment' | 'script' | 'frame';
@@ -31,12 +31,12 @@ const EXCERPT_LENGTH = 200;
 /** Input types whose values belong to the form, and were not typed by a visitor or issued to one. */
 const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
 /** Event handlers, also as Alpine, Vue, Angular and htmx write them. */
-const HANDLER = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
+const HANDLER_ATTRIBUTE = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
 const SCRIPT_URL = /^\s*javascript:(?!\s*(?:void[ (]*0\)?)?;?\s*$)/i;
-const PAGE_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
+const DOCUMENT_DATA_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
 const STREAMING_CALL = /\$R[CRS]\(\s*["'][^"'\\]+["']\s*,\s*["'][^"'\\]+["']/g;
 /** The attributes that name the value of a `<meta>`, `<param>` or `<button>`. */
-const LABELS = ['name', 'property', 'itemprop', 'http-equiv', 'id'];
+const NAMING_ATTRIBUTES = ['name', 'property', 'itemprop', 'http-equiv', 'id'];
 const NOUNS: Record<PrivateKind, [string, string?]> = {
   email: ['e-mail address', 'e-mail addresses'],
   phone: ['phone number'],
@@ -51,10 +51,10 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
 export function findRemovable(source: string, parsed?: Document): RemovableItem[] {
   // XML uses its own tree, because an HTML parser reads CDATA as a comment. JSON and text may contain markup, so they
   // are parsed as HTML.
-  const isOwnTree = parsed?.source === source && !formatOf(parsed).isWebPage && !parsed.isPlain;
-  const document = isOwnTree ? parsed : documentOf(source);
+  const reusesTree = parsed?.source === source && !formatOf(parsed).isWebPage && !parsed.isPlain;
+  const document = reusesTree ? parsed : documentOf(source);
   const inSource = findByPattern(source);
-  const byPattern = document && !isOwnTree ? withSplitItems(inSource, document) : inSource;
+  const byPattern = document && !reusesTree ? withSplitItems(inSource, document) : inSource;
   const byRange = new Map<string, RemovableItem>(byPattern.map((item) => [keyOf(item.range), item]));
   for (const item of document ? markupItems(document) : []) {
     const same = byRange.get(keyOf(item.range));
@@ -102,20 +102,20 @@ function withSplitItems(unsplit: readonly PatternItem[], document: Document): Re
   const ranges = new Set(unsplit.map(({ range }) => keyOf(range)));
   // An address that fills a whole element is complete, even if a label follows without a space.
   const isWhole = (node: Text): boolean => !node.previous && !node.next && ranges.has(keyOf(node));
-  const { text, stretchesOf } = runningTextOf(document, isWhole);
+  const { text, sourceRangesOf } = joinedTextOf(document, isWhole);
   const starts = unsplit.map(({ range }) => range.start);
   const overlapping = ({ start, end }: Range): PatternItem[] =>
     unsplit
-      .slice(lastAtMost(starts, start), lastAtMost(starts, end - 1) + 1)
+      .slice(lastIndexAtMost(starts, start), lastIndexAtMost(starts, end - 1) + 1)
       .filter(({ range }) => range.start < end && range.end > start);
   const split = findByPattern(text).flatMap((item) => {
-    const stretches = stretchesOf(item.range);
-    const range = stretches.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }));
-    const parts = stretches.flatMap(overlapping);
+    const sourceRanges = sourceRangesOf(item.range);
+    const range = sourceRanges.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }));
+    const parts = sourceRanges.flatMap(overlapping);
     const isCovered = (part: PatternItem): boolean => part.range.start >= range.start && part.range.end <= range.end;
-    if (parts.length > 0 && (stretches.length === 1 || parts.length > 1 || !parts.every(isCovered))) return [];
+    if (parts.length > 0 && (sourceRanges.length === 1 || parts.length > 1 || !parts.every(isCovered))) return [];
     const replace = (number: number): Edit[] =>
-      item.replace(number).flatMap((edit) => spread(edit.text, stretchesOf(edit.range)));
+      item.replace(number).flatMap((edit) => replaceAcrossRanges(edit.text, sourceRangesOf(edit.range)));
     return { ...item, range, replace, parts };
   });
   const absorbed = new Set(split.flatMap(({ parts }) => parts));
@@ -123,8 +123,8 @@ function withSplitItems(unsplit: readonly PatternItem[], document: Document): Re
 }
 
 /** Puts `text` in the first range and empties the other ranges. The markup between the ranges is kept. */
-function spread(text: string, stretches: readonly Range[]): Edit[] {
-  return stretches.map((range, index) => ({ range, text: index === 0 ? text : '' }));
+function replaceAcrossRanges(text: string, sourceRanges: readonly Range[]): Edit[] {
+  return sourceRanges.map((range, index) => ({ range, text: index === 0 ? text : '' }));
 }
 
 /**
@@ -159,32 +159,33 @@ function itemsOfNode(node: Node, source: string): RemovableItem[] {
   if (node.kind === 'element') return node.isImplied || source[node.start] !== '<' ? [] : attributeItems(node, source);
   // Frameworks leave markers such as <!-- --> and <!--$-->, and an XML declaration is parsed as a comment.
   if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? removal('comment', range, source) : [];
-  const holder = node.parent?.kind === 'element' ? node.parent.name : '';
-  if (holder === 'script') return scriptRemoval(range, source);
+  const parentName = node.parent?.kind === 'element' ? node.parent.name : '';
+  if (parentName === 'script') return scriptRemoval(range, source);
   // The content of these elements is parsed as text, so private markup in it would not be found. Remove all of it.
-  if (/^(?:iframe|noembed|noframes)$/.test(holder) && node.value.includes('<')) return removal('frame', range, source);
-  return holder === 'textarea' ? removal('form-value', range, source) : [];
+  if (/^(?:iframe|noembed|noframes)$/.test(parentName) && node.value.includes('<'))
+    return removal('frame', range, source);
+  return parentName === 'textarea' ? removal('form-value', range, source) : [];
 }
 
 function attributeItems(element: Element, source: string): RemovableItem[] {
-  return writtenAttributes(source.slice(element.start, element.startTagEnd)).flatMap(
+  return rawAttributesOf(source.slice(element.start, element.startTagEnd)).flatMap(
     ({ name, valueStart, valueEnd }): RemovableItem[] => {
       const range = { start: element.start + valueStart, end: element.start + valueEnd };
       if (element.name === 'input' && name === 'value') {
         return FIXED_INPUT.test(element.attribute('type') ?? '') ? [] : removal('form-value', range, source);
       }
-      if (HANDLER.test(name)) return removal('script', range, source);
+      if (HANDLER_ATTRIBUTE.test(name)) return removal('script', range, source);
       if (name === 'srcdoc') return removal('frame', range, source);
       const value = source.slice(range.start, range.end);
-      const scheme = (SCRIPT_URL.exec(value) ?? PAGE_URL.exec(value))?.[0];
+      const scheme = (SCRIPT_URL.exec(value) ?? DOCUMENT_DATA_URL.exec(value))?.[0];
       if (scheme) {
         const kind = /javascript/i.test(scheme) ? 'script' : 'frame';
         return removal(kind, { start: range.start + scheme.length, end: range.end }, source);
       }
       const isContent = /^(?:meta content|(?:param|button|data) value)$/.test(`${element.name} ${name}`);
-      const labels = isContent ? LABELS.flatMap((label) => element.attribute(label) ?? []) : [name];
-      const meaning = decodeHTMLAttribute(value);
-      return labels.some((label) => isSecret(label, meaning)) ? [tokenItem(range, meaning)] : [];
+      const labels = isContent ? NAMING_ATTRIBUTES.flatMap((label) => element.attribute(label) ?? []) : [name];
+      const decoded = decodeHTMLAttribute(value);
+      return labels.some((label) => isSecret(label, decoded)) ? [tokenItem(range, decoded)] : [];
     },
   );
 }

@@ -58,23 +58,24 @@ const FILE_NAME = /\.(?:png|jpe?g|gif|svg|webp|avif|js|mjs|css|json|ts)$/i;
  * Values that are not secrets: booleans, the `credentials` option of fetch, template slots, and code between two
  * strings.
  */
-const NO_SECRET = /^(?:.{0,2}|true|false|null|none|undefined|include|omit|same-origin|\$?\{.*\}|\s*\+.*\+\s*)$/is;
+const NON_SECRET_VALUE =
+  /^(?:.{0,2}|true|false|null|none|undefined|include|omit|same-origin|\$?\{.*\}|\s*\+.*\+\s*)$/is;
 const LETTERS_AND_DIGITS = /^(?=\D*\d)(?=[^a-z]*[a-z])\S{6,}$/i;
 
-const secrecy = memoize(2000, secrecyOf);
+const cachedSecrecyOf = memoize(2000, secrecyOf);
 
 /** True if an attribute or a JSON member with this name and value is a secret. */
 export function isSecret(name: string, value: string): boolean {
-  const verdict = secrecy(name);
+  const verdict = cachedSecrecyOf(name);
   // Pages use names that end in "key" or "code" for many harmless identifiers.
   if (verdict === 'doubtful') return !/(?:key|code|app.?id)$/i.test(name) && LETTERS_AND_DIGITS.test(value);
   // A value that equals its name is a form's label, as in "password": "Password".
-  return verdict === 'secret' && !NO_SECRET.test(value) && value.toLowerCase() !== name.toLowerCase();
+  return verdict === 'secret' && !NON_SECRET_VALUE.test(value) && value.toLowerCase() !== name.toLowerCase();
 }
 
 function isSecretParameter(name: string, value: string): boolean {
-  const isIssued = looksRandom(value) || (secrecy(name) === 'doubtful' && RANDOM_VALUE.test(value));
-  return isIssued || isSecret(name, value) || isPlaceholder('token', value);
+  const looksGenerated = looksRandom(value) || (cachedSecrecyOf(name) === 'doubtful' && RANDOM_VALUE.test(value));
+  return looksGenerated || isSecret(name, value) || isPlaceholder('token', value);
 }
 
 /** Returns the matches in text order, without overlaps. Placeholders from earlier sanitizing are included. */
@@ -90,9 +91,9 @@ export function findByPattern(text: string): PatternItem[] {
   };
   // Use the first decoding in which a token appears. After more decoding, its escaped characters would look like
   // delimiters.
-  let plainest: Decoding | undefined;
-  for (plainest of decodingsOf(text)) add(tokensIn(plainest));
-  if (plainest) add([...addressesIn(plainest), ...phonesIn(plainest)]);
+  let lastDecoding: Decoding | undefined;
+  for (lastDecoding of decodingsOf(text)) add(tokensIn(lastDecoding));
+  if (lastDecoding) add([...emailsIn(lastDecoding), ...phonesIn(lastDecoding)]);
   return found.toSorted((a, b) => a.range.start - b.range.start);
 }
 
@@ -110,7 +111,7 @@ interface PatternMatch {
 
 function matchesOf(
   pattern: RegExp,
-  { text, written }: Decoding,
+  { text, toSourceRange }: Decoding,
   isWanted: (name: string, value: string) => boolean = () => true,
 ): PatternMatch[] {
   const matches: PatternMatch[] = [];
@@ -118,7 +119,7 @@ function matchesOf(
     const value = groups?.private ?? whole;
     if (!isWanted(groups?.name ?? '', value)) continue;
     const [start, end] = indices!.groups?.private ?? indices![0]!;
-    matches.push({ start, range: written({ start, end }), value });
+    matches.push({ start, range: toSourceRange({ start, end }), value });
   }
   return matches;
 }
@@ -127,8 +128,8 @@ function tokensIn(decoding: Decoding): PatternItem[] {
   const { parameter, member, pair, numericMember, tokens } = patterns();
   const strings = [
     ...[member, pair].flatMap((pattern) => matchesOf(pattern, decoding, isSecret)),
-    ...(decoding.showsUrls ? matchesOf(parameter, decoding, isSecretParameter) : []),
-    ...(decoding.showsUrls ? tokens.flatMap((pattern) => matchesOf(pattern, decoding)) : []),
+    ...(decoding.hasReliableUrlDelimiters ? matchesOf(parameter, decoding, isSecretParameter) : []),
+    ...(decoding.hasReliableUrlDelimiters ? tokens.flatMap((pattern) => matchesOf(pattern, decoding)) : []),
   ];
   const numbers = matchesOf(numericMember, decoding, isSecret);
   return [
@@ -137,7 +138,7 @@ function tokensIn(decoding: Decoding): PatternItem[] {
   ];
 }
 
-function addressesIn(decoding: Decoding): PatternItem[] {
+function emailsIn(decoding: Decoding): PatternItem[] {
   const { email, cloudflare } = patterns();
   const address = (range: Range, value: string, write: (address: string) => string): PatternItem => ({
     kind: 'email',
@@ -172,7 +173,7 @@ function phonesIn(decoding: Decoding): PatternItem[] {
     .flatMap((pattern) => matchesOf(pattern, { ...decoding, text }, hasLength))
     .map(({ start, range, value }): PatternItem => {
       const digits = Array.from(value.matchAll(/\d/g), ({ index }) =>
-        decoding.written({ start: start + index, end: start + index + 1 }),
+        decoding.toSourceRange({ start: start + index, end: start + index + 1 }),
       );
       const replace = (number: number): Edit[] =>
         digits.map((digit, index) => ({ range: digit, text: String(number).padStart(digits.length, '0')[index]! }));

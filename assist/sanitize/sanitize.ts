@@ -10,7 +10,7 @@ import { Budget, reduce } from '../reduce';
 import { findRemovable, type PrivateItem, privateItemOf, type PrivateKind, type RemovableItem } from './find';
 import { findByPattern } from './patterns';
 
-export interface Sanitized {
+export interface SanitizeResult {
   /** The sanitized page, as bytes in its own encoding, or as a string if the input was a string. */
   input: Input;
   /** The removed items. Their ranges refer to the original page. */
@@ -20,7 +20,7 @@ export interface Sanitized {
 }
 
 interface SanitizeOptions {
-  spared?: readonly PrivateKind[];
+  keptKinds?: readonly PrivateKind[];
   /**
    * Maps each private value to its placeholder's number. The pages of a run share the map, so that different keys and
    * links stay different.
@@ -45,8 +45,8 @@ export function sanitize(
   contract: Contract,
   page: Page,
   onProgress?: OnProgress,
-  { spared = [], numbers = new Map() }: SanitizeOptions = {},
-): Sanitized {
+  { keptKinds = [], numbers = new Map() }: SanitizeOptions = {},
+): SanitizeResult {
   const analysis = analysePage(page, contract);
   // Private data in an archive's encoded parts would not be found.
   const archive = analysis.result.findings.find(({ code }) => code === 'web-archive');
@@ -58,13 +58,13 @@ export function sanitize(
     numbers,
   );
   const replaced = replacedValues(edits, source.text);
-  const wanted = blankedOutputOf(analysis, replaced);
+  const wanted = redactedResultKeyOf(analysis, replaced);
   const budget = new Budget(Math.max(60_000_000, 60 * source.text.length));
   let input = page.input;
   let removed: RemovableItem[] = [];
   // The items that a contract needs tend to be of one kind, so sorting by kind lets the bisection find them sooner.
   const byKind = items
-    .filter(({ kind }) => !spared.includes(kind))
+    .filter(({ kind }) => !keptKinds.includes(kind))
     .toSorted((a, b) => Number(a.kind > b.kind) - Number(a.kind < b.kind));
   const isComplete = reduce(byKind, {
     budget,
@@ -79,7 +79,7 @@ export function sanitize(
         ),
       );
       budget.spend(candidate.length);
-      if (blankedOutputOf(analyse(candidate, contract, page.given), replaced) !== wanted) return false;
+      if (redactedResultKeyOf(analyse(candidate, contract, page.checkContext), replaced) !== wanted) return false;
       [input, removed] = [candidate, all];
       return true;
     },
@@ -90,13 +90,13 @@ export function sanitize(
       'This cannot be sanitized: the contract depends on too many private items to test each of them. Save a page with fewer records.',
     );
   }
-  const gone = new Set(removed);
-  const goneOf = (item: RemovableItem): RemovableItem[] =>
-    [item, ...(item.parts ?? [])].filter((part) => gone.has(part));
+  const removedSet = new Set(removed);
+  const removedPartsOf = (item: RemovableItem): RemovableItem[] =>
+    [item, ...(item.parts ?? [])].filter((part) => removedSet.has(part));
   return {
     input,
-    removed: items.flatMap(goneOf).map((item) => privateItemOf(item, source.text)),
-    kept: items.filter((item) => goneOf(item).length === 0).map((item) => privateItemOf(item, source.text)),
+    removed: items.flatMap(removedPartsOf).map((item) => privateItemOf(item, source.text)),
+    kept: items.filter((item) => removedPartsOf(item).length === 0).map((item) => privateItemOf(item, source.text)),
   };
 }
 
@@ -139,7 +139,7 @@ function replacedValues(edits: ReadonlyMap<RemovableItem, Edit[]>, source: strin
  * Returns a string to compare results by: the status, errors, fields and next link, without private data or
  * placeholders.
  */
-function blankedOutputOf({ result, links }: Analysis, replaced: ReadonlySet<string>): string {
+function redactedResultKeyOf({ result, links }: Analysis, replaced: ReadonlySet<string>): string {
   const blank = (text: string): string =>
     replaced.has(text)
       ? ''

@@ -3,12 +3,12 @@ import type { Node as JsonNode, ParseError } from 'jsonc-parser';
 import { html } from 'parse5';
 import type { Config } from '../../core/contract/schema';
 import { jsoncParser } from '../../core/libraries';
-import { writtenAttributes } from '../../core/parse/attributes';
+import { rawAttributesOf } from '../../core/parse/attributes';
 import { formatOf } from '../../core/parse/input-formats';
 import { type Document, type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
-import { holds, type Range } from '../../core/range';
+import { containsRange, type Range } from '../../core/range';
 import type { Result } from '../../core/result';
-import { BLOCKS, VOID_ELEMENTS } from '../../core/parse/element-names';
+import { BLOCK_ELEMENTS, VOID_ELEMENTS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 
 /** A piece of the page. It is serialised as `open`, then its remaining parts, then `close`. */
@@ -31,7 +31,7 @@ export interface Fragment extends Range {
 }
 
 const MAX_JSON_DEPTH = 200;
-const PHRASE = 'Filler text.';
+const FILLER_PHRASE = 'Filler text.';
 const PHRASES_PER_LINE = 5;
 
 export function fragment(
@@ -47,7 +47,7 @@ export function fragment(
 /** Builds the fragment tree of a page. HTML comments are omitted. */
 export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
   const { source } = document;
-  if (!formatOf(document).isWebPage && !document.isPlain) return writtenFragmentsOf(document);
+  if (!formatOf(document).isWebPage && !document.isPlain) return verbatimFragmentsOf(document);
   const doctype = document.mode === html.DOCUMENT_MODE.QUIRKS || document.isPlain ? '' : '<!doctype html>';
   const top = fragment('element', { start: 0, end: source.length }, doctype);
   const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
@@ -56,11 +56,11 @@ export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fra
     for (let node: Node | null = parent.first; node; node = node.next) {
       // Cloudflare stores a protected e-mail address in the attribute, so the element's text is not needed.
       const isProtected = parent.kind === 'element' && parent.attribute('data-cfemail') !== undefined;
-      if (node.kind === 'text' && !isProtected) add(holder, textFragment(node, source));
+      if (node.kind === 'text' && !isProtected) appendPart(holder, textFragment(node, source));
       if (node.kind !== 'element') continue;
       // An unclosed skipped element stays unclosed, because that may be the cause of the failure.
       const part = elementFragment(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
-      add(holder, part);
+      appendPart(holder, part);
       fragmentOf.set(node, part);
     }
   }
@@ -71,7 +71,7 @@ export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fra
  * Builds the fragment tree of XML or CSV, whose nodes are in source order. Text between nodes, such as a delimiter, is
  * copied unchanged.
  */
-function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
+function verbatimFragmentsOf(document: Document): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
   const { source } = document;
   const top = fragment('element', { start: 0, end: source.length });
   const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
@@ -83,7 +83,7 @@ function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Ma
       const [between, last] = [source.slice(from, end), holder.parts.at(-1)];
       // A row's line ending is removed together with the row.
       if (!isXml && last?.name === 'tr') last.close += between;
-      else add(holder, { ...fragment('word', { start: from, end }, between), isPinned: !isXml });
+      else appendPart(holder, { ...fragment('word', { start: from, end }, between), isPinned: !isXml });
       from = end;
     };
     for (let node: Node | null = parent.first; node; node = node.next) {
@@ -91,12 +91,12 @@ function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Ma
       if (range.end <= range.start) continue;
       addUpTo(range.start);
       from = range.end;
-      if (node.kind === 'text') add(holder, textFragment(node, source));
+      if (node.kind === 'text') appendPart(holder, textFragment(node, source));
       if (node.kind !== 'element') continue;
       const part = node.isXml
         ? elementFragment(node, source, false)
         : { ...fragment('element', range), name: node.name };
-      add(holder, part);
+      appendPart(holder, part);
       fragmentOf.set(node, part);
     }
     addUpTo(isXml ? parent.endTagStart : holder.end);
@@ -104,10 +104,10 @@ function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Ma
   return { top, fragmentOf };
 }
 
-function add(holder: Fragment, part: Fragment): void {
+function appendPart(holder: Fragment, part: Fragment): void {
   holder.parts.push(part);
   part.parent = holder;
-  if (holds(holder, part)) return;
+  if (containsRange(holder, part)) return;
   for (let outer: Fragment | undefined = holder; outer && !outer.hasMovedParts; outer = outer.parent)
     outer.hasMovedParts = true;
 }
@@ -116,7 +116,7 @@ function elementFragment(element: Element, source: string, staysOpen: boolean): 
   const { name, start, startTagEnd, isImplied, isHtml } = element;
   if (isImplied && name !== 'p') return { ...fragment('element', rangeOf(element)), isPinned: true };
   const written = source.slice(start, startTagEnd);
-  const attributes = writtenAttributes(written).map((attribute) => {
+  const attributes = rawAttributesOf(written).map((attribute) => {
     const range = { start: start + attribute.start, end: start + attribute.end };
     const classes = attribute.name === 'class' && written.slice(attribute.valueStart, attribute.valueEnd);
     const part = classes
@@ -187,15 +187,18 @@ function jsonFragment(node: JsonNode, text: string, offset: number, lead = ''): 
 
 /**
  * Returns `top` and its descendants that have not been removed, in document order. The parts of a fragment are skipped
- * if `enters` returns false for it.
+ * if `shouldEnter` returns false for it.
  */
-export function fragmentsLeft(top: Fragment, enters: (fragment: Fragment) => boolean = () => true): Fragment[] {
+export function remainingFragments(
+  top: Fragment,
+  shouldEnter: (fragment: Fragment) => boolean = () => true,
+): Fragment[] {
   const found: Fragment[] = [];
   for (const stack = [top]; stack.length > 0;) {
     const next = stack.pop()!;
     if (next.isRemoved) continue;
     found.push(next);
-    if (enters(next)) for (const part of next.parts.toReversed()) stack.push(part);
+    if (shouldEnter(next)) for (const part of next.parts.toReversed()) stack.push(part);
   }
   return found;
 }
@@ -213,12 +216,12 @@ export function markupOf(top: Fragment, withLines = false): string {
       continue;
     }
     const startsLine =
-      withLines && text && next.kind === 'element' && BLOCKS.has(next.name!) && !next.parts[0]!.isRemoved;
+      withLines && text && next.kind === 'element' && BLOCK_ELEMENTS.has(next.name!) && !next.parts[0]!.isRemoved;
     text += (startsLine && !/^t[dh]$/.test(next.name!) ? '\n' : '') + next.open;
     stack.push(next.close);
-    const left = next.parts.filter(({ isRemoved }) => !isRemoved);
-    for (let index = left.length - 1; index >= 0; index--) {
-      stack.push(left[index]!);
+    const remainingParts = next.parts.filter(({ isRemoved }) => !isRemoved);
+    for (let index = remainingParts.length - 1; index >= 0; index--) {
+      stack.push(remainingParts[index]!);
       if (index > 0 && next.separator) stack.push(next.separator);
     }
   }
@@ -228,27 +231,27 @@ export function markupOf(top: Fragment, withLines = false): string {
 /**
  * Adds filler text, so that none of the page's own text must stay just to make the page non-empty or to satisfy a
  * `minLength`. The filler is tried at the end of `root`, then at its start, since the end may belong to a record.
- * Returns undefined if `holds` is false for both positions.
+ * Returns undefined if `keepsOutcome` is false for both positions.
  */
 export function addFiller(
   root: Fragment,
   { require }: Config,
   { findings }: Result,
-  holds: () => boolean,
+  keepsOutcome: () => boolean,
 ): Fragment | undefined {
   const lengths = require.map(({ minLength = 0 }, index) =>
     findings.some(({ rule }) => rule === `require[${index}]`) ? 0 : minLength,
   );
-  const count = Math.floor(Math.max(0, ...lengths) / (PHRASE.length + 1)) + 1;
+  const count = Math.floor(Math.max(0, ...lengths) / (FILLER_PHRASE.length + 1)) + 1;
   const phrases = Array.from(
     { length: count },
-    (_, at) => (at === 0 ? '' : at % PHRASES_PER_LINE ? ' ' : '<br>') + PHRASE,
+    (_, at) => (at === 0 ? '' : at % PHRASES_PER_LINE ? ' ' : '<br>') + FILLER_PHRASE,
   );
   const filler = { ...fragment('text', { start: 0, end: 0 }, `<p>${phrases.join('')}</p>`), isPinned: true };
   // Insert after the element's first part, which is its start tag.
   for (const index of [root.parts.length, root.name ? 1 : 0]) {
     root.parts.splice(index, 0, filler);
-    if (holds()) {
+    if (keepsOutcome()) {
       root.isPinned = true;
       return filler;
     }
@@ -258,5 +261,5 @@ export function addFiller(
 }
 
 export function withoutFiller(text: string): string {
-  return text.replaceAll(PHRASE, '');
+  return text.replaceAll(FILLER_PHRASE, '');
 }

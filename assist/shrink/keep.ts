@@ -7,25 +7,25 @@ import { parsePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
-import { holds, type Range } from '../../core/range';
+import { containsRange, type Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { nearest } from '../../core/wording';
-import { innermost, isWholePage } from '../elements';
+import { innermostElementAt, isWholePage } from '../elements';
 import { nameStemsOf } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { type PageIndex, pageIndexOf } from '../infer/page-index';
-import { isHead, mainListIn } from '../infer/similar';
+import { isSectionHead, mainListIn } from '../infer/similar';
 import { firstErrorsOf, verdictKeyOf } from '../pages';
-import { type Fragment, fragmentsLeft } from './fragments';
+import { type Fragment, remainingFragments } from './fragments';
 
 /** Two records are kept, because one record would not show a list's order or keys. */
 const KEPT_RECORDS = 2;
 /** A longer value, such as an article's body, may be shortened. */
 const MAX_KEPT_VALUE = 200;
 /** This many items are enough to show the format of a list's values. */
-const KEPT_NAMESAKES = 4;
+const KEPT_GUESSED_ITEMS = 4;
 const MAX_CONTEXT_ELEMENTS = 12;
 /** The number of levels around a value whose elements keep their ids and classes. */
 const NAMED_LEVELS = 9;
@@ -44,7 +44,7 @@ export function sameOutcomeTest(original: Analysis): (smaller: Analysis) => bool
   return ({ result, findings, trace = [] }) => {
     if (verdictKeyOf(result) !== verdict) return false;
     const found = new Set(findings.map(causeOf));
-    return causes.every((cause) => found.has(cause)) && arePartOf(trace, original.trace ?? [], KEPT_RECORDS);
+    return causes.every((cause) => found.has(cause)) && areSubsetOf(trace, original.trace ?? [], KEPT_RECORDS);
   };
 }
 
@@ -61,18 +61,19 @@ function causeOf({ code, rule, data }: Finding & { data?: unknown }): string {
   });
 }
 
-function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewestRecords: number): boolean {
+function areSubsetOf(traces: readonly Trace[], originals: readonly Trace[], fewestRecords: number): boolean {
   return originals.every((original, index) => {
     const trace = traces[index];
     if (trace?.state !== original.state || trace.rule !== original.rule) return false;
     if (trace.computed && original.computed) {
-      if (!arePartOf(trace.computed.parts, original.computed.parts, fewestRecords)) return false;
+      if (!areSubsetOf(trace.computed.parts, original.computed.parts, fewestRecords)) return false;
       // A value that is computed from a list, such as a sum, may change as the list shrinks.
       if (original.computed.inputs.some((input) => input.trace && Array.isArray(input.value))) return true;
     }
     if (trace.kind === 'value' && original.kind === 'value') {
       return (
-        isSubsequence(trace.items, original.items, isSameItem) && arePartOf(trace.parts ?? [], original.parts ?? [], 1)
+        isSubsequence(trace.items, original.items, isSameItem) &&
+        areSubsetOf(trace.parts ?? [], original.parts ?? [], 1)
       );
     }
     return (
@@ -80,7 +81,7 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
       original.kind !== 'value' &&
       trace.records.length >= Math.min(fewestRecords, original.records.length) &&
       isSubsequence(trace.records, original.records, (a, b) =>
-        arePartOf(a.fields, b.fields, trace.kind === 'group' ? fewestRecords : 1),
+        areSubsetOf(a.fields, b.fields, trace.kind === 'group' ? fewestRecords : 1),
       )
     );
   });
@@ -102,8 +103,8 @@ function isSubsequence<T>(some: readonly T[], all: readonly T[], matches: (one: 
 export function evidenceRanges({ page, result, trace }: Analysis, { require }: Config): Range[] {
   const failed = new Set(result.findings.map(({ rule }) => rule));
   const required = require.flatMap((rule, index) => {
-    const isProbe = rule.minLength === undefined && rule.maxLineLength === undefined && rule.min !== 0;
-    const found = isProbe && !failed.has(`require[${index}]`) && findMarker(page!, rule, `require[${index}]`);
+    const needsMatch = rule.minLength === undefined && rule.maxLineLength === undefined && rule.min !== 0;
+    const found = needsMatch && !failed.has(`require[${index}]`) && findMarker(page!, rule, `require[${index}]`);
     return found ? found.range : [];
   });
   const errors = firstErrorsOf(result).flatMap(({ range }) => range ?? []);
@@ -124,15 +125,16 @@ function valueRanges(traces: readonly Trace[], count: number): Range[] {
  * Guesses where a missing field's content is now. For a list, returns the first items under a name or heading like the
  * field's name. For a single value, returns the main heading.
  */
-export function namesakeRanges({ result }: Analysis, config: Config, index: PageIndex): Range[] {
+export function guessedContentRanges({ result }: Analysis, config: Config, index: PageIndex): Range[] {
   return firstErrorsOf(result).flatMap(({ code, rule = '' }) => {
     const field = /^missing-(?:field|records)$/.test(code) ? fieldAt(config.fields, rule) : undefined;
     if (!field || field.parent) return [];
     const stems = stemsOf(String(field.path.at(-1)));
-    const says = (own: string[]): boolean => stems.length > 0 && stems.every((stem) => own.includes(stem));
-    const isHeading = (element: Element): boolean => isHead(element) && says(stemsOf(index.textOf(element)));
+    const hasFieldName = (own: string[]): boolean => stems.length > 0 && stems.every((stem) => own.includes(stem));
+    const isHeading = (element: Element): boolean =>
+      isSectionHead(element) && hasFieldName(stemsOf(index.textOf(element)));
     const holders = index.elements.flatMap((element) =>
-      says(nameStemsOf(element))
+      hasFieldName(nameStemsOf(element))
         ? element
         : isHeading(element)
           ? (parentOf(index.wrappersOf(element).at(-1)!) ?? [])
@@ -146,23 +148,28 @@ export function namesakeRanges({ result }: Analysis, config: Config, index: Page
     const items = isList
       ? maxBy(lists, ({ length }) => length)
       : index.elements.filter((element) => element.name === 'h1').slice(0, 1);
-    return (items ?? []).slice(0, KEPT_NAMESAKES).map(rangeOf);
+    return (items ?? []).slice(0, KEPT_GUESSED_ITEMS).map(rangeOf);
   });
 }
 
 /** For a failure without a known repair, returns the elements that the failing rules were probably meant to match. */
-export function suspectRanges({ page, result }: Analysis, config: Config): Range[] {
-  const suspects = firstErrorsOf(result).flatMap((finding) =>
-    lookalikes(finding, page!, config, result.meta.checkedAt),
+export function intendedMatchRanges({ page, result }: Analysis, config: Config): Range[] {
+  const elements = firstErrorsOf(result).flatMap((finding) =>
+    intendedMatchesOf(finding, page!, config, result.meta.checkedAt),
   );
-  return suspects.map(rangeOf);
+  return elements.map(rangeOf);
 }
 
-function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config, now: string): Element[] {
+function intendedMatchesOf(
+  { code, rule = '', range }: Finding,
+  page: PageText,
+  config: Config,
+  now: string,
+): Element[] {
   if (!/^missing-(?!heading|column)/.test(code)) return [];
   const field = fieldAt(config.fields, rule);
   const record =
-    field && (field.parent ?? readsJson(field.source)) && range && innermost(page.document.elements, range);
+    field && (field.parent ?? readsJson(field.source)) && range && innermostElementAt(page.document.elements, range);
   if (record) return [record];
   const [key, index] = parsePath(rule);
   const ownSelector = key === 'require' ? config.require[Number(index)]?.select : config.text.root;
@@ -183,9 +190,9 @@ function lookalikes({ code, rule = '', range }: Finding, page: PageText, config:
  * Pins the fragments that enclose a range, down to an element or text but not its words. Returns them, outermost first.
  */
 export function pin(top: Fragment, range: Range): Fragment[] {
-  const isAround = (fragment: Fragment): boolean => fragment.kind !== 'word' && holds(fragment, range);
+  const isAround = (fragment: Fragment): boolean => fragment.kind !== 'word' && containsRange(fragment, range);
   const mayHold = (fragment: Fragment): boolean => isAround(fragment) || fragment.hasMovedParts === true;
-  const around = range.end > range.start ? fragmentsLeft(top, mayHold).filter(isAround) : [];
+  const around = range.end > range.start ? remainingFragments(top, mayHold).filter(isAround) : [];
   const outer: Fragment[] = [];
   for (let fragment = around.at(-1)?.parent; fragment; fragment = fragment.parent) outer.push(fragment);
   const path = [...new Set([...outer.toReversed(), ...around])];
@@ -199,18 +206,18 @@ export function pin(top: Fragment, range: Range): Fragment[] {
  */
 export function pinAsContext(top: Fragment, range: Range): void {
   const path = pin(top, range).filter(({ kind }) => kind === 'element');
-  const inner = fragmentsLeft(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
+  const inner = remainingFragments(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
     (fragment) => fragment.kind === 'element' && !/^(?:script|style|svg|textarea)$/.test(fragment.name ?? 'script'),
   );
-  const shown = new Set(inner.slice(0, MAX_CONTEXT_ELEMENTS));
-  for (const element of [...path.slice(-3), ...shown]) {
+  const contextElements = new Set(inner.slice(0, MAX_CONTEXT_ELEMENTS));
+  for (const element of [...path.slice(-3), ...contextElements]) {
     element.isPinned = true;
     if (element.name === 'html' || element.name === 'body') continue;
     if (element.name === 'script') pinJsonOutline(element);
     pinNames(element);
-    const texts = shown.has(element) ? element.parts.filter(({ kind }) => kind === 'text') : [];
+    const texts = contextElements.has(element) ? element.parts.filter(({ kind }) => kind === 'text') : [];
     for (const text of texts.filter((each) => lengthOf(each) > 0 && lengthOf(each) <= MAX_CONTEXT_TEXT))
-      for (const fragment of fragmentsLeft(text)) fragment.isPinned = true;
+      for (const fragment of remainingFragments(text)) fragment.isPinned = true;
   }
 }
 
@@ -229,7 +236,7 @@ export function pinWhole(top: Fragment, range: Range): void {
   for (const element of path.slice(-NAMED_LEVELS)) pinNames(element);
   const inner = path.at(-1);
   if (!inner || inner.name === 'script') return;
-  const parts = fragmentsLeft(inner, ({ kind }) => kind !== 'tag').filter((part) => holds(range, part));
+  const parts = remainingFragments(inner, ({ kind }) => kind !== 'tag').filter((part) => containsRange(range, part));
   for (const part of parts) if (part.kind !== 'tag') part.isPinned = true;
 }
 
@@ -237,12 +244,12 @@ function pinNames({ name, parts }: Fragment): void {
   const attributes =
     name === 'html' || name === 'body' ? [] : parts.flatMap((part) => (part.kind === 'tag' ? part.parts : []));
   const names = attributes.filter((attribute) => /^(?:id|class|datetime|itemprop)$/.test(attribute.name!));
-  for (const fragment of names.flatMap((each) => fragmentsLeft(each))) fragment.isPinned = true;
+  for (const fragment of names.flatMap((each) => remainingFragments(each))) fragment.isPinned = true;
 }
 
 /** Pins a script's first JSON objects and arrays, without their values. That is enough to show a renamed key. */
 function pinJsonOutline(script: Fragment): void {
-  const containers = fragmentsLeft(script).filter(
+  const containers = remainingFragments(script).filter(
     ({ kind, parts }) => kind === 'text' || (kind === 'word' && parts.length > 0),
   );
   for (const container of containers.slice(0, MAX_CONTEXT_ELEMENTS)) container.isPinned = true;

@@ -18,7 +18,7 @@ import {
   addFiller,
   type Fragment,
   fragment,
-  fragmentsLeft,
+  remainingFragments,
   fragmentsOf,
   markupOf,
   withoutFiller,
@@ -26,20 +26,20 @@ import {
 } from './fragments';
 import {
   evidenceRanges,
-  namesakeRanges,
+  guessedContentRanges,
   pin,
   pinAsContext,
   pinWhole,
   sameOutcomeTest,
-  suspectRanges,
+  intendedMatchRanges,
   withSurroundings,
 } from './keep';
 
-export interface Shrunk {
+export interface ShrinkResult {
   /** The small page: bytes in the original's encoding, or a string if the original was a string. */
   input: Input;
   /** The context, such as the URL, that the page was checked with. Its expectation needs the same context. */
-  given: CheckContext;
+  checkContext: CheckContext;
   status: Status;
   /** The errors of the small page. */
   errors: Finding[];
@@ -81,7 +81,7 @@ const MAX_PASSES = 3;
  * Returns a small page with the same status, the same errors for the same causes, and only values that the original
  * had.
  */
-export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onProgress?: OnProgress): Shrunk {
+export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onProgress?: OnProgress): ShrinkResult {
   const original = analysePage(page, contract);
   const [first] = errorsOf(original.result);
   if (first && ['too-large', 'binary-input', 'web-archive'].includes(first.code)) {
@@ -92,17 +92,18 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
   const views = viewsOf(page, { contract, analysis: original }, hints.revised);
   const checks = views.map((view) => ({ contract: view.contract, hasSameOutcome: sameOutcomeTest(view.analysis) }));
   const budget = new Budget(Math.max(10_000_000, 40 * source.text.length));
-  const holdsOn = (text: string): boolean => {
+  const keepsOutcome = (text: string): boolean => {
     const input = source.encode(text);
     budget.spend(text.length * checks.length);
-    return checks.every((check) => check.hasSameOutcome(analyse(input, check.contract, page.given)));
+    return checks.every((check) => check.hasSameOutcome(analyse(input, check.contract, page.checkContext)));
   };
 
   const tree = source.text === original.source && original.page ? pinnedTree(views, hints) : undefined;
-  const { top, root } = tree && holdsOn(markupOf(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
+  const { top, root } =
+    tree && keepsOutcome(markupOf(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
   const tryWithout = (chunk: readonly Fragment[]): boolean => {
     for (const unit of chunk) unit.isRemoved = true;
-    if (holdsOn(markupOf(top))) return true;
+    if (keepsOutcome(markupOf(top))) return true;
     for (const unit of chunk) unit.isRemoved = false;
     return false;
   };
@@ -110,29 +111,29 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
   const filler =
     root &&
     (isWebPage || root.close) &&
-    addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
+    addFiller(root, contract.config, original.result, () => keepsOutcome(markupOf(top)));
   // Remove whole records first. A record of several elements, such as a section, cannot be removed piece by piece.
-  reduce(looseRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
+  reduce(unpinnedRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && markupOf(top).length < size; pass++) {
     size = markupOf(top).length;
-    reduce(looseParts(top), {
+    reduce(unpinnedParts(top), {
       budget,
       tryWithout,
-      partsOf: looseParts,
+      partsOf: unpinnedParts,
       onProgress: pass === 0 ? onProgress : undefined,
     });
   }
-  unwrap(top, budget, () => holdsOn(markupOf(top)));
+  unwrap(top, budget, () => keepsOutcome(markupOf(top)));
   const hasFiller = filler && !tryWithout([filler]);
 
   const isUnfinished = budget.isSpent;
-  const small = markupOf(top, isWebPage && !isUnfinished && holdsOn(markupOf(top, true)));
+  const small = markupOf(top, isWebPage && !isUnfinished && keepsOutcome(markupOf(top, true)));
   const input = isUnfinished && small.length >= source.text.length ? page.input : source.encode(small);
-  const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, { spared: ['script'] }).input };
+  const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, { keptKinds: ['script'] }).input };
   const analysis = analysePage(clean, contract);
   return {
     input: clean.input,
-    given: page.given,
+    checkContext: page.checkContext,
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
     kept: keptTextOf(pageSourceOf(clean.input, analysis).text, analysis.page?.document).filter(({ text }) =>
@@ -160,11 +161,12 @@ function pinnedTree(
   const { contract, analysis } = views[0]!;
   const { top, fragmentOf } = fragmentsOf(analysis.page!);
   for (const view of views) for (const range of evidenceRanges(view.analysis, view.contract.config)) pin(top, range);
-  const unfollowed = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
-  for (const range of [...changed, ...suspectRanges(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
+  const latestView = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
+  for (const range of [...changed, ...intendedMatchRanges(latestView.analysis, contract.config)])
+    pinAsContext(top, range);
   const index = pageIndexOf(analysis.page!, contract.config, analysis.result.meta.checkedAt);
-  const namesakes = namesakeRanges(unfollowed.analysis, contract.config, index);
-  for (const range of [...values, ...namesakes].flatMap((value) => withSurroundings(index, value)))
+  const guessedRanges = guessedContentRanges(latestView.analysis, contract.config, index);
+  for (const range of [...values, ...guessedRanges].flatMap((value) => withSurroundings(index, value)))
     pinWhole(top, range);
   const region = views.at(-1)!.analysis.page!.roots[0]!;
   const isRoot = ({ name, start }: Element): boolean =>
@@ -183,9 +185,9 @@ function tokensOf(source: string): Fragment {
 }
 
 /** Returns the fragments of each top-level record that consists of several fragments and contains no pinned element. */
-function looseRecords(top: Fragment, views: readonly PageUnderContract[]): Fragment[][] {
-  const parts = looseParts(top).toSorted((a, b) => a.start - b.start);
-  const pinned = fragmentsLeft(top)
+function unpinnedRecords(top: Fragment, views: readonly PageUnderContract[]): Fragment[][] {
+  const parts = unpinnedParts(top).toSorted((a, b) => a.start - b.start);
+  const pinned = remainingFragments(top)
     .filter(({ isPinned, kind }) => isPinned && kind === 'element')
     .map(({ start }) => start)
     .toSorted((a, b) => a - b);
@@ -195,37 +197,37 @@ function looseRecords(top: Fragment, views: readonly PageUnderContract[]): Fragm
       countWhile(items, (item) => startOf(item) < start),
       countWhile(items, (item) => startOf(item) < end),
     );
-  const loose = records.filter(({ range }) => within(pinned, Number, range).length === 0);
-  return loose.map(({ range }) => within(parts, ({ start }) => start, range)).filter(({ length }) => length > 1);
+  const unpinned = records.filter(({ range }) => within(pinned, Number, range).length === 0);
+  return unpinned.map(({ range }) => within(parts, ({ start }) => start, range)).filter(({ length }) => length > 1);
 }
 
 /** Returns the outermost unpinned fragments below `holder`. The largest come first, so that later checks are quick. */
-function looseParts(holder: Fragment): Fragment[] {
+function unpinnedParts(holder: Fragment): Fragment[] {
   const isFixed = (part: Fragment): boolean => part === holder || part.isPinned === true;
-  return fragmentsLeft(holder, isFixed)
+  return remainingFragments(holder, isFixed)
     .filter((part) => !isFixed(part))
     .toSorted((a, b) => b.end - b.start - (a.end - a.start));
 }
 
 /** Removes the tags of `div` and `span` wrappers that have no attributes left, and keeps their content. */
-function unwrap(top: Fragment, budget: Budget, holds: () => boolean): void {
-  const wrappers = fragmentsLeft(top).filter(
+function unwrap(top: Fragment, budget: Budget, keepsOutcome: () => boolean): void {
+  const wrappers = remainingFragments(top).filter(
     ({ kind, name, parts, close }) =>
       kind === 'element' &&
       close &&
       /^(?:div|span)$/.test(name!) &&
       parts[0]!.parts.every(({ isRemoved }) => isRemoved),
   );
-  const setShown = (some: readonly Fragment[], isShown: boolean): void => {
+  const setTagsKept = (some: readonly Fragment[], areKept: boolean): void => {
     for (const wrapper of some) {
-      wrapper.parts[0]!.isRemoved = !isShown;
-      wrapper.close = isShown ? `</${wrapper.name}>` : '';
+      wrapper.parts[0]!.isRemoved = !areKept;
+      wrapper.close = areKept ? `</${wrapper.name}>` : '';
     }
   };
   const tryWithout = (some: readonly Fragment[]): boolean => {
-    setShown(some, false);
-    const isHarmless = holds();
-    setShown(some, !isHarmless);
+    setTagsKept(some, false);
+    const isHarmless = keepsOutcome();
+    setTagsKept(some, !isHarmless);
     return isHarmless;
   };
   reduce(wrappers, { budget, tryWithout });

@@ -1,6 +1,6 @@
 // Finds the elements of a page that resemble the clicked examples and do not resemble the removed ones.
 import { isDeepStrictEqual } from 'node:util';
-import { partition } from '../../core/collections';
+import { groupsBy } from '../../core/collections';
 import { cellsUnder, type Column, columnsNamed } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { lineageInBody, lineageOf } from '../elements';
@@ -9,18 +9,18 @@ import { LIST_WEIGHTS as WEIGHTS } from '../infer/list-weights';
 import { meaningfulNamesOf } from '../infer/markup-names';
 import type { PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
-import { isSubheading, type Item, repeatsAround } from '../infer/similar';
-import { columnHolding, isRecordRow, tableAround, tablesLike } from '../infer/tables';
+import { isSubheading, type ListItem, listsAround } from '../infer/similar';
+import { columnContaining, isRecordRow, tableAround, tablesWithSameHeaders } from '../infer/tables';
 
 /** The records that contain an earlier field's matches. */
 export interface EarlierRecords {
-  tops: readonly Element[];
+  recordElements: readonly Element[];
   /** True if the user has corrected these records, so matches outside them are not wanted. */
   isCorrected: boolean;
 }
 
 /** Returns the similar elements in document order. */
-export function alikeIn(
+export function similarElementsIn(
   index: PageIndex,
   examples: readonly Element[],
   removed: readonly Element[],
@@ -31,9 +31,9 @@ export function alikeIn(
   const found = new Set<Element>();
   for (const example of examples) {
     if ([...found].some((other) => isSame(other, example))) continue;
-    const alike = withoutCopy(index, nearestAlike(index, example), example);
-    const isInRecord = records?.tops.some((top) => order.contains(top, example));
-    for (const other of isInRecord ? followingRecords(records!, example, alike) : alike) found.add(other);
+    const alike = withoutDuplicateList(index, nearestSimilarElements(index, example), example);
+    const isInRecord = records?.recordElements.some((top) => order.contains(top, example));
+    for (const other of isInRecord ? withMissedRecords(records!, example, alike) : alike) found.add(other);
   }
   let kept = [...found].toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
   // If one match contains another, drop the outer match, which would repeat the inner match's text.
@@ -47,7 +47,7 @@ export function alikeIn(
 }
 
 /** A page may contain a list twice, for wide and for narrow screens. Keeps only the copy that contains the example. */
-function withoutCopy(index: PageIndex, all: Element[], example: Element): Element[] {
+function withoutDuplicateList(index: PageIndex, all: Element[], example: Element): Element[] {
   const halves = [all.slice(0, all.length / 2), all.slice(all.length / 2)];
   const [first, second] = halves.map((half) => half.map((element) => index.lettersIn(element))) as [string[], string[]];
   const isCopy = new Set(first).size >= WEIGHTS.minCopied && isDeepStrictEqual(first, second);
@@ -55,12 +55,16 @@ function withoutCopy(index: PageIndex, all: Element[], example: Element): Elemen
 }
 
 /** Returns `alike`, plus the element that corresponds to the example in each record that has no match yet. */
-function followingRecords({ tops, isCorrected }: EarlierRecords, example: Element, alike: Element[]): Element[] {
-  const records = new Set(tops);
+function withMissedRecords(
+  { recordElements, isCorrected }: EarlierRecords,
+  example: Element,
+  alike: Element[],
+): Element[] {
+  const records = new Set(recordElements);
   const recordOf = (element: Element): Element | undefined => lineageOf(element).find((outer) => records.has(outer));
   const filled = new Set(alike.map(recordOf));
-  const items = tops.map((top) => [top]);
-  const missed = partIn(items, example).filter((element) => !filled.has(recordOf(element)));
+  const items = recordElements.map((top) => [top]);
+  const missed = correspondingElements(items, example).filter((element) => !filled.has(recordOf(element)));
   return [...(isCorrected ? alike.filter(recordOf) : alike), ...missed];
 }
 
@@ -69,10 +73,10 @@ export function columnOf(index: PageIndex, element: Element): { column: Column; 
   const lineage = lineageOf(element);
   const table = tableAround(index, element);
   const row = table?.rows.find((each) => isRecordRow(each) && lineage.includes(each.element));
-  const column = row && columnHolding(row, element);
+  const column = row && columnContaining(row, element);
   if (!table || !column) return undefined;
   const nth = columnsNamed(table, column.header).indexOf(column);
-  const cells = tablesLike(index, table).flatMap((each) => {
+  const cells = tablesWithSameHeaders(index, table).flatMap((each) => {
     const own = columnsNamed(each, column.header).slice(nth, nth + 1);
     return each.rows.filter(isRecordRow).flatMap((other) => cellsUnder(other, own));
   });
@@ -82,13 +86,13 @@ export function columnOf(index: PageIndex, element: Element): { column: Column; 
 /**
  * Finds the nearest list in which other items have an element corresponding to this one, and returns those elements.
  */
-function nearestAlike(index: PageIndex, element: Element): Element[] {
-  const inColumn = partIn(columnOf(index, element)?.cells.map((cell) => [cell]) ?? [], element);
+function nearestSimilarElements(index: PageIndex, element: Element): Element[] {
+  const inColumn = correspondingElements(columnOf(index, element)?.cells.map((cell) => [cell]) ?? [], element);
   if (inColumn[0]) return inColumn;
   let slots: Element[] | undefined;
   let nearest: Element[] | undefined;
-  for (const { kind, items } of repeatsAround(index, lineageInBody(element))) {
-    const part = partIn(items, element);
+  for (const { kind, items } of listsAround(index, lineageInBody(element))) {
+    const part = correspondingElements(items, element);
     if (part.length < 2 || part.every((each) => slots?.includes(each) && each.parent === element.parent)) continue;
     if (nearest) {
       // A wrapper around the same record may have a class that more records share, so try outer levels too.
@@ -97,7 +101,7 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
         kind === 'each' && part.length <= items.length && index.sizeOfAll(items.flat()) > index.sizeOfAll(part);
       if (!isRecord || !nearest.every((each) => members.has(each))) break;
       nearest = part;
-    } else if (kind === 'each' && areSlots(part)) slots ??= part;
+    } else if (kind === 'each' && arePositionalFields(part)) slots ??= part;
     else nearest = part;
   }
   if (nearest) return nearest;
@@ -107,7 +111,7 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
 /**
  * Returns the elements in the items that correspond to `element`. An item's only link corresponds whatever its class.
  */
-function partIn(items: readonly Item[], element: Element): Element[] {
+function correspondingElements(items: readonly ListItem[], element: Element): Element[] {
   const parts = itemPartsOf(items);
   const part = parts.find(({ elements }) => elements.includes(element));
   if (!part || element.name !== 'a') return part?.elements ?? [];
@@ -121,8 +125,8 @@ function partIn(items: readonly Item[], element: Element): Element[] {
  * True if each record has the same small number of unnamed boxes. These hold different fields, such as a date and a
  * place.
  */
-function areSlots(part: readonly Element[]): boolean {
-  const [first, ...others] = partition(part, ({ parent }) => parent) as [Element[], ...Element[][]];
+function arePositionalFields(part: readonly Element[]): boolean {
+  const [first, ...others] = groupsBy(part, ({ parent }) => parent) as [Element[], ...Element[][]];
   return (
     /^(?:div|span)$/.test(first[0]!.name) &&
     !meaningfulNamesOf(first[0]!)[0] &&
@@ -136,22 +140,24 @@ function areSlots(part: readonly Element[]): boolean {
 /** Removes a wrong match, and all matches that differ from the wanted matches in the same way. */
 function withoutSimilarTo(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const withWord = (word: string): Element[] => all.filter((element) => wordsIn(index, element).includes(word));
-  const [worded] = distinguishingWords(index, wanted, [wrong])
+  const [matchesWithWord] = distinguishingWords(index, wanted, [wrong])
     .map(withWord)
     .filter(({ length }) => length >= WEIGHTS.minRepeats && length > wanted.length)
     .toSorted((a, b) => b.length - a.length);
   // If many links have the same text, such as "Agenda", distinguish them by that text rather than by markup.
   const repeats = all.filter((element) => index.lettersIn(element) === index.lettersIn(wanted[0]!));
-  if (worded && repeats.length >= WEIGHTS.minRepeats && !repeats.includes(wrong)) return worded;
+  if (matchesWithWord && repeats.length >= WEIGHTS.minRepeats && !repeats.includes(wrong)) return matchesWithWord;
   const fullRow = rowOf(wanted[0]!);
   const isInSubheading = (element: Element): boolean => {
     const row = rowOf(element);
     return row !== undefined && fullRow !== undefined && isSubheading(index, row, fullRow);
   };
   if (isInSubheading(wrong)) return all.filter((element) => !isInSubheading(element));
-  const placed = withoutTraitOf(wrong, all, wanted) ?? withoutPlaceOf(index, wrong, all, wanted);
+  const matchesByMarkup = withoutTraitOf(wrong, all, wanted) ?? withoutRegionOf(index, wrong, all, wanted);
   // No selector could exclude just one element, so prefer a distinguishing word if that keeps most of the matches.
-  return worded && placed.length === all.length - 1 && worded.length > all.length / 2 ? worded : placed;
+  return matchesWithWord && matchesByMarkup.length === all.length - 1 && matchesWithWord.length > all.length / 2
+    ? matchesWithWord
+    : matchesByMarkup;
 }
 
 function rowOf(element: Element): Element | undefined {
@@ -189,7 +195,7 @@ function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element
 }
 
 /** The fallback if no name distinguishes the wrong match: removes its whole region, or else only the match itself. */
-function withoutPlaceOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
+function withoutRegionOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const order = index.extraction.order();
   const region = lineageOf(wrong).findLast((outer) => !wanted.some((element) => order.contains(outer, element)))!;
   const regionOf = (element: Element): Element | undefined =>

@@ -8,7 +8,7 @@ import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
 import { dateKeys, ordersThatFit } from '../infer/date-type';
-import { isAddressAttribute, localeOf, unitsOf } from '../infer/value-type';
+import { isUrlAttribute, localeOf, unitsOf } from '../infer/value-type';
 
 export interface TypeOption {
   /** The id that `FieldPick.reading` refers to. */
@@ -29,7 +29,7 @@ export interface Readings {
 /** One locale for each number style: a decimal point, a decimal comma, and spaces between thousands. */
 const NUMBER_LOCALES = ['en', 'de', 'fr'];
 const LABEL = /^[^\d\n]{2,40} (?=\S*\d)/;
-const TEXT_LABEL = /^[^\d:\n]{2,40}: /;
+export const TEXT_LABEL = /^[^\d:\n]{2,40}: /;
 
 export function readingIdOf({ type, format, locale, unit, pattern }: Field): string {
   // Only the pattern distinguishes a whole text from the text after its label.
@@ -40,27 +40,27 @@ export function keysOfReading(id: string): Field {
   return JSON.parse(id) as Field;
 }
 
-/** Returns the readings that can parse every text, one for each type and result. `usual` has the inferred keys. */
-export function readingsOf(page: PageText, field: Field, texts: readonly string[], usual: Field): Readings {
-  const valuesOf = (keys: Field): Value[] | undefined => readAll(page, field, keys, texts);
+/** Returns the readings that can parse every text, one for each type and result. `inferredKeys` has the inferred keys. */
+export function readingsOf(page: PageText, field: Field, texts: readonly string[], inferredKeys: Field): Readings {
+  const valuesOf = (keys: Field): Value[] | undefined => parseAll(page, field, keys, texts);
   const label = field.pattern === undefined ? LABEL.exec(texts[0] ?? '')?.[0] : undefined;
-  const labelled = label && texts.every((text) => text.startsWith(label)) ? label : undefined;
+  const sharedLabel = label && texts.every((text) => text.startsWith(label)) ? label : undefined;
   const candidates = [
-    usual,
+    inferredKeys,
     {},
     ...(field.pattern === undefined ? textAfterLabel(texts) : []),
-    ...typingsFor(page, field, texts, (keys) => valuesOf(keys) !== undefined),
-    ...(labelled ? afterLabel(labelled) : []),
+    ...candidateTypesFor(page, field, texts, (keys) => valuesOf(keys) !== undefined),
+    ...(sharedLabel ? afterLabel(sharedLabel) : []),
   ];
   function afterLabel(start: string): Field[] {
     const pattern = `${escapePattern(start)}(.+)`;
     const rests = texts.map((text) => text.slice(start.length));
     const fits = (keys: Field): boolean => valuesOf({ pattern, ...keys }) !== undefined;
-    return typingsFor(page, field, rests, fits).map((keys) => ({ pattern, ...keys }));
+    return candidateTypesFor(page, field, rests, fits).map((keys) => ({ pattern, ...keys }));
   }
   const read = candidates.flatMap((keys) => {
     const values = valuesOf(keys);
-    return values ? { keys, results: values.map((value) => shown(value, keys)) } : [];
+    return values ? { keys, results: values.map((value) => formatValue(value, keys)) } : [];
   });
   // `integer` and `number` both stay although their results are equal, because the user may know that fractions will
   // occur.
@@ -71,8 +71,8 @@ export function readingsOf(page: PageText, field: Field, texts: readonly string[
   // Do not ask the user about a date, which is inferred only from evidence, or about a typed value on a page that
   // declares its language.
   const hasLanguage = localeOf(page) !== undefined || htmlElementOf(page.document).attribute('lang') !== undefined;
-  const isSettled = usual.type === 'date' || (usual.type !== undefined && hasLanguage);
-  return { sample: texts[at] ?? '', all, rivals: isSettled ? [] : rivalsAmong(all) };
+  const isSettled = inferredKeys.type === 'date' || (inferredKeys.type !== undefined && hasLanguage);
+  return { sample: texts[at] ?? '', all, rivals: isSettled ? [] : conflictingReadings(all) };
 }
 
 /** Returns the keys that drop a label such as "Judge: ", if every text starts with it. */
@@ -82,7 +82,7 @@ function textAfterLabel(texts: readonly string[]): Field[] {
   return isShared ? [{ pattern: `${escapePattern(label)}(.+)` }] : [];
 }
 
-function rivalsAmong(readings: readonly TypeOption[]): TypeOption[] {
+function conflictingReadings(readings: readonly TypeOption[]): TypeOption[] {
   const ofTypes = (types: string[]): TypeOption[] =>
     uniqueBy(
       readings.filter(({ keys }) => types.includes(keys.type!)),
@@ -91,14 +91,14 @@ function rivalsAmong(readings: readonly TypeOption[]): TypeOption[] {
   return [['date'], ['integer', 'number']].map(ofTypes).find(({ length }) => length > 1) ?? [];
 }
 
-function typingsFor(
+function candidateTypesFor(
   page: PageText,
   { attr }: Field,
   texts: readonly string[],
   fits: (keys: Field) => boolean,
 ): Field[] {
   if (!texts[0]) return [];
-  if (isAddressAttribute(attr) || /^https?:/.test(texts[0])) return [{ type: 'url' }];
+  if (isUrlAttribute(attr) || /^https?:/.test(texts[0])) return [{ type: 'url' }];
   const own = localeOf(page);
   const locales = [own, undefined, ...NUMBER_LOCALES];
   const unit = unitsOf(texts);
@@ -114,7 +114,7 @@ function typingsFor(
  * Parses all texts, or returns undefined if any fails or raises a doubt. The field's own pattern has already been
  * applied.
  */
-function readAll(page: PageText, own: Field, keys: Field, texts: readonly string[]): Value[] | undefined {
+function parseAll(page: PageText, own: Field, keys: Field, texts: readonly string[]): Value[] | undefined {
   const field = { ...own, ...keys };
   const pattern = typeof keys.pattern === 'string' ? new RegExp(keys.pattern, PATTERN_FLAGS) : undefined;
   const parts = texts.map((text) => pattern?.exec(text)?.at(-1) ?? text);
@@ -135,7 +135,7 @@ function readAll(page: PageText, own: Field, keys: Field, texts: readonly string
 /**
  * Formats a value for the user. A date has its month in words, because the order of the digits is what is uncertain.
  */
-function shown(value: Value, { type }: Field): string {
+function formatValue(value: Value, { type }: Field): string {
   if (typeof value === 'object') return `${value.amount} ${value.currency}`;
   if (type !== 'date') return String(value);
   return new Date(value as string).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });

@@ -9,22 +9,29 @@ import { UserError } from '../../core/errors';
 import type { PageText } from '../../core/text/page-text';
 import { withoutSecrets } from '../../core/url';
 import { plural, quote } from '../../core/wording';
-import { asWritten, writtenAt } from '../edits/fields';
-import { loosened, nestedIn, readDrafts, textsToType, tightened, waysToAddList } from '../edits/new-field';
-import { type Change, type TrialContext, setting, Trial } from '../edits/trial';
+import { fieldToYaml, writtenAt } from '../edits/fields';
+import {
+  loosenField,
+  nestInList,
+  extractDrafts,
+  splitOffBlanks,
+  tightenField,
+  waysToAddList,
+} from '../edits/new-field';
+import { type Change, type TrialContext, setAt, Trial } from '../edits/trial';
 import type { FieldDraft } from '../infer/conversions';
-import { guessesIn, learnField } from '../infer/engine';
-import { type Example, PointedValue } from '../infer/examples';
-import { freeName, hintOf } from '../infer/field-names';
+import { guessWarningsFor, learnField } from '../infer/engine';
+import { type Example, ElementExample } from '../infer/examples';
+import { unusedName, typeHintOf } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
-import { isAddressAttribute } from '../infer/value-type';
-import { indexOfPage, ownUrlOf } from '../pages';
+import { isUrlAttribute } from '../infer/value-type';
+import { indexOfPage, declaredUrlOf } from '../pages';
 import { settleKeepingValues } from '../propose/settle';
 import type { Lesson } from './lesson';
 import { followChanges, nextChanges } from './links';
 import { nearestList, nearestValue } from './nearest-rule';
 import { readingIdOf, type Readings, readingsOf } from './readings';
-import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './values';
+import { elementWithAttribute, type PickedList, type PickedValue, pickedValuesOf } from './values';
 
 interface TaughtFields {
   trial: Trial;
@@ -45,7 +52,7 @@ interface TeachingOptions {
 }
 
 /** One new field, with the definitions that extract its values, the best first. */
-interface Addition {
+interface FieldAddition {
   path: RulePath;
   definitions: Field[];
   /** The field's wanted value in the page, or in each record. */
@@ -53,7 +60,7 @@ interface Addition {
   /** True if the definitions extract exactly the highlighted elements. Otherwise they are the closest approximation. */
   isExact: boolean;
   /** Describes the highlighted elements in a message, such as "the 5 marked records". */
-  marked: string;
+  description: string;
 }
 
 const MAX_DEFINITIONS = 3;
@@ -65,53 +72,57 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
   checkValues(context, picked, list);
   const values = picked.filter(({ pick }) => pick.use !== 'next');
   const url = urlToAdd(context, picked, lesson);
-  let changes: Change[] = url ? [setting(['url'], url)] : [];
-  const teacher = new Teacher(context, Trial.of(context, changes)?.on().page, options.onTick);
+  let changes: Change[] = url ? [setAt(['url'], url)] : [];
+  const teacher = new Teacher(context, Trial.of(context, changes)?.analysisOf().page, options.onTick);
   const { page } = teacher;
   if (!page.url && picked.some(({ pick }) => pick.use))
     throw new UserError("Enter the page's address, so that the pages that it links to can be downloaded.");
   const listValues = values.filter(({ cells }) => cells);
   const additions = [
-    ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
-    ...(list?.existing ? listValues.map((value) => teacher.valueInList(value, list.existing!, list.tops)) : []),
-    ...(list && !list.existing ? [teacher.list(list, listValues)] : []),
+    ...values.filter(({ cells }) => !cells).map((value) => teacher.additionForValue(value)),
+    ...(list?.existing
+      ? listValues.map((value) => teacher.additionForValueInList(value, list.existing!, list.recordElements))
+      : []),
+    ...(list && !list.existing ? [teacher.additionForList(list, listValues)] : []),
   ];
   const warnings = [
     ...sparseRecordWarnings(listValues),
-    ...values.flatMap((value) => teacher.whyRelative(value) ?? []),
+    ...values.flatMap((value) => teacher.relativeLinksWarning(value) ?? []),
   ];
   if (url) warnings.push(`Links are resolved against ${url}, which becomes the contract's "url".`);
   let trial: Trial | undefined;
-  for (const { path, definitions, examples, isExact, marked } of additions) {
+  for (const { path, definitions, examples, isExact, description } of additions) {
     const name = String(path.at(-1));
-    const tried = definitions.flatMap((field) => {
-      const ways = field.fields ? waysToAddList(context, name, asWritten(field)) : [[setting(path, asWritten(field))]];
+    const attempts = definitions.flatMap((field) => {
+      const ways = field.fields
+        ? waysToAddList(context, name, fieldToYaml(field))
+        : [[setAt(path, fieldToYaml(field))]];
       return ways.map((way) => ({ field, ...settleKeepingValues(context, [...changes, ...way]) }));
     });
     // Prefer a definition that breaks nothing. One that fails on another fixture is still offered, and the failure is
     // shown.
-    const harmless = tried.filter((each) => each.trial?.isHarmless());
-    const best = harmless.find(({ notes }) => !notes[0]) ?? harmless[0] ?? tried.find((each) => each.trial);
+    const harmless = attempts.filter((each) => each.trial?.isHarmless());
+    const best = harmless.find(({ notes }) => !notes[0]) ?? harmless[0] ?? attempts.find((each) => each.trial);
     if (!best)
       throw new UserError(
         definitions[0]
           ? `The rule for ${quote(name)} does not fit the rest of the contract.`
-          : `No rule gives just ${marked}. ${ADVICE}`,
+          : `No rule gives just ${description}. ${ADVICE}`,
       );
     changes = best.changes;
     trial = best.trial;
     if (!isExact)
-      warnings.push(`No rule gives just ${marked}, and this one comes nearest. Check its values. ${ADVICE}`);
+      warnings.push(`No rule gives just ${description}, and this one comes nearest. Check its values. ${ADVICE}`);
     const records = examples.map((example) => ({ [name]: example }));
-    warnings.push(...guessesIn({ [name]: best.field }, records), ...best.notes);
+    warnings.push(...guessWarningsFor({ [name]: best.field }, records), ...best.notes);
   }
-  const holderPathOf = ({ cells }: PickedValue): RulePath =>
+  const parentPathOf = ({ cells }: PickedValue): RulePath =>
     cells ? [...(list!.existing?.plan.path ?? ['fields', list!.name]), 'fields'] : ['fields'];
-  const writtenIn = (value: PickedValue): FieldMap => writtenAt(trial!.contract, holderPathOf(value)) as FieldMap;
+  const siblingFieldsOf = (value: PickedValue): FieldMap => writtenAt(trial!.contract, parentPathOf(value)) as FieldMap;
   const types = picked.map((value) => {
     if (value.pick.use) return undefined;
     const readings = teacher.readings.get(value)!;
-    const written = readingIdOf(Object(writtenIn(value)[value.name]) as Field);
+    const written = readingIdOf(Object(siblingFieldsOf(value)[value.name]) as Field);
     // If the field has a pattern that `learnField` inferred, it matches none of the offered types, and is shown as
     // plain text.
     return { ...readings, chosen: readings.all.some(({ id }) => id === written) ? written : readingIdOf({}) };
@@ -120,7 +131,7 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
   for (const value of picked.filter(({ pick }) => pick.use)) {
     if (value.pick.use === 'next') changes = [...changes, ...nextChanges(context, changes, page, value)];
     else {
-      const path = [...holderPathOf(value), freeName('detail', Object.keys(writtenIn(value)))];
+      const path = [...parentPathOf(value), unusedName('detail', Object.keys(siblingFieldsOf(value)))];
       followed.push(options.nameContract?.(followed) ?? 'detail.extract.yaml');
       const soFar = { ...context, contract: trial!.contract };
       changes = [...changes, ...followChanges(soFar, page, value, path, followed.at(-1)!)];
@@ -140,7 +151,7 @@ export function teach(context: TrialContext, lesson: Lesson, options: TeachingOp
 /** True if the user must be asked for the page's URL, because its links cannot be resolved or downloaded otherwise. */
 export function needsUrl(context: TrialContext, values: readonly PickedValue[]): boolean {
   const { page } = indexOfPage(context.page, context.contract);
-  return lacksUrl(page, values) && !ownUrlOf(page);
+  return lacksUrl(page, values) && !declaredUrlOf(page);
 }
 
 function lacksUrl(page: PageText, values: readonly PickedValue[]): boolean {
@@ -148,16 +159,18 @@ function lacksUrl(page: PageText, values: readonly PickedValue[]): boolean {
 }
 
 function hasRelativeLinks({ matches, attr }: PickedValue): boolean {
-  return isAddressAttribute(attr) && matches.some((match) => !URL.canParse(holderOf(match, attr)!.attribute(attr!)!));
+  return (
+    isUrlAttribute(attr) && matches.some((match) => !URL.canParse(elementWithAttribute(match, attr)!.attribute(attr!)!))
+  );
 }
 
 function urlToAdd(context: TrialContext, values: readonly PickedValue[], lesson: Lesson): string | undefined {
   const { page } = indexOfPage(context.page, context.contract);
   if (!lacksUrl(page, values)) return undefined;
-  const given = lesson.url?.trim();
-  if (given && !(/^https?:\/\//i.test(given) && URL.canParse(given)))
-    throw new UserError(`Expected an address that starts with https:// or http://, but found ${quote(given)}.`);
-  const url = given || ownUrlOf(page);
+  const enteredUrl = lesson.url?.trim();
+  if (enteredUrl && !(/^https?:\/\//i.test(enteredUrl) && URL.canParse(enteredUrl)))
+    throw new UserError(`Expected an address that starts with https:// or http://, but found ${quote(enteredUrl)}.`);
+  const url = enteredUrl || declaredUrlOf(page);
   return url && withoutSecrets(url);
 }
 
@@ -209,13 +222,13 @@ class Teacher {
     this.page = withUrl ?? this.index.page;
   }
 
-  whyRelative(value: PickedValue): string | undefined {
+  relativeLinksWarning(value: PickedValue): string | undefined {
     return hasRelativeLinks(value) && !this.page.baseUrl()
       ? `${value.name}: the links are relative, and the page does not say to what. Enter its address to get whole URLs.`
       : undefined;
   }
 
-  value(value: PickedValue): Addition {
+  additionForValue(value: PickedValue): FieldAddition {
     const { index } = this;
     const [example] = this.examplesOf(value, [value.matches]);
     const drafts = learnField(
@@ -225,7 +238,7 @@ class Teacher {
       this.onTick,
     );
     // A single value is not made optional just because another fixture lacks it. The user should see that failure.
-    const definitions = exactOr(drafts, () => nearestValue(index, value)).map((field) => ({
+    const definitions = exactOrNearest(drafts, () => nearestValue(index, value)).map((field) => ({
       ...this.withType(field, value, compileFields),
       optional: value.pick.isOptional || field.optional,
     }));
@@ -234,16 +247,20 @@ class Teacher {
       definitions,
       examples: [example],
       isExact: drafts.length > 0,
-      marked: markedOf(value),
+      description: describeMatches(value),
     };
   }
 
-  valueInList(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>, tops: Element[]): Addition {
+  additionForValueInList(
+    value: PickedValue,
+    { plan, scopes }: NonNullable<PickedList['existing']>,
+    recordElements: Element[],
+  ): FieldAddition {
     const examples = this.examplesOf(value, value.cells!);
     const cases = scopes.map((scope, at) => ({ index: this.index, scope, example: examples[at] }));
     const drafts = learnField(cases, { name: value.name, parent: sourceKeysOf(plan) }, MAX_DEFINITIONS, this.onTick);
-    const inList = (fields: FieldMap): FieldPlan[] => nestedIn(this.context, plan, compileFields(fields));
-    const definitions = exactOr(drafts, () => nearestValue(this.index, value, tops)).map((field) =>
+    const inList = (fields: FieldMap): FieldPlan[] => nestInList(this.context, plan, compileFields(fields));
+    const definitions = exactOrNearest(drafts, () => nearestValue(this.index, value, recordElements)).map((field) =>
       this.withType(field, value, inList),
     );
     return {
@@ -251,33 +268,35 @@ class Teacher {
       definitions,
       examples,
       isExact: drafts.length > 0,
-      marked: markedOf(value),
+      description: describeMatches(value),
     };
   }
 
-  list({ name, tops }: PickedList, listValues: readonly PickedValue[]): Addition {
+  additionForList({ name, recordElements }: PickedList, listValues: readonly PickedValue[]): FieldAddition {
     const { index } = this;
     const columns = listValues.map((value) => this.examplesOf(value, value.cells!));
     const example = columns[0]!.map((_, row) =>
       Object.fromEntries(listValues.map((value, at) => [value.name, columns[at]![row]])),
     );
     const drafts = learnField([{ index, scope: index.scope, example }], { name }, MAX_DEFINITIONS, this.onTick);
-    const definitions = exactOr(drafts, () => nearestList(index, tops, listValues)).map((list): Field => {
-      const inList = (fields: FieldMap): FieldPlan[] => compileFields({ list: { ...list, fields } });
-      const typed = listValues.map((value) => [
-        value.name,
-        this.withType(list.fields![value.name] as Field, value, inList),
-      ]);
-      return { ...list, fields: Object.fromEntries(typed) as FieldMap };
-    });
-    const marked = `the ${plural(example.length, 'marked record')}`;
-    return { path: ['fields', name], definitions, examples: [example], isExact: drafts.length > 0, marked };
+    const definitions = exactOrNearest(drafts, () => nearestList(index, recordElements, listValues)).map(
+      (list): Field => {
+        const inList = (fields: FieldMap): FieldPlan[] => compileFields({ list: { ...list, fields } });
+        const typed = listValues.map((value) => [
+          value.name,
+          this.withType(list.fields![value.name] as Field, value, inList),
+        ]);
+        return { ...list, fields: Object.fromEntries(typed) as FieldMap };
+      },
+    );
+    const description = `the ${plural(example.length, 'marked record')}`;
+    return { path: ['fields', name], definitions, examples: [example], isExact: drafts.length > 0, description };
   }
 
   private examplesOf({ attr, word }: PickedValue, cells: readonly Element[][]): Example[] {
     const pointed = cells.map((cell) =>
-      [...new Set(cell.map((match) => holderOf(match, attr)!))].map(
-        (holder) => new PointedValue(holder, this.index.textOf(holder, attr), attr, word),
+      [...new Set(cell.map((match) => elementWithAttribute(match, attr)!))].map(
+        (holder) => new ElementExample(holder, this.index.textOf(holder, attr), attr, word),
       ),
     );
     return pointed.some(({ length }) => length > 1) ? pointed : pointed.map(([only]) => only ?? null);
@@ -288,16 +307,16 @@ class Teacher {
    * list, if any.
    */
   private withType(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
-    const tracesByPage = readDrafts(this.context, planOf({ draft: loosened(field) }))('draft');
-    const hint = `${hintOf(value.element)} ${value.name}`;
-    const { pattern, type, format, locale, unit } = tightened(this.page, field, tracesByPage, hint);
-    const { filled } = textsToType(field, tracesByPage.flat());
-    const usual = { ...(pattern !== field.pattern && { pattern }), type, format, locale, unit };
-    const readings = readingsOf(this.page, field, filled, usual);
+    const tracesByPage = extractDrafts(this.context, planOf({ draft: loosenField(field) }))('draft');
+    const hint = `${typeHintOf(value.element)} ${value.name}`;
+    const { pattern, type, format, locale, unit } = tightenField(this.page, field, tracesByPage, hint);
+    const { filled } = splitOffBlanks(field, tracesByPage.flat());
+    const inferredKeys = { ...(pattern !== field.pattern && { pattern }), type, format, locale, unit };
+    const readings = readingsOf(this.page, field, filled, inferredKeys);
     if (!this.readings.has(value)) this.readings.set(value, readings);
     const { use, reading } = value.pick;
     const chosen: Field | undefined = use ? { type: 'url' } : readings.all.find(({ id }) => id === reading)?.keys;
-    const { optional, ...rest } = tightened(this.page, field, tracesByPage, hint, chosen);
+    const { optional, ...rest } = tightenField(this.page, field, tracesByPage, hint, chosen);
     return { ...rest, many: field.many, optional: value.pick.isOptional || (field.optional ?? optional) };
   }
 }
@@ -306,10 +325,10 @@ function sourceKeysOf(plan: ListPlan): Field {
   return { [plan.source.kind]: selectorsOf(plan)[0]!.value };
 }
 
-function exactOr(drafts: readonly FieldDraft[], nearest: () => Field | undefined): Field[] {
+function exactOrNearest(drafts: readonly FieldDraft[], nearest: () => Field | undefined): Field[] {
   return drafts[0] ? drafts.map(({ field }) => field) : [nearest() ?? []].flat();
 }
 
-function markedOf({ name, matches }: PickedValue): string {
+function describeMatches({ name, matches }: PickedValue): string {
   return `the ${plural(matches.length, 'marked value')} of ${quote(name)}`;
 }

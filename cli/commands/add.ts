@@ -8,7 +8,7 @@ import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { quote } from '../../core/wording';
-import { testedFixtureChanges, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
+import { fixtureAndTestChanges, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
 import { jobChoiceAdvice } from '../../job/choose';
 import { fileStemOf, localPathOf, type PageReader } from '../../job/read-page';
 import { fileStemOfJob } from '../../job/state-folder';
@@ -17,17 +17,17 @@ import type { ContractFile } from '../../project/contracts';
 import { readKeptPage } from '../../project/kept-page';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import type { Recording } from '../../project/recording';
-import { contractOfPage, knownGivenOf, recordingOf, type SavedPage } from '../../project/replay';
-import { exiting } from '../exit';
+import { contractOfPage, knownContextOf, recordingOf, type SavedPage } from '../../project/replay';
+import { withExitCode } from '../exit';
 import {
   callOf,
-  chosenFor,
-  CONTRACT,
+  contractForPageArgument,
+  CONTRACT_HELP,
   forceOption,
   loadContractArgument,
   nowOption,
-  ownJobsOf,
-  PAGE,
+  selectedJobsOf,
+  PAGE_HELP,
   type PageFlags,
   readerOf,
   readSavedPage,
@@ -35,7 +35,7 @@ import {
 } from '../flags';
 import { withPercentage } from '../progress';
 import { saveFiles } from '../save';
-import { note, shown } from '../terminal';
+import { note, displayPath } from '../terminal';
 
 const MAX_LISTED = 10;
 
@@ -53,8 +53,8 @@ export function define(command: Command): void {
     .description(
       'Saves a page as a fixture, and writes its expectation and the test file. For a URL, it records every page of the run.',
     )
-    .argument('<contract>', CONTRACT)
-    .argument('[page]', `${PAGE}; by default the contract's url, once for each of its jobs`)
+    .argument('<contract>', CONTRACT_HELP)
+    .argument('[page]', `${PAGE_HELP}; by default the contract's url, once for each of its jobs`)
     .option('--name <name>', "the fixture's file name; by default the job's or the page's")
     .addOption(
       new Option('--runner <runner>', 'the test runner to write the test file for')
@@ -64,7 +64,7 @@ export function define(command: Command): void {
     .option('--sanitize', 'remove private data, comments and script bodies, as far as the verdict stays the same')
     .addOption(nowOption())
     .addOption(forceOption());
-  withPageFlags(command).action(exiting(add));
+  withPageFlags(command).action(withExitCode(add));
 }
 
 async function add(contractPath: string, page: string | undefined, flags: AddFlags): Promise<number> {
@@ -73,7 +73,7 @@ async function add(contractPath: string, page: string | undefined, flags: AddFla
   const path = page === undefined ? undefined : localPathOf(page);
   // A page that was saved after a failure becomes a fixture of the contract that read it, which may be a followed one.
   const own = path && readKeptPage(path) ? contractOfPage(file, path) : file;
-  const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(own, page, flags)];
+  const jobs = page === undefined ? selectedJobsOf(file, flags) : [contractForPageArgument(own, page, flags)];
   if (flags.name && jobs.length > 1)
     throw new UserError(`--name is for one job. ${jobChoiceAdvice(file.contract, callOf(flags))}`);
   const reader = readerOf(flags, undefined, (address) => note(dataRequestAdvice(address)));
@@ -96,42 +96,44 @@ async function addPage(
   const extension = `.${INPUT_FORMATS[format].extensions[0]}`;
   const withExtension = (name: string): string =>
     pageExtensionsOf(format).includes(extname(name).slice(1).toLowerCase()) ? name : name + extension;
-  const named = flags.name === undefined ? undefined : withExtension(flags.name);
+  const requestedName = flags.name === undefined ? undefined : withExtension(flags.name);
   const stem = job === undefined ? fileStemOf(read.name) : fileStemOfJob(job);
   // A fixture contains the converter's output, so report.pdf is saved as report.pdf.txt.
-  const own = read.path && (convert === undefined ? basename(read.path) : withExtension(basename(read.path)));
-  const fileName = named ?? own ?? stem + extension;
+  const originalName = read.path && (convert === undefined ? basename(read.path) : withExtension(basename(read.path)));
+  const fileName = requestedName ?? originalName ?? stem + extension;
   const path = flags.name ? undefined : read.path;
   // A copy under another name keeps the original's context, such as its URL, so that it is read in the same way.
-  const given = path ? { ...read.given } : knownGivenOf(read);
+  const checkContext = path ? { ...read.checkContext } : knownContextOf(read);
   const recording = recordingOf(file.contract, read);
-  const screened = screenPage(file, { input: read.input, path, given, recording }, flags.sanitize);
-  const { changes, fixturePath, result } = testedFixtureChanges(
+  const scanned = scanOrSanitize(file, { input: read.input, path, checkContext, recording }, flags.sanitize);
+  const { changes, fixturePath, result } = fixtureAndTestChanges(
     file,
-    { bytes: screened.bytes, path, fileName, given, recording: screened.recording },
+    { bytes: scanned.bytes, path, fileName, checkContext, recording: scanned.recording },
     flags.runner,
   );
   if (flags.sanitize) changes.push(...gitignoreAssetsChanges(fixturePath));
   await saveFiles(changes, flags.force);
-  screened.report();
-  if (changes.length === 0) note(`${shown(fixturePath)} is already a fixture, and its expectation is current.`);
+  scanned.report();
+  if (changes.length === 0) note(`${displayPath(fixturePath)} is already a fixture, and its expectation is current.`);
   else if (!passes(result.status)) {
     note(`The expectation records a failure, ${result.status}: ${errorsOf(result)[0]!.message}`);
   }
-  const unfollowed = result.findings.find(({ code, severity }) => code === 'not-followed' && severity === 'warning');
-  if (unfollowed) note(`Warning: ${unfollowed.message}`);
+  const notFollowedWarning = result.findings.find(
+    ({ code, severity }) => code === 'not-followed' && severity === 'warning',
+  );
+  if (notFollowedWarning) note(`Warning: ${notFollowedWarning.message}`);
 }
 
 /**
  * Checks a page for private data, or sanitizes it. Returns the bytes to save, and a function that prints the outcome
  * afterwards. The warning gives only counts, because it may end up in a log.
  */
-function screenPage(
+function scanOrSanitize(
   file: ContractFile,
   page: SavedPage,
-  sanitizes = false,
+  shouldSanitize = false,
 ): { bytes: Uint8Array; recording?: Recording; report(): void } {
-  if (!sanitizes) {
+  if (!shouldSanitize) {
     const found = summaryOf(privateDataIn(file, page));
     const warning = `Warning: ${page.recording?.pages[0] ? 'the pages hold' : 'the page holds'} ${found}, which may be private. Add it with --sanitize to remove them.`;
     return {

@@ -3,13 +3,13 @@ import type { Command } from 'commander';
 import type { Mutant } from '../../assist/audit/audit';
 import { plural } from '../../core/wording';
 import { failsBaseline } from '../../job/baseline/drift';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import { auditContract } from '../../project/repair';
-import { exiting } from '../exit';
-import { CONTRACT, loadContractArgument } from '../flags';
+import { withExitCode } from '../exit';
+import { CONTRACT_HELP, loadContractArgument } from '../flags';
 import { withPercentage } from '../progress';
 import { formatRepair } from '../report/repair';
-import { colors, print, printJson, shown } from '../terminal';
+import { colors, print, printJson, displayPath } from '../terminal';
 
 interface AuditFlags {
   json?: boolean;
@@ -22,10 +22,10 @@ export function define(command: Command): void {
     .description(
       'Damages the passing fixtures in the ways that sites change. Exits with 1 if a mutant passes with wrong output.',
     )
-    .argument('<contract>', CONTRACT)
+    .argument('<contract>', CONTRACT_HELP)
     .option('--all', 'also list the mutants that are caught or harmless')
     .option('--json', 'print the report as one line of JSON')
-    .action(exiting(audit));
+    .action(withExitCode(audit));
 }
 
 function audit(contractPath: string, { json, all }: AuditFlags): number {
@@ -34,10 +34,10 @@ function audit(contractPath: string, { json, all }: AuditFlags): number {
   const { counts, mutants, fixAll } = report;
   if (json) printJson(report);
   else {
-    print(colors.bold(shown(file.path)));
+    print(colors.bold(displayPath(file.path)));
     const listed = mutants.filter(({ outcome }) => all === true || outcome === 'silent' || outcome === 'baseline-only');
     listed.forEach((mutant, index) => {
-      if (mutant.fixture !== listed[index - 1]?.fixture) print(`  ${inert(mutant.fixture)}`);
+      if (mutant.fixture !== listed[index - 1]?.fixture) print(`  ${escapeForTerminal(mutant.fixture)}`);
       print(formatMutant(mutant));
     });
     const fixed = mutants.filter(({ fix }) => fix).length;
@@ -61,7 +61,7 @@ function formatMutant({ outcome, description, detail, fix }: Mutant): string {
     silent: colors.red('✗ silent'),
     'baseline-only': colors.yellow('- needs a baseline'),
   }[outcome];
-  const lines = [`${mark}  ${inert(description)}`, `  ${colors.dim(inert(detail))}`];
-  if (fix) lines.push(`  Fix: ${inert(fix.title)}`);
+  const lines = [`${mark}  ${escapeForTerminal(description)}`, `  ${colors.dim(escapeForTerminal(detail))}`];
+  if (fix) lines.push(`  Fix: ${escapeForTerminal(fix.title)}`);
   return lines.map((line) => `    ${line}`).join('\n');
 }

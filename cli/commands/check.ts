@@ -14,25 +14,25 @@ import { findPages } from '../../job/find-pages';
 import { chosenList } from '../../job/flat-fields';
 import { localPathOf, STANDARD_INPUT } from '../../job/read-page';
 import { outageFileOf } from '../../job/state-folder';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
-import { clearLeftovers, changesToWriteFile } from '../../project/file-changes';
+import { removeStaleTempFiles, changesToWriteFile } from '../../project/file-changes';
 import { type ContractFile, isContractPath } from '../../project/contracts';
 import type { Run } from '../../crawl/crawl';
 import { portablePath } from '../../project/files';
 import { contractOfPage } from '../../project/replay';
-import { clockOf, failingSinceOf, hasAlarms, trackOutage } from '../alarms';
-import { EXIT_HELP, exiting } from '../exit';
+import { currentTimeOf, failingSinceOf, hasAlarms, trackOutage } from '../alarms';
+import { EXIT_HELP, withExitCode } from '../exit';
 import {
   callOf,
-  chosenFor,
-  CONTRACT,
+  contractForPageArgument,
+  CONTRACT_HELP,
   forceOption,
   jsonOption,
   loadContractArgument,
   nowOption,
-  ownJobsOf,
+  selectedJobsOf,
   type PageFlags,
   parserOption,
   readerOf,
@@ -40,8 +40,8 @@ import {
   withPageFlags,
 } from '../flags';
 import {
-  afterOnChange,
-  checkHooks,
+  runOnChangeHooks,
+  validateHookFlags,
   exitCodeOf,
   findingOfError,
   hasOnChangeFailed,
@@ -52,7 +52,7 @@ import {
 import { noteWaiting, Tally } from '../progress';
 import { type JobResult, notRunReport, withAlarmReport, withReport } from '../report/run';
 import { formatFindings, formatVerdict } from '../report/verdict';
-import { keptNote, saveFailedPage, saveFiles } from '../save';
+import { keptPageMessage, saveFailedPage, saveFiles } from '../save';
 import { printAndWait, jsonLine, note, noteColored } from '../terminal';
 
 const FORMATS = ['text', 'json', 'csv', 'atom'] as const;
@@ -69,13 +69,13 @@ interface CheckFlags extends PageFlags, HookFlags, Pick<Options, 'now' | 'parser
 }
 
 /** Outputs a result, and resolves once it has been written. */
-type Output = (result: BaselineResult, run: Run, file: ContractFile, memory?: Memory) => Promise<void>;
+type ResultWriter = (result: BaselineResult, run: Run, file: ContractFile, memory?: Memory) => Promise<void>;
 
 export function define(command: Command): void {
   command
     .summary("give each page's verdict")
     .description("Gives each page's verdict, and exits with the first failing page's code.")
-    .argument('<contract>', CONTRACT)
+    .argument('<contract>', CONTRACT_HELP)
     .argument(
       '[page...]',
       "files, folders, globs, http(s) URLs, or - for standard input; by default the contract's url, once for each of its jobs",
@@ -92,11 +92,11 @@ export function define(command: Command): void {
     .option('--accept', 'accept suspicious changes from the baseline, such as lost records or another address')
     .option('--save-failed <folder>', "keep each failing page's bytes here");
   withHookFlags(command).addOption(nowOption()).addOption(parserOption()).addHelpText('after', EXIT_HELP);
-  withPageFlags(command).action(exiting(check));
+  withPageFlags(command).action(withExitCode(check));
 }
 
 async function check(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
-  checkHooks(flags);
+  validateHookFlags(flags);
   try {
     return await checkPages(contractPath, pageArguments, flags);
   } catch (error) {
@@ -104,7 +104,7 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
     if (hasAlarms(flags)) {
       const path = outagePathOf(flags);
       const subject = { contract: withoutSecrets(contractPath), job: flags.job, ...failingSinceOf(path) };
-      await trackOutage(flags, notRunReport(subject, findingOfError(error)), { path, now: clockOf(flags) });
+      await trackOutage(flags, notRunReport(subject, findingOfError(error)), { path, now: currentTimeOf(flags) });
     }
     throw error;
   }
@@ -123,13 +123,13 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   validateFlags(pages, flags);
   const targets: { page?: string; root: ContractFile }[] =
     pages[0] === undefined
-      ? ownJobsOf(file, flags).map((root) => ({ root }))
-      : pages.map((page) => ({ page, root: chosenFor(file, page, flags) }));
-  const single = flags.baseline ? '--baseline' : flags.format === 'atom' ? '--format atom' : undefined;
-  if (single && targets.length > 1)
-    throw new UserError(`${single} is for one job. ${jobChoiceAdvice(file.contract, callOf(flags))}`);
+      ? selectedJobsOf(file, flags).map((root) => ({ root }))
+      : pages.map((page) => ({ page, root: contractForPageArgument(file, page, flags) }));
+  const singleJobFlag = flags.baseline ? '--baseline' : flags.format === 'atom' ? '--format atom' : undefined;
+  if (singleJobFlag && targets.length > 1)
+    throw new UserError(`${singleJobFlag} is for one job. ${jobChoiceAdvice(file.contract, callOf(flags))}`);
   const output = isListFormat(flags) ? await listOutput(file, targets.length, flags) : resultOutput(flags);
-  if (flags.saveFailed) clearLeftovers(flags.saveFailed);
+  if (flags.saveFailed) removeStaleTempFiles(flags.saveFailed);
   const { baseline, accept, strict } = flags;
   const keepsClock = flags.now === undefined;
   const tally = new Tally(targets.length, pages.length > 0 ? 'page' : 'job');
@@ -137,41 +137,44 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   for (const { page, root } of targets) {
     const path = page === undefined || baseline || isListFormat(flags) ? undefined : localPathOf(page);
     // A kept or recorded page may belong to a contract that this one follows.
-    const own = path ? contractOfPage(root, path) : root;
-    let announced: { result: BaselineResult; run: Run } | undefined;
+    const pageContract = path ? contractOfPage(root, path) : root;
+    let outcome: { result: BaselineResult; run: Run } | undefined;
     await withBaseline(
-      (known) => tally.during(() => checkWithLinks(reader, page, own.contract, { ...options, known, keepsClock })),
-      own.contract,
+      (known) =>
+        tally.during(() =>
+          checkWithLinks(reader, page, pageContract.contract, { ...options, known, usesOriginalTime: keepsClock }),
+        ),
+      pageContract.contract,
       {
         baseline,
         accept,
         strict,
-        url: options.url && reader.shown(options.url),
+        url: options.url && reader.redactAddress(options.url),
         isOwnUrl: page === undefined,
         onWait: noteWaiting,
       },
       async (compared, run, memory) => {
-        const result = await afterOnChange(flags, compared, () => hookInputOf(compared, run, own));
-        await output(result, run, own, memory);
-        const kept =
+        const result = await runOnChangeHooks(flags, compared, () => hookInputOf(compared, run, pageContract));
+        await output(result, run, pageContract, memory);
+        const savedPath =
           flags.saveFailed &&
           !passes(result.status) &&
-          saveFailedPage(flags.saveFailed, own, { ...run, result: compared });
-        if (kept) note(keptNote(kept, run));
-        announced = { result, run };
+          saveFailedPage(flags.saveFailed, pageContract, { ...run, result: compared });
+        if (savedPath) note(keptPageMessage(savedPath, run));
+        outcome = { result, run };
         return !hasOnChangeFailed(result);
       },
     );
-    const { result, run } = announced!;
+    const { result, run } = outcome!;
     tally.count(result.status);
-    const alarmCode = hasAlarms(flags) ? await alarm(flags, result, run, own) : 0;
+    const alarmCode = hasAlarms(flags) ? await trackCheckOutage(flags, result, run, pageContract) : 0;
     exitCode ||= exitCodeOf(result) || alarmCode;
   }
-  tally.summarize();
+  tally.printSummary();
   return exitCode;
 }
 
-function alarm(flags: CheckFlags, result: BaselineResult, run: Run, file: ContractFile): Promise<number> {
+function trackCheckOutage(flags: CheckFlags, result: BaselineResult, run: Run, file: ContractFile): Promise<number> {
   const path = outagePathOf(flags);
   const found = { contract: portablePath('.', file.path), ...result, ...failingSinceOf(path) };
   const input = withAlarmReport(found, formatFindings(result.findings, run, file), flags);
@@ -192,7 +195,7 @@ function isListFormat({ format }: CheckFlags): boolean {
   return format === 'csv' || format === 'atom';
 }
 
-function resultOutput({ json, format }: CheckFlags): Output {
+function resultOutput({ json, format }: CheckFlags): ResultWriter {
   return (result, run, file) =>
     printAndWait(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
 }
@@ -205,7 +208,7 @@ async function listOutput(
   file: ContractFile,
   jobs: number,
   { format, list: name, out, force }: CheckFlags,
-): Promise<Output> {
+): Promise<ResultWriter> {
   const list = chosenList(file.contract, name);
   const [{ formatCsv }, { formatAtom }] = await Promise.all([
     import('../../job/formats/csv'),
@@ -214,14 +217,14 @@ async function listOutput(
   const passed: BaselineResult[] = [];
   // A shell redirection, as in `> cases.csv`, counts as a file too.
   const target = out || fstatSync(process.stdout.fd).isFile() ? 'file' : 'pipe';
-  return async (result, run, own, memory) => {
-    if (isFailure(result)) return noteColored(formatVerdict(result, run, own));
-    formatFindings(result.findings, run, own).forEach(noteColored);
+  return async (result, run, pageContract, memory) => {
+    if (isFailure(result)) return noteColored(formatVerdict(result, run, pageContract));
+    formatFindings(result.findings, run, pageContract).forEach(noteColored);
     if (passed.push(result) < jobs) return;
-    const text = format === 'csv' ? formatCsv(list, passed, target) : formatAtom(list, result, own, memory);
+    const text = format === 'csv' ? formatCsv(list, passed, target) : formatAtom(list, result, pageContract, memory);
     return out
       ? saveFiles(changesToWriteFile(resolve(out), text), force)
-      : printAndWait((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
+      : printAndWait((process.stdout.isTTY ? escapeForTerminal(text) : text).slice(0, -1));
   };
 }
 

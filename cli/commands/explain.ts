@@ -10,27 +10,27 @@ import { isUrl } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { baselineFieldsIn } from '../../job/baseline/file';
 import { localPathOf } from '../../job/read-page';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import { readKeptPage } from '../../project/kept-page';
 import { explainPage, failedPageOf, pageOf } from '../../project/repair';
-import { givenOf, type SavedPage } from '../../project/replay';
+import { checkContextOf, type SavedPage } from '../../project/replay';
 import { readFixture } from '../../project/test-fixture';
-import { exiting } from '../exit';
+import { withExitCode } from '../exit';
 import {
-  chosenFor,
-  CONTRACT,
+  contractForPageArgument,
+  CONTRACT_HELP,
   loadContractArgument,
   nowOption,
-  PAGE,
+  PAGE_HELP,
   type PageFlags,
   readerOf,
   readSavedPage,
   withPageFlags,
 } from '../flags';
 import { withPercentage } from '../progress';
-import { formatCandidate, formatRepair, nameOfFailed } from '../report/repair';
-import { colors, print, printJson, shown } from '../terminal';
+import { formatCandidate, formatRepair, failedPageName } from '../report/repair';
+import { colors, print, printJson, displayPath } from '../terminal';
 
 interface ExplainFlags extends PageFlags {
   json?: boolean;
@@ -46,9 +46,9 @@ export function define(command: Command): void {
     .description(
       'Says what changed between two pages at each rule, and ranks the repairs that pass on both pages and on every fixture. Prints one as a diff if it is certain. Changes no file.',
     )
-    .argument('<contract>', CONTRACT)
+    .argument('<contract>', CONTRACT_HELP)
     .argument('<good>', 'a page on which the contract passes')
-    .argument('<bad>', PAGE)
+    .argument('<bad>', PAGE_HELP)
     .option('--pick <number>', "print this candidate's diff, certain or not")
     .addOption(
       new Option(
@@ -60,14 +60,14 @@ export function define(command: Command): void {
     .option('--json', 'print the explanation as one line of JSON')
     .addOption(nowOption())
     .addHelpText('after', '\nExits with 1 if the page needs a repair and none is certain or picked.');
-  withPageFlags(command).action(exiting(explain));
+  withPageFlags(command).action(withExitCode(explain));
 }
 
 async function explain(contractPath: string, goodPage: string, badPage: string, flags: ExplainFlags): Promise<number> {
   if (flags.pick !== undefined && !/^[1-9]\d*$/.test(flags.pick))
     throw new UserError("--pick takes a candidate's number, from 1.");
   const badPath = localPathOf(badPage);
-  const root = chosenFor(
+  const root = contractForPageArgument(
     loadContractArgument(contractPath),
     badPath && readKeptPage(badPath) ? badPage : goodPage,
     flags,
@@ -78,7 +78,7 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
   const good = await readSavedPage(reader, root.contract, goodPage, options);
   const failed = failedPageOf(root, await readSavedPage(reader, root.contract, badPage, options));
   const { file } = failed;
-  const bad = { ...failed.page, name: nameOfFailed(failed) };
+  const bad = { ...failed.page, name: failedPageName(failed) };
   const explanation = withPercentage('explaining', (onProgress) => explainPage(failed, { good, baseline, onProgress }));
   const { status, changes, whyNoRepair, candidates, partial } = explanation;
   const isCertain = !whyNoRepair;
@@ -92,12 +92,12 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
     return code;
   }
   const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
-  print(`${colors.bold(mark)}  ${inert(bad.name)}`);
+  print(`${colors.bold(mark)}  ${escapeForTerminal(bad.name)}`);
   const compared = explanation.comparedWith === good.name ? good : recordedPageNamed(file, explanation.comparedWith);
   const positionNow = positionFormatter(file, bad, 'at');
   const positionBefore = compared && positionFormatter(file, compared, 'was at');
   for (const { rule, message, range, oldRange } of picked?.rules ?? changes) {
-    print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
+    print(`  ${rule ? `${colors.bold(escapeForTerminal(rule))}: ` : ''}${escapeForTerminal(message)}`);
     if (range ?? oldRange)
       print(`    ${colors.dim([positionNow(range), positionBefore?.(oldRange)].filter(Boolean).join(', '))}`);
   }
@@ -108,7 +108,7 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
   if (partial) print(`\n${formatCandidate('These rules could be repaired, but the page would still fail', partial)}`);
   if (picked)
     print(
-      `\nThis repair holds on ${inert(bad.name)} and was checked against every fixture:\n\n${formatRepair(file, picked)}`,
+      `\nThis repair holds on ${escapeForTerminal(bad.name)} and was checked against every fixture:\n\n${formatRepair(file, picked)}`,
     );
   else if (partial && flags.partial) print(`\n${formatRepair(file, partial)}`);
   else print(conclusionOf(explanation, flags.pick));
@@ -119,7 +119,7 @@ function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: s
   if (pick !== undefined && candidates[0]) return `\nThere is no candidate ${pick}, only ${candidates.length}.`;
   if (!whyNoRepair) return 'The contract holds, and finds what it found before.';
   if (candidates[0]) return `\nNo repair is certain. Compare the values, and print a candidate's diff with --pick N.`;
-  return `\nNo repair. ${inert(whyNoRepair)}${partial ? ' --partial prints the diff for the rules above.' : ''}`;
+  return `\nNo repair. ${escapeForTerminal(whyNoRepair)}${partial ? ' --partial prints the diff for the rules above.' : ''}`;
 }
 
 /**
@@ -128,7 +128,7 @@ function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: s
 function recordedPageNamed(file: ContractFile, name: string): (SavedPage & { name: string }) | undefined {
   if (isUrl(name)) return undefined;
   const path = resolve(file.folder, name);
-  return pageOf(file, { input: readFixture(file, path), path, name: shown(path) });
+  return pageOf(file, { input: readFixture(file, path), path, name: displayPath(path) });
 }
 
 function repairIn({ title, edits, updates }: Repair): Repair {
@@ -138,12 +138,12 @@ function repairIn({ title, edits, updates }: Repair): Repair {
 /** Returns a function that formats a range in this page as "`lead` name:line:column". */
 function positionFormatter(
   { contract }: ContractFile,
-  { input, name, given }: SavedPage & { name: string },
+  { input, name, checkContext }: SavedPage & { name: string },
   lead: string,
 ): (range?: Range) => string | undefined {
-  const source = decodedSource(input, contract, givenOf({ given }));
+  const source = decodedSource(input, contract, checkContextOf({ checkContext }));
   return (range) => {
     const place = range && source ? lineAndColumnAt(source, range.start) : undefined;
-    return place && `${lead} ${inert(name)}:${place.line}:${place.column}`;
+    return place && `${lead} ${escapeForTerminal(name)}:${place.line}:${place.column}`;
   };
 }

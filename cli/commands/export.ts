@@ -6,7 +6,7 @@ import { typesExportChanges } from '../../export/types';
 import { wrapperExportChanges } from '../../export/wrapper';
 import type { FileChange } from '../../project/file-changes';
 import { loadContractFile } from '../../project/contracts';
-import { CONTRACT, forceOption } from '../flags';
+import { CONTRACT_HELP, forceOption } from '../flags';
 import { saveFiles } from '../save';
 import { note } from '../terminal';
 
@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .description(
       `write ${RUNTIME_NAME}: this command and library in one file that needs only Node, and its declarations`,
     )
-    .argument('[contract]', CONTRACT)
+    .argument('[contract]', CONTRACT_HELP)
     .option('--out <folder>', "where to write; by default the contract's folder, else the current one")
     .addOption(forceOption())
     .action((path: string | undefined, flags: ExportFlags) => {
@@ -33,7 +33,7 @@ export function define(command: Command): void {
   command
     .command('python')
     .description('write a Python module that needs no package, and its unittest file')
-    .argument('<contract>', CONTRACT)
+    .argument('<contract>', CONTRACT_HELP)
     .option('--out <folder>', "where to write; by default the contract's folder")
     .option('--text-only', "leave out the contract's fields, which the module cannot honour")
     .addOption(forceOption())
@@ -51,7 +51,7 @@ export function define(command: Command): void {
     command
       .command(name)
       .description(description)
-      .argument('<contract>', CONTRACT)
+      .argument('<contract>', CONTRACT_HELP)
       .option('--out <folder>', "where to write; by default the contract's folder")
       .addOption(forceOption())
       .action((path: string, flags: ExportFlags) => saveExport(changesFor(loadContractFile(path), flags.out), flags));

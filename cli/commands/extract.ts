@@ -4,16 +4,16 @@ import { defaultContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';
 import { EXIT_CODES } from '../../core/status';
 import { checkFirstPage } from '../../job/check-run';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import { withMarkdown } from '../../library/markdown';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
 import { loadContractFile } from '../../project/contracts';
-import { exiting } from '../exit';
+import { withExitCode } from '../exit';
 import {
-  chosenFor,
+  contractForPageArgument,
   jsonOption,
-  PAGE,
+  PAGE_HELP,
   type PageFlags,
   parserOption,
   readerOf,
@@ -35,17 +35,18 @@ export function define(command: Command): void {
   command
     .summary("print a page's text")
     .description("Prints a page's text. With a contract, it fails only on a missing root or doubts about the text.")
-    .argument('<page>', PAGE)
+    .argument('<page>', PAGE_HELP)
     .option('--contract <file>', "use this contract's input and text rules")
     .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))
     .addOption(jsonOption())
     .addOption(strictOption())
     .addOption(parserOption());
-  withPageFlags(command).action(exiting(extract));
+  withPageFlags(command).action(withExitCode(extract));
 }
 
 async function extract(page: string, flags: ExtractFlags): Promise<number> {
-  const file = flags.contract === undefined ? undefined : chosenFor(loadContractFile(flags.contract), page, flags);
+  const file =
+    flags.contract === undefined ? undefined : contractForPageArgument(loadContractFile(flags.contract), page, flags);
   if (!file && (flags.job ?? flags.var)) throw new UserError('--job and --var need --contract.');
   const options = { ...resolveOptions(flags), textOnly: true };
   const { first } = await checkFirstPage(readerOf(flags), page, file?.contract ?? defaultContract(), options);
@@ -55,7 +56,7 @@ async function extract(page: string, flags: ExtractFlags): Promise<number> {
   else {
     formatFindings(result.findings, { first, pages: new Map() }, file).forEach(noteColored);
     // Control characters are escaped only for a terminal, which would interpret them. A program gets the exact text.
-    if (result.text) print((process.stdout.isTTY ? inert(result.text) : result.text).replace(/\n$/, ''));
+    if (result.text) print((process.stdout.isTTY ? escapeForTerminal(result.text) : result.text).replace(/\n$/, ''));
   }
   return EXIT_CODES[result.status];
 }

@@ -8,10 +8,10 @@ import { fileStemOf } from '../../job/read-page';
 import { resolveOptions } from '../../library/options';
 import { changesToWriteFile } from '../../project/file-changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
-import { exiting } from '../exit';
-import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
+import { withExitCode } from '../exit';
+import { forceOption, PAGE_HELP, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
 import { saveFiles } from '../save';
-import { note, shown } from '../terminal';
+import { note, displayPath } from '../terminal';
 
 interface InitFlags extends PageFlags {
   name?: string;
@@ -24,22 +24,22 @@ export function define(command: Command): void {
     .description(
       'Writes a starter contract as NAME.extract.yaml. With several pages, it requires only what they all share.',
     )
-    .argument('<page...>', PAGE)
+    .argument('<page...>', PAGE_HELP)
     .option('--name <name>', "the contract's name; by default the first page's")
     .addOption(forceOption());
-  withPageFlags(command).action(exiting(init));
+  withPageFlags(command).action(withExitCode(init));
 }
 
 async function init(pageArguments: string[], flags: InitFlags): Promise<number> {
   const reader = readerOf(flags);
   const pages: Page[] = [];
   for (const page of pageArguments) {
-    const { bytes, given } = await readPageArgument(reader, page, defaultContract());
-    pages.push({ name: reader.shown(page), input: bytes, given: resolveOptions(given) });
+    const { bytes, checkContext } = await readPageArgument(reader, page, defaultContract());
+    pages.push({ name: reader.redactAddress(page), input: bytes, checkContext: resolveOptions(checkContext) });
   }
   const name = flags.name || fileStemOf(pages[0]!.name);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
   await saveFiles(changesToWriteFile(path, starterContract(pages)), flags.force);
-  note(`Next, pin a page with a test: html-contract add ${shown(path)} PAGE`);
+  note(`Next, pin a page with a test: html-contract add ${displayPath(path)} PAGE`);
   return 0;
 }

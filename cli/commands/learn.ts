@@ -7,19 +7,19 @@ import type { PageWithValues } from '../../assist/learn/learn';
 import { defaultContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';
 import { messageOf, plural } from '../../core/wording';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import { changesToWriteFile } from '../../project/file-changes';
 import { CONTRACT_SUFFIX } from '../../project/contracts';
 import { readUpTo, reasonOf, utf8TextOf } from '../../project/files';
 import { learnFields } from '../../project/repair';
-import { exiting } from '../exit';
+import { withExitCode } from '../exit';
 import {
-  chosenFor,
-  CONTRACT,
+  contractForPageArgument,
+  CONTRACT_HELP,
   loadContractArgument,
   nowOption,
-  PAGE,
+  PAGE_HELP,
   type PageFlags,
   readerOf,
   readSavedPage,
@@ -28,7 +28,7 @@ import {
 import { withPercentage } from '../progress';
 import { formatRepair } from '../report/repair';
 import { saveFiles } from '../save';
-import { note, print, printJson, shown } from '../terminal';
+import { note, print, printJson, displayPath } from '../terminal';
 
 interface LearnFlags extends PageFlags {
   json?: boolean;
@@ -45,10 +45,10 @@ export function define(command: Command): void {
       'Finds example values in pages, and writes the fields that give them on all the pages. If the contract exists, prints a diff instead.',
     )
     .usage('[options] <contract> <page> <values> [<page> <values>...]')
-    .argument('<contract>', CONTRACT)
+    .argument('<contract>', CONTRACT_HELP)
     .argument(
       '<examples...>',
-      `pairs of a page (${PAGE}) and a JSON file with its values, shaped like a result's fields. End a list with "..." if the page has more`,
+      `pairs of a page (${PAGE_HELP}) and a JSON file with its values, shaped like a result's fields. End a list with "..." if the page has more`,
     )
     .option('--json', 'print the result as one line of JSON, and write nothing')
     .option('--partial', 'if some fields cannot be learned, write the others')
@@ -57,20 +57,27 @@ export function define(command: Command): void {
       'after',
       '\nExits with 1 if it cannot give all the values. It then writes nothing, unless --partial is given.',
     );
-  withPageFlags(command).action(exiting(learn));
+  withPageFlags(command).action(withExitCode(learn));
 }
 
 async function learn(contractPath: string, pairs: string[], flags: LearnFlags): Promise<number> {
   if (!/\.ya?ml$/i.test(contractPath))
     throw new UserError(`The contract comes first, and its name ends in ${CONTRACT_SUFFIX}.`);
   if (pairs.length % 2 === 1) throw new UserError('Each page needs a JSON file with its values after it.');
-  const file = existsSync(contractPath) ? chosenFor(loadContractArgument(contractPath), pairs[0]!, flags) : undefined;
+  const file = existsSync(contractPath)
+    ? contractForPageArgument(loadContractArgument(contractPath), pairs[0]!, flags)
+    : undefined;
   const reader = readerOf(flags);
   const pages: PageWithValues[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
     const values = readValues(pairs[at + 1]!);
-    const { name, input, given } = await readSavedPage(reader, file?.contract ?? defaultContract(), pairs[at]!, flags);
-    pages.push({ name, input, given: resolveOptions(given), values });
+    const { name, input, checkContext } = await readSavedPage(
+      reader,
+      file?.contract ?? defaultContract(),
+      pairs[at]!,
+      flags,
+    );
+    pages.push({ name, input, checkContext: resolveOptions(checkContext), values });
   }
   const learned = withPercentage('learning', (onProgress) => learnFields(file, pages, onProgress, flags.partial));
   const { source, problems, warnings, edits } = learned;
@@ -93,10 +100,11 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
   }
   if (!file) await saveFiles(changesToWriteFile(resolve(contractPath), source), false);
   else if (edits[0]) print(formatRepair(file, learned));
-  else print(`${inert(shown(file.path))} already gives ${problems[0] ? 'the other' : 'these'} values.`);
+  else
+    print(`${escapeForTerminal(displayPath(file.path))} already gives ${problems[0] ? 'the other' : 'these'} values.`);
   for (const warning of warnings) note(`Warning: ${warning}`);
   if (problems[0]) note(`${plural(problems.length, 'field')} could not be learned.`);
-  if (!file) note(`Next, pin a page with a test: html-contract add ${shown(resolve(contractPath))} PAGE`);
+  if (!file) note(`Next, pin a page with a test: html-contract add ${displayPath(resolve(contractPath))} PAGE`);
   return exitCode;
 }
 

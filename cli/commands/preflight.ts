@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { messageOf } from '../../core/wording';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import { check, extract, parseContract } from '../../library/library';
 import { engines, version } from '../../package.json';
-import { exiting } from '../exit';
+import { withExitCode } from '../exit';
 import { jsonOption } from '../flags';
 import { colors, print, printJson } from '../terminal';
 
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .summary('run a self-test and print versions')
     .description('Runs a small self-test and prints versions. Exits with 1 if this machine gives a wrong answer.')
     .addOption(jsonOption())
-    .action(exiting(preflight));
+    .action(withExitCode(preflight));
 }
 
 function preflight({ json }: { json?: boolean }): number {
@@ -33,7 +33,11 @@ function preflight({ json }: { json?: boolean }): number {
   else {
     for (const [name, value] of Object.entries(versions)) print(`${name.padEnd(14)}${value}`);
     for (const { name, problem } of checks) {
-      print(problem === undefined ? `${colors.green('✓')} ${name}` : `${colors.red('✗')} ${name}: ${inert(problem)}`);
+      print(
+        problem === undefined
+          ? `${colors.green('✓')} ${name}`
+          : `${colors.red('✗')} ${name}: ${escapeForTerminal(problem)}`,
+      );
     }
     if (!ok) print(`html-contract needs Node ${engines.node} with full ICU data.`);
   }

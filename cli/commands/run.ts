@@ -14,24 +14,24 @@ import { proposedRepairFor } from '../../job/run';
 import { type JobFiles, jobFilesOf, outageFileOf, prepareCache, runOutageFileOf } from '../../job/state-folder';
 import { readLastRun, saveLastRun } from '../../job/state/last-run';
 import { saveOutage } from '../../job/state/outage';
-import { prune } from '../../job/state/prune';
-import { inert } from '../../library/inert';
+import { pruneStateFolder } from '../../job/state/prune';
+import { escapeForTerminal } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
-import { clearLeftovers } from '../../project/file-changes';
+import { removeStaleTempFiles } from '../../project/file-changes';
 import { portablePath } from '../../project/files';
 import {
-  clockOf,
+  currentTimeOf,
   failingSinceOf,
   hasAlarms,
-  isOvertaken,
-  noteIfUnwritten,
-  type Resolved,
+  isSupersededRun,
+  tryWriteState,
+  type RecoveredResult,
   trackOutage,
 } from '../alarms';
-import { EXIT_HELP, exiting, WRONG_CALL } from '../exit';
+import { EXIT_HELP, withExitCode, USAGE_ERROR } from '../exit';
 import {
   callOf,
-  withChoiceFlags,
+  withJobFlags,
   jsonOption,
   nowOption,
   type PageFlags,
@@ -41,8 +41,8 @@ import {
   withDownloadFlags,
 } from '../flags';
 import {
-  afterOnChange,
-  checkHooks,
+  runOnChangeHooks,
+  validateHookFlags,
   exitCodeOf,
   findingOfError,
   hasOnChangeFailed,
@@ -55,7 +55,7 @@ import { type JobResult, notRunReport, tallyLabelOf, withAlarmReport, withReport
 import { type OutputFlags, RUN_FORMATS, RunOutput } from '../report/run-output';
 import { formatFindings } from '../report/verdict';
 import { saveFailedPage } from '../save';
-import { note, shown } from '../terminal';
+import { note, displayPath } from '../terminal';
 
 const DEFAULT_CONCURRENCY = 8;
 
@@ -100,25 +100,25 @@ export function define(command: Command): void {
     )
     .addOption(strictOption())
     .option('--accept', 'accept suspicious changes from a baseline, and contracts that were renamed or removed');
-  withChoiceFlags(withHookFlags(command)).addOption(nowOption()).addHelpText('after', EXIT_HELP);
-  withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(runAll));
+  withJobFlags(withHookFlags(command)).addOption(nowOption()).addHelpText('after', EXIT_HELP);
+  withDownloadFlags(command.optionsGroup('Downloading:')).action(withExitCode(runAll));
 }
 
 async function runAll(paths: string[], flags: RunFlags): Promise<number> {
-  checkHooks(flags);
+  validateHookFlags(flags);
   const { settled, checks, context } = await prepare(paths, flags).catch(async (error: unknown) => {
-    await trackRun(paths, flags, findingOfError(error));
+    await trackRunOutage(paths, flags, findingOfError(error));
     throw error;
   });
   const { tally, output } = context;
   const exitCodes: number[] = [];
   for (const [job, check] of checks) exitCodes.push(await runJob(job, check, context));
   for (const each of settled) exitCodes.push(await closeOutage(each, flags));
-  prune(flags.state);
+  pruneStateFolder(flags.state);
   await output.end(tally.summary);
   const problem = output.reportError && finding('report-failed', { reason: output.reportError.message });
   if (problem) note(problem.message);
-  exitCodes.push(problem ? WRONG_CALL : 0, await trackRun(paths, flags, problem));
+  exitCodes.push(problem ? USAGE_ERROR : 0, await trackRunOutage(paths, flags, problem));
   return exitCodes.find((code) => code !== 0) ?? 0;
 }
 
@@ -146,14 +146,14 @@ function findJobs(paths: string[], flags: RunFlags): Jobs {
   const found = jobsAt(paths.length > 0 ? paths : ['.'], flags.state, flags.accept, callOf(flags));
   const { jobs, skipped, templates, moved } = found;
   for (const { from, to, isBack } of moved)
-    note(`Moved ${shown(from)} to ${shown(to)}, as its job is ${isBack ? 'back' : 'gone'}.`);
+    note(`Moved ${displayPath(from)} to ${displayPath(to)}, as its job is ${isBack ? 'back' : 'gone'}.`);
   if (jobs.length === 0)
     throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
   if (skipped[0] && !flags.quiet)
-    note(`Left out ${plural(skipped.length, 'contract')} without a "url": ${skipped.map(shown).join(', ')}`);
+    note(`Left out ${plural(skipped.length, 'contract')} without a "url": ${skipped.map(displayPath).join(', ')}`);
   if (templates[0] && !flags.quiet)
     note(
-      `Left out ${plural(templates.length, 'base')} whose "url" other contracts inherit: ${templates.map(shown).join(', ')}. To make one a job too, run it once by itself.`,
+      `Left out ${plural(templates.length, 'base')} whose "url" other contracts inherit: ${templates.map(displayPath).join(', ')}. To make one a job too, run it once by itself.`,
     );
   return found;
 }
@@ -167,12 +167,12 @@ async function runJob(job: Job, check: CheckJob, context: RunContext): Promise<n
   );
   const label = tallyLabelOf(result);
   tally.count(label);
-  const now = run?.result.meta.checkedAt ?? clockOf(flags);
+  const now = run?.result.meta.checkedAt ?? currentTimeOf(flags);
   const previous = readLastRun(files.lastRun);
   const lastSuccess = previous?.state === 'failing' ? undefined : previous?.at;
   const alarmCode = await trackOutage(flags, result, { path: files.outage, now, run, lastSuccess });
   const state = isFailure(result) ? 'failing' : label === 'changed' ? 'changed' : 'passing';
-  if (!isOvertaken(result)) noteIfUnwritten(() => saveLastRun(files.lastRun, { ...result, at: now, state }));
+  if (!isSupersededRun(result)) tryWriteState(() => saveLastRun(files.lastRun, { ...result, at: now, state }));
   return exitCodeOf(result) || alarmCode;
 }
 
@@ -181,7 +181,7 @@ async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: 
   if ('finding' in job) return announceNotRun(job, job.finding, files, context);
   const { flags, tally, output } = context;
   const { file, baseline } = job;
-  clearLeftovers(files.failed);
+  removeStaleTempFiles(files.failed);
   let outcome: Outcome | undefined;
   await withBaseline(
     () => tally.during(check),
@@ -198,7 +198,7 @@ async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: 
         kept,
         ...(!passes(compared.status) && proposedRepairFor(file, run, baseline)),
       };
-      const result = await afterOnChange(flags, found, () =>
+      const result = await runOnChangeHooks(flags, found, () =>
         withReport(found, formatFindings(found.findings, run, file)),
       );
       const findings = formatFindings(result.findings, run, file);
@@ -221,7 +221,7 @@ async function announceNotRun(
 ): Promise<Outcome> {
   const contract = portablePath('.', path) || '.';
   const result = notRunReport({ contract, job, ...failingSinceOf(files.outage) }, cause);
-  await output.add(result, [inert(cause.message)]);
+  await output.add(result, [escapeForTerminal(cause.message)]);
   return { result };
 }
 
@@ -231,8 +231,9 @@ async function announceNotRun(
  */
 async function closeOutage({ baseline, contract, isGone }: Jobs['settled'][number], flags: RunFlags): Promise<number> {
   const path = outageFileOf(baseline);
-  if (!isGone) return trackOutage(flags, resolved(portablePath('.', contract)), { path, now: clockOf(flags) });
-  noteIfUnwritten(() => saveOutage(path, undefined));
+  if (!isGone)
+    return trackOutage(flags, recoveredResult(portablePath('.', contract)), { path, now: currentTimeOf(flags) });
+  tryWriteState(() => saveOutage(path, undefined));
   return 0;
 }
 
@@ -240,16 +241,16 @@ async function closeOutage({ baseline, contract, isGone }: Jobs['settled'][numbe
  * Tracks the outage of the run as a whole. A run that cannot start or cannot write its report has alarms and a
  * recovery, like a job.
  */
-async function trackRun(paths: string[], flags: RunFlags, problem: Finding | undefined): Promise<number> {
+async function trackRunOutage(paths: string[], flags: RunFlags, problem: Finding | undefined): Promise<number> {
   if (!hasAlarms(flags)) return 0;
   const { state, job } = flags;
   const contract = paths.map(withoutSecrets).join(' ') || '.';
   const path = state ? runOutageFileOf(state, JSON.stringify([resolve(), contract, job])) : undefined;
   if (path) prepareCache(state);
-  const result = problem ? notRunReport({ contract, ...failingSinceOf(path) }, problem) : resolved(contract);
-  return trackOutage(flags, result, { path, now: clockOf(flags) });
+  const result = problem ? notRunReport({ contract, ...failingSinceOf(path) }, problem) : recoveredResult(contract);
+  return trackOutage(flags, result, { path, now: currentTimeOf(flags) });
 }
 
-function resolved(contract: string): Resolved {
+function recoveredResult(contract: string): RecoveredResult {
   return { contract, status: 'ok', retryable: false, findings: [] };
 }

@@ -1,30 +1,30 @@
 // The `shrink` command: reduces a failing page to a small page that fails in the same way.
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Shrunk } from '../../assist/shrink/shrink';
+import type { ShrinkResult } from '../../assist/shrink/shrink';
 import { plural, quote } from '../../core/wording';
-import { testedFixtureChanges } from '../../export/test-file';
+import { fixtureAndTestChanges } from '../../export/test-file';
 import { fileStemOf } from '../../job/read-page';
-import { inert } from '../../library/inert';
+import { escapeForTerminal } from '../../library/inert';
 import { changesToWriteFile } from '../../project/file-changes';
 import { failedPageOf, shrinkPage } from '../../project/repair';
-import { exiting } from '../exit';
+import { withExitCode } from '../exit';
 import {
-  chosenFor,
-  CONTRACT,
+  contractForPageArgument,
+  CONTRACT_HELP,
   forceOption,
   loadContractArgument,
   nowOption,
-  PAGE,
+  PAGE_HELP,
   type PageFlags,
   readerOf,
   readSavedPage,
   withPageFlags,
 } from '../flags';
 import { withPercentage } from '../progress';
-import { nameOfFailed } from '../report/repair';
+import { failedPageName } from '../report/repair';
 import { saveFiles } from '../save';
-import { confirm, note, print, shellWord, shown, writeOutput } from '../terminal';
+import { confirm, note, print, shellQuote, displayPath, writeOutput } from '../terminal';
 
 interface ShrinkFlags extends PageFlags {
   out?: string;
@@ -38,46 +38,49 @@ export function define(command: Command): void {
     .description(
       'Prints a small page that fails in the same way, without private data, and lists the text that had to stay.',
     )
-    .argument('<contract>', CONTRACT)
-    .argument('<page>', PAGE)
+    .argument('<contract>', CONTRACT_HELP)
+    .argument('<page>', PAGE_HELP)
     .option('--out <file>', 'write the small page here')
     .addOption(nowOption())
     .addOption(forceOption());
-  withPageFlags(command).action(exiting(shrink));
+  withPageFlags(command).action(withExitCode(shrink));
 }
 
 async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
-  const root = chosenFor(loadContractArgument(contractPath), pageArgument, flags);
+  const root = contractForPageArgument(loadContractArgument(contractPath), pageArgument, flags);
   const options = { now: flags.now, records: 'until-failure' } as const;
   const failed = failedPageOf(root, await readSavedPage(readerOf(flags), root.contract, pageArgument, options));
   const { file, page } = failed;
-  if (failed.isLinked) note(`The page that fails is ${nameOfFailed(failed)}, under ${shown(file.path)}.`);
+  if (failed.isLinked) note(`The page that fails is ${failedPageName(failed)}, under ${displayPath(file.path)}.`);
   const shrunk = withPercentage('shrinking', (onProgress) => shrinkPage(failed, onProgress));
   const bytes = Buffer.from(shrunk.input);
   const path = flags.out && resolve(flags.out);
   if (path) await saveFiles(changesToWriteFile(path, bytes), flags.force);
-  else if (process.stdout.isTTY) print(inert(bytes.toString()));
+  else if (process.stdout.isTTY) print(escapeForTerminal(bytes.toString()));
   else writeOutput(bytes);
   note(reportOf(shrunk, page.input.length));
 
   if (await confirm('Add it as a fixture?')) {
     const fileName = path ? basename(path) : `${fileStemOf(page.name!)}-small.html`;
     await saveFiles(
-      testedFixtureChanges(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes,
+      fixtureAndTestChanges(file, { bytes, path, fileName, checkContext: shrunk.checkContext }, 'node').changes,
       flags.force,
     );
   } else if (path) {
-    const { url, pageNumber } = shrunk.given;
+    const { url, pageNumber } = shrunk.checkContext;
     // Without these options, the small page would be read differently than it was in its run.
-    const role = [url && file !== root && ` --url ${shellWord(url)}`, pageNumber && ` --page-number ${pageNumber}`];
+    const contextFlags = [
+      url && file !== root && ` --url ${shellQuote(url)}`,
+      pageNumber && ` --page-number ${pageNumber}`,
+    ];
     note(
-      `To add it as a fixture: html-contract add ${shown(file.path)} ${shown(path)}${role.filter(Boolean).join('')}`,
+      `To add it as a fixture: html-contract add ${displayPath(file.path)} ${displayPath(path)}${contextFlags.filter(Boolean).join('')}`,
     );
   }
   return 0;
 }
 
-function reportOf({ input, status, errors, kept, filler, isUnfinished }: Shrunk, originalBytes: number): string {
+function reportOf({ input, status, errors, kept, filler, isUnfinished }: ShrinkResult, originalBytes: number): string {
   const codes = [...new Set(errors.map(({ code }) => code))].join(', ');
   const texts = new Set(kept.map(({ place, text }) => `  ${place === 'text' ? '' : `${place}: `}${quote(text, 300)}`));
   return [

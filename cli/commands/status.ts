@@ -3,11 +3,11 @@ import type { Command } from 'commander';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
 import { type FailureStatus, type JobStatus, jobStatusesIn } from '../../job/state/status';
-import { inert, oneLine } from '../../library/inert';
+import { escapeForTerminal, escapeAsOneLine } from '../../library/inert';
 import { portablePath } from '../../project/files';
-import { exiting } from '../exit';
+import { withExitCode } from '../exit';
 import { jsonOption } from '../flags';
-import { colors, indent, print, printJson, shown } from '../terminal';
+import { colors, indent, print, printJson, displayPath } from '../terminal';
 
 const MARKS = { failing: colors.red('✗'), changed: colors.yellow('●'), passing: colors.green('✓') };
 
@@ -19,14 +19,16 @@ export function define(command: Command): void {
     )
     .requiredOption('--state <folder>', 'the state folder of "run"')
     .addOption(jsonOption())
-    .action(exiting(status));
+    .action(withExitCode(status));
 }
 
 function status({ state, json }: { state: string; json?: boolean }): number {
   if (state === '') throw new UserError('--state needs a path.');
   const jobs = jobStatusesIn(state);
   if (jobs.length === 0)
-    throw new UserError(`${oneLine(state)} holds no job. Name the folder that "html-contract run" has as --state.`);
+    throw new UserError(
+      `${escapeAsOneLine(state)} holds no job. Name the folder that "html-contract run" has as --state.`,
+    );
   if (json) jobs.map(withRelativePaths).forEach(printJson);
   else print(`${jobs.map(formatStatus).join('\n')}\n\n${summaryOf(jobs)}`);
   return 0;
@@ -49,12 +51,12 @@ function withRelativePaths({ failure, ...job }: JobStatus): JobStatus {
 }
 
 function formatStatus({ contract, job, state, lastRun, lastSuccess, lastChange, failure }: JobStatus): string {
-  const name = shown(contract) + (job === undefined ? '' : ` (${oneLine(job)})`);
+  const name = displayPath(contract) + (job === undefined ? '' : ` (${escapeAsOneLine(job)})`);
   const times = Object.entries({ run: lastRun, success: lastSuccess, change: lastChange }).map(
-    ([what, time]) => `last ${what} ${time ? timeOf(time) : 'not recorded'}`,
+    ([what, time]) => `last ${what} ${time ? formatTime(time) : 'not recorded'}`,
   );
   return [
-    `${MARKS[state]} ${colors.bold(name)}  ${state}${failure?.since ? ` since ${timeOf(failure.since)}` : ''}`,
+    `${MARKS[state]} ${colors.bold(name)}  ${state}${failure?.since ? ` since ${formatTime(failure.since)}` : ''}`,
     ...[colors.dim(times.join(', ')), ...(failure ? failureLines(failure) : [])].map((line) => indent(line, 2)),
   ].join('\n');
 }
@@ -62,16 +64,16 @@ function formatStatus({ contract, job, state, lastRun, lastSuccess, lastChange, 
 function failureLines({ status: failed, retryable, findings, kept, candidate }: FailureStatus): string[] {
   const [first, ...others] = findings.filter(({ severity }) => severity === 'error');
   return [
-    inert(`${failed}${retryable ? ' (may pass if tried later)' : ''}, ${first?.code}: ${first?.message}`),
-    first?.page && `  at ${oneLine(first.page)}`,
+    escapeForTerminal(`${failed}${retryable ? ' (may pass if tried later)' : ''}, ${first?.code}: ${first?.message}`),
+    first?.page && `  at ${escapeAsOneLine(first.page)}`,
     others.length > 0 && `… and ${plural(others.length, 'more error')}; see --json.`,
-    kept && `The page is kept as ${shown(kept)}.`,
-    candidate && `${candidate.certain ? 'Repair' : 'Best candidate repair'}: ${oneLine(candidate.title)}`,
+    kept && `The page is kept as ${displayPath(kept)}.`,
+    candidate && `${candidate.certain ? 'Repair' : 'Best candidate repair'}: ${escapeAsOneLine(candidate.title)}`,
   ].flatMap((line) => line || []);
 }
 
 /** Formats a time in UTC, without milliseconds. */
-function timeOf(instant: string): string {
+function formatTime(instant: string): string {
   return new Date(instant).toISOString().replace(/\.\d+Z$/, 'Z');
 }
 

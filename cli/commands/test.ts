@@ -2,13 +2,13 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors';
 import { messageFor } from '../../core/findings/findings';
-import { type ContractFile, contractsAt, placeOfContract } from '../../project/contracts';
+import { type ContractFile, contractsAt, locationOfContract } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
 import { recordedPagesOf } from '../../project/replay';
-import { loadTogether } from '../../project/roles';
-import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
-import { exiting, WRONG_CALL } from '../exit';
-import { countOf, formatJunit, formatSuite, formatTotals, type TestCase, type TestSuite } from '../report/tests';
+import { loadWithRoles } from '../../project/roles';
+import { acceptFixture, clearFixtureLeftovers, testFixture, fixturesToTest } from '../../project/test-fixture';
+import { withExitCode, USAGE_ERROR } from '../exit';
+import { countCases, formatJunit, formatSuite, formatTotals, type TestCase, type TestSuite } from '../report/tests';
 import { printAndWait, print } from '../terminal';
 
 const REPORTERS = ['text', 'junit'] as const;
@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .argument('[path...]', 'contracts, or folders to look in; by default the current one')
     .option('--update', 'record what the fixtures give now')
     .addOption(new Option('--reporter <name>', 'the form of the report').choices(REPORTERS).default('text'))
-    .action(exiting(test));
+    .action(withExitCode(test));
 }
 
 async function test(paths: string[], { update = false, reporter }: TestFlags): Promise<number> {
@@ -43,15 +43,15 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
   const { files: contracts, unreadable } = contractsAt(searched);
   for (const { path, reason } of unreadable) await report(path, messageFor('unreadable-folder', { reason }));
   if (contracts.length === 0) await report(searched[0]!, 'No contract (*.extract.yaml) was found.');
-  for (const { path, file, error, role } of loadTogether(contracts)) {
+  for (const { path, file, error, role } of loadWithRoles(contracts)) {
     const isBase = role === 'base' || role === 'template';
     if (!file) {
-      if (isBase && testedFixturesOf({ ...placeOfContract(path), contract: { config: {} } }).length === 0) continue;
+      if (isBase && fixturesToTest({ ...locationOfContract(path), contract: { config: {} } }).length === 0) continue;
       isAnyInvalid = true;
       await report(path, error!.message);
       continue;
     }
-    const fixtures = testedFixturesOf(file);
+    const fixtures = fixturesToTest(file);
     clearFixtureLeftovers(file, fixtures);
     // A base, `before` or followed contract without fixtures is tested through the contract that uses it.
     if (fixtures.length === 0 && (isBase || role === 'before' || recordedPagesOf(file, contracts)[0])) {
@@ -63,19 +63,19 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
     await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
   }
   print(reporter === 'junit' ? formatJunit(suites) : formatTotals(suites));
-  if (isAnyInvalid) return WRONG_CALL;
-  return countOf(suites, 'failed', 'broken') > 0 ? 1 : 0;
+  if (isAnyInvalid) return USAGE_ERROR;
+  return countCases(suites, 'failed', 'broken') > 0 ? 1 : 0;
 }
 
 function testCaseOf(file: ContractFile, path: string, update: boolean): TestCase {
-  const tested = testFixture(file, path);
-  if (tested.state === 'broken') return { path, ...tested };
-  const { status } = tested.actual;
-  if (tested.state === 'passed') return { path, state: 'passed', status };
-  const difference = 'expected' in tested ? outcomeDifference(tested.expected, tested.actual) : undefined;
+  const testResult = testFixture(file, path);
+  if (testResult.state === 'broken') return { path, ...testResult };
+  const { status } = testResult.actual;
+  if (testResult.state === 'passed') return { path, state: 'passed', status };
+  const difference = 'expected' in testResult ? outcomeDifference(testResult.expected, testResult.actual) : undefined;
   if (!update) {
-    return 'message' in tested
-      ? { path, state: 'broken', status, message: tested.message }
+    return 'message' in testResult
+      ? { path, state: 'broken', status, message: testResult.message }
       : { path, state: 'failed', status, message: 'The result differs from the expectation.', difference };
   }
   try {

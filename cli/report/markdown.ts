@@ -1,6 +1,6 @@
 // Builds a section of the Markdown report, either whole or split into parts for services that limit message size.
 import { stripVTControlCharacters } from 'node:util';
-import { inert, oneLine } from '../../library/inert';
+import { escapeForTerminal, escapeAsOneLine } from '../../library/inert';
 
 /**
  * GitHub allows 65,536 characters in an issue's body. The remainder is left for the heading and for what a hook adds.
@@ -16,7 +16,9 @@ const CODE_PIECE = /(.{1,14000})(?:\n|$)|(.{1,14000})/gsu;
 export type Block = string | { code: string; language: string };
 
 export function sectionOf(heading: string, blocks: readonly Block[]): string {
-  const texts = blocks.map((block) => (typeof block === 'string' ? block : fenced(plain(block.code), block.language)));
+  const texts = blocks.map((block) =>
+    typeof block === 'string' ? block : codeBlock(plainText(block.code), block.language),
+  );
   return `${[heading, ...texts].join('\n\n')}\n`;
 }
 
@@ -41,24 +43,26 @@ export function sectionInParts(heading: string, blocks: readonly Block[]): strin
 
 function piecesOf(block: Block): string[] {
   if (typeof block === 'string') return [block];
-  return [...plain(block.code).matchAll(CODE_PIECE)].map(([, lines, cut]) => fenced(lines ?? cut!, block.language));
+  return [...plainText(block.code).matchAll(CODE_PIECE)].map(([, lines, cut]) =>
+    codeBlock(lines ?? cut!, block.language),
+  );
 }
 
-export function code(text: string): string {
-  const ticks = ticksFor(text, 1);
-  return text.includes('`') ? `${ticks} ${oneLine(text)} ${ticks}` : `\`${oneLine(text)}\``;
+export function codeSpan(text: string): string {
+  const ticks = backticksFor(text, 1);
+  return text.includes('`') ? `${ticks} ${escapeAsOneLine(text)} ${ticks}` : `\`${escapeAsOneLine(text)}\``;
 }
 
-function plain(text: string): string {
-  return inert(stripVTControlCharacters(text));
+function plainText(text: string): string {
+  return escapeForTerminal(stripVTControlCharacters(text));
 }
 
-function fenced(text: string, language: string): string {
-  const ticks = ticksFor(text, 3);
+function codeBlock(text: string, language: string): string {
+  const ticks = backticksFor(text, 3);
   return `${ticks}${language}\n${text}\n${ticks}`;
 }
 
 /** Returns a run of backticks that is longer than any run in the text. */
-function ticksFor(text: string, fewest: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
+function backticksFor(text: string, minLength: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), minLength));
 }

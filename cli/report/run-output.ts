@@ -1,9 +1,9 @@
 // Writes the results of `run` to standard output and to the `--report` file.
 import { existsSync } from 'node:fs';
 import { UserError } from '../../core/errors';
-import { oneLine } from '../../library/inert';
+import { escapeAsOneLine } from '../../library/inert';
 import { writeFiles } from '../../project/file-changes';
-import { readReplaced, utf8TextOf } from '../../project/files';
+import { readFileToReplace, utf8TextOf } from '../../project/files';
 import { printAndWait, jsonLine, note } from '../terminal';
 import { formatJob, type JobResult, REPORT_HEADING } from './run';
 
@@ -30,12 +30,12 @@ export class RunOutput {
 
   constructor(private readonly flags: OutputFlags) {
     this.format = flags.json ? 'json' : flags.format;
-    this.changeReport((path) => {
+    this.withReportPath((path) => {
       // If the path is invalid, the write below reports that with a better message.
-      const old = existsSync(path) ? readReplaced(path) : undefined;
+      const old = existsSync(path) ? readFileToReplace(path) : undefined;
       if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
         throw new UserError(
-          `${oneLine(path)} is no report of html-contract, and was left as it is. Name another file.`,
+          `${escapeAsOneLine(path)} is no report of html-contract, and was left as it is. Name another file.`,
         );
     });
     this.writeReport(UNFINISHED);
@@ -68,12 +68,12 @@ export class RunOutput {
   }
 
   private writeReport(summary: string): void {
-    this.changeReport((path) =>
+    this.withReportPath((path) =>
       writeFiles([{ path, content: [`${REPORT_HEADING}\n\n${summary}\n`, ...this.sections].join('\n') }]),
     );
   }
 
-  private changeReport(change: (path: string) => void): void {
+  private withReportPath(change: (path: string) => void): void {
     try {
       if (this.flags.report && !this.reportError) change(this.flags.report);
     } catch (error) {

@@ -4,17 +4,17 @@ import { passes } from '../../core/status';
 import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
 import type { ProposedRepair } from '../../job/run';
-import { inert, oneLine } from '../../library/inert';
-import { hasOnChangeFailed, type HookFlags, isFailure, type NotRun, notRun } from '../hooks';
+import { escapeForTerminal, escapeAsOneLine } from '../../library/inert';
+import { hasOnChangeFailed, type HookFlags, isFailure, type NotRunResult, notRunResult } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
 import { changeItemsOf } from '../../job/formats/changes';
 import { changeLines } from './changes';
-import { type Block, code, sectionOf, sectionInParts } from './markdown';
+import { type Block, codeSpan, sectionOf, sectionInParts } from './markdown';
 import { formatCandidate } from './repair';
 
 export const REPORT_HEADING = '# html-contract report';
 
-export type JobResult = (BaselineResult | NotRun) & {
+export type JobResult = (BaselineResult | NotRunResult) & {
   /** The contract's path, relative to the working folder. */
   contract: string;
   job?: string;
@@ -55,23 +55,23 @@ export function notRunReport(
   { contract, job, failingSince }: Pick<JobResult, 'contract' | 'job' | 'failingSince'>,
   cause: Finding,
 ): JobResult {
-  return withReport({ contract, ...withJob(notRun(cause), job), failingSince }, [cause.message]);
+  return withReport({ contract, ...withJob(notRunResult(cause), job), failingSince }, [cause.message]);
 }
 
 /** Returns the report for `--on-recovery`. It omits the changes, which `--on-change` has already announced. */
 export function recoveryReport(result: Pick<JobResult, 'contract' | 'job'> & { failingSince: string }): string {
   return sectionOf(`${headingStartOf(result)}: passes again`, [
-    `It had been failing since ${code(result.failingSince)}.`,
+    `It had been failing since ${codeSpan(result.failingSince)}.`,
   ]);
 }
 
 function headingStartOf({ contract, job }: Pick<JobResult, 'contract' | 'job'>): string {
-  return `## ${code(contract)}${job === undefined ? '' : `, job ${code(job)}`}`;
+  return `## ${codeSpan(contract)}${job === undefined ? '' : `, job ${codeSpan(job)}`}`;
 }
 
-function outageLinesOf(result: JobResult, mark: (text: string) => string): string[] {
+function outageLinesOf(result: JobResult, formatTime: (text: string) => string): string[] {
   if (!result.failingSince) return [];
-  const since = mark(result.failingSince);
+  const since = formatTime(result.failingSince);
   return [isFailure(result) ? `It has been failing since ${since}.` : `It passes again, after failing since ${since}.`];
 }
 
@@ -82,15 +82,15 @@ export function formatJob(result: JobResult, findings: readonly string[]): strin
   const changes = changesOf(result);
   const { candidate, whyNoRepair, kept } = result;
   const details = [
-    ...outageLinesOf(result, oneLine),
+    ...outageLinesOf(result, escapeAsOneLine),
     ...(changes?.state === 'changed' ? changeLines(changes) : []),
     ...findings,
-    ...(kept ? [`Kept the page as ${oneLine(kept)}.`] : []),
-    ...(candidate ? [formatCandidate(headingOf(candidate), candidate), coloredDiff(candidate.diff)] : []),
-    ...(!candidate && whyNoRepair ? [`No repair. ${inert(whyNoRepair)}`] : []),
+    ...(kept ? [`Kept the page as ${escapeAsOneLine(kept)}.`] : []),
+    ...(candidate ? [formatCandidate(repairHeadingOf(candidate), candidate), coloredDiff(candidate.diff)] : []),
+    ...(!candidate && whyNoRepair ? [`No repair. ${escapeForTerminal(whyNoRepair)}`] : []),
   ];
   return [
-    `${mark} ${colors.bold(oneLine(result.contract + (result.job === undefined ? '' : ` (${result.job})`)))}  ${summaryOf(result)}`,
+    `${mark} ${colors.bold(escapeAsOneLine(result.contract + (result.job === undefined ? '' : ` (${result.job})`)))}  ${summaryOf(result)}`,
     ...details.map((detail) => indent(detail, 2)),
   ].join('\n');
 }
@@ -104,18 +104,18 @@ function blocksOf(result: JobResult, findings: readonly string[]): Block[] {
   const { candidate, whyNoRepair, kept } = result;
   const page = 'page' in result ? result.page : undefined;
   const blocks = [
-    page && `From ${code(page)}${changes?.state === 'changed' ? `, since ${code(changes.since!)}` : ''}.`,
-    ...outageLinesOf(result, code),
-    changes?.state === 'changed' && { code: recordLines(changes).join('\n'), language: 'diff' },
+    page && `From ${codeSpan(page)}${changes?.state === 'changed' ? `, since ${codeSpan(changes.since!)}` : ''}.`,
+    ...outageLinesOf(result, codeSpan),
+    changes?.state === 'changed' && { code: changeDiffLines(changes).join('\n'), language: 'diff' },
     findings[0] && { code: findings.join('\n'), language: 'text' },
-    kept && `The page is kept as ${code(kept)}.`,
+    kept && `The page is kept as ${codeSpan(kept)}.`,
     ...(candidate
       ? [
-          `### ${headingOf(candidate)}`,
+          `### ${repairHeadingOf(candidate)}`,
           { code: formatCandidate(candidate.title, candidate), language: 'text' },
           { code: candidate.diff.replaceAll('\r', ''), language: 'diff' },
         ]
-      : [whyNoRepair && `No repair: ${code(whyNoRepair)}`]),
+      : [whyNoRepair && `No repair: ${codeSpan(whyNoRepair)}`]),
   ];
   return blocks.flatMap((block) => block || []);
 }
@@ -124,21 +124,22 @@ function changesOf(result: JobResult): Changes | undefined {
   return 'changes' in result ? result.changes : undefined;
 }
 
-function headingOf({ certain }: { certain: boolean }): string {
+function repairHeadingOf({ certain }: { certain: boolean }): string {
   return certain ? 'Repair, certain' : 'Best candidate repair, not certain';
 }
 
 function summaryOf(result: JobResult): string {
   const changes = changesOf(result);
-  const news =
-    changes?.state === 'changed' && countsOf(changes) + (hasOnChangeFailed(result) ? ', but not announced' : '');
+  const changeSummary =
+    changes?.state === 'changed' &&
+    formatChangeCounts(changes) + (hasOnChangeFailed(result) ? ', but not announced' : '');
   if (result.status !== 'not-run' && passes(result.status))
-    return news || (changes?.state === 'first' ? 'first run, with nothing to compare' : 'unchanged');
+    return changeSummary || (changes?.state === 'first' ? 'first run, with nothing to compare' : 'unchanged');
   const failure = `failed, ${result.status}${result.retryable ? ' (may pass if tried later)' : ''}`;
-  return news ? `${news}; ${failure}` : failure;
+  return changeSummary ? `${changeSummary}; ${failure}` : failure;
 }
 
-function countsOf(changes: Changes): string {
+function formatChangeCounts(changes: Changes): string {
   const lists = Object.values(changes.records);
   const counts = (['added', 'changed', 'removed'] as const)
     .map((kind) => [lists.reduce((sum, list) => sum + list[kind].length, 0), kind] as const)
@@ -150,9 +151,9 @@ function countsOf(changes: Changes): string {
 }
 
 /** Puts each field on its own line, because code blocks do not wrap. */
-function recordLines(changes: Changes): string[] {
+function changeDiffLines(changes: Changes): string[] {
   return changeItemsOf(changes).map(({ mark, list, parts }) => {
     const lines = list === undefined ? parts : [list, ...parts.map((part) => `  ${part}`)];
-    return lines.map((line) => `${mark} ${oneLine(line)}`).join('\n');
+    return lines.map((line) => `${mark} ${escapeAsOneLine(line)}`).join('\n');
   });
 }

@@ -1,9 +1,9 @@
 // Formats the results of `test`, as text or as JUnit XML.
 import { plural } from '../../core/wording';
-import { xml as escapedForXml } from '../../job/formats/xml';
-import { inert } from '../../library/inert';
+import { escapeXml as escapedForXml } from '../../job/formats/xml';
+import { escapeForTerminal } from '../../library/inert';
 import { portablePath } from '../../project/files';
-import { coloredDiff, colors, indent, shown } from '../terminal';
+import { coloredDiff, colors, indent, displayPath } from '../terminal';
 
 export interface TestCase {
   /** The path of the fixture, or of the contract if that could not be tested. */
@@ -21,33 +21,37 @@ export interface TestSuite {
   cases: TestCase[];
 }
 
-export function countOf(suites: TestSuite[], ...states: TestCase['state'][]): number {
+export function countCases(suites: TestSuite[], ...states: TestCase['state'][]): number {
   return suites.flatMap(({ cases }) => cases).filter(({ state }) => states.includes(state)).length;
 }
 
 export function formatSuite({ contract, cases }: TestSuite): string {
   const lines = cases.flatMap(({ path, state, status, message, difference }) => {
     const mark = state === 'passed' ? colors.green('✓') : state === 'updated' ? colors.yellow('↻') : colors.red('✗');
-    if (path === contract) return `${mark} ${inert(message!)}`;
-    const detail = difference ? coloredDiff(difference) : message && inert(message);
-    return [`${mark} ${shown(path)}${status ? `  ${colors.dim(status)}` : ''}`, ...(detail ? [indent(detail, 2)] : [])];
+    if (path === contract) return `${mark} ${escapeForTerminal(message!)}`;
+    const detail = difference ? coloredDiff(difference) : message && escapeForTerminal(message);
+    return [
+      `${mark} ${displayPath(path)}${status ? `  ${colors.dim(status)}` : ''}`,
+      ...(detail ? [indent(detail, 2)] : []),
+    ];
   });
-  return `${colors.bold(shown(contract))}\n${indent(lines.join('\n'), 2)}`;
+  return `${colors.bold(displayPath(contract))}\n${indent(lines.join('\n'), 2)}`;
 }
 
 export function formatTotals(suites: TestSuite[]): string {
-  const updated = countOf(suites, 'updated');
+  const updated = countCases(suites, 'updated');
   const written = updated > 0 ? `, ${plural(updated, 'expectation')} written` : '';
-  const advice = countOf(suites, 'failed') > 0 ? '\nIf the changes are right, run "html-contract test --update".' : '';
-  return `\n${countOf(suites, 'passed')} passed, ${countOf(suites, 'failed', 'broken')} failed${written}${advice}`;
+  const advice =
+    countCases(suites, 'failed') > 0 ? '\nIf the changes are right, run "html-contract test --update".' : '';
+  return `\n${countCases(suites, 'passed')} passed, ${countCases(suites, 'failed', 'broken')} failed${written}${advice}`;
 }
 
 export function formatJunit(suites: TestSuite[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="html-contract" ${counts(suites)}>`,
+    `<testsuites name="html-contract" ${countAttributes(suites)}>`,
     ...suites.flatMap((suite) => [
-      `  <testsuite name="${pathAttribute(suite.contract)}" ${counts([suite])}>`,
+      `  <testsuite name="${pathAttribute(suite.contract)}" ${countAttributes([suite])}>`,
       ...suite.cases.map((testCase) => formatCase(testCase, suite)),
       '  </testsuite>',
     ]),
@@ -59,23 +63,23 @@ function formatCase({ path, state, message = '', difference }: TestCase, { contr
   const start = `    <testcase classname="${pathAttribute(contract)}" name="${pathAttribute(path)}" file="${pathAttribute(path)}"`;
   if (state === 'passed' || state === 'updated') return `${start}/>`;
   const tag = state === 'failed' ? 'failure' : 'error';
-  const problem = `<${tag} message="${attribute(message)}">${xml(difference ?? message)}</${tag}>`;
+  const problem = `<${tag} message="${escapeAttribute(message)}">${escapeText(difference ?? message)}</${tag}>`;
   return `${start}>\n      ${problem}\n    </testcase>`;
 }
 
-function counts(suites: TestSuite[]): string {
+function countAttributes(suites: TestSuite[]): string {
   const tests = suites.reduce((sum, { cases }) => sum + cases.length, 0);
-  return `tests="${tests}" failures="${countOf(suites, 'failed')}" errors="${countOf(suites, 'broken')}"`;
+  return `tests="${tests}" failures="${countCases(suites, 'failed')}" errors="${countCases(suites, 'broken')}"`;
 }
 
 function pathAttribute(path: string): string {
-  return attribute(portablePath('.', path));
+  return escapeAttribute(portablePath('.', path));
 }
 
-function attribute(text: string): string {
-  return xml(text).replaceAll('\n', '&#10;');
+function escapeAttribute(text: string): string {
+  return escapeText(text).replaceAll('\n', '&#10;');
 }
 
-function xml(text: string): string {
-  return escapedForXml(inert(text));
+function escapeText(text: string): string {
+  return escapedForXml(escapeForTerminal(text));
 }

@@ -8,26 +8,26 @@ import type { CommandContext, Target } from './targets';
 const MAX_LISTED = 10;
 
 /** Accepts the output of as many fixtures as possible, and then reports the fixtures that failed. */
-export async function acceptOutput(context: CommandContext, ...given: unknown[]): Promise<void> {
+export async function acceptOutput(context: CommandContext, ...args: unknown[]): Promise<void> {
   const { server, runs, targets } = context;
-  const isNamed = given[0] !== undefined;
-  const fixtures = isNamed
-    ? (runs.fixturesOf(given) ?? [(await targets.claimedPage(given[0] as Target, given[1])) ?? []].flat())
-    : await targets.fixturesInFront();
+  const hasTarget = args[0] !== undefined;
+  const fixtures = hasTarget
+    ? (runs.fixturesOf(args) ?? [(await targets.pageAndContract(args[0] as Target, args[1])) ?? []].flat())
+    : await targets.activeFixtures();
   if (!fixtures[0] || !(await ensureSaved(...fixtures.flatMap(({ uri, contract }) => [uri, contract])))) return;
-  const wanted = isNamed ? fixtures : await confirmFixtures(context, fixtures);
-  const refusals = new Set<string>();
+  const wanted = hasTarget ? fixtures : await confirmFixtures(context, fixtures);
+  const errorMessages = new Set<string>();
   const failing: string[] = [];
   for (const fixture of wanted) {
     try {
       const { passes } = await server.request('htmlContract/acceptFixture', fixture);
       if (!passes) failing.push(fileNameOf(fixture.uri));
     } catch (error) {
-      refusals.add((error as Error).message);
+      errorMessages.add((error as Error).message);
     }
   }
-  if (refusals.size > 0)
-    void window.showWarningMessage(escapeMarkup(`Not all could be accepted. ${[...refusals].join(' ')}`));
+  if (errorMessages.size > 0)
+    void window.showWarningMessage(escapeMarkup(`Not all could be accepted. ${[...errorMessages].join(' ')}`));
   await runs.runFixtures(wanted);
   if (failing[0])
     void window.showInformationMessage(escapeMarkup(`A failure is now expected of ${failing.join(', ')}.`));

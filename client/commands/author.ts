@@ -2,10 +2,10 @@
 import { Uri, window, workspace } from 'vscode';
 import type { ExportTarget, PendingWrite, ParamsOf } from '../../server/protocol';
 import { ensureSaved, fileNameOf, isPage } from '../editors';
-import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
+import { escapeMarkup, withErrorNotification, completeWalkthroughStep } from '../feedback';
 import { folderFor, runnerFor } from '../folders';
 import { handleKeptPage } from '../jobs/pin';
-import { editorOf, showFile } from '../reveal';
+import { visibleEditorOf, showFile } from '../reveal';
 import { askForVariables } from '../variables';
 import type { CommandContext, Target } from './targets';
 
@@ -37,7 +37,7 @@ export async function generateTest(
   if (!sanitize && destination.contract && (await handleKeptPage(context, { uri, contract: destination.contract })))
     return;
   const prepared = await server.request('htmlContract/prepareTest', { uri, ...destination, sanitize });
-  if (await addFixture(context, prepared)) tickWalkthrough('test');
+  if (await addFixture(context, prepared)) completeWalkthroughStep('test');
 }
 
 /**
@@ -45,13 +45,13 @@ export async function generateTest(
  */
 export async function newJob(context: CommandContext): Promise<void> {
   const folder = await folderFor(undefined);
-  const url = folder && (await askForAddress('The address of the page that the job is to read'));
+  const url = folder && (await askForUrl('The address of the page that the job is to read'));
   const prepared = url && (await download(context, { url, jobUrl: url, folder, runner: runnerFor(folder) }));
   if (!prepared) return;
   const contract = prepared.files.map(({ uri }) => fileNameOf(uri)).find((name) => name.endsWith('.extract.yaml'));
   if (!(await addFixture(context, { ...prepared, summary: `Created the job ${contract}, and its test.` }))) return;
-  tickWalkthrough('address');
-  const { document } = editorOf(prepared.show!) ?? {};
+  completeWalkthroughStep('address');
+  const { document } = visibleEditorOf(prepared.show!) ?? {};
   context.preview.open(Uri.parse(prepared.show!), undefined, {
     type: document && isPage(document) ? 'point' : 'learn',
   });
@@ -60,10 +60,14 @@ export async function newJob(context: CommandContext): Promise<void> {
 export async function saveUrl(context: CommandContext): Promise<void> {
   const { server, targets } = context;
   const likely = await targets.likelyContract();
-  const own = (likely && (await server.request('htmlContract/address', { contract: likely }))) ?? undefined;
-  const address = await askForAddress("The address of the page to save, or nothing for a contract's own", own, true);
+  const contractUrl = (likely && (await server.request('htmlContract/address', { contract: likely }))) ?? undefined;
+  const address = await askForUrl(
+    "The address of the page to save, or nothing for a contract's own",
+    contractUrl,
+    true,
+  );
   if (address === undefined) return;
-  const destination = await targets.destination(undefined, address === own ? likely : undefined, likely);
+  const destination = await targets.destination(undefined, address === contractUrl ? likely : undefined, likely);
   if (!destination || !(await ensureSaved(destination.contract))) return;
   const { contract } = destination;
   const jobs = contract ? await server.request('htmlContract/jobs', { contract }) : [];
@@ -72,12 +76,12 @@ export async function saveUrl(context: CommandContext): Promise<void> {
     jobs.length > 1 ? (await window.showQuickPick(choices, { placeHolder: 'For which job?' }))?.name : jobs[0];
   if (jobs.length > 0 && job === undefined) return;
   const env = contract ? await askForVariables(server, contract) : {};
-  const url = (address !== own && address) || undefined;
+  const url = (address !== contractUrl && address) || undefined;
   const prepared = env && (await download(context, { url, job, env, ...destination }));
-  if (prepared && (await addFixture(context, prepared))) tickWalkthrough('test');
+  if (prepared && (await addFixture(context, prepared))) completeWalkthroughStep('test');
 }
 
-async function askForAddress(prompt: string, value?: string, mayBeEmpty = false): Promise<string | undefined> {
+async function askForUrl(prompt: string, value?: string, mayBeEmpty = false): Promise<string | undefined> {
   if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
   const isValid = (text: string): boolean => /^https?:\/\/\S/i.test(text) || (mayBeEmpty && !text);
   const address = await window.showInputBox({
@@ -100,7 +104,7 @@ async function download(
     server.requestWithProgress(title, 'htmlContract/prepareDownload', { ...params, browser });
   const prepared = await request('Downloading the page');
   if (!prepared?.isShell) return prepared;
-  const ways = [
+  const choices = [
     {
       label: 'Draw It in a Browser',
       detail: 'Runs its scripts in Chrome or Edge, and sets request.browser.',
@@ -109,8 +113,8 @@ async function download(
     { label: 'Save It as It Is', detail: 'For reading the data that it embeds.', browser: false },
   ];
   const placeHolder = 'Scripts would add the content of this page.';
-  const way = await window.showQuickPick(ways, { placeHolder, ignoreFocusOut: true });
-  return way && request(way.browser ? 'Drawing the page' : 'Downloading the page', way.browser);
+  const choice = await window.showQuickPick(choices, { placeHolder, ignoreFocusOut: true });
+  return choice && request(choice.browser ? 'Drawing the page' : 'Downloading the page', choice.browser);
 }
 
 export async function downloadAssets(
@@ -151,6 +155,6 @@ async function addFixture(context: CommandContext, prepared: PendingWrite): Prom
   // Not awaited: the command is done whether or not the user answers.
   void window
     .showWarningMessage(escapeMarkup(warning), 'Sanitize Fixture')
-    .then(showingErrors((answer) => answer && generateTest(context, uri, contract, true)));
+    .then(withErrorNotification((answer) => answer && generateTest(context, uri, contract, true)));
   return true;
 }

@@ -1,9 +1,9 @@
 import { commands, type Disposable, Uri, workspace } from 'vscode';
-import { SECTION } from '../../server/protocol';
+import { SETTINGS_SECTION } from '../../server/protocol';
 import { ensureSaved } from '../editors';
 import { FileWriter } from '../edits';
-import { showingErrors, tickWalkthrough } from '../feedback';
-import { editorOf, showFile } from '../reveal';
+import { withErrorNotification, completeWalkthroughStep } from '../feedback';
+import { visibleEditorOf, showFile } from '../reveal';
 import type { ToPreview } from '../webview/messages';
 import { acceptOutput } from './accept';
 import { createContract, downloadAssets, exportFiles, generateTest, newJob, saveUrl } from './author';
@@ -14,11 +14,11 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'writer
   const { server, preview, runs } = parts;
   const targets = new Targets(server, preview);
   const context: CommandContext = { ...parts, targets, writer: new FileWriter(server) };
-  const openPreview = async (target: Target, then?: ToPreview): Promise<void> => {
+  const openPreview = async (target: Target, message?: ToPreview): Promise<void> => {
     const uri = await targets.page(target);
     if (!uri) return;
-    if (!editorOf(uri) && uri !== preview.page?.uri) await showFile(uri);
-    preview.open(Uri.parse(uri), undefined, then);
+    if (!visibleEditorOf(uri) && uri !== preview.page?.uri) await showFile(uri);
+    preview.open(Uri.parse(uri), undefined, message);
   };
   const handlers: Record<string, (target: Target, contract?: unknown) => unknown> = {
     openPreview: (page) => openPreview(page),
@@ -40,16 +40,16 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'writer
       const contract = await targets.contract(target);
       if (!contract || !(await ensureSaved(contract))) return;
       await runs.runContract(contract);
-      tickWalkthrough('test');
+      completeWalkthroughStep('test');
     },
-    acceptOutput: (...given) => acceptOutput(context, ...given),
+    acceptOutput: (...args) => acceptOutput(context, ...args),
   };
   const registered = Object.entries(handlers).map(([name, handler]) =>
-    commands.registerCommand(`${SECTION}.${name}`, showingErrors(handler)),
+    commands.registerCommand(`${SETTINGS_SECTION}.${name}`, withErrorNotification(handler)),
   );
   // VS Code's own context key `isWorkspaceTrusted` stays unset if workspace trust is disabled, so we set our own key.
-  const showTrust = (): unknown =>
-    commands.executeCommand('setContext', `${SECTION}.isRestricted`, !workspace.isTrusted);
-  showTrust();
-  return [workspace.onDidGrantWorkspaceTrust(showTrust), ...registered];
+  const updateTrustContext = (): unknown =>
+    commands.executeCommand('setContext', `${SETTINGS_SECTION}.isRestricted`, !workspace.isTrusted);
+  updateTrustContext();
+  return [workspace.onDidGrantWorkspaceTrust(updateTrustContext), ...registered];
 }

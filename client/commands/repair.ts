@@ -6,7 +6,7 @@ import { editContract } from '../edits';
 import type { CommandContext, Target } from './targets';
 
 export async function explain(context: CommandContext, target: Target, contract?: unknown): Promise<void> {
-  const page = await context.targets.claimedPage(target, contract);
+  const page = await context.targets.pageAndContract(target, contract);
   if (!page || !(await ensureSaved(page.uri))) return;
   const report = await context.server.requestWithProgress('Looking for what changed', 'htmlContract/explain', page);
   const show = (spotlight: Spotlight): void =>
@@ -23,7 +23,7 @@ export async function audit(context: CommandContext, target: Target): Promise<vo
 
 export async function shrink(context: CommandContext, target: Target, contract?: unknown): Promise<void> {
   const { server, targets, writer } = context;
-  const page = await targets.claimedPage(target, contract);
+  const page = await targets.pageAndContract(target, contract);
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
   const prepared = await server.requestWithProgress('Shrinking the page', 'htmlContract/shrink', {
@@ -41,12 +41,12 @@ export async function shrink(context: CommandContext, target: Target, contract?:
 function showWithFixes(
   { server, report: panel, preview }: CommandContext,
   report: Report,
-  again: () => Promise<void>,
+  rerun: () => Promise<void>,
   show?: (spotlight: Spotlight) => void,
 ): void {
   const applyFix = async ({ edit }: { edit: WorkspaceEdit }): Promise<void> => {
     preview.post({ type: 'spotlight' });
-    await editContract(server, { edit, basis: report.basis }, true).finally(again);
+    await editContract(server, { edit, basis: report.basis }, true).finally(rerun);
   };
   panel.show(report, { applyFix, show });
 }

@@ -1,6 +1,11 @@
 // Finds the page and contract that a command applies to, and asks the user only if that is unclear.
 import { type QuickPickItem, Uri, window, workspace } from 'vscode';
-import { type ContractLink, type ContractTests, type Destination, type PageAndContract } from '../../server/protocol';
+import {
+  type ContractLink,
+  type ContractTests,
+  type FixtureDestination,
+  type PageAndContract,
+} from '../../server/protocol';
 import { DRAWN_PAGE_GLOB, fileNameOf, isContract, isPage, mayBePage } from '../editors';
 import type { FileWriter } from '../edits';
 import { escapeMarkup } from '../feedback';
@@ -42,22 +47,25 @@ export class Targets {
   }
 
   /** Returns a page and a contract to check it with. Contracts that already check the page are preferred. */
-  async claimedPage(target: Target, contract?: unknown): Promise<PageAndContract | undefined> {
+  async pageAndContract(target: Target, contract?: unknown): Promise<PageAndContract | undefined> {
     const uri = await this.page(target);
     if (!uri) return undefined;
     if (typeof contract === 'string') return { uri, contract };
-    const claiming = await this.claiming(uri);
-    const chosen = await pick(claiming.length > 0 ? claiming : await this.all(), 'Under which contract?');
+    const claiming = await this.contractsFor(uri);
+    const chosen = await pickContract(
+      claiming.length > 0 ? claiming : await this.allContracts(),
+      'Under which contract?',
+    );
     return chosen && { uri, contract: chosen.uri };
   }
 
   /** Returns the active tab's fixtures: all fixtures of a contract, or the page itself. Hidden tabs are never used. */
-  async fixturesInFront(): Promise<PageAndContract[]> {
+  async activeFixtures(): Promise<PageAndContract[]> {
     const active = window.activeTextEditor?.document;
     const previewed = isPanel(window.tabGroups.activeTabGroup.activeTab, PREVIEW_TYPE) ? this.preview.page : undefined;
     if (active && isContract(active)) {
       const contract = active.uri.toString();
-      const { fixtures = [] } = (await this.all()).find(({ uri }) => uri === contract) ?? {};
+      const { fixtures = [] } = (await this.allContracts()).find(({ uri }) => uri === contract) ?? {};
       if (!fixtures[0]) throw new Error(`${fileNameOf(contract)} has no fixtures.`);
       return fixtures.map(({ uri }) => ({ uri, contract }));
     }
@@ -69,23 +77,28 @@ export class Targets {
         `No contract claims ${fileNameOf(uri)}, so no test would use its expectation. Run "Generate Regression Test".`,
       );
     const chosen =
-      claiming.find((link) => link.uri === previewed?.contract) ?? (await pick(claiming, 'Under which contract?'));
+      claiming.find((link) => link.uri === previewed?.contract) ??
+      (await pickContract(claiming, 'Under which contract?'));
     return chosen ? [{ uri, contract: chosen.uri }] : [];
   }
 
   async contract(target: Target): Promise<string | undefined> {
     const active = window.activeTextEditor?.document;
-    const given = uriOf(target) ?? (active && isContract(active) ? active.uri.toString() : undefined);
-    if (given) return given;
-    const claiming = active && mayBePage(active) ? await this.claiming(active.uri.toString()) : [];
-    return (await pick(claiming.length > 0 ? claiming : await this.all(), 'Which contract?'))?.uri;
+    const uri = uriOf(target) ?? (active && isContract(active) ? active.uri.toString() : undefined);
+    if (uri) return uri;
+    const claiming = active && mayBePage(active) ? await this.contractsFor(active.uri.toString()) : [];
+    return (await pickContract(claiming.length > 0 ? claiming : await this.allContracts(), 'Which contract?'))?.uri;
   }
 
   /** Chooses the contract for a new fixture: one whose globs match the page, another existing one, or a new one. */
-  async destination(page: string | undefined, contract?: unknown, likely?: string): Promise<Destination | undefined> {
+  async destination(
+    page: string | undefined,
+    contract?: unknown,
+    likely?: string,
+  ): Promise<FixtureDestination | undefined> {
     if (typeof contract === 'string') return { contract, runner: runnerFor(contract) };
-    const claiming = page ? await this.claiming(page) : [];
-    const fresh = { uri: '', name: 'New contract' };
+    const claiming = page ? await this.contractsFor(page) : [];
+    const newContract = { uri: '', name: 'New contract' };
     const others = claiming.length > 0 ? [] : await this.server.request('htmlContract/tests', {});
     // If a contract has a fixture with the same file name, the page probably belongs to that contract, so list it
     // first.
@@ -94,9 +107,9 @@ export class Targets {
     const choices =
       claiming.length > 0
         ? claiming
-        : [...others.filter(isLikely), fresh, ...others.filter((other) => !isLikely(other))];
-    const chosen = await pick(choices, 'Add the page to which contract?');
-    if (chosen !== fresh) return chosen && this.destination(page, chosen.uri);
+        : [...others.filter(isLikely), newContract, ...others.filter((other) => !isLikely(other))];
+    const chosen = await pickContract(choices, 'Add the page to which contract?');
+    if (chosen !== newContract) return chosen && this.destination(page, chosen.uri);
     const folder = await folderFor(page);
     return folder === undefined ? undefined : { folder, runner: runnerFor(folder) };
   }
@@ -105,16 +118,16 @@ export class Targets {
   async likelyContract(): Promise<string | undefined> {
     const active = window.activeTextEditor?.document;
     if (active && isContract(active)) return active.uri.toString();
-    const [claiming] = active && mayBePage(active) ? await this.claiming(active.uri.toString()) : [];
+    const [claiming] = active && mayBePage(active) ? await this.contractsFor(active.uri.toString()) : [];
     const [only, other] = await this.server.request('htmlContract/tests', {});
     return claiming?.uri ?? this.preview.page?.contract ?? (other ? undefined : only?.uri);
   }
 
-  private async claiming(uri: string): Promise<ContractLink[]> {
+  private async contractsFor(uri: string): Promise<ContractLink[]> {
     return (await this.server.request('htmlContract/verdicts', { uri })).flatMap(({ contract }) => contract ?? []);
   }
 
-  private async all(): Promise<ContractTests[]> {
+  private async allContracts(): Promise<ContractTests[]> {
     const contracts = await this.server.request('htmlContract/tests', {});
     if (contracts.length === 0)
       throw new Error('There is no contract yet. Run "New Job from URL", or "Create Contract from This Page".');
@@ -136,7 +149,7 @@ function uriOf(target: Target): string | undefined {
   return typeof target === 'string' || target instanceof Uri ? target.toString() : undefined;
 }
 
-async function pick(choices: ContractLink[], placeHolder: string): Promise<ContractLink | undefined> {
+async function pickContract(choices: ContractLink[], placeHolder: string): Promise<ContractLink | undefined> {
   if (choices.length === 1) return choices[0];
   return (await window.showQuickPick(choices.map(itemOf), { placeHolder }))?.choice;
 }

@@ -4,12 +4,12 @@ import type { JobFailure, PageAndContract, Report, ReportItem, Spotlight } from 
 import type { CommandContext } from '../commands/targets';
 import { ensureSaved, isContract } from '../editors';
 import { editContract } from '../edits';
-import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
+import { escapeMarkup, withErrorNotification, completeWalkthroughStep } from '../feedback';
 import { showFile } from '../reveal';
 import { askForVariables } from '../variables';
 import { type Job, type JobModel, outcomeOf } from './model';
 import { pinKeptPage } from './pin';
-import { describe } from './view';
+import { describeJob } from './view';
 
 export type JobContext = Pick<CommandContext, 'server' | 'preview' | 'report' | 'writer'> & { model: JobModel };
 
@@ -20,9 +20,9 @@ export type JobContext = Pick<CommandContext, 'server' | 'preview' | 'report' | 
 export class JobActions {
   private env: Record<string, string> | undefined;
   /** The URIs of the kept pages (failed pages that the job saved) that these reports have opened. */
-  private readonly opened = new Set<string>();
+  private readonly openedPages = new Set<string>();
   /** A kept page that passes after a repair, and has not yet been pinned as a fixture. */
-  private pinnable: PageAndContract | undefined;
+  private pinnablePage: PageAndContract | undefined;
 
   constructor(
     private readonly context: JobContext,
@@ -44,7 +44,7 @@ export class JobActions {
     const check = env && (await server.requestWithProgress(title, 'htmlContract/checkJob', { id, env, accept }));
     if (!check) return;
     model.recordCheck(id, check);
-    tickWalkthrough('job');
+    completeWalkthroughStep('job');
     this.job = { ...this.job, check };
     if (check.failure)
       return this.showFailure(check.failure, accept && 'Nothing was accepted, as the job now finds something else.');
@@ -54,16 +54,16 @@ export class JobActions {
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(
       tabs.filter(
-        ({ input, isDirty }) => input instanceof TabInputText && !isDirty && this.opened.has(input.uri.toString()),
+        ({ input, isDirty }) => input instanceof TabInputText && !isDirty && this.openedPages.has(input.uri.toString()),
       ),
     );
   }
 
   private buttonsOf(report: Report, failure?: JobFailure): Record<string, () => Promise<void>> {
-    const page = this.pinnable;
+    const page = this.pinnablePage;
     const pin = async (): Promise<void> => {
       if (!(await pinKeptPage(this.context, page!, () => this.variables()))) return;
-      this.pinnable = undefined;
+      this.pinnablePage = undefined;
       const summary = `The page is pinned. ${failure ? 'Check the job again.' : report.summary}`;
       this.context.report.show(this.withTitle({ ...report, summary }), { actions: this.buttonsOf(report) });
     };
@@ -85,11 +85,11 @@ export class JobActions {
     const report = await server.requestWithProgress('Looking for what changed', 'htmlContract/explainJob', params);
     if (!report) return;
     const { page, basis, canPin } = report;
-    this.pinnable = canPin ? page : undefined;
+    this.pinnablePage = canPin ? page : undefined;
     if (page) {
-      this.opened.add(Uri.parse(page.uri).toString());
+      this.openedPages.add(Uri.parse(page.uri).toString());
       // Show the report even if the editor cannot open the page, as happens with a binary file.
-      await showingErrors(showFile)(page.uri, true);
+      await withErrorNotification(showFile)(page.uri, true);
     }
     panel.show(this.withTitle({ ...report, summary: [note, report.summary].filter(Boolean).join(' ') }), {
       actions: this.buttonsOf(report, failure),
@@ -97,7 +97,7 @@ export class JobActions {
         preview.post({ type: 'spotlight' });
         // Save the contract after the edit, because pinning and checking read it from disk.
         await editContract(server, { edit, basis }, true, true).finally(() => this.showFailure(failure));
-        tickWalkthrough('repair');
+        completeWalkthroughStep('repair');
       },
       show: (spotlight: Spotlight) =>
         preview.open(Uri.parse(page!.uri), page!.contract, { type: 'spotlight', spotlight }),
@@ -105,7 +105,7 @@ export class JobActions {
   }
 
   private withTitle(report: Report): Report {
-    const state = describe(this.job);
+    const state = describeJob(this.job);
     return { ...report, title: `Job: ${this.job.name}`, subtitle: state[0]!.toUpperCase() + state.slice(1) };
   }
 }

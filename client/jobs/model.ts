@@ -1,8 +1,8 @@
 // The workspace's jobs: their status from the state folders, and the results of later checks in the editor.
 import { type Disposable, EventEmitter, RelativePattern, Uri, workspace, type WorkspaceFolder } from 'vscode';
 import { isAbsolute } from 'node:path';
-import { type JobFolder, type JobId, type JobOutcome, type ListedJob, SECTION } from '../../server/protocol';
-import { latest, Owner } from '../listeners';
+import { type JobFolder, type JobId, type JobOutcome, type ListedJob, SETTINGS_SECTION } from '../../server/protocol';
+import { coalesce, DisposableOwner } from '../listeners';
 import type { Server } from '../server';
 
 const DEFAULT_STATE_FOLDER = 'state';
@@ -17,12 +17,12 @@ export function outcomeOf(job: Job): JobOutcome {
   return job.check ?? job;
 }
 
-export function keyOf({ folder, contract, job }: JobId): string {
+export function jobKeyOf({ folder, contract, job }: JobId): string {
   return JSON.stringify([folder, contract, job]);
 }
 
 export function jobFolderOf({ uri }: WorkspaceFolder): JobFolder {
-  const stateFolder = workspace.getConfiguration(SECTION, uri).get<string>('stateFolder')?.trim();
+  const stateFolder = workspace.getConfiguration(SETTINGS_SECTION, uri).get<string>('stateFolder')?.trim();
   return { folder: uri.toString(), stateFolder: stateFolder || DEFAULT_STATE_FOLDER };
 }
 
@@ -30,10 +30,10 @@ export function foldersOnDisk(): WorkspaceFolder[] {
   return (workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
 }
 
-export class JobModel extends Owner {
+export class JobModel extends DisposableOwner {
   /** An error message for each state folder that cannot be read. */
   errors: string[] = [];
-  private listed: ListedJob[] = [];
+  private listedJobs: ListedJob[] = [];
   /**
    * The last check of each job. `after` identifies the job's last run at that time, so that a newer run invalidates the
    * check.
@@ -42,32 +42,32 @@ export class JobModel extends Owner {
   private watchers: Disposable[] = [];
   private readonly changes = new EventEmitter<void>();
   readonly onChanged = this.changes.event;
-  readonly refresh = latest(() => this.load());
+  readonly refresh = coalesce(() => this.load());
 
   constructor(private readonly server: Server) {
     super();
-    this.own(
+    this.register(
       this.changes,
       { dispose: () => this.watchers.forEach((watcher) => void watcher.dispose()) },
       server.onChanged(({ files }) => files.length > 0 && this.refresh()),
       workspace.onDidChangeWorkspaceFolders(() => this.watch()),
       workspace.onDidChangeConfiguration(
-        (event) => event.affectsConfiguration(`${SECTION}.stateFolder`) && this.watch(),
+        (event) => event.affectsConfiguration(`${SETTINGS_SECTION}.stateFolder`) && this.watch(),
       ),
     );
     this.watch();
   }
 
   get jobs(): Job[] {
-    return this.listed.map((job) => {
-      const { check, after } = this.checks.get(keyOf(job.id)) ?? {};
-      return { ...job, check: after === lastRunOf(job) ? check : undefined };
+    return this.listedJobs.map((job) => {
+      const { check, after } = this.checks.get(jobKeyOf(job.id)) ?? {};
+      return { ...job, check: after === lastRunKeyOf(job) ? check : undefined };
     });
   }
 
   recordCheck(id: JobId, check: JobOutcome): void {
-    const job = this.listed.find((each) => keyOf(each.id) === keyOf(id));
-    if (job) this.checks.set(keyOf(id), { check, after: lastRunOf(job) });
+    const job = this.listedJobs.find((each) => jobKeyOf(each.id) === jobKeyOf(id));
+    if (job) this.checks.set(jobKeyOf(id), { check, after: lastRunKeyOf(job) });
     this.changes.fire();
   }
 
@@ -93,7 +93,7 @@ export class JobModel extends Owner {
     const responses = await Promise.allSettled(
       foldersOnDisk().map((folder) => this.server.request('htmlContract/listJobs', jobFolderOf(folder))),
     );
-    this.listed = responses.flatMap((response) => (response.status === 'fulfilled' ? response.value : []));
+    this.listedJobs = responses.flatMap((response) => (response.status === 'fulfilled' ? response.value : []));
     this.errors = responses.flatMap((response) =>
       response.status === 'rejected' ? (response.reason as Error).message : [],
     );
@@ -101,6 +101,6 @@ export class JobModel extends Owner {
   }
 }
 
-function lastRunOf({ id, lastRun, since }: ListedJob): string {
+function lastRunKeyOf({ id, lastRun, since }: ListedJob): string {
   return [id.stateFolder, lastRun, since].join();
 }

@@ -1,6 +1,6 @@
 // Pins a kept page, which means turning a failed page that a job saved into a fixture with a test.
 import { commands, window, workspace } from 'vscode';
-import { type PageAndContract, SECTION } from '../../server/protocol';
+import { type PageAndContract, SETTINGS_SECTION } from '../../server/protocol';
 import type { CommandContext } from '../commands/targets';
 import { ensureSaved } from '../editors';
 import { escapeMarkup } from '../feedback';
@@ -44,7 +44,7 @@ export async function handleKeptPage(context: PinContext, page: PageAndContract)
   }
   const warning = escapeMarkup(`This page still fails, so its test would record the failure. ${kept.error}`);
   const answer = await window.showWarningMessage(warning, 'Find a Repair', 'Pin the Failure');
-  if (answer === 'Find a Repair') await commands.executeCommand(`${SECTION}.explain`, page.uri, page.contract);
+  if (answer === 'Find a Repair') await commands.executeCommand(`${SETTINGS_SECTION}.explain`, page.uri, page.contract);
   return answer !== 'Pin the Failure';
 }
 
@@ -52,5 +52,5 @@ export async function handleKeptPage(context: PinContext, page: PageAndContract)
 function offerSanitizing({ warning, uri, contract }: PageAndContract & { warning: string }): void {
   void window
     .showWarningMessage(escapeMarkup(warning), 'Sanitize Fixture')
-    .then((answer) => answer && commands.executeCommand(`${SECTION}.addSanitized`, uri, contract));
+    .then((answer) => answer && commands.executeCommand(`${SETTINGS_SECTION}.addSanitized`, uri, contract));
 }

@@ -1,11 +1,11 @@
 // The Jobs view and its commands.
 import { commands, type Disposable, window } from 'vscode';
-import { type Scheduler, SECTION } from '../../server/protocol';
+import { type Scheduler, SETTINGS_SECTION } from '../../server/protocol';
 import { FileWriter } from '../edits';
-import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
+import { escapeMarkup, withErrorNotification, completeWalkthroughStep } from '../feedback';
 import { JobActions, type JobContext } from './actions';
 import { foldersOnDisk, type Job, jobFolderOf, JobModel } from './model';
-import { describe, JobsView, type Row } from './view';
+import { describeJob, JobsView, type Row } from './view';
 
 const SCHEDULERS: { label: string; detail: string; scheduler: Scheduler }[] = [
   {
@@ -16,7 +16,7 @@ const SCHEDULERS: { label: string; detail: string; scheduler: Scheduler }[] = [
   { label: 'cron', detail: 'A line for the crontab of this machine, which mails the news.', scheduler: 'cron' },
 ];
 
-const TIMES = [
+const FREQUENCIES = [
   { label: 'Every night', description: '0 3 * * *' },
   { label: 'Every hour', description: '17 * * * *' },
   { label: 'Every Monday', description: '0 3 * * 1' },
@@ -25,18 +25,18 @@ const TIMES = [
 export function registerJobs(parts: Omit<JobContext, 'model' | 'writer'>): Disposable[] {
   const model = new JobModel(parts.server);
   const context: JobContext = { ...parts, model, writer: new FileWriter(parts.server) };
-  const onJob = (act: (actions: JobActions) => Promise<void>) => async (row?: Row) => {
+  const jobCommand = (act: (actions: JobActions) => Promise<void>) => async (row?: Row) => {
     const job = row?.job ?? (await pickJob(model));
     if (job) await act(new JobActions(context, job));
   };
   const handlers: Record<string, (row?: Row) => Promise<void>> = {
-    openJob: onJob((job) => job.open()),
-    checkNow: onJob((job) => job.check()),
+    openJob: jobCommand((job) => job.open()),
+    checkNow: jobCommand((job) => job.check()),
     refreshJobs: model.refresh,
     schedule: () => schedule(context),
   };
   const registered = Object.entries(handlers).map(([name, handler]) =>
-    commands.registerCommand(`${SECTION}.${name}`, showingErrors(handler)),
+    commands.registerCommand(`${SETTINGS_SECTION}.${name}`, withErrorNotification(handler)),
   );
   return [model, new JobsView(model), ...registered];
 }
@@ -46,7 +46,7 @@ async function pickJob(model: JobModel): Promise<Job | undefined> {
   const { jobs, errors } = model;
   if (jobs.length === 0) throw new Error(errors[0] ?? 'No contract here has a "url", so there is no job yet.');
   if (jobs.length === 1) return jobs[0];
-  const items = jobs.map((job) => ({ label: escapeMarkup(job.name), description: describe(job), job }));
+  const items = jobs.map((job) => ({ label: escapeMarkup(job.name), description: describeJob(job), job }));
   return (await window.showQuickPick(items, { placeHolder: 'Which job?' }))?.job;
 }
 
@@ -56,9 +56,9 @@ async function schedule({ server, writer }: JobContext): Promise<void> {
   const folder = folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick();
   const offered = SCHEDULERS.filter(({ scheduler }) => scheduler !== 'cron' || process.platform !== 'win32');
   const where = folder && (await window.showQuickPick(offered, { placeHolder: 'What runs the jobs?' }));
-  const when = where && (await window.showQuickPick(TIMES, { placeHolder: 'How often?' }));
+  const when = where && (await window.showQuickPick(FREQUENCIES, { placeHolder: 'How often?' }));
   if (!when) return;
   const params = { ...jobFolderOf(folder), scheduler: where.scheduler, times: when.description };
   if (await writer.confirmAndWrite(await server.request('htmlContract/prepareSchedule', params)))
-    tickWalkthrough('schedule');
+    completeWalkthroughStep('schedule');
 }

@@ -12,11 +12,11 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { type JobOutcome, SECTION } from '../../server/protocol';
+import { type JobOutcome, SETTINGS_SECTION } from '../../server/protocol';
 import { editorRange } from '../editors';
 import { escapeMarkup } from '../feedback';
-import { Owner } from '../listeners';
-import { foldersOnDisk, type Job, type JobModel, keyOf, outcomeOf } from './model';
+import { DisposableOwner } from '../listeners';
+import { foldersOnDisk, type Job, type JobModel, jobKeyOf, outcomeOf } from './model';
 
 const MAX_REASONS = 5;
 
@@ -34,22 +34,22 @@ export interface Row {
   text?: string;
 }
 
-export class JobsView extends Owner implements TreeDataProvider<Row> {
+export class JobsView extends DisposableOwner implements TreeDataProvider<Row> {
   readonly onDidChangeTreeData;
 
   constructor(private readonly model: JobModel) {
     super();
     this.onDidChangeTreeData = model.onChanged;
-    const view = window.createTreeView(`${SECTION}.jobs`, { treeDataProvider: this });
+    const view = window.createTreeView(`${SETTINGS_SECTION}.jobs`, { treeDataProvider: this });
     const problems = languages.createDiagnosticCollection('html-contract jobs');
     const show = (): void => {
       const failing = model.jobs.filter((job) => outcomeOf(job).failure);
       const value = failing.length;
       view.badge = value > 0 ? { value, tooltip: value === 1 ? '1 job fails' : `${value} jobs fail` } : undefined;
       problems.clear();
-      problems.set(failing.map(problemOf));
+      problems.set(failing.map(diagnosticEntryOf));
     };
-    this.own(view, problems, model.onChanged(show));
+    this.register(view, problems, model.onChanged(show));
   }
 
   getChildren(row?: Row): Row[] {
@@ -60,20 +60,20 @@ export class JobsView extends Owner implements TreeDataProvider<Row> {
   }
 
   getTreeItem({ job, text }: Row): TreeItem {
-    const command = job && { title: 'Open', command: `${SECTION}.openJob`, arguments: [{ job }] };
+    const command = job && { title: 'Open', command: `${SETTINGS_SECTION}.openJob`, arguments: [{ job }] };
     if (text !== undefined)
       return { label: labelOf(text), tooltip: text, command, iconPath: job ? undefined : ICONS.failing };
     const { state, lastRun } = outcomeOf(job!);
     const reasons = reasonsOf(job!);
     const folder = foldersOnDisk().length > 1 && workspace.getWorkspaceFolder(Uri.parse(job!.id.folder))?.name;
     const name = folder ? `${folder}/${job!.name}` : job!.name;
-    const description = describe(job!);
+    const description = describeJob(job!);
     return {
       // The ID includes the state, so that VS Code treats a job that starts failing as a new row and expands it.
-      id: `${keyOf(job!.id)} ${state}`,
+      id: `${jobKeyOf(job!.id)} ${state}`,
       label: labelOf(name),
       description,
-      tooltip: [`${name}: ${description}`, !job!.check && lastRun && `Last run ${timeOf(lastRun)}`, ...reasons]
+      tooltip: [`${name}: ${description}`, !job!.check && lastRun && `Last run ${formatTime(lastRun)}`, ...reasons]
         .filter(Boolean)
         .join('\n'),
       iconPath: ICONS[state],
@@ -85,18 +85,18 @@ export class JobsView extends Owner implements TreeDataProvider<Row> {
 }
 
 /** Describes the job's state and since when, such as "failing since Mar 3, 3:00 AM". */
-export function describe(job: Job): string {
+export function describeJob(job: Job): string {
   const { check } = job;
   if (!check || (check.state === 'failing' && job.state === 'failing') || check.state === 'accepted')
     return describeRun({ ...job, state: check?.state ?? job.state });
-  return `${check.state} when checked ${timeOf(check.lastRun!)}`;
+  return `${check.state} when checked ${formatTime(check.lastRun!)}`;
 }
 
 function describeRun({ state, since }: JobOutcome): string {
   if (state === 'new') return 'not run yet';
   if (state === 'accepted') return 'accepted for the next run';
   const link = { passing: ', unchanged since', changed: '', failing: ' since' }[state];
-  return since ? `${state}${link} ${timeOf(since)}` : state;
+  return since ? `${state}${link} ${formatTime(since)}` : state;
 }
 
 function reasonsOf(job: Job): string[] {
@@ -116,9 +116,9 @@ function reasonsOf(job: Job): string[] {
   return [...messages.slice(0, MAX_REASONS), ...(more > 0 ? [`… and ${more} more`] : [])];
 }
 
-function problemOf(job: Job): [Uri, Diagnostic[]] {
+function diagnosticEntryOf(job: Job): [Uri, Diagnostic[]] {
   const { code, message, location } = outcomeOf(job).failure!.errors[0]!;
-  const problem = new Diagnostic(editorRange(location.range), `The job ${job.name} is ${describe(job)}: ${message}`);
+  const problem = new Diagnostic(editorRange(location.range), `The job ${job.name} is ${describeJob(job)}: ${message}`);
   return [Uri.parse(location.uri), [Object.assign(problem, { code, source: 'html-contract job' })]];
 }
 
@@ -126,7 +126,7 @@ function labelOf(text: string): string {
   return escapeMarkup(text.replace(/[\s\p{Cc}]+/gu, ' '));
 }
 
-function timeOf(instant: string): string {
+function formatTime(instant: string): string {
   const date = new Date(instant);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
   return date.toLocaleString(env.language, {

@@ -4,23 +4,23 @@ import type { ContractUpdate, PendingWrite, Lesson, PageParams, ParamsOf } from 
 import { folderFor } from '../folders';
 import { ensureSaved } from '../editors';
 import { editContract, FileWriter } from '../edits';
-import { escapeMarkup, tickWalkthrough } from '../feedback';
+import { escapeMarkup, completeWalkthroughStep } from '../feedback';
 import type { Server } from '../server';
 import { askForVariables } from '../variables';
 import type { ToPreview } from '../webview/messages';
-import type { FromTeaching } from '../webview/teaching-messages';
+import type { FromAuthoringView } from '../webview/teaching-messages';
 
 export class Authoring {
-  private running: CancellationTokenSource | undefined;
+  private pendingTeach: CancellationTokenSource | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly post: (message: ToPreview) => void,
     /** Makes the preview use a contract that was just created. */
-    private readonly choose: (contract: string) => void,
+    private readonly useContract: (contract: string) => void,
   ) {}
 
-  receive(page: PageParams, message: FromTeaching): Promise<void> {
+  receive(page: PageParams, message: FromAuthoringView): Promise<void> {
     if (message.type === 'teach') return this.teach(page, message.lesson, message.serial);
     const work = message.type === 'apply' ? this.apply(page, message.lesson) : this.learn(page, message);
     return work.finally(() => this.post({ type: 'idle' }));
@@ -42,8 +42,8 @@ export class Authoring {
 
   /** Requests the similar elements first, which is quick, and then the rule. The next click cancels both requests. */
   private async teach(page: PageParams, lesson: Lesson, serial: number): Promise<void> {
-    this.running?.cancel();
-    const { token } = (this.running = new CancellationTokenSource());
+    this.pendingTeach?.cancel();
+    const { token } = (this.pendingTeach = new CancellationTokenSource());
     const params = { ...page, lesson };
     try {
       this.post({ type: 'lesson', serial, alike: await this.server.request('htmlContract/alike', params, token) });
@@ -59,11 +59,11 @@ export class Authoring {
     const update = await this.server.request('htmlContract/prepareLesson', { ...params, lesson });
     if (!(await this.write(update))) return;
     this.post({ type: 'applied' });
-    tickWalkthrough('point');
-    await this.renew(update);
+    completeWalkthroughStep('point');
+    await this.renewFixtures(update);
   }
 
-  private async learn(page: PageParams, { values, isPartial }: FromTeaching & { type: 'learn' }): Promise<void> {
+  private async learn(page: PageParams, { values, isPartial }: FromAuthoringView & { type: 'learn' }): Promise<void> {
     const params = (await ensureSaved(page.uri)) && (await withFolder(page));
     if (!params) return;
     try {
@@ -75,7 +75,7 @@ export class Authoring {
       });
       if (!learned || !(await this.write(learned))) return;
       this.post({ type: 'learned', notes: learned.notes, offersRest: learned.offersRest });
-      await this.renew(learned);
+      await this.renewFixtures(learned);
     } catch (error) {
       this.post({ type: 'learned', notes: [{ tone: 'bad', text: (error as Error).message }] });
     }
@@ -86,23 +86,23 @@ export class Authoring {
     const { files, change, renewal, show } = update;
     if (files[0] && !(await new FileWriter(this.server).confirmAndWrite(update))) return false;
     if (change) await editContract(this.server, change, false, renewal !== undefined);
-    if (show) this.choose(show);
+    if (show) this.useContract(show);
     return true;
   }
 
-  private async renew({ renewal }: ContractUpdate): Promise<void> {
+  private async renewFixtures({ renewal }: ContractUpdate): Promise<void> {
     if (!renewal || !(await ensureSaved(renewal.contract))) return;
     const { contract, toRecord } = renewal;
-    const unrecorded = (cause: string): never => {
+    const throwUnrecorded = (cause: string): never => {
       throw new Error(`The contract is saved, but its run is not recorded. ${cause} Then run "Save URL as Fixture".`);
     };
-    if (toRecord && !workspace.isTrusted) unrecorded('Trust the workspace.');
+    if (toRecord && !workspace.isTrusted) throwUnrecorded('Trust the workspace.');
     const env = toRecord ? await askForVariables(this.server, contract) : {};
     if (!env) return;
     const title = toRecord ? 'Recording the run' : 'Renewing the tests';
     const prepared = await this.server
       .requestWithProgress(title, 'htmlContract/prepareRenewal', { ...renewal, env })
-      .catch((error: Error) => (toRecord ? unrecorded(error.message) : Promise.reject(error)));
+      .catch((error: Error) => (toRecord ? throwUnrecorded(error.message) : Promise.reject(error)));
     if (
       !prepared ||
       !(await new FileWriter(this.server).confirmAndWrite(prepared.hasFailed ? { ...prepared, summary: '' } : prepared))

@@ -12,18 +12,18 @@ import {
 } from 'vscode';
 import type { PageParams } from '../../server/protocol';
 import { editorRange, fileNameOf, isPage } from '../editors';
-import { showingErrors } from '../feedback';
-import { latest, Owner } from '../listeners';
-import { columnBeside, editorOf, movePanel, reveal, showFile } from '../reveal';
+import { withErrorNotification } from '../feedback';
+import { coalesce, DisposableOwner } from '../listeners';
+import { columnBeside, visibleEditorOf, movePanel, reveal, showFile } from '../reveal';
 import type { Server } from '../server';
 import type { FromPreview, PreviewState, ToPreview, View } from '../webview/messages';
 import { Authoring } from './authoring';
-import { loadShell, PREVIEW_TYPE } from './shell';
+import { loadWebviewHtml, PREVIEW_TYPE } from './shell';
 
 const MAX_REMEMBERED = 100;
 
 /** The preview panel. There is only one, and it follows the active page. */
-export class PreviewPanel extends Owner {
+export class PreviewPanel extends DisposableOwner {
   private panel: WebviewPanel | undefined;
   private state: PreviewState = { uri: '', showSkipped: false, chosen: {} };
   /** The URI of the contract that the preview uses. */
@@ -39,48 +39,48 @@ export class PreviewPanel extends Owner {
   /**
    * The preview's own recent selections in the editor. The editor reports them as cursor moves, which must be ignored.
    */
-  private revealed: Range[] = [];
+  private revealedRanges: Range[] = [];
   /**
    * Another page of the run, opened by a click on a value. The preview switches to it only when the user clicks or
    * types there.
    */
-  private visited: string | undefined;
-  private readonly refresh = latest(() => this.render());
-  private readonly revealLatest = latest(() => this.reveal());
+  private visitedUri: string | undefined;
+  private readonly refresh = coalesce(() => this.render());
+  private readonly revealLatest = coalesce(() => this.reveal());
   private readonly authoring: Authoring;
 
   constructor(
     private readonly server: Server,
-    private readonly extension: Uri,
+    private readonly extensionUri: Uri,
   ) {
     super();
     this.authoring = new Authoring(
       server,
       (message) => this.post(message),
-      (contract) => this.follow(this.state.uri, contract),
+      (contract) => this.switchToPage(this.state.uri, contract),
     );
-    const isShown = (uri: Uri): boolean => uri.toString() === this.state.uri;
-    this.own(
+    const isPreviewed = (uri: Uri): boolean => uri.toString() === this.state.uri;
+    this.register(
       { dispose: () => this.panel?.dispose() },
       window.registerWebviewPanelSerializer(PREVIEW_TYPE, {
-        deserializeWebviewPanel: async (panel, state?: PreviewState) => this.adopt(panel, state),
+        deserializeWebviewPanel: async (panel, state?: PreviewState) => this.attachPanel(panel, state),
       }),
       server.onChanged(this.refresh),
       workspace.onDidGrantWorkspaceTrust(this.refresh),
       window.onDidChangeActiveTextEditor((editor) => {
         const uri = editor && isPage(editor.document) ? editor.document.uri.toString() : undefined;
-        if (uri && uri !== this.visited) this.follow(uri);
+        if (uri && uri !== this.visitedUri) this.switchToPage(uri);
       }),
       window.onDidChangeTextEditorSelection(({ textEditor: { document }, kind }) => {
         const isByUser =
           kind === TextEditorSelectionChangeKind.Mouse || kind === TextEditorSelectionChangeKind.Keyboard;
-        if (isByUser && document.uri.toString() === this.visited) this.follow(this.visited);
+        if (isByUser && document.uri.toString() === this.visitedUri) this.switchToPage(this.visitedUri);
       }),
-      workspace.onDidOpenTextDocument(({ uri }) => isShown(uri) && this.refresh()),
-      workspace.onDidCloseTextDocument(({ uri }) => isShown(uri) && this.refresh()),
-      workspace.onDidChangeTextDocument(({ document }) => isShown(document.uri) && this.refresh()),
+      workspace.onDidOpenTextDocument(({ uri }) => isPreviewed(uri) && this.refresh()),
+      workspace.onDidCloseTextDocument(({ uri }) => isPreviewed(uri) && this.refresh()),
+      workspace.onDidChangeTextDocument(({ document }) => isPreviewed(document.uri) && this.refresh()),
       window.onDidChangeTextEditorSelection(
-        (event) => isShown(event.textEditor.document.uri) && this.showCursor(event),
+        (event) => isPreviewed(event.textEditor.document.uri) && this.showCursor(event),
       ),
     );
   }
@@ -98,10 +98,10 @@ export class PreviewPanel extends Owner {
     else if (this.panel) movePanel(this.panel, viewColumn);
     else {
       const options = { enableFindWidget: true, retainContextWhenHidden: true };
-      this.adopt(window.createWebviewPanel(PREVIEW_TYPE, 'Extraction', { viewColumn, preserveFocus }, options));
+      this.attachPanel(window.createWebviewPanel(PREVIEW_TYPE, 'Extraction', { viewColumn, preserveFocus }, options));
     }
     this.pendingMessage = then;
-    this.follow(page.toString(), contract);
+    this.switchToPage(page.toString(), contract);
     void this.refresh();
   }
 
@@ -113,7 +113,7 @@ export class PreviewPanel extends Owner {
     void this.panel?.webview.postMessage(sent);
   }
 
-  private adopt(panel: WebviewPanel, restored?: PreviewState): void {
+  private attachPanel(panel: WebviewPanel, restored?: PreviewState): void {
     this.panel?.dispose();
     this.panel = panel;
     const { showSkipped, chosen } = { ...this.state, ...restored };
@@ -123,15 +123,15 @@ export class PreviewPanel extends Owner {
       this.server.setPreviewed({});
     });
     panel.onDidChangeViewState(() => void this.refresh());
-    panel.webview.onDidReceiveMessage(showingErrors((message: FromPreview) => this.receive(message)));
-    loadShell(panel.webview, this.extension, 'preview');
-    if (restored) this.follow(restored.uri);
+    panel.webview.onDidReceiveMessage(withErrorNotification((message: FromPreview) => this.receive(message)));
+    loadWebviewHtml(panel.webview, this.extensionUri, 'preview');
+    if (restored) this.switchToPage(restored.uri);
   }
 
   /** Switches the preview to a page. Without `contract`, it uses the contract that was last chosen for that page. */
-  private follow(uri: string, contract?: string): void {
+  private switchToPage(uri: string, contract?: string): void {
     if (!this.panel || (uri === this.state.uri && contract === undefined)) return;
-    this.visited = undefined;
+    this.visitedUri = undefined;
     this.post({ type: 'busy', isOtherPage: uri !== this.state.uri });
     const entries = Object.entries(this.state.chosen).slice(-MAX_REMEMBERED);
     const chosen = Object.fromEntries(contract === undefined ? entries : [...entries, [uri, contract]]);
@@ -173,15 +173,15 @@ export class PreviewPanel extends Owner {
 
   private async reveal(): Promise<void> {
     const { location, takesFocus } = this.pendingReveal!;
-    this.revealed = [...this.revealed.slice(-MAX_REMEMBERED), editorRange(location.range)];
-    if (location.uri !== this.state.uri) this.visited = Uri.parse(location.uri).toString();
-    await showingErrors(reveal)(location, takesFocus ? undefined : this.panel);
+    this.revealedRanges = [...this.revealedRanges.slice(-MAX_REMEMBERED), editorRange(location.range)];
+    if (location.uri !== this.state.uri) this.visitedUri = Uri.parse(location.uri).toString();
+    await withErrorNotification(reveal)(location, takesFocus ? undefined : this.panel);
   }
 
   private showCursor({ selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
     // An event without a kind is not the user's: a reload moved the cursor, or a reopened tab restored it.
     if (!selection || kind === undefined) return;
-    if (kind === TextEditorSelectionChangeKind.Command && this.revealed.some((range) => range.isEqual(selection)))
+    if (kind === TextEditorSelectionChangeKind.Command && this.revealedRanges.some((range) => range.isEqual(selection)))
       return;
     const { line, character } = selection.start;
     this.post({ type: 'cursor', position: { line, character } });
@@ -211,9 +211,9 @@ export class PreviewPanel extends Owner {
         this.state = { ...this.state, showSkipped: message.isOn };
         return this.refresh();
       case 'choose':
-        return this.follow(page.uri, message.contract);
+        return this.switchToPage(page.uri, message.contract);
       case 'reveal':
-        if (message.ifVisible && !editorOf(message.location.uri)) return undefined;
+        if (message.ifVisible && !visibleEditorOf(message.location.uri)) return undefined;
         this.pendingReveal = message;
         return this.revealLatest();
       case 'propose':

@@ -1,10 +1,10 @@
 import { type Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
 import type { Report, ReportItem, Spotlight } from '../../server/protocol';
-import { showingErrors } from '../feedback';
-import { Owner } from '../listeners';
+import { withErrorNotification } from '../feedback';
+import { DisposableOwner } from '../listeners';
 import { freeColumn, isPanel, reveal } from '../reveal';
 import type { FromReport, ToReport } from '../webview/report-messages';
-import { loadShell, PREVIEW_TYPE } from './shell';
+import { loadWebviewHtml, PREVIEW_TYPE } from './shell';
 
 interface Handlers {
   applyFix?(fix: NonNullable<ReportItem['fix']>): Promise<unknown>;
@@ -14,13 +14,13 @@ interface Handlers {
 }
 
 /** Shows the latest report of explain, shrink, audit or a job. */
-export class ReportPanel extends Owner {
+export class ReportPanel extends DisposableOwner {
   private panel: WebviewPanel | undefined;
   private current: { report: Report; handlers: Handlers; isBusy?: boolean } | undefined;
 
-  constructor(private readonly extension: Uri) {
+  constructor(private readonly extensionUri: Uri) {
     super();
-    this.own({ dispose: () => this.panel?.dispose() });
+    this.register({ dispose: () => this.panel?.dispose() });
   }
 
   show(report: Report, handlers: Handlers): void {
@@ -39,8 +39,8 @@ export class ReportPanel extends Owner {
       enableFindWidget: true,
     });
     panel.onDidDispose(() => (this.panel = this.current = undefined));
-    panel.webview.onDidReceiveMessage(showingErrors((message: FromReport) => this.receive(message)));
-    loadShell(panel.webview, this.extension, 'report');
+    panel.webview.onDidReceiveMessage(withErrorNotification((message: FromReport) => this.receive(message)));
+    loadWebviewHtml(panel.webview, this.extensionUri, 'report');
     return panel;
   }
 
@@ -53,14 +53,14 @@ export class ReportPanel extends Owner {
     if (message.type === 'ready') return this.post();
     if (message.type === 'reveal') return reveal(message.location, this.panel);
     const { report, handlers } = this.current!;
-    if (message.type === 'act') return this.once(handlers.actions?.[message.label]);
+    if (message.type === 'act') return this.runUnlessBusy(handlers.actions?.[message.label]);
     const { fix, spotlight } = report.sections[message.section]?.items[message.item] ?? {};
     if (message.type === 'show' && spotlight) handlers.show?.(spotlight);
-    if (message.type === 'fix' && fix) await this.once(async () => handlers.applyFix?.(fix));
+    if (message.type === 'fix' && fix) await this.runUnlessBusy(async () => handlers.applyFix?.(fix));
   }
 
   /** Ignores a click while the previous click's action is still running, so that a double click acts once. */
-  private async once(action: (() => Promise<unknown>) | undefined): Promise<void> {
+  private async runUnlessBusy(action: (() => Promise<unknown>) | undefined): Promise<void> {
     const current = this.current!;
     if (!action || current.isBusy) return;
     current.isBusy = true;

@@ -1,9 +1,9 @@
 import { type FileRenameEvent, Range, Uri, window, workspace, WorkspaceEdit } from 'vscode';
 import type { FileEvents, FollowUp } from '../../server/protocol';
 import { fileNameOf, hasText } from '../editors';
-import { escapeMarkup, showingErrors } from '../feedback';
+import { escapeMarkup, withErrorNotification } from '../feedback';
 import { foldersOnDisk, jobFolderOf } from '../jobs/model';
-import { Owner } from '../listeners';
+import { DisposableOwner } from '../listeners';
 import type { Server } from '../server';
 import type { TestTree } from './tree';
 
@@ -11,20 +11,26 @@ import type { TestTree } from './tree';
  * Moves or deletes expectations, tests and baselines when their pages or contracts are renamed or deleted in the
  * editor.
  */
-export class FileChanges extends Owner {
+export class RenameAndDeleteHandler extends DisposableOwner {
   constructor(
     private readonly server: Server,
     private readonly tree: TestTree,
   ) {
     super();
-    this.own(
-      workspace.onDidRenameFiles(showingErrors(({ files }) => this.follow({ files: files.map(renameOf) }))),
-      workspace.onDidDeleteFiles(showingErrors(({ files }) => this.follow({ files: [], deleted: files.map(String) }))),
-      workspace.onDidDeleteFiles(showingErrors(({ files }) => this.offerToTidy(files.map(String)))),
+    this.register(
+      workspace.onDidRenameFiles(
+        withErrorNotification(({ files }) => this.updateRelatedFiles({ files: files.map(renameOf) })),
+      ),
+      workspace.onDidDeleteFiles(
+        withErrorNotification(({ files }) => this.updateRelatedFiles({ files: [], deleted: files.map(String) })),
+      ),
+      workspace.onDidDeleteFiles(
+        withErrorNotification(({ files }) => this.offerToDeleteExpectations(files.map(String))),
+      ),
     );
   }
 
-  private async follow(events: FileEvents): Promise<void> {
+  private async updateRelatedFiles(events: FileEvents): Promise<void> {
     const jobFolders = foldersOnDisk().map(jobFolderOf);
     const followUp = await this.server.request('htmlContract/followRenames', { ...events, jobFolders });
     const { rewrites, moves, warnings, movedStates, leftBehind } = followUp;
@@ -47,7 +53,7 @@ export class FileChanges extends Owner {
   /**
    * Offers to delete the expectations of deleted pages. Otherwise their tests fail, so that no page is lost unnoticed.
    */
-  private async offerToTidy(deleted: readonly string[]): Promise<void> {
+  private async offerToDeleteExpectations(deleted: readonly string[]): Promise<void> {
     await this.tree.refresh();
     const expectations = this.tree.contracts
       .flatMap(({ fixtures }) => fixtures)

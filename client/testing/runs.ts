@@ -12,14 +12,14 @@ import {
 } from 'vscode';
 import type { PageAndContract, TestResult } from '../../server/protocol';
 import { isContract, mayBePage, saveAndWait } from '../editors';
-import { latest, Owner } from '../listeners';
+import { coalesce, DisposableOwner } from '../listeners';
 import type { Server } from '../server';
 import { testItemsOf, type TestTree } from './tree';
 
 const CONTEXT_LINES = 2;
 
 /** Runs fixtures from the Testing view, with the same code as `html-contract test`. */
-export class TestRuns extends Owner {
+export class TestRuns extends DisposableOwner {
   constructor(
     private readonly server: Server,
     private readonly tree: TestTree,
@@ -27,10 +27,10 @@ export class TestRuns extends Owner {
     super();
     const handler = (request: TestRunRequest, token: CancellationToken): Promise<void> | void =>
       request.continuous ? this.watch(request, token) : this.saveAndRun(request, token);
-    this.own(tree.controller.createRunProfile('Fixtures', TestRunProfileKind.Run, handler, true, undefined, true));
+    this.register(tree.controller.createRunProfile('Fixtures', TestRunProfileKind.Run, handler, true, undefined, true));
     // Run a fixture as soon as its page is deleted. Otherwise the contract would stay green from its remaining
     // fixtures.
-    this.own(tree.onLost((items) => this.run(new TestRunRequest(items))));
+    this.register(tree.onPagesMissing((items) => this.run(new TestRunRequest(items))));
   }
 
   async runContract(uri: string): Promise<void> {
@@ -47,8 +47,8 @@ export class TestRuns extends Owner {
    * Returns the fixtures that a context menu of the Testing view or of a failure refers to, or undefined for other
    * arguments.
    */
-  fixturesOf(given: readonly unknown[]): PageAndContract[] | undefined {
-    const items = given
+  fixturesOf(args: readonly unknown[]): PageAndContract[] | undefined {
+    const items = args
       .map((each) => (each as { test?: TestItem } | undefined)?.test ?? (each as TestItem | undefined))
       .filter((item): item is TestItem => item?.children !== undefined);
     return items[0] && [...new Set(leavesOf(items))].flatMap((item) => fixtureOf(item) ?? []);
@@ -63,11 +63,11 @@ export class TestRuns extends Owner {
   }
 
   private watch({ include, exclude, profile }: TestRunRequest, token: CancellationToken): void {
-    const run = latest(async () => {
+    const run = coalesce(async () => {
       if (!token.isCancellationRequested) await this.run(new TestRunRequest(include, exclude, profile, true));
     });
-    const listening = this.server.onChanged(({ files }) => files.length > 0 && run());
-    token.onCancellationRequested(() => listening.dispose());
+    const listener = this.server.onChanged(({ files }) => files.length > 0 && run());
+    token.onCancellationRequested(() => listener.dispose());
     void run();
   }
 
@@ -95,7 +95,7 @@ export class TestRuns extends Owner {
     }
     run.end();
     // The tests read the saved files, so mark the results of unsaved documents as outdated.
-    for (const { uri, isDirty } of workspace.textDocuments) if (isDirty) this.tree.outdate(uri.toString());
+    for (const { uri, isDirty } of workspace.textDocuments) if (isDirty) this.tree.invalidateResults(uri.toString());
   }
 
   private async runOne(run: TestRun, item: TestItem): Promise<void> {
@@ -112,7 +112,7 @@ export class TestRuns extends Owner {
     run.appendOutput(`${state}: ${item.label.replace(/\p{Cc}/gu, ' ')}\r\n`, undefined, item);
     if (state === 'passed') return run.passed(item, Date.now() - started);
     const message =
-      state === 'failed' ? TestMessage.diff(text, ...aroundDifferences(expected!, actual!)) : new TestMessage(text);
+      state === 'failed' ? TestMessage.diff(text, ...trimCommonLines(expected!, actual!)) : new TestMessage(text);
     message.location = new Location(item.uri!, new Position(0, 0));
     if (state === 'broken') return run.errored(item, message);
     message.contextValue = 'htmlContract.canAccept';
@@ -128,7 +128,7 @@ function fixtureOf({ uri, parent }: TestItem): PageAndContract | undefined {
  * Removes most of the lines that both outputs share at the start and at the end, because a diff opens at its first
  * line.
  */
-function aroundDifferences(expected: string, actual: string): [string, string] {
+function trimCommonLines(expected: string, actual: string): [string, string] {
   const [before, after] = [expected.split('\n'), actual.split('\n')];
   const sharedStart = (a: string[], b: string[]): number => {
     const first = a.findIndex((line, at) => line !== b[at]);

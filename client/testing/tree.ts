@@ -1,32 +1,32 @@
 import { EventEmitter, type TestItem, type TestItemCollection, tests, Uri, workspace } from 'vscode';
 import type { ContractTests, FixtureTest } from '../../server/protocol';
 import { escapeMarkup } from '../feedback';
-import { latest, Owner } from '../listeners';
+import { coalesce, DisposableOwner } from '../listeners';
 import type { Server } from '../server';
 
 /** The suffix of a test item's id if the fixture's page has been deleted. */
-const LOST = ' lost';
+const MISSING_PAGE_SUFFIX = ' lost';
 
 /** The Testing view's items: contracts, each with its fixtures. */
-export class TestTree extends Owner {
+export class TestTree extends DisposableOwner {
   readonly controller = tests.createTestController('htmlContract', 'html-contract');
-  readonly refresh = latest(async () => this.show(await this.server.request('htmlContract/tests', {})));
+  readonly refresh = coalesce(async () => this.show(await this.server.request('htmlContract/tests', {})));
   private readonly stamps = new WeakMap<TestItem, string>();
-  private readonly losses = new EventEmitter<TestItem[]>();
+  private readonly pagesMissingEmitter = new EventEmitter<TestItem[]>();
   /** Fires with the fixtures whose pages have just been found missing. */
-  readonly onLost = this.losses.event;
+  readonly onPagesMissing = this.pagesMissingEmitter.event;
   /** The contracts in the server's latest response. */
   contracts: ContractTests[] = [];
 
   constructor(private readonly server: Server) {
     super();
     this.controller.refreshHandler = this.refresh;
-    this.own(
+    this.register(
       this.controller,
-      this.losses,
+      this.pagesMissingEmitter,
       server.onChanged(({ files }) => files.length > 0 && this.refresh()),
       workspace.onDidChangeTextDocument(
-        ({ document, contentChanges }) => contentChanges[0] && this.outdate(document.uri.toString()),
+        ({ document, contentChanges }) => contentChanges[0] && this.invalidateResults(document.uri.toString()),
       ),
     );
     void this.refresh();
@@ -34,7 +34,7 @@ export class TestTree extends Owner {
 
   private show(contracts: ContractTests[]): void {
     const { items } = this.controller;
-    const known = new Set(this.lostItems());
+    const known = new Set(this.missingPageItems());
     this.contracts = contracts;
     items.replace(
       contracts
@@ -48,18 +48,18 @@ export class TestTree extends Owner {
           return item;
         }),
     );
-    const lost = this.lostItems().filter((item) => !known.has(item));
-    if (lost[0]) this.losses.fire(lost);
+    const lost = this.missingPageItems().filter((item) => !known.has(item));
+    if (lost[0]) this.pagesMissingEmitter.fire(lost);
   }
 
-  private lostItems(): TestItem[] {
+  private missingPageItems(): TestItem[] {
     const fixtures = testItemsOf(this.controller.items).flatMap(({ children }) => testItemsOf(children));
-    return fixtures.filter(({ id }) => id.endsWith(LOST));
+    return fixtures.filter(({ id }) => id.endsWith(MISSING_PAGE_SUFFIX));
   }
 
   private fixtureItem({ children }: TestItem, fixture: FixtureTest): TestItem {
     // A missing page gets a different id, so that it does not keep its last result.
-    const item = this.itemFor(children, fixture.leftBehind ? fixture.uri + LOST : fixture.uri, fixture);
+    const item = this.itemFor(children, fixture.leftBehind ? fixture.uri + MISSING_PAGE_SUFFIX : fixture.uri, fixture);
     item.description = fixture.leftBehind && 'the page is gone';
     if (this.stamps.has(item) && this.stamps.get(item) !== fixture.stamp) this.controller.invalidateTestResults(item);
     this.stamps.set(item, fixture.stamp);
@@ -72,7 +72,7 @@ export class TestTree extends Owner {
   }
 
   /** Marks the results of an edited file as outdated. */
-  outdate(uri: string): void {
+  invalidateResults(uri: string): void {
     const contracts = testItemsOf(this.controller.items);
     const all = [...contracts, ...contracts.flatMap(({ children }) => testItemsOf(children))];
     const edited = all.filter((item) => item.uri!.toString() === uri);

@@ -3,7 +3,7 @@
 /** How many rows Page Up and Page Down move. */
 const PAGE_ROWS = 20;
 
-export function navigateByArrows(container: HTMLElement): void {
+export function enableArrowNavigation(container: HTMLElement): void {
   const buttons = [...container.querySelectorAll('button')];
   for (const button of buttons) button.tabIndex = -1;
   container.tabIndex = 0;
@@ -15,10 +15,10 @@ export function navigateByArrows(container: HTMLElement): void {
     const moves: Record<string, () => number> = {
       ArrowLeft: () => current - 1,
       ArrowRight: () => current + 1,
-      ArrowUp: () => rowsAway(buttons, current, -1),
-      ArrowDown: () => rowsAway(buttons, current, 1),
-      PageUp: () => rowsAway(buttons, current, -PAGE_ROWS),
-      PageDown: () => rowsAway(buttons, current, PAGE_ROWS),
+      ArrowUp: () => indexAtRowOffset(buttons, current, -1),
+      ArrowDown: () => indexAtRowOffset(buttons, current, 1),
+      PageUp: () => indexAtRowOffset(buttons, current, -PAGE_ROWS),
+      PageDown: () => indexAtRowOffset(buttons, current, PAGE_ROWS),
       Home: () => 0,
       End: () => buttons.length - 1,
     };
@@ -41,7 +41,7 @@ function firstInView(buttons: readonly HTMLElement[], scroller: Element): HTMLEl
  * Returns the index of the button `rows` rows below, or above if negative. Tables can nest, so it uses screen
  * positions.
  */
-function rowsAway(buttons: readonly HTMLElement[], start: number, rows: number): number {
+function indexAtRowOffset(buttons: readonly HTMLElement[], start: number, rows: number): number {
   const direction = Math.sign(rows);
   const { left } = buttons[start]!.getBoundingClientRect();
   let [found, remaining] = [start, Math.abs(rows)];

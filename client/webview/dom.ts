@@ -11,25 +11,25 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   className = '',
   ...children: NodeContent[]
 ): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  fill(made, ...children);
-  return made;
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  setChildren(node, ...children);
+  return node;
 }
 
-export function fill(parent: HTMLElement, ...children: NodeContent[]): void {
+export function setChildren(parent: HTMLElement, ...children: NodeContent[]): void {
   shownData.delete(parent);
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
 export function button(className: string, label: string, onClick: () => void, title?: string): HTMLButtonElement {
-  const made = element('button', className, label);
-  if (title) made.title = title;
-  made.addEventListener('click', onClick);
-  return made;
+  const node = element('button', className, label);
+  if (title) node.title = title;
+  node.addEventListener('click', onClick);
+  return node;
 }
 
-export function toggle(
+export function toggleButton(
   className: string,
   label: string,
   isOn: boolean,
@@ -49,7 +49,7 @@ export function redraw(parent: HTMLElement, data: unknown[], draw: () => NodeCon
   if (shownData.get(parent) === json) return;
   const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select, [tabindex]')];
   const focused = document.hasFocus() ? controls().indexOf(document.activeElement as HTMLElement) : -1;
-  fill(parent, ...draw());
+  setChildren(parent, ...draw());
   shownData.set(parent, json);
   controls()[focused]?.focus({ preventScroll: true });
 }
@@ -62,6 +62,6 @@ interface Host<Message, State> {
 
 declare function acquireVsCodeApi<Message, State>(): Host<Message, State>;
 
-export function connect<Message, State = never>(): Host<Message, State> {
+export function connectToHost<Message, State = never>(): Host<Message, State> {
   return acquireVsCodeApi();
 }

@@ -1,6 +1,6 @@
 // The Fields tab: values in tables, where a click on a value reveals its source.
 import type { FieldView, Range, RecordView } from '../../server/protocol';
-import { navigateByArrows } from './arrow-keys';
+import { enableArrowNavigation } from './arrow-keys';
 import { button, element } from './dom';
 
 /** Shows a range in the editor. `uri` is set if the range is not in the previewed page. */
@@ -19,7 +19,7 @@ export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
     ...fields.filter(({ list }) => list).map((field) => listSection(field, reveal)),
   );
   Object.assign(tables, { role: 'group', ariaLabel: 'Fields' });
-  navigateByArrows(tables);
+  enableArrowNavigation(tables);
   return [tables];
 }
 
@@ -47,9 +47,9 @@ function valuesTable(fields: FieldView[], reveal: Reveal): HTMLElement {
  */
 function partButtons(parts: FieldView[], reveal: Reveal): HTMLElement {
   const buttons = parts.map(({ name, state, values: [value], range, uri }) => {
-    const place = value?.range ?? range;
+    const sourceRange = value?.range ?? range;
     const label = `${name}: ${value?.text ?? state}`;
-    return place ? button('plain', label, () => reveal(place, uri)) : element('span', '', label);
+    return sourceRange ? button('plain', label, () => reveal(sourceRange, uri)) : element('span', '', label);
   });
   return element('div', 'note parts', ...buttons);
 }
@@ -101,11 +101,11 @@ function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
   const hasFailingValue = values.some(({ problem }) => problem !== undefined);
   // Among several values only the failing ones are marked, and a list marks its own cells.
   const marksWholeCell = values.length === 1 || (!hasFailingValue && !list?.records[0]);
-  const valueButton = (label: string, place: Range | undefined, problem?: string): HTMLElement =>
+  const valueButton = (label: string, sourceRange: Range | undefined, problem?: string): HTMLElement =>
     button(
       `plain value${problem && !marksWholeCell ? ' failed' : ''}`,
       label,
-      () => place && reveal(place, uri),
+      () => sourceRange && reveal(sourceRange, uri),
       problem,
     );
   const cell = element(
@@ -114,7 +114,8 @@ function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
     ...withGaps(
       values,
       valueCount,
-      ({ text, range: place, problem }) => valueButton(place ? text : `${text} (default)`, place, problem),
+      ({ text, range: sourceRange, problem }) =>
+        valueButton(sourceRange ? text : `${text} (default)`, sourceRange, problem),
       (text) => element('div', 'note', text),
     ),
   );

@@ -1,20 +1,20 @@
 import type { Note } from '../../server/protocol';
-import { button, element, fill } from './dom';
+import { button, element, setChildren } from './dom';
 import type { Post } from './messages';
 import { notesView } from './summary';
 
 /** The form for pasting example values. VS Code's own input box would lose their line breaks. */
 export class LearnForm {
   readonly root = element('section', 'learn');
-  private readonly values = element('textarea');
+  private readonly valuesInput = element('textarea');
   private readonly notes = element('div');
-  private readonly start = button('primary', 'Learn', () => this.learn(), 'Ctrl+Enter');
+  private readonly learnButton = button('primary', 'Learn', () => this.learn(), 'Ctrl+Enter');
 
   constructor(private readonly post: Post) {
     const placeholder =
       'name,price\nSmall,4.50\nLarge,18\n\nor { "title": "Plans", "plans": [{ "name": "Small" }, "..."] }';
-    Object.assign(this.values, { rows: 6, placeholder, ariaLabel: 'Values', spellcheck: false });
-    this.values.addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
+    Object.assign(this.valuesInput, { rows: 6, placeholder, ariaLabel: 'Values', spellcheck: false });
+    this.valuesInput.addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
       if (key === 'Enter' && (ctrlKey || metaKey)) this.learn();
     });
     this.notes.role = 'log';
@@ -24,13 +24,13 @@ export class LearnForm {
       'note',
       'Paste some of the values that this page should give: JSON, or CSV with a header row.',
     );
-    fill(this.root, advice, this.values, element('div', 'bar', this.start, close), this.notes);
+    setChildren(this.root, advice, this.valuesInput, element('div', 'bar', this.learnButton, close), this.notes);
     this.root.hidden = true;
   }
 
   open(): void {
     this.root.hidden = false;
-    this.values.focus();
+    this.valuesInput.focus();
   }
 
   show(notes: readonly Note[], offersRest = false): void {
@@ -40,23 +40,23 @@ export class LearnForm {
       () => this.learn(true),
       'Without the fields that are named here',
     );
-    fill(this.notes, notesView(notes), offersRest && learnRest);
+    setChildren(this.notes, notesView(notes), offersRest && learnRest);
   }
 
   /** Clears the form when the preview switches to another page. */
   reset(): void {
-    this.values.value = '';
+    this.valuesInput.value = '';
     this.show([]);
   }
 
   setIdle(): void {
-    this.start.disabled = false;
+    this.learnButton.disabled = false;
   }
 
   private learn(isPartial = false): void {
-    if (this.start.disabled) return;
-    this.start.disabled = true;
+    if (this.learnButton.disabled) return;
+    this.learnButton.disabled = true;
     this.show([]);
-    this.post({ type: 'learn', values: this.values.value, isPartial });
+    this.post({ type: 'learn', values: this.valuesInput.value, isPartial });
   }
 }

@@ -3,9 +3,9 @@ import { element } from './dom';
 import { comparePositions, type TextSelection } from './messages';
 
 /** Rows are grouped in chunks. The browser lays out only visible chunks, and an edit re-renders only changed chunks. */
-const CHUNK = 100;
+const CHUNK_ROWS = 100;
 /** How many rows Page Up and Page Down move. */
-const PAGE = 20;
+const PAGE_ROWS = 20;
 /** A row counts as the top row only if at least this many of its pixels are visible. */
 const TOP_MARGIN = 6;
 
@@ -20,13 +20,13 @@ interface LineActions {
  * The top line and the selected line. They are stored as source positions, which stay valid when the list of lines
  * changes.
  */
-export interface LinesPlace {
+export interface TextViewState {
   top?: Range['start'];
   current?: Range['start'];
 }
 
 /** The Text tab: the extracted text, as a list with keyboard navigation. */
-export class Lines {
+export class TextTab {
   readonly root = element('div', 'lines');
   private lines: PreviewLine[] = [];
   private chunkKeys: string[] = [];
@@ -36,7 +36,9 @@ export class Lines {
     Object.assign(this.root, { role: 'listbox', tabIndex: 0, ariaLabel: 'Extracted text' });
     this.root.addEventListener('scroll', () => actions.moved());
     this.root.addEventListener('keydown', (event) => this.onKey(event));
-    this.root.addEventListener('click', ({ target, detail }) => this.choose(this.indexOf(target as Node), detail > 1));
+    this.root.addEventListener('click', ({ target, detail }) =>
+      this.selectAndReveal(this.indexOf(target as Node), detail > 1),
+    );
     this.root.addEventListener('contextmenu', (event) => {
       event.preventDefault();
       this.select(this.indexOf(event.target as Node));
@@ -49,8 +51,8 @@ export class Lines {
     this.select(-1);
     this.lines = lines;
     const keys: string[] = [];
-    for (let start = 0; start < lines.length; start += CHUNK) {
-      const part = lines.slice(start, start + CHUNK);
+    for (let start = 0; start < lines.length; start += CHUNK_ROWS) {
+      const part = lines.slice(start, start + CHUNK_ROWS);
       const index =
         keys.push(part.map(({ number, skippedBy, text }) => `${number ?? skippedBy} ${text}`).join('\n')) - 1;
       if (keys[index] === this.chunkKeys[index]) continue;
@@ -63,7 +65,7 @@ export class Lines {
     this.select(Math.min(current, lines.length - 1));
   }
 
-  get place(): LinesPlace {
+  get viewState(): TextViewState {
     const top = this.root.getBoundingClientRect().top + TOP_MARGIN;
     const firstInView = (parent?: Element): Element | undefined =>
       [...(parent?.children ?? [])].find((child) => child.getBoundingClientRect().bottom > top);
@@ -75,7 +77,7 @@ export class Lines {
     };
   }
 
-  set place({ top, current }: LinesPlace) {
+  set viewState({ top, current }: TextViewState) {
     this.select(current ? this.indexNear(current) : -1);
     if (top) this.rowAt(this.indexNear(top))?.scrollIntoView({ block: 'start' });
     else this.root.scrollTop = 0;
@@ -85,21 +87,21 @@ export class Lines {
    * Selects the line that comes from this source position, or else the nearest line that comes from the same source
    * line.
    */
-  follow(position: Range['start']): void {
+  selectAtSource(position: Range['start']): void {
     const order = (other: Range['start']): number => comparePositions(other, position);
-    const holding = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
+    const containing = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
     const later = this.lines.findIndex(({ range }) => range.start.line === position.line && order(range.start) > 0);
     this.select(
-      holding >= 0
-        ? holding
+      containing >= 0
+        ? containing
         : later >= 0
           ? later
           : this.lines.findLastIndex(({ range }) => range.end.line === position.line),
     );
-    this.showCurrent();
+    this.scrollToCurrent();
   }
 
-  private showCurrent(): void {
+  private scrollToCurrent(): void {
     this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
   }
 
@@ -115,21 +117,26 @@ export class Lines {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const distance = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity }[
-      event.key
-    ];
+    const distance = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: PAGE_ROWS,
+      PageUp: -PAGE_ROWS,
+      End: Infinity,
+      Home: -Infinity,
+    }[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (distance !== undefined) {
       getSelection()?.removeAllRanges();
-      this.choose(Math.max(0, Math.min(this.lines.length - 1, this.current + distance)), false);
-      this.showCurrent();
-    } else if (event.key === 'Enter') this.choose(this.current, true);
+      this.selectAndReveal(Math.max(0, Math.min(this.lines.length - 1, this.current + distance)), false);
+      this.scrollToCurrent();
+    } else if (event.key === 'Enter') this.selectAndReveal(this.current, true);
     else if (event.key === '.') this.propose();
     else return;
     event.preventDefault();
   }
 
-  private choose(index: number, takesFocus: boolean): void {
+  private selectAndReveal(index: number, takesFocus: boolean): void {
     this.select(index);
     this.actions.moved();
     // A double click also selects a word, perhaps to make a rule from, so the focus then stays here.
@@ -155,14 +162,14 @@ export class Lines {
   }
 
   private rowAt(index: number): Element | undefined {
-    return this.root.children[Math.floor(index / CHUNK)]?.children[index % CHUNK];
+    return this.root.children[Math.floor(index / CHUNK_ROWS)]?.children[index % CHUNK_ROWS];
   }
 
   private indexOf(node: Node): number {
     const row = (node instanceof Element ? node : node.parentElement)?.closest('.line');
     if (!row) return -1;
     const position = (child: Element): number => [...child.parentElement!.children].indexOf(child);
-    return position(row.parentElement!) * CHUNK + position(row);
+    return position(row.parentElement!) * CHUNK_ROWS + position(row);
   }
 
   private textPositionOf(node: Node, offset: number): TextPosition | undefined {

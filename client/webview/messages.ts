@@ -1,6 +1,6 @@
 // The messages between the extension and the preview's webview.
 import type { Location, Preview, Range, Spotlight, TextPosition } from '../../server/protocol';
-import type { FromTeaching, ToTeaching } from './teaching-messages';
+import type { FromAuthoringView, ToAuthoringView } from './teaching-messages';
 
 export type View = 'page' | 'text' | 'fields';
 
@@ -22,7 +22,7 @@ export type ToPreview =
   | { type: 'matches'; ranges: Range[] }
   | { type: 'spotlight'; spotlight?: Spotlight }
   | { type: 'learn' }
-  | ToTeaching;
+  | ToAuthoringView;
 
 export interface RevealOptions {
   /** If true, the focus moves to the editor. */
@@ -37,7 +37,7 @@ export type FromPreview =
   | { type: 'propose'; selection: TextSelection }
   | { type: 'choose'; contract: string }
   | { type: 'showSkipped'; isOn: boolean }
-  | FromTeaching
+  | FromAuthoringView
   | { type: 'copyJson' }
   | { type: 'openContract' }
   | { type: 'command'; command: 'createContract' | 'generateTest' | 'explain' | 'downloadAssets' };

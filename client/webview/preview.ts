@@ -1,18 +1,18 @@
 // The preview's webview: the verdict and findings above the page, its text or its fields.
 import './preview.css';
 import type { Preview, Range } from '../../server/protocol';
-import { button, connect, element, fill, redraw, toggle } from './dom';
+import { button, connectToHost, element, setChildren, redraw, toggleButton } from './dom';
 import { fieldsView } from './fields';
 import { LearnForm } from './learn';
-import { Lines, type LinesPlace } from './lines';
+import { TextTab, type TextViewState } from './lines';
 import type { FromPreview, PreviewState, RevealOptions, ToPreview, View } from './messages';
-import { type PagePlace, PageTab } from './page/page';
+import { type PageScrollPosition, PageTab } from './page/page';
 import { findingsView, showVerdict } from './summary';
 
 /** The scroll position and selection in each tab, for one page. */
-interface TabPlaces {
-  page?: PagePlace;
-  text?: LinesPlace;
+interface TabPositions {
+  page?: PageScrollPosition;
+  text?: TextViewState;
   fields?: [left: number, top: number];
 }
 
@@ -20,12 +20,12 @@ interface State extends PreviewState {
   view: View;
   isPlain: boolean;
   isWide: boolean;
-  places: Record<string, TabPlaces>;
+  places: Record<string, TabPositions>;
 }
 
-const MAX_PLACES = 50;
+const MAX_REMEMBERED_PAGES = 50;
 
-const host = connect<FromPreview, State>();
+const host = connectToHost<FromPreview, State>();
 const post = host.postMessage;
 let state: State = {
   uri: '',
@@ -43,17 +43,17 @@ let isTrusted = false;
  * Identifies the tab, options and page that are shown. It is undefined while the tab is empty, so that an empty tab
  * does not overwrite the saved scroll position.
  */
-let filledWith: string | undefined;
+let shownContentKey: string | undefined;
 
-const lines = new Lines({
+const lines = new TextTab({
   reveal: (range, takesFocus) => reveal(range, { takesFocus }),
   propose: (selection) => post({ type: 'propose', selection }),
-  moved: () => isFilled('text') && keepPlace({ text: lines.place }),
+  moved: () => isShowingContent('text') && savePosition({ text: lines.viewState }),
 });
 const page = new PageTab({
   post,
   reveal: (range, ifVisible) => reveal(range, { ifVisible }),
-  scrolled: (place) => keepPlace({ page: place }),
+  scrolled: (place) => savePosition({ page: place }),
 });
 const learnForm = new LearnForm(post);
 const [verdict, tools, findings] = [element('div', 'bar'), element('div', 'bar tools'), element('ul', 'findings')];
@@ -66,22 +66,22 @@ function reveal(range: Range, { uri = state.uri, ...options }: RevealOptions & {
   post({ type: 'reveal', location: { uri, range }, ...options });
 }
 
-function remember(change: Partial<State>): void {
+function updateState(change: Partial<State>): void {
   host.setState((state = { ...state, ...change }));
 }
 
-function keepPlace(change: TabPlaces): void {
+function savePosition(change: TabPositions): void {
   const others = Object.entries(state.places).filter(([uri]) => uri !== state.uri);
   const own = { ...state.places[state.uri], ...change };
-  remember({ places: Object.fromEntries([...others.slice(-MAX_PLACES), [state.uri, own]]) });
+  updateState({ places: Object.fromEntries([...others.slice(-MAX_REMEMBERED_PAGES), [state.uri, own]]) });
 }
 
-function isFilled(view: View): boolean {
-  return state.view === view && filledWith !== undefined;
+function isShowingContent(view: View): boolean {
+  return state.view === view && shownContentKey !== undefined;
 }
 
 function switchTo(view: View): void {
-  remember({ view });
+  updateState({ view });
   post({ type: 'view', view });
   showContent();
 }
@@ -98,10 +98,10 @@ function toolsOf(view: View): (HTMLElement | false)[] {
     case 'page': {
       const option = (label: string, key: 'isPlain' | 'isWide', title: string): HTMLElement => {
         const flip = (): void => {
-          remember({ [key]: !state[key] });
+          updateState({ [key]: !state[key] });
           showContent();
         };
-        return toggle('tool', label, state[key], flip, title);
+        return toggleButton('tool', label, state[key], flip, title);
       };
       return [
         option('Desktop Width', 'isWide', 'Laid out as in a wide window, and zoomed to fit'),
@@ -110,7 +110,7 @@ function toolsOf(view: View): (HTMLElement | false)[] {
     }
     case 'text':
       return [
-        toggle('tool', 'Show Skipped', state.showSkipped, () =>
+        toggleButton('tool', 'Show Skipped', state.showSkipped, () =>
           post({ type: 'showSkipped', isOn: !state.showSkipped }),
         ),
         button('tool', 'Add Rule…', () => lines.propose(), 'Make a rule from the selected text or line (.)'),
@@ -126,7 +126,7 @@ function toolsOf(view: View): (HTMLElement | false)[] {
 function showContent(): void {
   const hadFocus = document.hasFocus() && main.contains(document.activeElement);
   const { view, uri, isPlain, isWide, showSkipped } = state;
-  const tab = (label: string, own: View): HTMLElement => toggle('tab', label, view === own, () => switchTo(own));
+  const tab = (label: string, own: View): HTMLElement => toggleButton('tab', label, view === own, () => switchTo(own));
   redraw(tools, [view, isPlain, isWide, showSkipped], () => [
     tab('Page', 'page'),
     tab('Text', 'text'),
@@ -138,16 +138,16 @@ function showContent(): void {
   fields.hidden = view !== 'fields';
   learnForm.root.hidden ||= view !== 'fields';
   page.root.hidden = view !== 'page' || !preview?.page || preview.isJson;
-  fill(footnote, preview ? footnoteOf(preview) : '');
+  setChildren(footnote, preview ? footnoteOf(preview) : '');
 
   const place = state.places[uri] ?? {};
   const hasContent = { page: preview?.page, text: preview?.lines[0], fields: preview?.fields[0] }[view] !== undefined;
   const content = hasContent ? `${view} ${showSkipped} ${uri}` : undefined;
-  const isNewContent = content !== undefined && content !== filledWith;
-  filledWith = content;
+  const isNewContent = content !== undefined && content !== shownContentKey;
+  shownContentKey = content;
   if (view === 'text') {
     lines.show(preview?.lines ?? []);
-    if (isNewContent) lines.place = place.text ?? {};
+    if (isNewContent) lines.viewState = place.text ?? {};
   } else if (view === 'fields') {
     const values = preview?.fields ?? [];
     redraw(fields, values, () => fieldsView(values, (range, other) => reveal(range, { uri: other })));
@@ -188,8 +188,8 @@ function showBusy(isOtherPage: boolean): void {
   progress.hidden = false;
   if (!isOtherPage) return;
   main.classList.add('outdated');
-  fill(verdict, element('span', 'note', 'Checking…'));
-  fill(findings);
+  setChildren(verdict, element('span', 'note', 'Checking…'));
+  setChildren(findings);
 }
 
 function showPreview(message: ToPreview & { type: 'preview' }): void {
@@ -200,11 +200,11 @@ function showPreview(message: ToPreview & { type: 'preview' }): void {
     page.reset();
     learnForm.reset();
   }
-  remember(message.state);
+  updateState(message.state);
   ({ preview, isTrusted } = message);
-  page.keep(preview?.page?.drawing);
+  page.storeDrawing(preview?.page?.drawing);
   if (preview) showVerdict(verdict, preview, post);
-  else fill(verdict, element('span', 'note', message.problem ?? 'The page is gone.'));
+  else setChildren(verdict, element('span', 'note', message.problem ?? 'The page is gone.'));
   const found = preview?.findings ?? [];
   redraw(findings, [found, state.uri], () => findingsView(found, state.uri, post));
   showContent();
@@ -217,14 +217,15 @@ function receive(message: ToPreview): void {
     case 'busy':
       return showBusy(message.isOtherPage);
     case 'cursor':
-      page.light([
+      page.highlight([
         { start: message.position, end: { ...message.position, character: message.position.character + 1 } },
       ]);
-      if (!isFilled('text')) return keepPlace({ text: { top: message.position, current: message.position } });
-      lines.follow(message.position);
-      return keepPlace({ text: lines.place });
+      if (!isShowingContent('text'))
+        return savePosition({ text: { top: message.position, current: message.position } });
+      lines.selectAtSource(message.position);
+      return savePosition({ text: lines.viewState });
     case 'matches':
-      return page.light(message.ranges);
+      return page.highlight(message.ranges);
     case 'spotlight':
       if (message.spotlight && state.view !== 'page') switchTo('page');
       return page.showSpotlight(message.spotlight);
@@ -245,18 +246,20 @@ function receive(message: ToPreview): void {
   }
 }
 
-function unpacked(bytes: Uint8Array<ArrayBuffer>): Promise<ToPreview> {
+function decompressMessage(bytes: Uint8Array<ArrayBuffer>): Promise<ToPreview> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw'))).json();
 }
 
 /** Chains the messages, so that they stay in order while a compressed message is unpacked. */
-let received = Promise.resolve();
+let messageQueue = Promise.resolve();
 addEventListener('message', ({ data }: MessageEvent<ToPreview | Uint8Array<ArrayBuffer>>) => {
-  received = received.then(async () => receive('type' in data ? data : await unpacked(data))).catch(reportError);
+  messageQueue = messageQueue
+    .then(async () => receive('type' in data ? data : await decompressMessage(data)))
+    .catch(reportError);
 });
 fields.addEventListener(
   'scroll',
-  () => isFilled('fields') && keepPlace({ fields: [fields.scrollLeft, fields.scrollTop] }),
+  () => isShowingContent('fields') && savePosition({ fields: [fields.scrollLeft, fields.scrollTop] }),
 );
 addEventListener('focus', () => document.activeElement === document.body && focusContent());
 tools.addEventListener('mousedown', (event) => {

@@ -1,10 +1,10 @@
 // The webview that renders a report.
 import './report.css';
 import type { ReportItem } from '../../server/protocol';
-import { button, connect, element, redraw } from './dom';
+import { button, connectToHost, element, redraw } from './dom';
 import type { FromReport, ToReport } from './report-messages';
 
-const post = connect<FromReport>().postMessage;
+const post = connectToHost<FromReport>().postMessage;
 const content = element('main');
 
 function itemView(

@@ -1,10 +1,17 @@
-import type { Location, Note, Preview, PreviewFinding, Verdict } from '../../server/protocol';
+import {
+  type Location,
+  needsAttention,
+  type Note,
+  type Preview,
+  type PreviewFinding,
+  type Verdict,
+} from '../../server/protocol';
 import { button, element, redraw } from './dom';
 import type { FromPreview, Post } from './messages';
 
 const MAX_FINDINGS = 100;
 const TONES = { good: 'passes', bad: 'error', neutral: 'information' };
-const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its expectation' };
+const EXPECTATION_LABELS = { none: '', met: 'as expected', differs: 'differs from its expectation' };
 
 /** Fills the bar above the preview: the verdict, its contract, the parser and the encoding. */
 export function showVerdict(bar: HTMLElement, preview: Preview, post: Post): void {
@@ -27,7 +34,8 @@ function verdictView(preview: Preview, post: Post): HTMLElement[] {
   chooser.addEventListener('change', () => post({ type: 'choose', contract: chooser.value }));
   const parts = [
     Object.assign(element('span', `verdict ${passes ? 'passes' : 'fails'}`, status), { role: 'status' }),
-    expectation !== 'none' && element('span', expectation === 'met' ? 'note' : 'warning', EXPECTATION[expectation]),
+    expectation !== 'none' &&
+      element('span', expectation === 'met' ? 'note' : 'warning', EXPECTATION_LABELS[expectation]),
     choices.length > 1 && chooser,
     contract
       ? button(
@@ -51,13 +59,8 @@ function verdictView(preview: Preview, post: Post): HTMLElement[] {
   return parts.filter((part) => part instanceof HTMLElement);
 }
 
-/** True if the user should look at this verdict. A failure that the page's expectation records is intended. */
-function needsAttention({ passes, expectation }: Verdict): boolean {
-  return expectation === 'none' ? !passes : expectation === 'differs';
-}
-
 function otherVerdictButton({ contract, status, passes }: Verdict, post: Post): HTMLElement {
-  const label = `${contract!.name}: ${passes ? EXPECTATION.differs : status}`;
+  const label = `${contract!.name}: ${passes ? EXPECTATION_LABELS.differs : status}`;
   const choose = (): void => post({ type: 'choose', contract: contract!.uri });
   return button('verdict fails', label, choose, 'Another contract claims this page too. Show the page under it');
 }

@@ -1,7 +1,7 @@
 // The messages between the extension and the preview while the user clicks on values or pastes them.
 import type { PickMatches, Lesson, Note, LessonResult } from '../../server/protocol';
 
-export type ToTeaching =
+export type ToAuthoringView =
   | { type: 'lesson'; serial: number; alike?: PickMatches; taught?: LessonResult; problem?: string }
   | { type: 'applied' }
   /** Switches to the Page tab. */
@@ -11,7 +11,7 @@ export type ToTeaching =
   /** Applying or learning has ended, whether it succeeded, failed or was cancelled. */
   | { type: 'idle' };
 
-export type FromTeaching =
+export type FromAuthoringView =
   | { type: 'teach'; lesson: Lesson; serial: number }
   | { type: 'apply'; lesson: Lesson }
   | { type: 'learn'; values: string; isPartial?: boolean };

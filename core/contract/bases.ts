@@ -105,7 +105,7 @@ export function locateInLayers(layers: readonly Layer[], path: RulePath): Locate
   return { ...locate(layer.yaml, layer.source, path), layer };
 }
 
-export interface RulePlace extends Located {
+export interface RuleLocation extends Located {
   /** Undefined if the rule is in the contract's own file. */
   base?: Base;
   /** The text that the ranges refer to. */
@@ -113,7 +113,7 @@ export interface RulePlace extends Located {
 }
 
 /** Returns the file and range where a rule is written. `isExact` is false if the rule is an unwritten default. */
-export function placeOfRule(contract: ContractSources, rule: string): RulePlace {
+export function locateRule(contract: ContractSources, rule: string): RuleLocation {
   const { layer, ...located } = locateInLayers(layersOf(contract), parsePath(rule));
   return { ...located, base: layer.base, source: layer.source };
 }
@@ -122,14 +122,14 @@ export function placeOfRule(contract: ContractSources, rule: string): RulePlace 
 export function problemAt(layers: readonly Layer[], rule: string, message: string, range?: Range): Problem {
   const { layer, node, range: key } = locateInLayers(layers, parsePath(rule));
   const place = (range && rangeInScalar(layer.source, node, range)) ?? key;
-  return problemIn(layers, layer, { code: 'invalid-value', message, range: place });
+  return toContractProblem(layers, layer, { code: 'invalid-value', message, range: place });
 }
 
 /**
  * Converts a problem in one layer to a problem of the whole contract. A problem in a base is shown at the contract's
  * `extends` key, and its message names the position in the base.
  */
-export function problemIn([own]: readonly Layer[], { base }: Pick<Layer, 'base'>, problem: Problem): Problem {
+export function toContractProblem([own]: readonly Layer[], { base }: Pick<Layer, 'base'>, problem: Problem): Problem {
   if (!base) return problem;
   const { code, message, range } = problem;
   const { line, column } = lineAndColumnAt(base.source, range.start);

@@ -1,15 +1,15 @@
 // Compiles validated fields, as written in the contract, into their plan (see plan.ts).
-import { type Expression, parsedExpression } from '../expressions/syntax';
+import { type Expression, parseExpressionCached } from '../expressions/syntax';
 import type { InputConfig } from '../parse/input/accept';
 import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
 import { readConstant } from '../types/types';
-import { markListInputs, markWaiting } from './field-expressions';
+import { markListInputs, markDeferredFields } from './field-expressions';
 import { type FieldType, keysWhere, stepNamed, type WrittenCondition } from './field-keys';
 import type { Field, FieldMap } from './field-schema';
 import { definitionNodes, type FieldNode, fieldTree } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
-import { linkNode, nextPlanOf } from './request-plan';
+import { nextLinkNode, nextPlanOf } from './request-plan';
 import type { WrittenNext } from './request-schema';
 import type {
   ChoicePlan,
@@ -32,13 +32,13 @@ const STEP_KEYS = keysWhere(({ step }) => step);
 
 export function compileFields(fields: FieldMap, format: InputConfig['format'] = 'html'): FieldPlan[] {
   const plans = fieldTree(fields, format).map((node) => compileField(node));
-  markWaiting(plans);
+  markDeferredFields(plans);
   markListInputs(plans);
   return plans;
 }
 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
-  const link = linkNode(written, format);
+  const link = nextLinkNode(written, format);
   return nextPlanOf(written, link && (compileField(link) as ValuePlan));
 }
 
@@ -97,16 +97,16 @@ function compileField(node: FieldNode, inheritedAllow: readonly string[] = []): 
     fallback: fallbackOf(field),
   };
   if (node.kind === 'choice') return { ...shared, kind: 'choice', definitions: children as ChoicePlan['definitions'] };
-  const placed = {
+  const scoped = {
     ...shared,
     columns: entriesOf(field.column ?? [], `${rule}.column`),
     labels: entriesOf(field.label ?? [], `${rule}.label`),
     preceding: ruleOf(node, 'preceding'),
   };
-  if (node.kind === 'value') return { ...placed, ...valueOf(node, children) };
-  if (node.kind === 'list') return { ...placed, ...listOf(node, children) };
+  if (node.kind === 'value') return { ...scoped, ...compileValue(node, children) };
+  if (node.kind === 'list') return { ...scoped, ...compileList(node, children) };
   const source = { kind: 'element', select: selectOf(node) } as const;
-  return { ...placed, kind: 'group', source, pick: field.pick, fields: children };
+  return { ...scoped, kind: 'group', source, pick: field.pick, fields: children };
 }
 
 function compileDocumentField({ field, sides }: FieldNode, inheritedAllow: readonly string[]): FieldPlan {
@@ -133,7 +133,7 @@ function compileDocumentField({ field, sides }: FieldNode, inheritedAllow: reado
 
 type KindSpecific<Plan> = Omit<Plan, Exclude<keyof Definition, 'kind' | 'source'>>;
 
-function valueOf(node: FieldNode, parts: FieldPlan[]): KindSpecific<ValuePlan> {
+function compileValue(node: FieldNode, parts: FieldPlan[]): KindSpecific<ValuePlan> {
   const { pick, many, min = 1, max, global, unique, secret } = node.field;
   const [type, steps] = [valueTypeOf(node.field), stepsOf(node)];
   return {
@@ -183,7 +183,7 @@ function sourceOf(node: FieldNode, parts: FieldPlan[]): Source {
 function computationOf(node: FieldNode, key: string, code: string, fieldNames: string[]): Computation {
   return {
     rule: `${node.rule}.${key}`,
-    expression: parsedExpression(code) as Expression,
+    expression: parseExpressionCached(code) as Expression,
     fieldNames,
     topNames: node.top(),
   };
@@ -231,14 +231,14 @@ function constraintsOf({ field, rule }: FieldNode, type: ValueType): Constraint[
   return constraints;
 }
 
-function listOf(node: FieldNode, fields: FieldPlan[]): KindSpecific<ListPlan> {
+function compileList(node: FieldNode, fields: FieldPlan[]): KindSpecific<ListPlan> {
   const { field, rule, isNested } = node;
   const { min = 1, max, key = [], order, empty = [], where } = field;
   return {
     kind: 'list',
     isNested,
     within: ruleOf(node, 'within'),
-    source: recordsOf(node),
+    source: recordSourceOf(node),
     fields,
     where: conditionsOf(node),
     filter:
@@ -288,7 +288,7 @@ function conditionsOf(node: FieldNode): Condition[] {
   });
 }
 
-function recordsOf(node: FieldNode): ListPlan['source'] {
+function recordSourceOf(node: FieldNode): ListPlan['source'] {
   const { except: exceptions = [], lead, headerRows } = node.field;
   const except = entriesOf(exceptions, `${node.rule}.except`);
   const [each, sections, table] = [ruleOf(node, 'each'), ruleOf(node, 'sections'), ruleOf(node, 'table')];

@@ -32,17 +32,17 @@ export class ContractError extends Error {
     source: string,
     readonly file?: string,
   ) {
-    const placed = problems.map((problem) => ({ ...problem, ...lineAndColumnAt(source, problem.range.start) }));
-    const own = file ?? 'contract';
-    const lines = placed.map(({ line, column, message, inBase }) =>
+    const located = problems.map((problem) => ({ ...problem, ...lineAndColumnAt(source, problem.range.start) }));
+    const fileName = file ?? 'contract';
+    const lines = located.map(({ line, column, message, inBase }) =>
       inBase
-        ? `${resolveFromFile(own, inBase.name)}:${inBase.line}:${inBase.column}: ${inBase.message} (Extended by ${own}.)`
-        : `${own}:${line}:${column}: ${message}`,
+        ? `${resolveFromFile(fileName, inBase.name)}:${inBase.line}:${inBase.column}: ${inBase.message} (Extended by ${fileName}.)`
+        : `${fileName}:${line}:${column}: ${message}`,
     );
     super(lines.join('\n'));
-    this.problems = placed;
-    this.line = placed[0]?.line ?? 1;
-    this.column = placed[0]?.column ?? 1;
+    this.problems = located;
+    this.line = located[0]?.line ?? 1;
+    this.column = located[0]?.column ?? 1;
   }
 }
 

@@ -14,7 +14,7 @@ import { type NameProblem, nameProblems } from './expression-names';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
 import { inWrittenOrder } from './field-tree';
-import { hasPreparation, joinsPages } from './pages';
+import { hasPreliminaryRequest, joinsPages } from './pages';
 import { fieldAt, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
 import { type BaseReader, readLayers, yamlProblem } from './read-layers';
@@ -32,7 +32,7 @@ export function parseContract(text: string, file?: string): Contract {
     'names another file, so this contract has to come from a file too. Save it, and use loadContract().';
   const contract = readContract(text, file, () => ({ refusal: `"extends" ${needsFile}` }));
   const [before] = beforeEntries(contract.config);
-  if (before) throw errorAt(contract, before.rule, `"before" ${needsFile}`, file);
+  if (before) throw contractErrorAt(contract, before.rule, `"before" ${needsFile}`, file);
   return checkLinkedNames(contract, file);
 }
 
@@ -70,11 +70,11 @@ export function checkLinkedNames(contract: Contract, file?: string): Contract {
   const problems: NameProblem[] = [...nameProblems(contract), ...watchProblems(contract)];
   if (problems.length === 0) return contract;
   const layers = layersOf(contract);
-  const placed = problems.map(({ rule, message, range }) => problemAt(layers, rule, message, range));
-  throw new ContractError(placed, contract.source, file);
+  const located = problems.map(({ rule, message, range }) => problemAt(layers, rule, message, range));
+  throw new ContractError(located, contract.source, file);
 }
 
-export function errorAt(contract: Contract, rule: string, message: string, file?: string): ContractError {
+export function contractErrorAt(contract: Contract, rule: string, message: string, file?: string): ContractError {
   return new ContractError([problemAt(layersOf(contract), rule, message)], contract.source, file);
 }
 
@@ -85,29 +85,31 @@ export function beforeEntries({ request }: Config): { value: string; rule: strin
 
 /** True if a run of the contract may read more than one page. */
 export function hasLinks({ config }: Contract): boolean {
-  return joinsPages(config) || hasPreparation(config) || followsAmong(config.fields).length > 0;
+  return joinsPages(config) || hasPreliminaryRequest(config) || followsAmong(config.fields).length > 0;
 }
 
 /** True if the contract, or a contract linked from it, renders pages in a browser. */
 export function usesBrowser(contract: Contract): boolean {
-  return [contract, ...allLinked(contract).map((file) => file.contract)].some(({ config }) => config.request.browser);
+  return [contract, ...allLinkedContracts(contract).map((file) => file.contract)].some(
+    ({ config }) => config.request.browser,
+  );
 }
 
 /** Returns the contracts reached through `follow`, at any depth and without duplicates. */
-export function allFollowed({ followed }: Contract, found = new Map<string, ContractFile>()): ContractFile[] {
+export function allFollowedContracts({ followed }: Contract, found = new Map<string, ContractFile>()): ContractFile[] {
   for (const file of followed?.values() ?? []) {
-    if (!found.has(file.path)) allFollowed(file.contract, found.set(file.path, file));
+    if (!found.has(file.path)) allFollowedContracts(file.contract, found.set(file.path, file));
   }
   return [...found.values()];
 }
 
 /** Returns the contracts reached through `follow` or `request.before`, at any depth and without duplicates. */
-export function allLinked(
+export function allLinkedContracts(
   { followed, before = [] }: Contract,
   found = new Map<string, ContractFile>(),
 ): ContractFile[] {
   for (const file of [...before, ...(followed?.values() ?? [])]) {
-    if (!found.has(file.path)) allLinked(file.contract, found.set(file.path, file));
+    if (!found.has(file.path)) allLinkedContracts(file.contract, found.set(file.path, file));
   }
   return [...found.values()];
 }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { type ContractSources, inheritedData, layerOf, layersOf, mergedData } from './bases';
 import type { Edit } from './contract-error';
-import { applyEdits, editInTurn, removeValue, setValue } from './edit';
+import { applyEdits, composeEdits, removeValue, setValue } from './edit';
 import type { RulePath } from './rule-path';
 import { dataAt, isMapping, type YamlMapping, type YamlValue } from './yaml-text';
 
@@ -18,9 +18,9 @@ function mergedSource(contract: ContractSources): string {
 
 /** Returns edits to `contract.source` that have the same effect as applying `changes` to the merged contract. */
 export function editContract(contract: ContractSources, changes: readonly Change[]): Edit[] {
-  if (contract.bases.length === 0) return editInTurn(contract.source, changes);
+  if (contract.bases.length === 0) return composeEdits(contract.source, changes);
   const merged = mergedSource(contract);
-  const changed = applyEdits(merged, editInTurn(merged, changes));
+  const changed = applyEdits(merged, composeEdits(merged, changes));
   const inherited = inheritedData(layersOf(contract).slice(1));
   const overrides = differences(layerOf(merged).data(), layerOf(changed).data(), []).map(
     ({ path, value }): Change =>
@@ -29,7 +29,7 @@ export function editContract(contract: ContractSources, changes: readonly Change
         return own === undefined ? removeValue(source, path) : setValue(source, path, own);
       },
   );
-  return editInTurn(contract.source, overrides);
+  return composeEdits(contract.source, overrides);
 }
 
 function differences(

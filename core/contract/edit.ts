@@ -8,7 +8,7 @@ import type { RulePath } from './rule-path';
 import { contractSchema } from './schema';
 import { blockLines, dataAt, fitsOneLine, flowText, isList, isMapping, nestedLines, type YamlValue } from './yaml-text';
 
-interface EntryPlace {
+interface EntryPosition {
   parent: Collection;
   index: number;
 }
@@ -17,7 +17,7 @@ interface EntryPlace {
  * Sets the value at `path`, creating missing parents. A short field (`title: h1`) is expanded if it gains an option.
  */
 export function setValue(source: string, path: RulePath, value: YamlValue): Edit[] {
-  return change(new Layout(source), path, value);
+  return editsForValue(new Layout(source), path, value);
 }
 
 /** Appends to the list at `path`. The list may be missing, or written as a single value. */
@@ -27,7 +27,7 @@ export function appendValue(source: string, path: RulePath, value: YamlValue): E
   const entry = entriesAlong(layout, path)[path.length - 1];
   const node = entry && valueAt(entry.parent, entry.index);
   if (isSeq(node) && node.items.length > 0) return insertEntry(layout, node, path, [value]);
-  return change(layout, path, [...(isList(old) ? old : [old]), value]);
+  return editsForValue(layout, path, [...(isList(old) ? old : [old]), value]);
 }
 
 /** Removes the value at `path`, and any parents that become empty. Comments on the removed lines are removed too. */
@@ -35,7 +35,7 @@ export function removeValue(source: string, path: RulePath): Edit[] {
   const layout = new Layout(source);
   if (dataAt(layout.yaml.toJS(), path) === undefined) return [];
   const entries = entriesAlong(layout, path);
-  if (entries.length < path.length) return change(layout, path, undefined);
+  if (entries.length < path.length) return editsForValue(layout, path, undefined);
   const entry = entries.findLast(({ parent }) => parent.items.length > 1) ?? entries[0]!;
   return removeEntry(layout, entry.parent, entry.index);
 }
@@ -47,23 +47,25 @@ export function applyEdits(source: string, edits: readonly Edit[]): string {
 }
 
 /** Applies several changes, each to the result of the previous one, and returns them as a single edit of `source`. */
-export function editInTurn(source: string, steps: readonly ((source: string) => Edit[])[]): Edit[] {
-  let [start, kept, text] = [source.length, source.length, source];
+export function composeEdits(source: string, steps: readonly ((source: string) => Edit[])[]): Edit[] {
+  let [start, suffixLength, text] = [source.length, source.length, source];
   for (const step of steps) {
     const edits = step(text);
     start = Math.min(start, ...edits.map(({ range }) => range.start));
-    kept = Math.min(kept, ...edits.map(({ range }) => text.length - range.end));
+    suffixLength = Math.min(suffixLength, ...edits.map(({ range }) => text.length - range.end));
     text = applyEdits(text, edits);
   }
-  return text === source ? [] : [replacement(start, source.length - kept, text.slice(start, text.length - kept))];
+  return text === source
+    ? []
+    : [replacement(start, source.length - suffixLength, text.slice(start, text.length - suffixLength))];
 }
 
 /**
  * Returns the entries along a path, as far as they exist. Stops at an alias, because editing its anchor would affect
  * other entries too.
  */
-function entriesAlong({ yaml }: Layout, path: RulePath): EntryPlace[] {
-  const entries: EntryPlace[] = [];
+function entriesAlong({ yaml }: Layout, path: RulePath): EntryPosition[] {
+  const entries: EntryPosition[] = [];
   let parent: unknown = yaml.contents;
   for (const step of path) {
     if (!isCollection(parent)) break;
@@ -75,7 +77,7 @@ function entriesAlong({ yaml }: Layout, path: RulePath): EntryPlace[] {
   return entries;
 }
 
-function change(layout: Layout, path: RulePath, value: YamlValue | undefined): Edit[] {
+function editsForValue(layout: Layout, path: RulePath, value: YamlValue | undefined): Edit[] {
   const { source, yaml, newline } = layout;
   const changed = withValue(yaml.toJS(), path, 0, value);
   const entries = entriesAlong(layout, path);
@@ -131,7 +133,7 @@ function insertEntry(
     const last = valueAt(parent, after);
     const followsFlow = isList(entry) && isMap(last) && last.flow;
     const lines = followsFlow ? [`- ${flowText(entry[0]!)}`] : blockLines(entry, path, layout.indentation);
-    return [layout.linesAfter(layout.entryEnd(parent, after), layout.columnOf(parent), lines)];
+    return [layout.insertLinesAfter(layout.entryEnd(parent, after), layout.columnOf(parent), lines)];
   }
   const [open, close] = parent.range!;
   const text = flowText(entry).slice(1, -1);
@@ -142,7 +144,7 @@ function insertEntry(
   const rest = /^[ \t]*(,?)[ \t]*(#.*)?$/.exec(layout.source.slice(end, lineEnd));
   const isOnePerLine = !margin.trim() && lineEnd < close && rest && (rest[1] || after === parent.items.length - 1);
   if (!isOnePerLine) return [replacement(end, end, `, ${text.trim()}`)];
-  const line = layout.linesAfter(lineEnd, margin.length, [text.trim() + rest[1]]);
+  const line = layout.insertLinesAfter(lineEnd, margin.length, [text.trim() + rest[1]]);
   if (rest[1]) return [line];
   return end === lineEnd ? [{ ...line, text: `,${line.text}` }] : [replacement(end, end, ','), line];
 }
@@ -165,7 +167,7 @@ function replaceEntry(layout: Layout, parent: Collection, index: number, path: R
   }
   const colon = layout.skip(/\s*:(?:[ \t]+&\S+)?/y, rangeOfNode(parent.items[index]!.key)!.end);
   const end = layout.lineEnd(entry.end);
-  const lines = (): Edit => layout.linesAfter(end, column, nestedLines(value, path, layout.indentation));
+  const lines = (): Edit => layout.insertLinesAfter(end, column, nestedLines(value, path, layout.indentation));
   if (!isBlock(old)) {
     return end === entry.end ? [replacement(colon, end, lines().text)] : [replacement(colon, entry.end, ''), lines()];
   }

@@ -1,9 +1,9 @@
 // Validates the expressions in fields. Their names are checked later (expression-names.ts), once the variables are
 // known.
 import type * as z from 'zod/mini';
-import { type ExpressionProblem, parsedExpression } from '../expressions/syntax';
+import { type ExpressionProblem, parseExpressionCached } from '../expressions/syntax';
 import { nearest, quote } from '../wording';
-import { awaitedBy, computeOf, topReadBy, usedFields, usedTopFields } from './field-expressions';
+import { waitReasonOf, computeOf, topNamesReadBy, usedFields, usedTopFields } from './field-expressions';
 import type { FieldNode } from './field-tree';
 import { allFields, definitionsOf, type FieldPlan, type ListPlan, partsOf, topLists } from './plan';
 
@@ -22,15 +22,15 @@ export function checkExpression(node: FieldNode): z.core.$ZodIssue[] {
 }
 
 function problemsIn(code: string, { children, earlier, top }: FieldNode): ExpressionProblem[] {
-  const expression = parsedExpression(code);
+  const expression = parseExpressionCached(code);
   if ('problem' in expression) return [expression];
   if ([...earlier(), ...children.map(({ name }) => name)].includes('top')) return [];
   const known = top();
   return expression.names.flatMap(({ name, property, range }) => {
     if (name !== 'top' || property === undefined || known.includes(property)) return [];
-    const meant = nearest(property, known, String);
-    const advice = meant
-      ? `Did you mean "${meant}"?`
+    const suggestion = nearest(property, known, String);
+    const advice = suggestion
+      ? `Did you mean "${suggestion}"?`
       : `It has the top-level fields written before this one: ${known.join(', ') || 'none'}.`;
     return { problem: `"top" has no field ${quote(property)}. ${advice}`, range };
   });
@@ -41,17 +41,17 @@ interface RuleProblem {
   message: string;
 }
 
-const REASONS = { follow: 'a followed page', pages: 'a list of several pages' };
+const WAIT_REASONS = { follow: 'a followed page', pages: 'a list of several pages' };
 
 /**
  * Reports invalid uses of fields that are computed after the run (see `waitsFor`). Such a field has no value yet while
  * its page is read, and can no longer read the page when it is computed.
  */
-export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): RuleProblem[] {
+export function deferredFieldProblems(top: readonly FieldPlan[], isPaged: boolean): RuleProblem[] {
   const problems: RuleProblem[] = [];
   const reasonOf = (awaited: FieldPlan['waitsFor']): string | undefined =>
-    awaited === 'follow' || (awaited && isPaged) ? REASONS[awaited] : undefined;
-  const named = (fields: readonly FieldPlan[], names: readonly string[]): FieldPlan[] =>
+    awaited === 'follow' || (awaited && isPaged) ? WAIT_REASONS[awaited] : undefined;
+  const fieldsNamed = (fields: readonly FieldPlan[], names: readonly string[]): FieldPlan[] =>
     fields.filter(({ name }) => names.includes(name));
   const requireAvailable = (
     inputs: readonly FieldPlan[],
@@ -68,20 +68,20 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
     }
   };
   const checkList = ({ rule, fields, key, order, where, filter, total }: ListPlan): void => {
-    requireAvailable(named(fields, key), `${rule}.key`);
-    requireAvailable(named(fields, order ? [order.by] : []), `${rule}.order`);
+    requireAvailable(fieldsNamed(fields, key), `${rule}.key`);
+    requireAvailable(fieldsNamed(fields, order ? [order.by] : []), `${rule}.order`);
     requireAvailable(
-      named(
+      fieldsNamed(
         fields,
         where.map(({ name }) => name),
       ),
       `${rule}.where`,
     );
     if (filter) {
-      const inputs = [...named(fields, usedFields(filter)), ...named(top, usedTopFields(filter))];
-      requireAvailable(inputs, filter.rule, (input) => awaitedBy([input]));
+      const inputs = [...fieldsNamed(fields, usedFields(filter)), ...fieldsNamed(top, usedTopFields(filter))];
+      requireAvailable(inputs, filter.rule, (input) => waitReasonOf([input]));
     }
-    if (total && named(top, [total.value])[0]?.waitsFor)
+    if (total && fieldsNamed(top, [total.value])[0]?.waitsFor)
       problems.push({
         rule: total.rule,
         message: `${quote(total.value)} is computed from a list. "count" needs the number that the page states.`,
@@ -110,7 +110,8 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
             'A list among "parts" holds only one page\'s records. Make it a field before this one, whose pages are joined first.',
         });
       if (definition.kind === 'value') {
-        if (definition.follow) requireAvailable(named(siblings, [definition.follow.link]), `${definition.rule}.follow`);
+        if (definition.follow)
+          requireAvailable(fieldsNamed(siblings, [definition.follow.link]), `${definition.rule}.follow`);
         continue;
       }
       if (reason && allFields(definition.fields).some((each) => each.kind === 'value' && each.follow))
@@ -130,12 +131,12 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
  * For a contract with several URLs: reports record fields that read `top` after the run. By then `top` contains the
  * first URL's fields, which are wrong for records from the other URLs.
  */
-export function lateTopProblems(top: readonly FieldPlan[]): RuleProblem[] {
+export function deferredTopProblems(top: readonly FieldPlan[]): RuleProblem[] {
   const lists = topLists(top.filter(({ waitsFor }) => !waitsFor));
   const late = allFields(lists.flatMap(({ fields }) => fields)).filter(({ waitsFor }) => waitsFor);
   return late.flatMap((field) =>
     top
-      .filter((input) => topReadBy(field).includes(input.name) && !awaitedBy([input]))
+      .filter((input) => topNamesReadBy(field).includes(input.name) && !waitReasonOf([input]))
       .map(({ name }) => ({
         rule: field.rule,
         message: `This field is computed after the run, when "top.${name}" is that of the first address. Give the record a field before it, with "compute: top.${name}", and use that.`,

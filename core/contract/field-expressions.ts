@@ -51,10 +51,10 @@ export function usedTopFields({ expression, fieldNames, topNames }: Computation)
 }
 
 /** Returns the names of the sibling fields that a field's expression, or the expressions of its parts, read. */
-export function siblingsReadBy(field: FieldPlan): string[] {
+export function siblingNamesReadBy(field: FieldPlan): string[] {
   return definitionsOf(field).flatMap((definition) => {
     const [computation, parts] = [computeOf(definition), partsOf(definition)];
-    return [...(computation ? usedFields(computation, parts) : []), ...parts.flatMap(siblingsReadBy)];
+    return [...(computation ? usedFields(computation, parts) : []), ...parts.flatMap(siblingNamesReadBy)];
   });
 }
 
@@ -62,12 +62,12 @@ export function siblingsReadBy(field: FieldPlan): string[] {
  * Returns the named fields and all the fields that they are computed from, in contract order. Pass `isTop` if `fields`
  * are the top-level fields.
  */
-export function withInputs(fields: readonly FieldPlan[], names: readonly string[], isTop = false): FieldPlan[] {
+export function withDependencies(fields: readonly FieldPlan[], names: readonly string[], isTop = false): FieldPlan[] {
   const wanted = new Set(names);
   for (const field of fields.toReversed()) {
     if (!wanted.has(field.name)) continue;
-    const throughTop = isTop ? allTopReadBy(field) : [];
-    for (const name of [...siblingsReadBy(field), ...throughTop]) wanted.add(name);
+    const throughTop = isTop ? allTopNamesReadBy(field) : [];
+    for (const name of [...siblingNamesReadBy(field), ...throughTop]) wanted.add(name);
   }
   return fields.filter(({ name }) => wanted.has(name));
 }
@@ -76,25 +76,25 @@ export function withInputs(fields: readonly FieldPlan[], names: readonly string[
 export function markListInputs(fields: readonly FieldPlan[], isTop = true): void {
   const listOwners = fields.filter((field) => !field.waitsFor && topLists([field]).length > 0);
   const mark = (way: FieldPlan['feedsList'], read: readonly string[]): void => {
-    for (const field of withInputs(fields, read, way === 'top')) field.feedsList = way;
+    for (const field of withDependencies(fields, read, way === 'top')) field.feedsList = way;
   };
   if (isTop)
     mark(
       'top',
-      withInputs(
+      withDependencies(
         fields,
         listOwners.map(({ name }) => name),
-      ).flatMap(allTopReadBy),
+      ).flatMap(allTopNamesReadBy),
     );
-  mark('name', listOwners.flatMap(siblingsReadBy));
+  mark('name', listOwners.flatMap(siblingNamesReadBy));
   for (const listOwner of listOwners.flatMap(definitionsOf))
     if (listOwner.kind === 'group') markListInputs(listOwner.fields, false);
 }
 
 /** Returns the values from the first page that expressions on later pages read through `top`. */
 export function topForLaterPages({ fields }: Config, first: Fields): Fields | undefined {
-  const read = new Set(fields.flatMap(allTopReadBy));
-  const known = fields.filter((field) => read.has(field.name) && !awaitedBy([field]));
+  const read = new Set(fields.flatMap(allTopNamesReadBy));
+  const known = fields.filter((field) => read.has(field.name) && !waitReasonOf([field]));
   return known[0] && Object.fromEntries(known.map(({ name }) => [name, first[name] ?? null]));
 }
 
@@ -106,32 +106,36 @@ export function inheritedTop({ vars }: Config): Fields | undefined {
   return vars.top as Fields | undefined;
 }
 
-function allTopReadBy(field: FieldPlan): string[] {
+function allTopNamesReadBy(field: FieldPlan): string[] {
   return allFields([field]).flatMap(computationsOf).flatMap(usedTopFields);
 }
 
 /** Returns what an expression must wait for before it can read these fields, or undefined if it need not wait. */
-export function awaitedBy(inputs: readonly FieldPlan[]): FieldPlan['waitsFor'] {
+export function waitReasonOf(inputs: readonly FieldPlan[]): FieldPlan['waitsFor'] {
   const all = [...inputs, ...allFields(inputs)];
   if (all.some((field) => field.waitsFor === 'follow' || (field.kind === 'value' && field.follow))) return 'follow';
   return all.some(({ waitsFor }) => waitsFor) || topLists(inputs).length > 0 ? 'pages' : undefined;
 }
 
 /** Sets `waitsFor` on each field, at any depth, that can be computed only after the run. */
-export function markWaiting(fields: readonly FieldPlan[], top = fields): void {
+export function markDeferredFields(fields: readonly FieldPlan[], top = fields): void {
   for (const field of fields) {
-    const own = new Set(siblingsReadBy(field));
-    const outer = new Set(topReadBy(field));
-    if (own.size + outer.size > 0) {
-      const inputs = [...fields.filter(({ name }) => own.has(name)), ...top.filter(({ name }) => outer.has(name))];
-      const waitsFor = awaitedBy(inputs.filter((input) => input !== field));
+    const siblingNames = new Set(siblingNamesReadBy(field));
+    const topNames = new Set(topNamesReadBy(field));
+    if (siblingNames.size + topNames.size > 0) {
+      const inputs = [
+        ...fields.filter(({ name }) => siblingNames.has(name)),
+        ...top.filter(({ name }) => topNames.has(name)),
+      ];
+      const waitsFor = waitReasonOf(inputs.filter((input) => input !== field));
       if (waitsFor) field.waitsFor = waitsFor;
     }
-    for (const definition of definitionsOf(field)) if (definition.kind !== 'value') markWaiting(definition.fields, top);
+    for (const definition of definitionsOf(field))
+      if (definition.kind !== 'value') markDeferredFields(definition.fields, top);
   }
 }
 
-export function topReadBy(field: FieldPlan): string[] {
+export function topNamesReadBy(field: FieldPlan): string[] {
   return definitionsOf(field).flatMap((definition) => {
     const computation = computeOf(definition);
     const inParts = allFields(partsOf(definition)).flatMap(computationsOf);

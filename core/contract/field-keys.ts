@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { escapePattern } from '../pattern';
 import { jsonPathProblem } from '../select/json-path';
-import { formatProblem } from '../types/date-format';
+import { dateFormatProblem } from '../types/date-format';
 import { localeProblem } from '../types/locale';
 import { currencyProblem } from '../types/money';
 import { type Scalar, YEAR_CHOICES } from '../types/reading';
@@ -85,7 +85,7 @@ interface StepKind<Written = unknown> {
   check?(written: Written, field: { case?: LetterCase }, report: (problem?: string, ...keys: RulePath) => void): void;
 }
 
-function step<Written>(kind: StepKind<Written>): StepKind {
+function defineStep<Written>(kind: StepKind<Written>): StepKind {
   return kind;
 }
 
@@ -105,9 +105,9 @@ const FIELD_TYPES = [
 ] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
-const NUMBERS: FieldType[] = ['integer', 'number', 'money'];
-const DATES: FieldType[] = ['date', 'datetime'];
-const ORDERED: FieldType[] = [...NUMBERS, ...DATES, 'duration', 'version'];
+const NUMBER_TYPES: FieldType[] = ['integer', 'number', 'money'];
+const DATE_TYPES: FieldType[] = ['date', 'datetime'];
+const ORDERED_TYPES: FieldType[] = [...NUMBER_TYPES, ...DATE_TYPES, 'duration', 'version'];
 
 const expression = z.string().check(z.meta({ 'x-holds': 'expression' }));
 const column = z.string().check(z.meta({ 'x-holds': 'column' }));
@@ -116,7 +116,9 @@ const ldPath = checkedString(ldPathProblem).check(z.meta({ 'x-holds': 'ld' }));
 const nonEmptyString = z.string().check(z.minLength(1));
 const attribute = nonEmptyString.check(z.meta({ 'x-holds': 'attribute' }));
 const jsonPath = checkedString(jsonPathProblem).check(z.meta({ 'x-holds': 'jsonpath' }));
-const format = checkedString(formatProblem).check(z.meta({ examples: ['dd/MM/yyyy', 'MM/dd/yyyy', 'd MMM yy HH:mm'] }));
+const format = checkedString(dateFormatProblem).check(
+  z.meta({ examples: ['dd/MM/yyyy', 'MM/dd/yyyy', 'd MMM yy HH:mm'] }),
+);
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const bound = z.union([z.number(), z.string()]);
 
@@ -241,7 +243,7 @@ export const FIELD_KEYS = {
     doc: 'Keeps the first capture group of this regular expression, or the whole match if it has no group.',
     role: 'step',
     inLink: true,
-    step: step({ apply: applyPattern }),
+    step: defineStep({ apply: applyPattern }),
   },
   global: {
     schema: z.boolean(),
@@ -253,14 +255,14 @@ export const FIELD_KEYS = {
     doc: 'With `many`: splits the text at these separators. The pieces are trimmed, and empty pieces are dropped.',
     role: 'step',
     needsEntries: true,
-    step: step({ apply: applySplit }),
+    step: defineStep({ apply: applySplit }),
   },
   replace: {
     schema: oneOrMore(replacement),
     doc: 'Replaces every match of a pattern, then trims. A list of replacements is applied in order.',
     role: 'step',
     inLink: true,
-    step: step<z.output<typeof replacement>>({
+    step: defineStep<z.output<typeof replacement>>({
       isRepeated: true,
       apply: applyReplace,
       check: (written, _field, report) => report(replacementProblem(written.pattern, written.with), 'with'),
@@ -270,14 +272,16 @@ export const FIELD_KEYS = {
     schema: z.enum(['lower', 'upper']),
     doc: 'Changes the letter case.',
     role: 'step',
-    step: step<LetterCase>({ apply: (inputs, to) => inputs.map(({ text }) => ({ value: changeCase(text, to) })) }),
+    step: defineStep<LetterCase>({
+      apply: (inputs, to) => inputs.map(({ text }) => ({ value: changeCase(text, to) })),
+    }),
   },
   map: {
     schema: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
     doc: 'Replaces whole texts before `type` reads them. `null` means no value. Other texts pass unchanged.',
     role: 'step',
     inLink: true,
-    step: step({
+    step: defineStep({
       apply: applyMap,
       check: (map, field, report) => Object.keys(map).forEach((text) => report(caseProblem(text, field), text)),
     }),
@@ -297,13 +301,13 @@ export const FIELD_KEYS = {
     schema: locale,
     doc: 'The language of numbers and month names. The default is `en`.',
     role: 'type',
-    types: [...NUMBERS, ...DATES],
+    types: [...NUMBER_TYPES, ...DATE_TYPES],
   },
   unit: {
     schema: oneOrMore(nonEmptyString),
     doc: 'The unit that may appear next to the number, such as `GB` or `%`. For a `duration`, the unit of a bare number.',
     role: 'type',
-    types: [...NUMBERS, 'duration'],
+    types: [...NUMBER_TYPES, 'duration'],
   },
   currency: {
     schema: currency,
@@ -315,20 +319,20 @@ export const FIELD_KEYS = {
     schema: oneOrMore(format),
     doc: 'How the date is written, in Unicode tokens such as `dd/MM/yyyy`. You can list several formats.',
     role: 'type',
-    types: DATES,
+    types: DATE_TYPES,
     needsEntries: true,
   },
   year: {
     schema: z.enum(YEAR_CHOICES),
     doc: 'For a date without a year: uses its next, last or nearest occurrence, counting from the day of the check and including that day.',
     role: 'type',
-    types: DATES,
+    types: DATE_TYPES,
   },
   timeZone: {
     schema: timeZone,
     doc: 'The IANA zone of a `datetime` that is written without an offset. A `date` returns the day in this zone.',
     role: 'type',
-    types: DATES,
+    types: DATE_TYPES,
   },
   suffix: {
     schema: z.enum(['earlier', 'later']),
@@ -352,19 +356,19 @@ export const FIELD_KEYS = {
     schema: bound,
     doc: 'The lowest number, date or version that is allowed.',
     role: 'constraint',
-    types: ORDERED,
+    types: ORDERED_TYPES,
   },
   maxValue: {
     schema: bound,
     doc: 'The highest number, date or version that is allowed.',
     role: 'constraint',
-    types: ORDERED,
+    types: ORDERED_TYPES,
   },
   maxAgeDays: {
     schema: z.number().check(z.minimum(0)),
     doc: 'The date may be at most this many days before the check.',
     role: 'constraint',
-    types: DATES,
+    types: DATE_TYPES,
   },
 
   optional: {

@@ -1,10 +1,13 @@
 // Resolves dotted paths to a result's fields, as used in `drift.watch`.
 import { quote } from '../wording';
-import { adviceOn } from './field-problems';
+import { unknownFieldAdvice } from './field-problems';
 import { type FieldPlan, fieldsIn } from './plan';
 
 /** Returns the field that a path such as `cases.detail.title` starts with. A field's name may itself contain dots. */
-export function firstStep(path: string, fields: readonly FieldPlan[]): { field: FieldPlan; rest: string } | undefined {
+export function splitFieldPath(
+  path: string,
+  fields: readonly FieldPlan[],
+): { field: FieldPlan; rest: string } | undefined {
   const [field] = fields
     .filter(({ name }) => `${path}.`.startsWith(`${name}.`))
     .toSorted((a, b) => b.name.length - a.name.length);
@@ -12,19 +15,19 @@ export function firstStep(path: string, fields: readonly FieldPlan[]): { field: 
 }
 
 /** True if the path means the page's text, as `text` does in `drift.watch` unless a field has that name. */
-export function namesPageText(path: string, fields: readonly FieldPlan[]): boolean {
-  return path === 'text' && !firstStep(path, fields);
+export function isPageTextPath(path: string, fields: readonly FieldPlan[]): boolean {
+  return path === 'text' && !splitFieldPath(path, fields);
 }
 
 /**
  * Returns a message if the path names no field. Below a `follow` whose contract is not loaded, any path is accepted.
  */
 export function pathProblem(path: string, fields: readonly FieldPlan[], owner?: string): string | undefined {
-  if (owner === undefined && namesPageText(path, fields)) return undefined;
-  const step = firstStep(path, fields);
+  if (owner === undefined && isPageTextPath(path, fields)) return undefined;
+  const step = splitFieldPath(path, fields);
   if (!step) {
     const name = path.split('.', 1)[0]!;
-    return `${quote(name)} is not a field of ${owner ?? 'this contract'}. ${fields[0] ? adviceOn(name, fields) : 'It has none.'}`;
+    return `${quote(name)} is not a field of ${owner ?? 'this contract'}. ${fields[0] ? unknownFieldAdvice(name, fields) : 'It has none.'}`;
   }
   const { field, rest } = step;
   if (!rest || (field.kind === 'value' && field.follow)) return undefined;

@@ -4,14 +4,14 @@ import { UNJOINED_MANY_ADVICE } from '../findings/request';
 import { jsonPathProblem } from '../select/json-path';
 import { nearest, quote } from '../wording';
 import { compileFields, conditionParts, valueTypeOf } from './compile';
-import { checkExpression, lateTopProblems, waitingProblems } from './expression-problems';
+import { checkExpression, deferredTopProblems, deferredFieldProblems } from './expression-problems';
 import { caseProblem, keyNamed, keysOnlyOn, keysWhere, ldPathProblem } from './field-keys';
 import type { Field } from './field-schema';
 import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf } from './field-tree';
-import { checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
-import { linkNode } from './request-plan';
+import { checkValueKeys, constantProblem, rejectKeys, type ReportProblem } from './field-value-problems';
+import { nextLinkNode } from './request-plan';
 import { requestIssues } from './request-problems';
-import { hasAddressList, joinsPages } from './pages';
+import { hasUrlList, joinsPages } from './pages';
 import { topManyValues } from './plan';
 import { parsePath, type RulePath } from './rule-path';
 import type { Config, WrittenContract } from './schema';
@@ -34,13 +34,13 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   if (issues.length === 0 && allNodes(top).some(({ field }) => field.compute ?? typeof field.where === 'string')) {
     const pages = { next, url } as Config;
     const plans = compileFields(fields, input.format);
-    const ofAddresses = hasAddressList(pages) ? lateTopProblems(plans) : [];
-    for (const { rule, message } of [...waitingProblems(plans, joinsPages(pages)), ...ofAddresses])
+    const urlListProblems = hasUrlList(pages) ? deferredTopProblems(plans) : [];
+    for (const { rule, message } of [...deferredFieldProblems(plans, joinsPages(pages)), ...urlListProblems])
       add(parsePath(rule), message);
   }
   if (issues.length === 0 && Array.isArray(url) && url.length > 1)
     for (const { path } of topManyValues(compileFields(fields, input.format))) add(path, UNJOINED_MANY_ADVICE);
-  const link = next === undefined ? undefined : linkNode(next, input.format);
+  const link = next === undefined ? undefined : nextLinkNode(next, input.format);
   issues.push(...nodeIssues(link ? [link] : []), ...requestIssues(contract));
   const lists = allNodes(top).filter(
     ({ kind, isNested, field }) => kind === 'list' && !isNested && field.compute === undefined,
@@ -70,9 +70,12 @@ function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
     if ((node.field.follow ?? node.field.contract) !== undefined) return checkFollow(node, siblings, report);
     if (node.field.once !== undefined) report('"once" goes beside "follow".', 'once');
     if (node.sides) {
-      const several = (['split', 'global'] as const).find((key) => node.sides!.text.field[key]);
-      if (several)
-        return report(`"${several}" gives several texts, but a document is one. Use it inside the document.`, several);
+      const multiplyingKey = (['split', 'global'] as const).find((key) => node.sides!.text.field[key]);
+      if (multiplyingKey)
+        return report(
+          `"${multiplyingKey}" gives several texts, but a document is one. Use it inside the document.`,
+          multiplyingKey,
+        );
       return [node.sides.text, node.sides.inner.at(-1)!].forEach(visit);
     }
     const count = issues.length;
@@ -94,9 +97,10 @@ function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[],
   if (follow === undefined) return report('"contract" needs "follow", to name the field with the link.', 'contract');
   if (contract === undefined) return report('"follow" needs "contract", to say how the linked page is read.', 'follow');
   const others = Object.keys(field).filter((key) => !['follow', 'contract', 'optional', 'once'].includes(key));
-  refuse(field, others, 'does not go with "follow". Move it to the link, or to the other contract', report);
+  rejectKeys(field, others, 'does not go with "follow". Move it to the link, or to the other contract', report);
   const link = siblings.find(({ name }) => name === follow);
-  if (!link) report(`${quote(follow)} is not a field beside this one. ${adviceOn(follow, siblings)}`, 'follow');
+  if (!link)
+    report(`${quote(follow)} is not a field beside this one. ${unknownFieldAdvice(follow, siblings)}`, 'follow');
   else if (!definitionNodes(link).every((each) => each.field.type === 'url'))
     report(`${quote(follow)} has to be a value with "type: url".`, 'follow');
   else if (field.optional && definitionNodes(link).some((each) => each.field.many))
@@ -121,14 +125,14 @@ function checkKind(node: FieldNode, report: ReportProblem): void {
   if (kind === 'choice') return checkChoice(node, report);
   if (template && (field.fields || field.many))
     return report('A part is a single value. For a list or group, use "compute".', field.fields ? 'fields' : 'many');
-  if (!field.fields) return refuse(field, LIST_KEYS, 'belongs to a list. Add "fields" for its records', report);
+  if (!field.fields) return rejectKeys(field, LIST_KEYS, 'belongs to a list. Add "fields" for its records', report);
   const valueOnly = kind === 'group' ? VALUE_KEYS.filter((key) => key !== 'pick') : VALUE_KEYS;
-  refuse(field, valueOnly, `belongs to a value. Move it to one of the "fields" of this ${kind}`, report);
+  rejectKeys(field, valueOnly, `belongs to a value. Move it to one of the "fields" of this ${kind}`, report);
   if (Object.keys(field.fields).length === 0) report(`A ${kind} needs at least one field.`, 'fields');
   if (kind === 'list') return checkRecordSource(field, report);
   const forRecords = `belongs to a list, which needs one of: ${LIST_KINDS.join(', ')}. Without one, this is a group`;
-  refuse(field, [...LIST_KEYS, 'min', 'max', 'unique'], forRecords, report);
-  refuse(field, ['attr', 'after'], 'belongs to a value. Move it to one of the "fields" of this group', report);
+  rejectKeys(field, [...LIST_KEYS, 'min', 'max', 'unique'], forRecords, report);
+  rejectKeys(field, ['attr', 'after'], 'belongs to a value. Move it to one of the "fields" of this group', report);
 }
 
 function checkChoice(node: FieldNode, report: ReportProblem): void {
@@ -137,7 +141,7 @@ function checkChoice(node: FieldNode, report: ReportProblem): void {
     return report(`"either" may be nested ${MAX_CHOICE_DEPTH} deep. Put the definitions into one list.`, 'either');
   }
   const others = Object.keys(field).filter((key) => !['either', 'optional', 'allow', 'message'].includes(key));
-  refuse(field, others, 'belongs to a definition. Move it into the entries of "either"', report);
+  rejectKeys(field, others, 'belongs to a definition. Move it into the entries of "either"', report);
   if (field.optional && !isNested && definitionNodes(node).some(({ kind }) => kind === 'list')) {
     report(`"optional" ${HIDES_BREAKAGE}`, 'optional');
   }
@@ -146,24 +150,29 @@ function checkChoice(node: FieldNode, report: ReportProblem): void {
 function checkRecordSource(field: Field, report: ReportProblem): void {
   const kind = listKindOf(field)!;
   const others = LIST_KINDS.filter((key) => key !== kind);
-  refuse(field, others, `and "${kind}" are different sources of records. Keep one`, report);
+  rejectKeys(field, others, `and "${kind}" are different sources of records. Keep one`, report);
   if (kind === 'json')
-    refuse(field, ['except'], 'takes selectors. Leave out JSON records with a filter: [?@.name]', report);
+    rejectKeys(field, ['except'], 'takes selectors. Leave out JSON records with a filter: [?@.name]', report);
   else
-    refuse(field, ['select', 'attr'], `does not go with "${kind}". To narrow where a list looks, use "within"`, report);
-  if (kind === 'ld') refuse(field, ['except'], 'takes selectors. Leave out records with "where"', report);
+    rejectKeys(
+      field,
+      ['select', 'attr'],
+      `does not go with "${kind}". To narrow where a list looks, use "within"`,
+      report,
+    );
+  if (kind === 'ld') rejectKeys(field, ['except'], 'takes selectors. Leave out records with "where"', report);
   for (const key of keysWhere(({ onlyWith }) => onlyWith && onlyWith !== kind))
-    refuse(field, [key], `goes only with "${keyNamed(key).onlyWith}"`, report);
+    rejectKeys(field, [key], `goes only with "${keyNamed(key).onlyWith}"`, report);
 }
 
 /** Checks that the field's source is available in its scope. For example, `column` needs a table row. */
 function checkScope({ field, scope, parent }: FieldNode, report: ReportProblem): void {
-  if (scope !== 'row') refuse(field, ['column'], 'belongs to the fields of a "table" list', report);
-  if (scope === 'page') refuse(field, ['preceding'], 'looks back from a record. Here, use "select"', report);
-  if (scope === 'ld') refuse(field, ELEMENT_KEYS, 'needs elements, but this record is JSON-LD. Use "ld"', report);
+  if (scope !== 'row') rejectKeys(field, ['column'], 'belongs to the fields of a "table" list', report);
+  if (scope === 'page') rejectKeys(field, ['preceding'], 'looks back from a record. Here, use "select"', report);
+  if (scope === 'ld') rejectKeys(field, ELEMENT_KEYS, 'needs elements, but this record is JSON-LD. Use "ld"', report);
   if (scope === 'json') {
     const what = parent ? 'this record' : 'the input';
-    refuse(field, [...ELEMENT_KEYS, 'ld'], `needs elements, but ${what} is JSON. Use "json"`, report);
+    rejectKeys(field, [...ELEMENT_KEYS, 'ld'], `needs elements, but ${what} is JSON. Use "json"`, report);
   }
 }
 
@@ -185,21 +194,21 @@ function checkSource({ field, kind, scope }: FieldNode, report: ReportProblem): 
       compute: 'Move it to one of the "parts"',
       preceding: 'Make the selector lead to the element',
     }[source];
-    refuse(field, keys, `and "${source}" are different sources. ${instead}`, report);
+    rejectKeys(field, keys, `and "${source}" are different sources. ${instead}`, report);
   }
-  if (field.json === undefined) refuse(field, ['after'], 'says where the JSON starts, so it needs "json"', report);
-  const isPlaced = (field.select ?? field.column ?? field.label ?? source) !== undefined;
-  if (scope === 'page' && !isPlaced && (kind === 'value' || field.json !== undefined))
+  if (field.json === undefined) rejectKeys(field, ['after'], 'says where the JSON starts, so it needs "json"', report);
+  const hasLocator = (field.select ?? field.column ?? field.label ?? source) !== undefined;
+  if (scope === 'page' && !hasLocator && (kind === 'value' || field.json !== undefined))
     report('A top-level field needs "select" to say which element it reads.');
-  if (kind === 'group' && !isPlaced) refuse(field, ['pick'], 'chooses among the matches of "select"', report);
+  if (kind === 'group' && !hasLocator) rejectKeys(field, ['pick'], 'chooses among the matches of "select"', report);
 }
 
 function checkCounts({ field, kind, isNested }: FieldNode, report: ReportProblem): void {
   const { min, max, many } = field;
   if (kind !== 'list' && !many) {
     const reason = 'counts values, so it needs "many". For a bound, use minValue or maxValue';
-    refuse(field, ['unique'], 'drops repeated values, so it needs "many"', report);
-    return refuse(field, ['min', 'max'], reason, report);
+    rejectKeys(field, ['unique'], 'drops repeated values, so it needs "many"', report);
+    return rejectKeys(field, ['min', 'max'], reason, report);
   }
   // `min` counts records before `where` filters them, and `max` after, so `max` may be lower in a filtered list.
   if (max !== undefined && max < (min ?? 1) && !field.where && !field.unique) {
@@ -207,8 +216,8 @@ function checkCounts({ field, kind, isNested }: FieldNode, report: ReportProblem
   }
   if (kind !== 'list') return;
   if (isNested) {
-    refuse(field, ['empty'], 'belongs to a top-level list. A nested one may be "optional"', report);
-    return refuse(field, ['count'], 'belongs to a top-level list', report);
+    rejectKeys(field, ['empty'], 'belongs to a top-level list. A nested one may be "optional"', report);
+    return rejectKeys(field, ['count'], 'belongs to a top-level list', report);
   }
   if (min === 0) report(`"min: 0" ${HIDES_BREAKAGE}`, 'min');
   if (field.optional) report(`"optional" ${HIDES_BREAKAGE}`, 'optional');
@@ -219,7 +228,7 @@ function checkListKeys({ field, children }: FieldNode, top: readonly FieldNode[]
   /** Returns the definitions of the named field. Reports a problem if the field is missing or is not a value. */
   const valuesNamed = (name: string, mayBeMany: boolean, ...keys: RulePath): FieldNode[] => {
     const child = children.find((each) => each.name === name);
-    if (!child) report(`${quote(name)} is not a field of this list. ${adviceOn(name, children)}`, ...keys);
+    if (!child) report(`${quote(name)} is not a field of this list. ${unknownFieldAdvice(name, children)}`, ...keys);
     const definitions = child ? definitionNodes(child) : [];
     if (child?.field.follow !== undefined) {
       report(`${quote(name)} comes from another page, but a value of this one is needed here.`, ...keys);
@@ -257,15 +266,15 @@ function checkListKeys({ field, children }: FieldNode, top: readonly FieldNode[]
 
 function checkTotal(name: string, top: readonly FieldNode[], report: ReportProblem): void {
   const total = top.find((each) => each.name === name);
-  if (!total) return report(`${quote(name)} is not a top-level field. ${adviceOn(name, top)}`, 'count');
+  if (!total) return report(`${quote(name)} is not a top-level field. ${unknownFieldAdvice(name, top)}`, 'count');
   const isInteger = ({ kind, field }: FieldNode): boolean =>
     kind === 'value' && valueTypeOf(field).name === 'integer' && !field.many;
   if (!definitionNodes(total).every(isInteger))
     report(`${quote(name)} has to be a single value with "type: integer".`, 'count');
 }
 
-export function adviceOn(name: string, fields: readonly { name: string }[]): string {
+export function unknownFieldAdvice(name: string, fields: readonly { name: string }[]): string {
   const names = fields.map((each) => each.name);
-  const meant = nearest(name, names, String);
-  return meant ? `Did you mean "${meant}"?` : `Its fields are: ${names.join(', ')}.`;
+  const suggestion = nearest(name, names, String);
+  return suggestion ? `Did you mean "${suggestion}"?` : `Its fields are: ${names.join(', ')}.`;
 }

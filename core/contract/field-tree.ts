@@ -2,7 +2,7 @@
 // and compilation use this tree. All other code uses the plan (plan.ts).
 import { INPUT_FORMATS } from '../parse/input-formats';
 import type { InputConfig } from '../parse/input/accept';
-import { parsedExpression } from '../expressions/syntax';
+import { parseExpressionCached } from '../expressions/syntax';
 import { keysOnlyOn, keysWithRole } from './field-keys';
 import type { Field, FieldMap } from './field-schema';
 import type { FieldPlan } from './plan';
@@ -69,7 +69,7 @@ export function listKindOf(field: Field): ListKind | undefined {
 
 /** Returns the top-level fields in contract order, with short forms expanded. */
 export function fieldTree(fields: FieldMap, format: InputConfig['format']): FieldNode[] {
-  return nodesOf(fields, ['fields'], topOf(format));
+  return nodesOf(fields, ['fields'], topLevelContext(format));
 }
 
 export function topNode(
@@ -78,7 +78,7 @@ export function topNode(
   path: RulePath,
   format: InputConfig['format'],
 ): FieldNode {
-  return nodeOf(name, written, path, topOf(format));
+  return nodeOf(name, written, path, topLevelContext(format));
 }
 
 /**
@@ -93,7 +93,7 @@ export function inWrittenOrder<T>(valid: T, written: unknown): T {
   return Object.fromEntries([...keys].map((key) => [key, inWrittenOrder(valid[key as keyof T], own[key])])) as T;
 }
 
-function topOf(format: InputConfig['format']): FieldContext {
+function topLevelContext(format: InputConfig['format']): FieldContext {
   return { scope: INPUT_FORMATS[format].rootScope, isNested: false, choices: 0, earlier: () => [], top: () => [] };
 }
 
@@ -107,39 +107,39 @@ export function definitionNodes(node: FieldNode): FieldNode[] {
   return node.kind === 'choice' ? node.children.flatMap(definitionNodes) : [node];
 }
 
-function nodesOf(fields: FieldMap, path: RulePath, around: FieldContext): FieldNode[] {
+function nodesOf(fields: FieldMap, path: RulePath, context: FieldContext): FieldNode[] {
   const names = Object.keys(fields);
   const isPart = path.at(-1) === 'parts';
   return names.map((name, index) => {
-    const earlier = (): string[] => [...(isPart ? around.earlier() : []), ...names.slice(0, index)];
-    const top = path.length === 1 ? earlier : around.top;
-    return nodeOf(name, fields[name]!, [...path, name], { ...around, earlier, top });
+    const earlier = (): string[] => [...(isPart ? context.earlier() : []), ...names.slice(0, index)];
+    const top = path.length === 1 ? earlier : context.top;
+    return nodeOf(name, fields[name]!, [...path, name], { ...context, earlier, top });
   });
 }
 
-function nodeOf(name: string, written: string | Field, path: RulePath, around: FieldContext): FieldNode {
+function nodeOf(name: string, written: string | Field, path: RulePath, context: FieldContext): FieldNode {
   const isShort = typeof written === 'string';
-  const shortKey = around.scope === 'json' || around.scope === 'ld' ? around.scope : 'select';
+  const shortKey = context.scope === 'json' || context.scope === 'ld' ? context.scope : 'select';
   const field: Field = isShort ? { [shortKey]: written } : written;
   const kind = field.either ? 'choice' : listKindOf(field) ? 'list' : field.fields ? 'group' : 'value';
-  const node: FieldNode = { ...around, name, kind, field, isShort, path, rule: formatPath(path), children: [] };
+  const node: FieldNode = { ...context, name, kind, field, isShort, path, rule: formatPath(path), children: [] };
   const readsDocument = field.parse !== undefined || (field.compute !== undefined && field.fields !== undefined);
-  if (kind === 'choice' || !readsDocument) return Object.assign(node, { children: childrenOf(node, around) });
-  const sides = splitAtDocument(node, around);
+  if (kind === 'choice' || !readsDocument) return Object.assign(node, { children: childrenOf(node, context) });
+  const sides = splitAtDocument(node, context);
   const { kind: innerKind, children } = sides.inner.at(-1)!;
   return Object.assign(node, { kind: innerKind, children, sides });
 }
 
-function splitAtDocument({ name, field, path }: FieldNode, around: FieldContext): DocumentSplit {
+function splitAtDocument({ name, field, path }: FieldNode, context: FieldContext): DocumentSplit {
   const { parse: format = 'json', ...keys } = field;
-  const only = (isOuter: boolean): Field =>
-    Object.fromEntries(Object.entries(keys).filter(([key]) => findsText(key, field, around.scope) === isOuter));
-  const text = nodeOf(name, only(true), path, around);
-  const inner = only(false);
-  const inside: FieldContext = { ...around, scope: format === 'json' ? 'json' : 'element' };
+  const keysOnSide = (isOuter: boolean): Field =>
+    Object.fromEntries(Object.entries(keys).filter(([key]) => isOuterKey(key, field, context.scope) === isOuter));
+  const text = nodeOf(name, keysOnSide(true), path, context);
+  const inner = keysOnSide(false);
+  const inside: FieldContext = { ...context, scope: format === 'json' ? 'json' : 'element' };
   const isWhole = format === 'json' && inner.fields !== undefined && inner.json === undefined;
   const forms = isWhole
-    ? shapesOf(field, around).map((shape) => (shape === 'array' ? { ...inner, json: '$[*]' } : inner))
+    ? shapesOf(field, context).map((shape) => (shape === 'array' ? { ...inner, json: '$[*]' } : inner))
     : [inner];
   return { format, text, inner: forms.map((form) => nodeOf(name, form, path, inside)), isWhole };
 }
@@ -148,7 +148,7 @@ function splitAtDocument({ name, field, path }: FieldNode, around: FieldContext)
  * True if the key helps to find the inner document's text. False if it applies inside the document. For a key that
  * could do either, what matters is whether it is written before or after `parse`.
  */
-function findsText(key: string, field: Field, scope: FieldContext['scope']): boolean {
+function isOuterKey(key: string, field: Field, scope: FieldContext['scope']): boolean {
   const keys = Object.keys(field);
   const isBefore = (name: string): boolean => keys.indexOf(name) < keys.indexOf('parse');
   const hasOwnSource = (field.ld ?? field.value ?? field.template ?? field.compute) !== undefined;
@@ -158,7 +158,7 @@ function findsText(key: string, field: Field, scope: FieldContext['scope']): boo
     return (field.column ?? field.label) === undefined || isBefore(key);
   }
   if (key === 'json' || key === 'after') return field.parse === 'html' || (!hasOwnSource && isBefore('json'));
-  if (key === 'pick' && field.fields) return field.select === undefined || findsText('select', field, scope);
+  if (key === 'pick' && field.fields) return field.select === undefined || isOuterKey('select', field, scope);
   if (key === 'pick' || STEP_KEYS.includes(key)) return field.fields !== undefined || isBefore(key);
   return key === 'parts' || TEXT_KEYS.includes(key);
 }
@@ -166,22 +166,25 @@ function findsText(key: string, field: Field, scope: FieldContext['scope']): boo
 /** Returns the shapes that the JSON document may have when `fields` reads it as a whole. */
 function shapesOf(field: Field, { isNested }: FieldContext): ('object' | 'array')[] {
   if (LIST_ONLY_KEYS.some((key) => key in field)) return ['array'];
-  const expression = field.compute !== undefined && !field.parse ? parsedExpression(field.compute) : undefined;
+  const expression = field.compute !== undefined && !field.parse ? parseExpressionCached(field.compute) : undefined;
   if (expression && 'shape' in expression && expression.shape) return [expression.shape];
   // A top-level list cannot be optional, so an optional top-level field must be a group.
   return field.optional && !isNested ? ['object'] : ['object', 'array'];
 }
 
-function childrenOf(node: FieldNode, around: FieldContext): FieldNode[] {
+function childrenOf(node: FieldNode, context: FieldContext): FieldNode[] {
   const { name, path, field } = node;
   const { either, fields, parts = {} } = field;
   if (either) {
-    const inChoice = { ...around, choices: around.choices + 1 };
+    const inChoice = { ...context, choices: context.choices + 1 };
     return either.map((written, index) => nodeOf(name, written, [...path, 'either', index], inChoice));
   }
   if (!fields)
-    return nodesOf(parts, [...path, 'parts'], { ...around, template: field.template === undefined ? undefined : node });
-  return nodesOf(fields, [...path, 'fields'], { ...around, ...scopeInside(node) });
+    return nodesOf(parts, [...path, 'parts'], {
+      ...context,
+      template: field.template === undefined ? undefined : node,
+    });
+  return nodesOf(fields, [...path, 'fields'], { ...context, ...scopeInside(node) });
 }
 
 function scopeInside(parent: FieldNode): Partial<FieldContext> {

@@ -24,7 +24,7 @@ const CONSTANT_ORIGIN: ValueSource = {
   now: '2000-01-01',
 };
 
-export function refuse(field: Field, keys: readonly string[], reason: string, report: ReportProblem): void {
+export function rejectKeys(field: Field, keys: readonly string[], reason: string, report: ReportProblem): void {
   for (const key of keys) if (field[key as keyof Field] !== undefined) report(`"${key}" ${reason}.`, key);
 }
 
@@ -45,15 +45,15 @@ export function checkValueKeys(node: FieldNode, report: ReportProblem): void {
 }
 
 function checkSteps(field: Field, report: ReportProblem): void {
-  const multiplies = field.global === true || field.split !== undefined;
+  const yieldsMany = field.global === true || field.split !== undefined;
   if (field.value !== undefined) {
     const keys = [...STEP_KEYS, 'pick', 'many', 'optional', 'default'];
-    return refuse(field, keys, 'does not apply to a constant. Write the result in "value"', report);
+    return rejectKeys(field, keys, 'does not apply to a constant. Write the result in "value"', report);
   }
-  if (field.many && field.pick && !multiplies) report('"pick" takes one match and "many" takes all. Keep one.', 'pick');
-  if (field.template !== undefined) refuse(field, ['pick'], 'belongs to one of the "parts"', report);
+  if (field.many && field.pick && !yieldsMany) report('"pick" takes one match and "many" takes all. Keep one.', 'pick');
+  if (field.template !== undefined) rejectKeys(field, ['pick'], 'belongs to one of the "parts"', report);
   if (field.global && field.pattern === undefined) report('"global" needs a "pattern" to match.', 'global');
-  else if (multiplies && !field.many) {
+  else if (yieldsMany && !field.many) {
     const key = field.global ? 'global' : 'split';
     report(`"${key}" gives several values, so it needs "many: true".`, key);
   }
@@ -74,15 +74,15 @@ function checkSteps(field: Field, report: ReportProblem): void {
 function checkTemplate({ field, children }: FieldNode, report: ReportProblem): void {
   if (field.compute !== undefined) return;
   if (field.template === undefined)
-    return refuse(field, ['parts'], 'needs a "template" or "compute" that uses them', report);
+    return rejectKeys(field, ['parts'], 'needs a "template" or "compute" that uses them', report);
   const names = children.map(({ name }) => name);
   const used = piecesOfTemplate(field.template).flatMap((piece) => (typeof piece === 'string' ? [] : piece.part));
   const unknown = used.find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    const meant = nearest(unknown, names, String);
+    const suggestion = nearest(unknown, names, String);
     const known = names.length > 0 ? `Its parts are: ${names.join(', ')}.` : 'Define it under "parts".';
     return report(
-      `The template has no part ${quote(unknown)}. ${meant ? `Did you mean "${meant}"?` : known}`,
+      `The template has no part ${quote(unknown)}. ${suggestion ? `Did you mean "${suggestion}"?` : known}`,
       'template',
     );
   }

@@ -4,7 +4,7 @@ import { lazy } from '../memo';
 import type { RulePath } from './rule-path';
 import { contractSchema } from './schema';
 
-export type Holds =
+export type ContentKind =
   | 'selector'
   | 'attribute'
   | 'pattern'
@@ -31,7 +31,7 @@ export interface Schema {
   allOf?: Schema[];
   $ref?: string;
   definitions?: Record<string, Schema>;
-  'x-holds'?: Holds;
+  'x-holds'?: ContentKind;
 }
 
 export const jsonSchema = lazy(() => z.toJSONSchema(contractSchema, { io: 'input', target: 'draft-7' }) as Schema);
@@ -41,10 +41,13 @@ export const jsonSchema = lazy(() => z.toJSONSchema(contractSchema, { io: 'input
  * an empty list for an unknown key.
  */
 export function schemasAt(path: RulePath): Schema[] {
-  return path.reduce((schemas, step) => schemas.flatMap((schema) => formsOf(childOf(schema, step))), [jsonSchema()]);
+  return path.reduce(
+    (schemas, step) => schemas.flatMap((schema) => withAlternatives(childOf(schema, step))),
+    [jsonSchema()],
+  );
 }
 
-export function holdsAt(path: RulePath): Holds | undefined {
+export function contentKindAt(path: RulePath): ContentKind | undefined {
   return schemasAt(path).find((schema) => schema['x-holds'])?.['x-holds'];
 }
 
@@ -54,9 +57,9 @@ function childOf({ items, properties = {}, additionalProperties }: Schema, step:
   return typeof additionalProperties === 'object' ? additionalProperties : undefined;
 }
 
-function formsOf(schema: Schema | undefined): Schema[] {
+function withAlternatives(schema: Schema | undefined): Schema[] {
   if (!schema) return [];
   const { anyOf = [], allOf = [], $ref } = schema;
   const target = $ref ? jsonSchema().definitions?.[$ref.split('/').at(-1)!] : undefined;
-  return [schema, ...[...anyOf, ...allOf, target].flatMap(formsOf)];
+  return [schema, ...[...anyOf, ...allOf, target].flatMap(withAlternatives)];
 }

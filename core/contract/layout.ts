@@ -80,7 +80,7 @@ export class Layout {
   }
 
   /** Returns an edit that inserts lines after the line that ends at `offset`. */
-  linesAfter(offset: number, column: number, lines: string[]): Edit {
+  insertLinesAfter(offset: number, column: number, lines: string[]): Edit {
     return replacement(offset, offset, lines.map((line) => this.newline + ' '.repeat(column) + line).join(''));
   }
 }

@@ -3,17 +3,17 @@ import { wholeExpressionOf } from './request-plan';
 import type { Config } from './schema';
 
 /** True if `url` is a list, or a single expression (which may return a list). */
-export function hasAddressList({ url }: Pick<Config, 'url'>): boolean {
+export function hasUrlList({ url }: Pick<Config, 'url'>): boolean {
   return typeof url === 'string' ? wholeExpressionOf(url) !== undefined : url !== undefined;
 }
 
 /** True if the contract's lists may continue across several pages. */
 export function joinsPages(config: Config): boolean {
-  return config.next !== undefined || hasAddressList(config);
+  return config.next !== undefined || hasUrlList(config);
 }
 
 /** True if another page must be read before the first page: that of a `before` contract, or the page with the form. */
-export function hasPreparation({ request }: Config): boolean {
+export function hasPreliminaryRequest({ request }: Config): boolean {
   return request.submit !== undefined || [request.before ?? []].flat().length > 0;
 }
 

@@ -4,16 +4,16 @@ import { quote } from '../wording';
 
 export type TemplatePiece = string | { part: string };
 
-const IN_TEMPLATE = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;
+const TEMPLATE_TOKEN = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;
 const REFERENCE = /\$(?:[$&`']|\d\d?|<[^>]*>)/g;
 
 export function templateProblem(template: string): string | undefined {
-  const stray = template.match(IN_TEMPLATE)?.find((piece) => piece === '{' || piece === '}');
+  const stray = template.match(TEMPLATE_TOKEN)?.find((piece) => piece === '{' || piece === '}');
   return stray && `${quote(template)} has a ${stray} without its partner. For the sign itself, write ${stray}${stray}.`;
 }
 
 export function piecesOfTemplate(template: string): TemplatePiece[] {
-  return Array.from(template.matchAll(IN_TEMPLATE), ([text, part]) =>
+  return Array.from(template.matchAll(TEMPLATE_TOKEN), ([text, part]) =>
     part === undefined ? text.replace(/^([{}])\1$/, '$1') : { part: part.trim() },
   );
 }
@@ -31,17 +31,19 @@ export function replacementProblem(pattern: string, replacement: string): string
     return /\d/.test(reference) && !isGroup(reference.slice(1)) && !isGroup(reference[1]!);
   });
   if (unknown) return `The pattern has no group ${unknown}. Write $& for the whole match, and $$ for a dollar sign.`;
-  const foreign = /\\(\d)/.exec(replacement);
-  return foreign && isGroup(foreign[1]!) ? `Write $${foreign[1]} for a group, not ${foreign[0]}.` : undefined;
+  const backslashReference = /\\(\d)/.exec(replacement);
+  return backslashReference && isGroup(backslashReference[1]!)
+    ? `Write $${backslashReference[1]} for a group, not ${backslashReference[0]}.`
+    : undefined;
 }
 
 /**
  * Returns the text that `String.replace` would substitute for the match. The text is returned in pieces, so that the
  * caller can check its length before joining them.
  */
-export function expand(replacement: string, match: RegExpExecArray): string[] {
+export function expandReplacement(replacement: string, match: RegExpExecArray): string[] {
   const { index, input } = match;
-  const meaningOf = (reference: string): string => {
+  const resolveReference = (reference: string): string => {
     const rest = reference.slice(1);
     if (rest === '$') return '$';
     if (rest === '&') return match[0];
@@ -50,6 +52,6 @@ export function expand(replacement: string, match: RegExpExecArray): string[] {
     if (rest.startsWith('<')) return match.groups?.[rest.slice(1, -1)] ?? '';
     return Number(rest) < match.length ? (match[Number(rest)] ?? '') : (match[Number(rest[0])] ?? '') + rest[1];
   };
-  const meanings = replacement.match(REFERENCE)?.map(meaningOf) ?? [];
-  return replacement.split(REFERENCE).flatMap((text, place) => [text, meanings[place] ?? '']);
+  const substitutions = replacement.match(REFERENCE)?.map(resolveReference) ?? [];
+  return replacement.split(REFERENCE).flatMap((text, place) => [text, substitutions[place] ?? '']);
 }

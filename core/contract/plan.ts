@@ -321,13 +321,13 @@ export function topManyValues(fields: readonly FieldPlan[]): ValuePlan[] {
  * page needs only the lists, and the fields that a list is computed from. Pass `hasTop` if expressions can read the
  * first page's fields as `top.NAME`.
  */
-export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1, hasTop = false): FieldPlan[] {
+export function fieldsOptionalOnPage(fields: readonly FieldPlan[], pageNumber = 1, hasTop = false): FieldPlan[] {
   if (pageNumber === 1) return [];
   return fields.flatMap((field) => {
     if (field.feedsList === 'name' || (field.feedsList && !hasTop)) return [];
     if (topLists([field]).length === 0) return field;
     return definitionsOf(field).flatMap((each) =>
-      each.kind === 'group' ? unneededFields(each.fields, pageNumber) : [],
+      each.kind === 'group' ? fieldsOptionalOnPage(each.fields, pageNumber) : [],
     );
   });
 }
@@ -341,7 +341,7 @@ export function fieldAt(fields: readonly FieldPlan[], rule: string): Definition 
   return allFields(fields).findLast((field) => `${rule}.`.startsWith(`${field.rule}.`));
 }
 
-export function parentOfField(fields: readonly FieldPlan[], { parent }: FieldPlan): ListPlan | undefined {
+export function parentListOf(fields: readonly FieldPlan[], { parent }: FieldPlan): ListPlan | undefined {
   return listsAmong(allFields(fields)).find(({ rule }) => rule === parent);
 }
 

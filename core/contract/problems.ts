@@ -4,7 +4,7 @@ import type * as z from 'zod/mini';
 import { FINDINGS } from '../findings/findings';
 import type { Range } from '../range';
 import { nearest, quote } from '../wording';
-import { type Layer, locateInLayers, problemIn } from './bases';
+import { type Layer, locateInLayers, toContractProblem } from './bases';
 import type { Problem } from './contract-error';
 import { type Located, rangeInScalar, rangeOfNode } from './locate';
 import { formatPath, type RulePath } from './rule-path';
@@ -35,21 +35,23 @@ export function keepKnownKeys(issue: z.core.$ZodRawIssue): string | undefined {
 
 export function problemsOf(issues: Issue[], layers: readonly Layer[]): Problem[] {
   const flat = issues.flatMap((issue) => flatten(issue, []));
-  const misspelt = new Set(
+  const pathsWithUnknownKeys = new Set(
     flat.filter(({ issue }) => issue.code === 'unrecognized_keys').map(({ path }) => formatPath(path)),
   );
-  const placed = (path: RulePath, problemOf: (located: Located, source: string) => Problem): Problem => {
+  const problemAtPath = (path: RulePath, problemOf: (located: Located, source: string) => Problem): Problem => {
     const { layer, ...located } = locateInLayers(layers, path);
-    return problemIn(layers, layer, problemOf(located, layer.source));
+    return toContractProblem(layers, layer, problemOf(located, layer.source));
   };
   return flat
     .flatMap(({ issue, path }): Problem[] => {
       if (issue.code === 'unrecognized_keys') {
-        return issue.keys.map((key) => placed([...path, key], (located) => unknownKey(key, issue.message, located)));
+        return issue.keys.map((key) =>
+          problemAtPath([...path, key], (located) => unknownKey(key, issue.message, located)),
+        );
       }
       // Drop "A rule needs one of…" when the rule has a misspelt key, which is the real cause.
-      if (issue.code === 'custom' && misspelt.has(formatPath(path))) return [];
-      return [placed(path, (located, source) => describe(issue, path, located, source))];
+      if (issue.code === 'custom' && pathsWithUnknownKeys.has(formatPath(path))) return [];
+      return [problemAtPath(path, (located, source) => problemOfIssue(issue, path, located, source))];
     })
     .toSorted((a, b) => a.range.start - b.range.start);
 }
@@ -65,13 +67,13 @@ function flatten(issue: Issue, parent: RulePath): { issue: Issue; path: RulePath
 }
 
 function unknownKey(key: string, knownKeys: string, { range }: Located): Problem {
-  const meant = nearest(key, knownKeys.split(SEPARATOR), String);
-  const advice = meant ? `Did you mean "${meant}"?` : `The keys here are: ${knownKeys}.`;
-  const fix = meant ? { title: `Change to "${meant}"`, range, text: meant } : undefined;
+  const suggestion = nearest(key, knownKeys.split(SEPARATOR), String);
+  const advice = suggestion ? `Did you mean "${suggestion}"?` : `The keys here are: ${knownKeys}.`;
+  const fix = suggestion ? { title: `Change to "${suggestion}"`, range, text: suggestion } : undefined;
   return { code: 'unknown-key', message: `Unknown key ${quote(key)}. ${advice}`, range, fix };
 }
 
-function describe(issue: Issue, path: RulePath, located: Located, source: string): Problem {
+function problemOfIssue(issue: Issue, path: RulePath, located: Located, source: string): Problem {
   const name = path.length > 0 ? formatPath(path) : 'A contract';
   const valueRange = rangeOfNode(located.node);
   const problem = (message: string, fix?: Problem['fix']): Problem => ({
@@ -99,10 +101,17 @@ function describe(issue: Issue, path: RulePath, located: Located, source: string
       return trap ?? problem(`${name} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.${example}`);
     }
     case 'invalid_value': {
-      const meant = isScalar(located.node) && nearest(String(located.node.value), issue.values.map(String), String);
-      const fix = meant && valueRange ? { title: `Change to "${meant}"`, range: valueRange, text: meant } : undefined;
+      const suggestion =
+        isScalar(located.node) && nearest(String(located.node.value), issue.values.map(String), String);
+      const fix =
+        suggestion && valueRange
+          ? { title: `Change to "${suggestion}"`, range: valueRange, text: suggestion }
+          : undefined;
       if (path.findLast((key) => typeof key === 'string') === 'allow' && isScalar(located.node)) {
-        return problem(notADoubt(String(located.node.value), issue.values.map(String), meant || undefined), fix);
+        return problem(
+          notADoubtMessage(String(located.node.value), issue.values.map(String), suggestion || undefined),
+          fix,
+        );
       }
       return problem(`${name} must be one of: ${issue.values.join(', ')}.`, fix);
     }
@@ -117,11 +126,11 @@ function describe(issue: Issue, path: RulePath, located: Located, source: string
   }
 }
 
-function notADoubt(code: string, doubts: string[], meant: string | undefined): string {
+function notADoubtMessage(code: string, doubts: string[], suggestion: string | undefined): string {
   if (Object.hasOwn(FINDINGS, code)) {
     return `${quote(code)} is not a doubt, so "allow" cannot accept it. Do what that finding's message says.`;
   }
-  const advice = meant ? `Did you mean "${meant}"?` : `The doubts are: ${doubts.toSorted().join(', ')}.`;
+  const advice = suggestion ? `Did you mean "${suggestion}"?` : `The doubts are: ${doubts.toSorted().join(', ')}.`;
   return `${quote(code)} is not the code of a doubt. ${advice}`;
 }
 

@@ -1,18 +1,18 @@
 // Parses a contract and its base contracts as YAML, and reports their syntax problems.
 import { type Document, isScalar, visit, type YAMLError } from 'yaml';
 import * as z from 'zod/mini';
-import { type Base, type Layer, layerOf, problemAt, problemIn } from './bases';
+import { type Base, type Layer, layerOf, problemAt, toContractProblem } from './bases';
 import type { Problem } from './contract-error';
 import { rangeOfNode } from './locate';
 import { problemsOf } from './problems';
-import { unquotedInterpolation } from './request-quoting';
+import { unquotedInterpolationProblem } from './request-quoting';
 import { contractSchema } from './schema';
 import { dataAt } from './yaml-text';
 
 const MAX_LENGTH = 1_000_000;
-const START = { start: 0, end: 0 };
+const FILE_START = { start: 0, end: 0 };
 
-const ownKeysSchema = z.object({ version: contractSchema.shape.version, extends: contractSchema.shape.extends });
+const unmergedKeysSchema = z.object({ version: contractSchema.shape.version, extends: contractSchema.shape.extends });
 
 /**
  * Returns the base contract that `extends` names, or the reason why it cannot be read. The `extends` is that of the
@@ -27,7 +27,7 @@ export function readLayers(source: string, readBase: BaseReader | undefined): { 
   for (let base: Base | undefined; ; bases.push(base)) {
     const failure = (problems: Problem[]): { layers: Layer[]; problems: Problem[] } => ({
       layers,
-      problems: problems.map((problem) => problemIn(layers, { base }, problem)),
+      problems: problems.map((problem) => toContractProblem(layers, { base }, problem)),
     });
     const text = base?.source ?? source;
     const sourceProblem = textProblem(text);
@@ -35,24 +35,27 @@ export function readLayers(source: string, readBase: BaseReader | undefined): { 
     const layer = layerOf(text, base);
     const { yaml } = layer;
     layers.push(layer);
-    const unquoted = unquotedInterpolation(yaml, text);
+    const unquoted = unquotedInterpolationProblem(yaml, text);
     if (unquoted) return failure([unquoted]);
-    const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
+    const problems = [...yaml.errors, ...yaml.warnings]
+      .slice(0, 1)
+      .map(syntaxProblem)
+      .concat(keyAndAliasProblems(yaml));
     if (problems.length > 0) return failure(problems);
-    const alone = [{ ...layer, base: undefined }];
+    const thisLayerOnly = [{ ...layer, base: undefined }];
     const written = dataAt(layer.data(), ['extends']);
     // A base contract's `version` and `extends` are not merged, so the main schema never sees them. Validate them here.
-    const own = base && ownKeysSchema.safeParse(layer.data());
-    if (own && !own.success) return failure(problemsOf(own.error.issues, alone));
+    const unmergedKeys = base && unmergedKeysSchema.safeParse(layer.data());
+    if (unmergedKeys && !unmergedKeys.success) return failure(problemsOf(unmergedKeys.error.issues, thisLayerOnly));
     if (!readBase || typeof written !== 'string' || !written.trim()) return { layers, problems };
     const next = readBase(written, bases);
-    if ('refusal' in next) return failure([problemAt(alone, 'extends', next.refusal)]);
+    if ('refusal' in next) return failure([problemAt(thisLayerOnly, 'extends', next.refusal)]);
     base = next;
   }
 }
 
 export function yamlProblem(message: string): Problem {
-  return { code: 'invalid-yaml', message, range: START };
+  return { code: 'invalid-yaml', message, range: FILE_START };
 }
 
 function textProblem(source: string): Problem | undefined {
@@ -93,10 +96,10 @@ function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem
   };
 }
 
-function unusableNodes(yaml: Document.Parsed): Problem[] {
+function keyAndAliasProblems(yaml: Document.Parsed): Problem[] {
   const problems: Problem[] = [];
   const report = (node: unknown, message: string): void =>
-    void problems.push({ code: 'invalid-yaml', message, range: rangeOfNode(node) ?? START });
+    void problems.push({ code: 'invalid-yaml', message, range: rangeOfNode(node) ?? FILE_START });
   visit(yaml, {
     Pair(_, { key }) {
       // JavaScript objects would silently drop this key, both here and in the user's code.

@@ -13,9 +13,9 @@ import type { Config } from './schema';
 export const NEXT_KINDS = ['url', 'request', 'header', 'submit', 'click'] as const;
 
 /** The names that expressions in `next` can use in addition to the contract's variables. */
-const NAMES_IN = { 'next.url': ['page', 'top'], 'next.request': ['page', 'top'], 'next.submit': ['page'] };
+const EXTRA_NAMES_BY_RULE = { 'next.url': ['page', 'top'], 'next.request': ['page', 'top'], 'next.submit': ['page'] };
 
-/** Compiles `next`. `link` is the compiled result of `linkNode`. */
+/** Compiles `next`. `link` is the compiled result of `nextLinkNode`. */
 export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
   const keys = typeof written === 'string' ? {} : written;
   const { url, request, header, submit, click, select, max = DEFAULT_NEXT_MAX, stop: stops = false } = keys;
@@ -27,13 +27,13 @@ export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
 }
 
 /** Expands a `next` that reads a link into the equivalent field. Returns undefined for the other kinds of `next`. */
-export function linkNode(written: WrittenNext, format: InputConfig['format']): FieldNode | undefined {
+export function nextLinkNode(written: WrittenNext, format: InputConfig['format']): FieldNode | undefined {
   if (typeof written === 'object' && NEXT_KINDS.some((key) => written[key] !== undefined)) return undefined;
-  const own =
+  const linkKeys =
     typeof written === 'string'
       ? written
       : Object.fromEntries(Object.entries(written).filter(([key]) => !(key in pagingShape)));
-  const node = topNode('next', own, ['next'], format);
+  const node = topNode('next', linkKeys, ['next'], format);
   const { field } = node;
   const readsFromText = (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) !== undefined;
   const readsLink = !readsFromText && (INPUT_FORMATS[format].isWebPage || (format === 'xml' && testsRel(field.select)));
@@ -71,8 +71,8 @@ function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | '
   const { url: nextUrl, ...nextBody } = next?.request ?? {};
   return [
     ...entriesOf(url ?? [], 'url'),
-    ...textsIn({ headers, form, json, submit: { with: submit?.with }, browser: { steps } }, ['request']),
-    ...textsIn({ url: nextUrl, request: nextBody, submit: { with: next?.submit?.with } }, ['next']),
+    ...stringsIn({ headers, form, json, submit: { with: submit?.with }, browser: { steps } }, ['request']),
+    ...stringsIn({ url: nextUrl, request: nextBody, submit: { with: next?.submit?.with } }, ['next']),
   ];
 }
 
@@ -89,14 +89,14 @@ export function requestExpressions(
   config: Pick<Config, 'url' | 'request' | 'next'>,
 ): { rule: string; expression: Expression; names: string[] }[] {
   return requestTexts(config).flatMap(({ value, rule }) => {
-    const names = Object.entries(NAMES_IN).find(([key]) => rule.startsWith(key))?.[1] ?? [];
+    const names = Object.entries(EXTRA_NAMES_BY_RULE).find(([key]) => rule.startsWith(key))?.[1] ?? [];
     return piecesOf(value).flatMap((expression) => (typeof expression === 'string' ? [] : { rule, expression, names }));
   });
 }
 
-function textsIn(value: unknown, path: RulePath): Rule[] {
+function stringsIn(value: unknown, path: RulePath): Rule[] {
   if (typeof value === 'string') return [{ value, rule: formatPath(path) }];
-  if (Array.isArray(value)) return value.flatMap((item: unknown, index) => textsIn(item, [...path, index]));
+  if (Array.isArray(value)) return value.flatMap((item: unknown, index) => stringsIn(item, [...path, index]));
   if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, item]) => textsIn(item, [...path, key]));
+  return Object.entries(value).flatMap(([key, item]) => stringsIn(item, [...path, key]));
 }

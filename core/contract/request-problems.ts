@@ -93,9 +93,9 @@ function checkPagedRequest(contract: WrittenContract, next: Exclude<WrittenNext,
   }
   for (const { name, property, rule } of uses) {
     if (name !== 'top' || property === undefined || Object.hasOwn(fields, property)) continue;
-    const meant = nearest(property, Object.keys(fields), String);
+    const suggestion = nearest(property, Object.keys(fields), String);
     report(
-      `The contract has no field ${quote(property)}.${meant ? ` Did you mean "${meant}"?` : ''}`,
+      `The contract has no field ${quote(property)}.${suggestion ? ` Did you mean "${suggestion}"?` : ''}`,
       ...parsePath(rule),
     );
   }

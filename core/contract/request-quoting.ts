@@ -7,7 +7,7 @@ import { singleQuoted } from './yaml-text';
 const VALUE_START = /[^\s,[{]*$/;
 const VALUE_REST = /^(?:\{\{.*?\}\}|[^\s,\]}]|[ \t]+(?![\s#,\]}]|$))+/;
 
-export function unquotedInterpolation(yaml: Document.Parsed, source: string): Problem | undefined {
+export function unquotedInterpolationProblem(yaml: Document.Parsed, source: string): Problem | undefined {
   if (!source.includes('{{')) return undefined;
   const offsets = yaml.errors.map(({ pos }) => pos[0]);
   visit(yaml, { Map: (_, { range }) => void offsets.push(range![0]) });

@@ -10,7 +10,7 @@ import { isFieldValue } from './variable-schema';
 export const DEFAULT_NEXT_MAX = 20;
 
 /** Matches the start of a URL that stops before the end of its host. */
-const OPEN_HOST = /^\s*(?:[a-z][a-z\d+.-]*:[/\\]*|[/\\]{2,})[^/\\?#]*$/i;
+const UNFINISHED_HOST = /^\s*(?:[a-z][a-z\d+.-]*:[/\\]*|[/\\]{2,})[^/\\?#]*$/i;
 
 /** A schema for a string that may contain `{{ … }}`. */
 function interpolated(
@@ -31,7 +31,7 @@ function addressProblem(pieces: Interpolation, text: string, mayBeRelative: bool
   const expression = written.find((piece) => typeof piece !== 'string');
   if (expression && written.length === 1) return undefined;
   const start = typeof written[0] === 'string' ? written[0] : '';
-  if (expression && (OPEN_HOST.test(start) || (start === '' && !mayBeRelative))) {
+  if (expression && (UNFINISHED_HOST.test(start) || (start === '' && !mayBeRelative))) {
     const problem =
       'An expression inside an address cannot choose its host. Write the host and the "/" after it as they are, or make the whole address one expression: \'{{ `https://${city}.example.org/` }}\'.';
     return { problem, range: expression.range };

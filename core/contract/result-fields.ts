@@ -14,15 +14,15 @@ export function resultFields({ config, followed }: Contract, isInRecord = false)
     if (field.kind === 'group') return { ...field, fields: expandAll(field.fields) };
     if (field.kind === 'list')
       return { ...field, isNested: field.isNested || isInRecord, fields: expandAll(field.fields) };
-    const other = field.follow && followed?.get(field.follow.contract.value);
-    if (!other) return field;
+    const followedFile = field.follow && followed?.get(field.follow.contract.value);
+    if (!followedFile) return field;
     const link = siblings.find(({ name }) => name === field.follow!.link)!;
-    return asFollowed(field, link, resultFields(other.contract, true));
+    return followedFieldPlan(field, link, resultFields(followedFile.contract, true));
   };
   return expandAll(config.fields);
 }
 
-function asFollowed({ name, path, rule, follow }: ValuePlan, link: FieldPlan, fields: FieldPlan[]): FieldPlan {
+function followedFieldPlan({ name, path, rule, follow }: ValuePlan, link: FieldPlan, fields: FieldPlan[]): FieldPlan {
   const links = definitionsOf(link);
   const isOptional = follow!.mayBeGone || [link, ...links].some((each) => each.isOptional);
   const shared = { name, path, rule, isOptional, allow: [], columns: [], labels: [], fields };

@@ -28,6 +28,6 @@ export function entriesOf(value: string | readonly string[], rule: string): { va
   return value.map((entry, index) => ({ value: entry, rule: `${rule}[${index}]` }));
 }
 
-export function isWithin(rule: string | undefined, outer: string): boolean {
+export function isWithinRule(rule: string | undefined, outer: string): boolean {
   return rule !== undefined && (rule === outer || rule.startsWith(`${outer}.`) || rule.startsWith(`${outer}[`));
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { count, exactlyOneOf, message, optional, pattern, phrase, selector } from './schema-parts';
 
-const probes = {
+const matcherKeys = {
   heading: optional(phrase, 'An h1-h6 in the extracted text contains this, ignoring case and spacing.'),
   text: optional(phrase, 'The extracted text contains this, ignoring case and spacing.'),
   pattern: optional(pattern, 'The extracted text matches this JavaScript regular expression (flags m and u).'),
@@ -10,7 +10,7 @@ const probes = {
 };
 
 const requirementKeys = z.strictObject({
-  ...probes,
+  ...matcherKeys,
   minLength: optional(count, 'The extracted text has at least this many characters.'),
   maxLineLength: optional(count, 'No line of the extracted text has more characters than this.'),
   min: optional(count, 'The minimum number of matches of `pattern` or `select`. The default is 1.'),
@@ -25,8 +25,8 @@ export const requirement = requirementKeys.check(
     const report = (key: string, text: string): void =>
       context.addIssue({ code: 'custom', message: text, path: [key] });
     for (const key of ['min', 'max'] as const) {
-      const counts = rule.pattern !== undefined || rule.select !== undefined;
-      if (rule[key] !== undefined && !counts)
+      const isCountable = rule.pattern !== undefined || rule.select !== undefined;
+      if (rule[key] !== undefined && !isCountable)
         report(key, `"${key}" counts the matches of a "pattern" or "select" rule.`);
     }
     if (rule.max !== undefined && rule.max < (rule.min ?? 1)) {
@@ -36,7 +36,7 @@ export const requirement = requirementKeys.check(
 );
 
 const markerKeys = z.strictObject({
-  ...probes,
+  ...matcherKeys,
   title: optional(phrase, "The page's title contains this, ignoring case and spacing."),
   message,
 });

@@ -5,7 +5,7 @@ import { PATTERN_FLAGS } from '../pattern';
 import type { Range } from '../range';
 import { mapWithinTimeLimit } from '../time-limit';
 import type { Scalar } from '../types/reading';
-import { expand } from './placeholders';
+import { expandReplacement } from './placeholders';
 
 /** One input text of a step. */
 export interface StepInput {
@@ -62,20 +62,20 @@ export function applyReplace(
   const expression = new RegExp(pattern, `g${PATTERN_FLAGS}`);
   const replace = ({ text, sourceLength }: StepInput): StepOutcome => {
     const limit = MAX_GROWTH * sourceLength + MAX_ADDED + replacement.length;
-    const result = replaced(text, expression, replacement, limit);
+    const result = replaceWithinLimit(text, expression, replacement, limit);
     if (result === undefined) return { failure: { code: 'replace-overflow', data: { limit, text } } };
     return { value: result.trim(), isRewritten: result !== text };
   };
-  return mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, ({ text }) => workOf(text), replace);
+  return mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, ({ text }) => estimateWork(text), replace);
 }
 
 /** Replaces every match. Returns undefined as soon as the result exceeds `limit` characters. */
-function replaced(text: string, expression: RegExp, replacement: string, limit: number): string | undefined {
+function replaceWithinLimit(text: string, expression: RegExp, replacement: string, limit: number): string | undefined {
   let [result, copied] = ['', 0];
-  const isPlain = !replacement.includes('$');
+  const isLiteral = !replacement.includes('$');
   for (const match of text.matchAll(expression)) {
     result += text.slice(copied, match.index);
-    for (const piece of isPlain ? [replacement] : expand(replacement, match)) {
+    for (const piece of isLiteral ? [replacement] : expandReplacement(replacement, match)) {
       if ((result += piece).length > limit) return undefined;
     }
     copied = match.index + match[0].length;
@@ -90,15 +90,15 @@ export function applyPattern(inputs: readonly StepInput[], pattern: string, cont
   if (context.isGlobal) return applyGlobalPattern(texts, pattern, context);
   const { rule, pick, isMany, isText } = context;
   const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
-  const results = mapWithinTimeLimit({ rule, kind: 'pattern' }, texts, workOf, (text) => {
+  const results = mapWithinTimeLimit({ rule, kind: 'pattern' }, texts, estimateWork, (text) => {
     const match = expression.exec(text);
     return match && resultOf(match, isText);
   });
   const isFirstPiece = isText && UP_TO_SEPARATOR.test(pattern);
-  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, texts, results);
+  const otherValues = pick === 'first' ? [] : laterMatches(pattern, rule, texts, results);
   return results.map((result, index) => {
     if (!result) return mismatch(pattern, texts[index]!);
-    const other = rivals[index];
+    const other = otherValues[index];
     if (other === undefined) return result;
     const doubt: StepFinding = { code: 'more-matches', data: { kept: result.value, other, isMany, isFirstPiece } };
     return { ...result, doubts: [doubt, ...(result.doubts ?? [])] };
@@ -109,7 +109,7 @@ export function applyPattern(inputs: readonly StepInput[], pattern: string, cont
 function applyGlobalPattern(texts: string[], pattern: string, { rule, isText }: StepContext): StepOutcome[] {
   const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
   const extraMs = texts.reduce((most, { length }) => Math.max(most, length), 0) / CHARACTERS_PER_MS;
-  return mapWithinTimeLimit({ rule, kind: 'pattern', extraMs }, texts, workOf, (text) => {
+  return mapWithinTimeLimit({ rule, kind: 'pattern', extraMs }, texts, estimateWork, (text) => {
     const pieces: StepResult[] = [];
     for (const match of text.matchAll(expression)) if (keptText(match).trim()) pieces.push(resultOf(match, isText));
     return pieces[0] ? pieces : mismatch(pattern, text);
@@ -119,7 +119,7 @@ function applyGlobalPattern(texts: string[], pattern: string, { rule, isText }: 
 function resultOf(match: RegExpExecArray, isText: boolean): MatchResult {
   const [start, end] = keptSpan(match);
   const value = match.input.slice(start, end);
-  const lost = droppedGroup(match);
+  const lost = unusedGroupText(match);
   return {
     value,
     kept: { start, end },
@@ -132,7 +132,7 @@ function mismatch(pattern: string, text: string): StepOutcome {
   return { failure: { code: 'pattern-mismatch', data: { pattern, text } } };
 }
 
-export function workOf(input: string): number {
+export function estimateWork(input: string): number {
   return 5 + input.length / 20;
 }
 
@@ -150,7 +150,7 @@ function keptText(match: RegExpExecArray): string {
 }
 
 /** Returns text that another group captured outside the kept group, if there is any. */
-function droppedGroup(match: RegExpExecArray): string | undefined {
+function unusedGroupText(match: RegExpExecArray): string | undefined {
   if (match.length < 3) return undefined;
   const [start, end] = keptSpan(match);
   const outside = groupSpans(match).filter(([from, to]) => from < start || to > end);
@@ -162,14 +162,14 @@ function laterMatches(
   pattern: string,
   rule: string,
   texts: readonly string[],
-  firsts: readonly (MatchResult | null)[],
+  firstMatches: readonly (MatchResult | null)[],
 ): (string | undefined)[] {
   const hasRest = (first: MatchResult | null, index: number): boolean =>
     first !== null && first.match.end - first.match.start < texts[index]!.length;
-  if (!firsts.some(hasRest)) return [];
+  if (!firstMatches.some(hasRest)) return [];
   const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
-  const rivalOf = (index: number): string | undefined => {
-    const first = firsts[index]!;
+  const otherValueAt = (index: number): string | undefined => {
+    const first = firstMatches[index]!;
     if (!hasRest(first, index)) return undefined;
     // `matchAll` starts at `lastIndex`, and advances past empty matches.
     expression.lastIndex = first.match.end;
@@ -180,7 +180,12 @@ function laterMatches(
     return undefined;
   };
   try {
-    return mapWithinTimeLimit({ rule, kind: 'pattern' }, [...texts.keys()], (index) => workOf(texts[index]!), rivalOf);
+    return mapWithinTimeLimit(
+      { rule, kind: 'pattern' },
+      [...texts.keys()],
+      (index) => estimateWork(texts[index]!),
+      otherValueAt,
+    );
   } catch (error) {
     // The pattern has already produced its value, so a timeout on the rest of the text is not a failure.
     if (error instanceof Refusal) return [];

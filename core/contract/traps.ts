@@ -4,13 +4,13 @@ import { type DataOf, messageFor } from '../findings/findings';
 import { selectorProblem } from '../select/compile';
 import type { Problem } from './contract-error';
 import { allEntries, type Entry, entryTree, rangeOfNode, stringOf } from './locate';
-import { holdsAt } from './json-schema';
+import { contentKindAt } from './json-schema';
 import { formatPath } from './rule-path';
 import { isPlainNumber } from './variable-schema';
 import { singleQuoted } from './yaml-text';
 
 /** Names in brackets that are far more often attributes than tags. */
-const ATTRIBUTE = /^(hidden|role|itemprop|itemscope|href|lang|(aria|data)-[\w-]+)$/;
+const LIKELY_ATTRIBUTE = /^(hidden|role|itemprop|itemscope|href|lang|(aria|data)-[\w-]+)$/;
 
 type Trap = Problem & { data: DataOf<'needs-quotes'> };
 
@@ -35,7 +35,7 @@ function needsQuotes(source: string, range: Problem['range'], reading: string): 
 /** Detects `skip: [hidden]`, which YAML reads as a list with the tag name `hidden`, not as an attribute selector. */
 function listTrap({ node, children: [item, second], path }: Entry, source: string): Trap | undefined {
   const name = item && !second && isSeq(node) && node.flow ? stringOf(item) : undefined;
-  if (!name || !ATTRIBUTE.test(name) || holdsAt(path) !== 'selector') return undefined;
+  if (!name || !LIKELY_ATTRIBUTE.test(name) || contentKindAt(path) !== 'selector') return undefined;
   return needsQuotes(source, rangeOfNode(node)!, `[${name}] as a list with the tag <${name}>, not as an attribute`);
 }
 
@@ -71,7 +71,7 @@ function commentTrap({ node, path }: Entry, source: string): Trap | undefined {
   const { start, end } = rangeOfNode(node)!;
   const [written, comment] = /^[ \t]+(#\S.*?)(?=[ \t]*(?:\s#\s.*)?$)/.exec(/^.*/.exec(source.slice(end))![0]) ?? [];
   if (!written) return undefined;
-  const holds = holdsAt(path);
+  const holds = contentKindAt(path);
   const isText = holds !== undefined || ['heading', 'text', 'title'].includes(String(path.at(-1)));
   if (!isText || (holds === 'selector' && selectorProblem(node.value + written))) return undefined;
   return needsQuotes(source, { start, end: end + written.length }, `${comment} as a comment`);

@@ -9,24 +9,26 @@ import type { Config } from './schema';
  */
 export function withVariables(contract: Contract, vars: Fields, job = contract.job): Contract {
   const all = { ...contract.config.vars, ...vars };
-  const passed = new Map<ContractFile, ContractFile>();
-  const passTo = (file: ContractFile): ContractFile => {
-    if (!passed.has(file)) {
+  const updatedFiles = new Map<ContractFile, ContractFile>();
+  const withDeclaredVariables = (file: ContractFile): ContractFile => {
+    if (!updatedFiles.has(file)) {
       const own = Object.entries(file.contract.config.vars).map(([name, value]) => [
         name,
         Object.hasOwn(all, name) ? all[name] : value,
       ]);
-      passed.set(file, { ...file, contract: withValues(file.contract, Object.fromEntries(own) as Fields) });
+      updatedFiles.set(file, { ...file, contract: withValues(file.contract, Object.fromEntries(own) as Fields) });
     }
-    return passed.get(file)!;
+    return updatedFiles.get(file)!;
   };
   const withValues = (original: Contract, values: Fields): Contract => {
     const { config, followed, before } = original;
     return {
       ...original,
       config: { ...config, vars: values },
-      ...(followed && { followed: new Map([...followed].map(([written, file]) => [written, passTo(file)])) }),
-      ...(before && { before: before.map(passTo) }),
+      ...(followed && {
+        followed: new Map([...followed].map(([written, file]) => [written, withDeclaredVariables(file)])),
+      }),
+      ...(before && { before: before.map(withDeclaredVariables) }),
     };
   };
   return { ...withValues(contract, all), ...(job !== undefined && { job }) };
@@ -50,17 +52,17 @@ export function jobChoiceOf({ job, chosenVars }: Contract): JobChoice {
 }
 
 /** Returns the variable names declared in `vars` or in any job. */
-export function declaredNames({ vars, jobs = {} }: Config): string[] {
+export function declaredVariableNames({ vars, jobs = {} }: Config): string[] {
   return [...new Set([vars, ...Object.values(jobs)].flatMap((each) => Object.keys(each)))];
 }
 
-export function namesFromBefore({ before = [] }: Contract): string[] {
+export function beforeFieldNames({ before = [] }: Contract): string[] {
   return before.flatMap(({ contract }) => contract.config.fields.map(({ name }) => name));
 }
 
 /** Returns the name of every variable that the contract's expressions can use. */
 export function variableNames(contract: Contract): string[] {
-  return [...new Set([...declaredNames(contract.config), ...namesFromBefore(contract)])];
+  return [...new Set([...declaredVariableNames(contract.config), ...beforeFieldNames(contract)])];
 }
 
 /** Like `withJobChoice`, but falls back to the first job if the fixture records no job. */

@@ -1,7 +1,7 @@
 // Formats values as YAML, in the style that people write contracts in.
 import { stringify } from 'yaml';
 import type { RulePath } from './rule-path';
-import { escaped } from '../wording';
+import { escapeCodeUnit } from '../wording';
 
 export type YamlValue = string | number | boolean | null | readonly YamlValue[] | YamlMapping;
 /** Keys whose value is undefined are left out. */
@@ -23,7 +23,7 @@ export function singleQuoted(text: string): string {
 /** Formats a string as one line of YAML that is valid in both block and flow style. */
 export function yamlString(text: string): string {
   if (text.search(UNPRINTABLE) >= 0) {
-    return JSON.stringify(text).replace(UNPRINTABLE, escaped);
+    return JSON.stringify(text).replace(UNPRINTABLE, escapeCodeUnit);
   }
   const isPlain = !/[,[\]{}\\"]|^:|^<<$/.test(text) && stringify(text, { lineWidth: 0 }) === `${text}\n`;
   return isPlain ? text : singleQuoted(text);

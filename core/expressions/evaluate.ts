@@ -43,17 +43,17 @@ export function evaluateEach(
   if (records.length === 0) return [];
   const instant = new Date(now).toISOString().replace('.000Z', 'Z');
   const common: Fields = { now: instant, today: instant.slice(0, 10), ...shared };
-  const used = [...new Set(expression.names.map(({ name }) => name))];
-  const ownNames = used.filter((name) => records.some((record) => Object.hasOwn(record, name)));
-  const commonNames = used.filter((name) => Object.hasOwn(common, name) && !ownNames.includes(name));
+  const usedNames = [...new Set(expression.names.map(({ name }) => name))];
+  const recordNames = usedNames.filter((name) => records.some((record) => Object.hasOwn(record, name)));
+  const commonNames = usedNames.filter((name) => Object.hasOwn(common, name) && !recordNames.includes(name));
   const input = JSON.stringify([
     commonNames.map((name) => common[name]),
-    records.map((record) => ownNames.map((name) => record[name])),
+    records.map((record) => recordNames.map((name) => record[name])),
   ]);
-  const code = scriptOf(expression.code, [...commonNames, ...ownNames], MAX_OUTPUT_CHARACTERS + 10 * input.length);
+  const code = scriptOf(expression.code, [...commonNames, ...recordNames], MAX_OUTPUT_CHARACTERS + 10 * input.length);
   const extraMs = records.length * EXTRA_MS_PER_RECORD + input.length * EXTRA_MS_PER_CHARACTER;
   const output = withinTimeLimit({ rule, kind: 'expression', extraMs }, () =>
-    runScript({ code, input, answer: cachedDateFunctions(), nowMs: Date.parse(now) }),
+    runScript({ code, input, onHostCall: cachedDateFunctions(), nowMs: Date.parse(now) }),
   );
   // The script catches whatever an expression throws, so missing output means that a limit was exceeded.
   const problem = `needs over ${MEMORY_LIMIT_MB} MB of memory, or gives far more text than it reads`;

@@ -35,7 +35,7 @@ export interface Script {
   /** The source of a function `(input, askHost) => output`. It exchanges only JSON text with the host. */
   code: string;
   input: string;
-  answer: (question: string) => string;
+  onHostCall: (request: string) => string;
   /** The fixed time that the script's clock returns, in milliseconds since 1970. */
   nowMs: number;
 }
@@ -43,25 +43,25 @@ export interface Script {
 const compiledModule = lazy(() => new WebAssembly.Module(require('./quickjs-wasm.cjs') as BufferSource));
 
 /** Runs a script in a new instance, so that scripts share no state. Returns undefined if the script throws. */
-export function runScript({ code, input, answer, nowMs }: Script): string | undefined {
+export function runScript({ code, input, onHostCall, nowMs }: Script): string | undefined {
   const unsupported = (): number => WASI_NOT_SUPPORTED;
-  const nothing = (): number => 0;
+  const returnZero = (): number => 0;
   const instance = new WebAssembly.Instance(compiledModule(), {
     env: {
       host_call: (_name: Pointer, _length: number, _self: Pointer, _count: number, values: Pointer) =>
-        newString(answer(textOf(view().getUint32(values, true)))),
-      host_get_timezone_offset: nothing,
-      host_interrupt: nothing,
-      host_promise_rejection: nothing,
-      host_module_normalize: nothing,
-      host_module_load: nothing,
+        newString(onHostCall(textOf(view().getUint32(values, true)))),
+      host_get_timezone_offset: returnZero,
+      host_interrupt: returnZero,
+      host_promise_rejection: returnZero,
+      host_module_normalize: returnZero,
+      host_module_load: returnZero,
     },
     wasi_snapshot_preview1: {
       clock_time_get: (_clock: number, _precision: bigint, nanoseconds: Pointer) => {
         view().setBigInt64(nanoseconds, BigInt(nowMs) * 1_000_000n, true);
         return 0;
       },
-      random_get: nothing,
+      random_get: returnZero,
       fd_close: unsupported,
       fd_fdstat_get: unsupported,
       fd_seek: unsupported,
@@ -98,8 +98,8 @@ export function runScript({ code, input, answer, nowMs }: Script): string | unde
   engine.qjs_set_max_stack_size(STACK_LIMIT_BYTES);
   const main = engine.qjs_eval(...write(code), write('expression')[0], 0);
   const values = [newString(input), engine.qjs_new_host_function(...write('askHost'), 1)];
-  const list = engine.wasm_malloc(values.length * 4);
-  values.forEach((value, index) => view().setUint32(list + index * 4, value, true));
-  const output = engine.qjs_call(main, engine.qjs_get_undefined(), values.length, list);
+  const argv = engine.wasm_malloc(values.length * 4);
+  values.forEach((value, index) => view().setUint32(argv + index * 4, value, true));
+  const output = engine.qjs_call(main, engine.qjs_get_undefined(), values.length, argv);
   return engine.qjs_is_string(output) ? textOf(output) : undefined;
 }

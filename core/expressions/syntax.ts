@@ -64,7 +64,7 @@ export function parseExpression(text: string): Expression | ExpressionProblem {
 }
 
 /** A cached `parseExpression`, because a contract's expressions are parsed both to validate it and to compile it. */
-export const parsedExpression = memoize(256, parseExpression);
+export const parseExpressionCached = memoize(256, parseExpression);
 
 export function parseInterpolation(text: string): Interpolation | ExpressionProblem {
   const pieces: Interpolation = [];
@@ -81,12 +81,12 @@ export function parseInterpolation(text: string): Interpolation | ExpressionProb
 }
 
 /** Returns a problem for each name that is not in `known`, `PROVIDED_NAMES` or `JAVASCRIPT_NAMES`. */
-export function unknownNames({ names }: Expression, known: readonly string[]): ExpressionProblem[] {
-  const own = [...known, ...Object.keys(PROVIDED_NAMES)];
+export function unknownNameProblems({ names }: Expression, known: readonly string[]): ExpressionProblem[] {
+  const visibleNames = [...known, ...Object.keys(PROVIDED_NAMES)];
   return names.flatMap(({ name, range, isTypeofOperand }) => {
-    if (isTypeofOperand || own.includes(name) || JAVASCRIPT_NAMES.includes(name)) return [];
-    const meant = nearest(name, own, String);
-    const advice = meant ? `Did you mean "${meant}"?` : `The names here are: ${own.join(', ')}.`;
+    if (isTypeofOperand || visibleNames.includes(name) || JAVASCRIPT_NAMES.includes(name)) return [];
+    const suggestion = nearest(name, visibleNames, String);
+    const advice = suggestion ? `Did you mean "${suggestion}"?` : `The names here are: ${visibleNames.join(', ')}.`;
     return { problem: `${quote(name)} is not a name that this expression can see. ${advice}`, range };
   });
 }
@@ -123,8 +123,13 @@ function namesIn(expression: Acorn.Expression): NameUse[] {
     nodes.map(({ start, end, parents }): NameUse => {
       const parent = parents.at(-2)!;
       const isTypeofOperand = parent.type === 'UnaryExpression' && parent.operator === 'typeof';
-      const isOwner = parent.type === 'MemberExpression' && parent.object.start === start;
-      return { name, range: { start, end }, isTypeofOperand, property: isOwner ? propertyOf(parent) : undefined };
+      const isMemberObject = parent.type === 'MemberExpression' && parent.object.start === start;
+      return {
+        name,
+        range: { start, end },
+        isTypeofOperand,
+        property: isMemberObject ? propertyOf(parent) : undefined,
+      };
     }),
   );
   return uses.toSorted((a, b) => a.range.start - b.range.start);

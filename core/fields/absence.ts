@@ -4,7 +4,7 @@ import { type Element, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import { selectAll } from '../select/select';
 import { nearest, quote } from '../wording';
-import { attributeAmong } from './content';
+import { firstNonBlankAttribute } from './content';
 import type { Extraction } from './extraction';
 import { findLabel, labelsIn } from './label';
 import { explainNoMatch, pageScope, type Scope, selectIn } from './scope';
@@ -28,20 +28,20 @@ export function absenceExplainer(extraction: Extraction, field: Definition): (re
   let count = 0;
   return (record, area) => {
     if (++count > MAX_EXPLAINED) return { reason: 'found none.', range: (area ?? record).anchor };
-    if (area) return explain(extraction, field, area);
-    if (field.preceding) return nothingBefore(extraction, record, field.preceding);
-    const unlabelled = field.labels[0] && noLabel(extraction, record, field.labels);
-    if (unlabelled) return unlabelled;
-    if (field.kind === 'list' && field.within) return noMatch(extraction, record, field.within);
+    if (area) return explainAbsenceIn(extraction, field, area);
+    if (field.preceding) return explainNoPreceding(extraction, record, field.preceding);
+    const labelAbsence = field.labels[0] && explainMissingLabel(extraction, record, field.labels);
+    if (labelAbsence) return labelAbsence;
+    if (field.kind === 'list' && field.within) return explainUnmatchedSelector(extraction, record, field.within);
     return { reason: `the row has no cell under ${quote(field.columns[0]!.value)}.`, range: record.anchor };
   };
 }
 
-function explain(extraction: Extraction, field: Definition, scope: Scope): Absence {
+function explainAbsenceIn(extraction: Extraction, field: Definition, scope: Scope): Absence {
   const { source } = field;
-  if (source.kind === 'ld') return notInLd(extraction, source, scope);
+  if (source.kind === 'ld') return explainMissingLd(extraction, source, scope);
   if (scope.json && readsJson(source)) {
-    const written = scope.json.block.writtenOf(scope.json.syntax);
+    const written = scope.json.block.textOf(scope.json.syntax);
     const isRecord = Array.isArray(scope.json.value) && field.parent !== undefined;
     const advice = isRecord ? ` For a record per item, end the list's path in [*].` : '';
     const range = field.parent ? scope.range : scope.anchor;
@@ -52,26 +52,26 @@ function explain(extraction: Extraction, field: Definition, scope: Scope): Absen
     const elements = selectIn(extraction, [scope], selector)[0]!;
     if (elements[0]) return explainEmptyMatch(extraction, field, elements, `the match of ${quote(selector.value)}`);
   }
-  if (selectors[0]) return noMatch(extraction, scope, selectors[0]);
+  if (selectors[0]) return explainUnmatchedSelector(extraction, scope, selectors[0]);
   if (scope.own[0]) return explainEmptyMatch(extraction, field, scope.own, `the <${scope.own[0].name}>`);
   return { reason: 'there is only text here, and no element.', range: scope.range };
 }
 
-function noMatch(extraction: Extraction, scope: Scope, selector: Rule): Absence {
+function explainUnmatchedSelector(extraction: Extraction, scope: Scope, selector: Rule): Absence {
   const { hint, range } = explainNoMatch(extraction, scope, selector);
   return { reason: `${quote(selector.value)} matches nothing.${hint}`, range };
 }
 
-function nothingBefore(extraction: Extraction, record: Scope, selector: Rule): Absence {
+function explainNoPreceding(extraction: Extraction, record: Scope, selector: Rule): Absence {
   const isAnywhere = selectAll(extraction.page.document, selector.value, selector.rule).length > 0;
   const hint = isAnywhere ? '' : explainNoMatch(extraction, pageScope(extraction), selector).hint;
   return { reason: `${quote(selector.value)} matches nothing before the record.${hint}`, range: record.anchor };
 }
 
 /** Returns undefined if one of the labels was found with a value. */
-function noLabel(extraction: Extraction, record: Scope, labels: readonly Rule[]): Absence | undefined {
+function explainMissingLabel(extraction: Extraction, record: Scope, labels: readonly Rule[]): Absence | undefined {
   const found = labels.flatMap(({ value }) => findLabel(extraction, record, value).map((each) => ({ ...each, value })));
-  if (found.some(({ places }) => places.length > 0)) return undefined;
+  if (found.some(({ valueScopes }) => valueScopes.length > 0)) return undefined;
   if (found[0]) {
     const reason = `nothing follows the label ${quote(found[0].value)} in its row or on its line. If it heads a column, use "table" and "column". For a value on the next lines, use "select" and "pattern".`;
     return { reason, range: found[0].range };
@@ -82,7 +82,7 @@ function noLabel(extraction: Extraction, record: Scope, labels: readonly Rule[])
   return { reason: `there is no label ${wanted}.${hint}`, range: record.anchor };
 }
 
-function notInLd(extraction: Extraction, source: LdSource, scope: Scope): Absence {
+function explainMissingLd(extraction: Extraction, source: LdSource, scope: Scope): Absence {
   const [graph] = graphsOf(extraction, [scope], source.path.rule)[0]!.found;
   if (!graph) return { reason: `the ${scope.roots ? 'record' : 'page'} has no JSON-LD.`, range: scope.anchor };
   const { reason, node } = graph.explainNoResult(source, scope.json);
@@ -106,7 +106,9 @@ function explainEmptyMatch(
   }
   if (source.kind === 'json' && source.after !== undefined) {
     const { after, path } = source;
-    const [root] = elements.flatMap((each) => jsonBlocks.rootsOf(each, attributeAmong(each, attributes), after).found);
+    const [root] = elements.flatMap(
+      (each) => jsonBlocks.rootsOf(each, firstNonBlankAttribute(each, attributes), after).found,
+    );
     if (!root) return because(`no JSON follows ${quote(after)} in ${subject}.`);
     const reason = `${path.value} gives nothing in ${quote(root.block.text)}.`;
     return { reason, range: root.block.rangeOf(root.syntax) };

@@ -6,7 +6,7 @@ import { fieldProblem, type Lookup } from './lookup';
 import { pathIn, type Scope, selectContent } from './scope';
 
 /** For each scope, calls `read` on the matches of each selector in turn, and returns the first non-empty result. */
-export function firstAlternative<T>(
+export function readFirstAlternative<T>(
   extraction: Extraction,
   field: FieldPlan,
   alternatives: readonly Rule[],

@@ -32,18 +32,18 @@ export function readChoices(
     pending = pending.filter((_, position) => !hasValue(traces[position]!));
     forks.push(fork);
   }
-  const chosen = attempts.map(chosenIndex);
+  const chosenIndexes = attempts.map(chosenIndex);
   forks.forEach((fork, position) => {
-    const unused = attempts.flatMap((traces, index) =>
-      chosen[index] === position ? [] : (traces[position]?.path ?? []),
+    const unusedPaths = attempts.flatMap((traces, index) =>
+      chosenIndexes[index] === position ? [] : (traces[position]?.path ?? []),
     );
-    extraction.adopt(fork, new Set(unused));
+    extraction.adopt(fork, new Set(unusedPaths));
   });
 
   return attempts.map((traces, index) => {
-    const position = chosen[index]!;
+    const position = chosenIndexes[index]!;
     const trace = traces[position];
-    if (!trace) return nothingFound(extraction, choice, traces, scopes[index]!);
+    if (!trace) return notFoundTrace(extraction, choice, traces, scopes[index]!);
     if (position > 0 && trace.state !== 'absent') {
       const range = firstRangeOf(trace) ?? scopes[index]!.anchor;
       const { rule } = choice.definitions[position]!;
@@ -75,7 +75,7 @@ function firstRangeOf(trace: Trace): Range | undefined {
   return (trace.kind === 'value' ? trace.items : trace.records)[0]?.range;
 }
 
-function nothingFound(extraction: Extraction, choice: ChoicePlan, traces: readonly Trace[], scope: Scope): Trace {
+function notFoundTrace(extraction: Extraction, choice: ChoicePlan, traces: readonly Trace[], scope: Scope): Trace {
   const { message: _message, problem: _problem, range: _range, ...first } = traces[0]!;
   const empty: Trace = first.kind === 'value' ? { ...first, items: [] } : { ...first, records: [] };
   if (choice.isOptional) return { ...empty, state: 'absent' };

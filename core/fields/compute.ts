@@ -8,13 +8,13 @@ import { type Content, normalizeLines } from './content';
 import { isEmptyArray } from './empty-array';
 import type { Extraction } from './extraction';
 import type { RecordScope } from './group';
-import { type FieldProblem, fieldProblem, type Lookup, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, mergeLookups } from './lookup';
 import type { ReadField } from './scope';
 import { readParts } from './template';
 import { failureIn, type Input, resultOf, type Trace, type ValueTrace } from './trace';
-import { blankTrace, traceValues } from './value';
+import { absentTrace, traceValues } from './value';
 
-const MAX_SHOWN = 80;
+const MAX_PREVIEW_LENGTH = 80;
 
 /** The outcome of an expression in one record. If `failedInput` is set, the expression was not run. */
 export interface Outcome {
@@ -30,28 +30,28 @@ export interface Outcome {
  * One record to evaluate an expression on, with the traces that the expression's names may refer to. A later trace
  * shadows an earlier trace of the same name.
  */
-interface Subject {
+interface RecordToEvaluate {
   anchor: Range;
   traces: readonly Trace[];
   isSkipped?: boolean;
 }
 
 /** Runs the expression for all subjects at once. */
-export function evaluateOn(
+export function evaluateForRecords(
   extraction: Extraction,
   computation: Computation,
-  subjects: readonly Subject[],
+  records: readonly RecordToEvaluate[],
   partNames: readonly string[] = [],
 ): Outcome[] {
   const { expression, rule } = computation;
-  const used = [...new Set(expression.names.map(({ name }) => name))];
-  const visible = [...partNames, ...usedFields(computation)];
-  const ownNames = used.filter((name) => visible.includes(name));
+  const usedNames = [...new Set(expression.names.map(({ name }) => name))];
+  const visibleNames = [...partNames, ...usedFields(computation)];
+  const ownNames = usedNames.filter((name) => visibleNames.includes(name));
   const { vars } = extraction.config;
-  const variables = used
-    .filter((name) => name !== 'top' && !visible.includes(name) && Object.hasOwn(vars, name))
+  const variables = usedNames
+    .filter((name) => name !== 'top' && !visibleNames.includes(name) && Object.hasOwn(vars, name))
     .map((name): Input => ({ name, value: vars[name]! }));
-  const topNames = visible.includes('top') ? [] : usedTopFields(computation);
+  const topNames = visibleNames.includes('top') ? [] : usedTopFields(computation);
   const inherited = inheritedTop(extraction.config) ?? {};
   const top = extraction.top
     .filter(({ name }) => topNames.includes(name))
@@ -63,19 +63,19 @@ export function evaluateOn(
   const [failedTop] = top.flatMap(({ trace }) => (trace && failureIn(trace)) ?? []);
   if (failedTop?.range) extraction.pageRanges.add(failedTop.range);
 
-  const ownInputs = subjects.map(({ traces }) =>
+  const ownInputs = records.map(({ traces }) =>
     ownNames.map((name) => inputOf(traces.findLast((trace) => trace.name === name)!)),
   );
   const outcomes = ownInputs.map((own, index): Outcome => ({
     inputs: [...own, ...topInputs, ...variables],
-    range: firstRangeIn(own.map(({ trace }) => trace)) ?? subjects[index]!.anchor,
+    range: firstRangeIn(own.map(({ trace }) => trace)) ?? records[index]!.anchor,
     failedInput: own.flatMap(({ trace }) => failureIn(trace) ?? [])[0] ?? failedTop,
   }));
   const validIndexes = [...outcomes.keys()].filter(
-    (index) => !outcomes[index]!.failedInput && !subjects[index]!.isSkipped,
+    (index) => !outcomes[index]!.failedInput && !records[index]!.isSkipped,
   );
   const shared = { top: fieldsFrom(top), ...fieldsFrom(variables) };
-  const environment = { now: extraction.circumstances.now, shared, rule };
+  const environment = { now: extraction.pageContext.now, shared, rule };
   evaluateEach(
     expression,
     environment,
@@ -83,7 +83,7 @@ export function evaluateOn(
   ).forEach((evaluation, position) => {
     const outcome = outcomes[validIndexes[position]!]!;
     if ('value' in evaluation) return void (outcome.result = evaluation.value);
-    const inputs = outcome.inputs.map(({ name, value }): [string, string] => [name, shownJson(value)]);
+    const inputs = outcome.inputs.map(({ name, value }): [string, string] => [name, jsonPreview(value)]);
     outcome.failure = fieldProblem('expression-failed', { problem: evaluation.problem, inputs }, outcome.range, rule);
   });
   return outcomes;
@@ -99,7 +99,7 @@ export function readComputed(
 ): ValueTrace[] {
   const partsByScope = readParts(extraction, field, source.parts, scopes, read);
   const failedParts = partsByScope.map((parts) => parts.flatMap((part) => failureIn(part) ?? [])[0]);
-  const subjects = partsByScope.map((parts, index): Subject => {
+  const records = partsByScope.map((parts, index): RecordToEvaluate => {
     const { anchor, earlier = [] } = scopes[index]!;
     // An optional field has no value if one of its required parts is absent.
     const lacksRequiredPart =
@@ -111,10 +111,10 @@ export function readComputed(
       isSkipped: lacksRequiredPart || !!failedParts[index],
     };
   });
-  const outcomes = evaluateOn(
+  const outcomes = evaluateForRecords(
     extraction,
     source,
-    subjects,
+    records,
     source.parts.map(({ name }) => name),
   );
   const failedInputs = outcomes.map(({ failedInput }, index) => failedParts[index] ?? failedInput);
@@ -126,7 +126,7 @@ export function readComputed(
     validIndexes.map((index) => contentsOf(field, source, outcomes[index]!)),
     (position) => {
       const { result = null, range } = outcomes[validIndexes[position]!]!;
-      return { reason: `the expression gives ${shownJson(result)}. If that is right, set "optional: true".`, range };
+      return { reason: `the expression gives ${jsonPreview(result)}. If that is right, set "optional: true".`, range };
     },
     validIndexes.map((index) => isEmptyArray(outcomes[index]!.result)),
   ).values();
@@ -136,7 +136,7 @@ export function readComputed(
     // The failed input has already reported the error, so the error is not reported again.
     const trace: ValueTrace = failed
       ? {
-          ...(blankTrace(field, scopes[index]!) as ValueTrace),
+          ...(absentTrace(field, scopes[index]!) as ValueTrace),
           state: failed.state === 'missing' ? 'missing' : 'failed',
           message: failed.message,
           problem: failed.problem,
@@ -153,9 +153,9 @@ export function readComputed(
   });
 }
 
-export function shownJson(value: unknown): string {
+export function jsonPreview(value: unknown): string {
   const json = JSON.stringify(value);
-  return json.length > MAX_SHOWN ? `${json.slice(0, MAX_SHOWN).toWellFormed()}…` : json;
+  return json.length > MAX_PREVIEW_LENGTH ? `${json.slice(0, MAX_PREVIEW_LENGTH).toWellFormed()}…` : json;
 }
 
 function inputOf(trace: Trace): Required<Input> {
@@ -196,8 +196,8 @@ function contentsOf(
       return { found: [{ text: String(amount), range, origin, number: amount, currency }] };
     return {
       found: [],
-      failure: fieldProblem('wrong-shape', { expected: 'value', found: shownJson(item) }, range, source.rule),
+      failure: fieldProblem('wrong-shape', { expected: 'value', found: jsonPreview(item) }, range, source.rule),
     };
   };
-  return Array.isArray(result) ? merged(result.map(contentOf)) : contentOf(result);
+  return Array.isArray(result) ? mergeLookups(result.map(contentOf)) : contentOf(result);
 }

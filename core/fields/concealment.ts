@@ -6,12 +6,12 @@ import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
 import { ancestorsOf, childrenOf, type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
-import { concealerOf, mayHaveWord } from '../text/concealed';
+import { concealerOf, attributesMayMatch } from '../text/concealed';
 import { type Piece, renderElement, renderLine, renderNodes } from '../text/render';
 import type { TextRules } from '../text/rules';
 import { normalizeLine } from '../whitespace';
 import { type Content, keptPieces, type PendingValue } from './content';
-import type { Evidence } from './emptiness';
+import type { EmptinessEvidence } from './emptiness';
 import { footnoteMarkOf } from './footnotes';
 import { type FieldProblem, fieldProblem, type Lookup } from './lookup';
 
@@ -27,7 +27,7 @@ interface Concealer {
   outer?: Concealer;
 }
 
-const CODES = { hidden: 'hidden-text', struck: 'struck-text', footnote: 'footnote-mark' } as const;
+const DOUBT_CODES_BY_KIND = { hidden: 'hidden-text', struck: 'struck-text', footnote: 'footnote-mark' } as const;
 const SCREEN_READER_CLASS = /sr-only|visually|offscreen|screen-?reader/i;
 const PANEL_CLASS = /(?:^|[\s_-])(?:tab-?(?:pane|panel|content)|accordion|collapse)/i;
 /** Matches a selector or label that names a former value, which is expected to be struck out. */
@@ -38,9 +38,9 @@ const MAX_OMITTED_HIDDEN_LENGTH = 60;
 const FORMER_PRICE_CLASS =
   /(?<![\w-])(?=[a-z])(?:[\w-]*[_-])?(?:(?:was|old|former|previous|original|compare(?:-?at)?)[_-]*price|price[_-]*(?:was|old|former|previous|original|compare(?:-?at)?))(?![\w-])/i;
 /** A quick test on the source. `&#` matches too, because character references can spell any word. */
-const PRICE_CLUE = /price|&#/i;
+const MAY_MENTION_PRICE = /price|&#/i;
 /** Limits on a former price's text, on how many ancestors are searched for the class, and on the class attribute. */
-const FORMER_PRICE = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
+const FORMER_PRICE_LIMITS = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
 /** In a price, at most one word comes before the first digit. */
 const STARTS_LIKE_PRICE = /^\P{L}*(?:\p{L}+\P{L}+)?\d/u;
 /** These elements carry data for programs, so it is not suspicious if they are hidden. */
@@ -50,7 +50,7 @@ const SPOKEN_MINUS = /^(?:[-−]|minus|negative)$/i;
 const ELLIPSIS = /(?:…|\.\.\.)/;
 
 /** A run of concealed text, with the text on each side. */
-interface Run {
+interface ConcealedRun {
   concealer: Concealer;
   text: string;
   before: string;
@@ -62,7 +62,9 @@ export class Concealment {
    * Caches the nearest concealer (or null) of each queried element and its ancestors, indexed by the element's `serial`
    * number.
    */
-  private readonly nearest = lazy(() => Array<Concealer | null | undefined>(this.rules.document.elementCount));
+  private readonly nearestConcealers = lazy(() =>
+    Array<Concealer | null | undefined>(this.rules.document.elementCount),
+  );
 
   private readonly controlledIds = lazy(
     () => new Set(this.rules.document.elements.flatMap((each) => each.attribute('aria-controls')?.split(/\s+/) ?? [])),
@@ -99,7 +101,7 @@ export class Concealment {
     const { element, nodes, isLine } = content;
     const omitted = new Set<Concealer>();
     const lengths = new Map<Concealer, number>();
-    for (const run of this.runsOf(content)) {
+    for (const run of this.concealedRunsOf(content)) {
       const { concealer, text } = run;
       const length = (lengths.get(concealer) ?? 0) + text.length;
       lengths.set(concealer, mayBelongToValue(run) ? Infinity : length);
@@ -115,9 +117,9 @@ export class Concealment {
       ...this.rules,
       skipRule: (each) => this.rules.skipRule(each) ?? (isOmitted(each) ? 'concealed' : undefined),
     };
-    const shownNodes = nodes?.filter((node) => !isOmitted(node));
-    const visible = shownNodes
-      ? (isLine ? renderLine : renderNodes)(shownNodes, rules)
+    const visibleNodes = nodes?.filter((node) => !isOmitted(node));
+    const visible = visibleNodes
+      ? (isLine ? renderLine : renderNodes)(visibleNodes, rules)
       : element && renderElement(element, rules);
     return visible?.text ? { ...content, text: visible.text, rendering: visible } : content;
   }
@@ -126,7 +128,7 @@ export class Concealment {
    * Returns a doubt for each concealed piece of text that is still in the value after the field's steps, such as
    * `pattern` and `split`.
    */
-  doubtsInside(text: PendingValue): FieldProblem[] {
+  partialConcealmentDoubts(text: PendingValue): FieldProblem[] {
     const { content } = text;
     if (!content.rendering || (!text.isPiece && !this.hasConcealedPiece(content))) return [];
     return keptPieces(text).flatMap(({ piece }) => {
@@ -140,7 +142,7 @@ export class Concealment {
    * function lists the doubts for record number `index`: `picked` are the matches that supply the record's value, and
    * `record` is the record's element if the field is in a list.
    */
-  doubtsAround(
+  concealedMatchChecker(
     field: ValuePlan,
     lookups: readonly Lookup<Content>[],
   ): (index: number, picked: Content[], record: Element | undefined) => FieldProblem[] {
@@ -173,7 +175,7 @@ export class Concealment {
   /**
    * Warns if an `empty` rule matched hidden text. Pages often contain a hidden "nothing found" for a script to show.
    */
-  hiddenEvidenceWarning(document: Document, { what, range, rule }: Evidence): FieldProblem | undefined {
+  hiddenEvidenceWarning(document: Document, { what, range, rule }: EmptinessEvidence): FieldProblem | undefined {
     const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
     const concealer = this.concealerAround(holder);
     return concealer?.kind === 'hidden' ? { ...doubtAbout(concealer, what, 'evidence')!, rule } : undefined;
@@ -194,11 +196,11 @@ export class Concealment {
   }
 
   private formerPriceAround(holder: Element, text: string): Concealer | undefined {
-    if (text.length > FORMER_PRICE.maxLength) return undefined;
+    if (text.length > FORMER_PRICE_LIMITS.maxLength) return undefined;
     let element: Element | undefined = holder;
-    for (let depth = 0; element && depth < FORMER_PRICE.maxDepth; depth++, element = parentOf(element)) {
-      if (!mayHaveWord(element, PRICE_CLUE)) continue;
-      const classes = element.attribute('class')?.slice(0, FORMER_PRICE.maxClassLength);
+    for (let depth = 0; element && depth < FORMER_PRICE_LIMITS.maxDepth; depth++, element = parentOf(element)) {
+      if (!attributesMayMatch(element, MAY_MENTION_PRICE)) continue;
+      const classes = element.attribute('class')?.slice(0, FORMER_PRICE_LIMITS.maxClassLength);
       const name = classes && FORMER_PRICE_CLASS.exec(classes)?.[0];
       if (name && !this.rules.isKept(element) && STARTS_LIKE_PRICE.test(text))
         return { element, kind: 'struck', selector: `.${name}`, isCertain: false };
@@ -223,7 +225,7 @@ export class Concealment {
   }
 
   /** Returns the runs of text inside the content that are certainly concealed. */
-  private runsOf(content: Content): Run[] {
+  private concealedRunsOf(content: Content): ConcealedRun[] {
     const groups: { concealer: Concealer | undefined; text: string }[] = [];
     for (const piece of content.rendering!.pieces) {
       const [concealer, last] = [this.concealerOfPiece(content, piece), groups.at(-1)];
@@ -247,7 +249,7 @@ export class Concealment {
   }
 
   private concealerAround(element: Element | undefined): Concealer | undefined {
-    const nearest = this.nearest();
+    const nearest = this.nearestConcealers();
     if (!element || nearest[element.serial] === null) return undefined;
     const { unclassified } = this;
     let known: Element | undefined = element;
@@ -258,8 +260,9 @@ export class Concealment {
       const inner = unclassified[--count]!;
       const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
       // Nested elements of one footnote mark, or of one struck-out text, count as a single concealer.
-      const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');
-      if (own && !isSameThing) concealer = { ...own, outer: concealer };
+      const isSameConcealer =
+        concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');
+      if (own && !isSameConcealer) concealer = { ...own, outer: concealer };
       nearest[inner.serial] = concealer ?? null;
     }
     return concealer;
@@ -295,7 +298,7 @@ function elementOf({ element, nodes }: Content): Element | undefined {
 }
 
 /** True if the run may be a number's only minus sign, or the rest of a sentence behind a "read more" link. */
-function mayBelongToValue({ concealer: { kind }, text, before, after }: Run): boolean {
+function mayBelongToValue({ concealer: { kind }, text, before, after }: ConcealedRun): boolean {
   if (kind === 'spoken') return SPOKEN_MINUS.test(text) && /^\p{Sc}?\d/u.test(after) && !/[-−–\d]$/.test(before);
   if (kind !== 'hidden' || !/\p{L}/u.test(text) || !before) return false;
   if (ELLIPSIS.test(before.slice(-3)) || ELLIPSIS.test(after.slice(0, 3))) return true;
@@ -309,7 +312,7 @@ function mayBelongToValue({ concealer: { kind }, text, before, after }: Run): bo
 function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['role']): FieldProblem | undefined {
   const { kind, selector, element } = concealer;
   if (kind === 'spoken' || kind === 'panel') return undefined;
-  return fieldProblem(CODES[kind], { text, selector, role }, rangeOf(element));
+  return fieldProblem(DOUBT_CODES_BY_KIND[kind], { text, selector, role }, rangeOf(element));
 }
 
 /**
@@ -319,6 +322,6 @@ function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['rol
 function selectsStruckText(field: ValuePlan, { selector }: Concealer): boolean {
   const name = selector.startsWith('[style') ? 'line-through' : escapePattern(selector.replace(/^\[|=true\]$/g, ''));
   const pattern = new RegExp(`${/^\w/.test(selector) ? '(?<![\\w.#-])' : ''}${name}(?![\\w-])`);
-  const places = [...selectorsOf(field), ...field.labels, ...field.columns];
-  return places.some(({ value }) => pattern.test(value) || FORMER_VALUE.test(value));
+  const locators = [...selectorsOf(field), ...field.labels, ...field.columns];
+  return locators.some(({ value }) => pattern.test(value) || FORMER_VALUE.test(value));
 }

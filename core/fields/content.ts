@@ -1,5 +1,5 @@
 // A value's text as it passes through the steps, with the source range of each piece.
-import { writtenAttributes } from '../parse/attributes';
+import { rawAttributesOf } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import { countWhile, type Range } from '../range';
@@ -82,13 +82,13 @@ export function pendingValueOf(content: Content, failure: FieldProblem | undefin
 type PieceSpan = ReturnType<typeof pieceSpans>[number];
 
 /** Cached, because a text that was split into many values needs its spans once for each value. */
-const knownSpans = new WeakMap<MappedText, PieceSpan[]>();
+const spansCache = new WeakMap<MappedText, PieceSpan[]>();
 
 /** Returns the pieces that overlap the kept span, plus up to `margin` pieces on each side. */
 export function keptPieces({ content: { rendering }, span, isPiece }: PendingValue, margin = 0): PieceSpan[] {
   if (!rendering) return [];
-  const spans = knownSpans.get(rendering) ?? pieceSpans(rendering);
-  if (isPiece) knownSpans.set(rendering, spans);
+  const spans = spansCache.get(rendering) ?? pieceSpans(rendering);
+  if (isPiece) spansCache.set(rendering, spans);
   const [from, to] = [
     countWhile(spans, ({ end }) => end <= span.start),
     countWhile(spans, ({ start }) => start < span.end),
@@ -105,13 +105,13 @@ export function rangeOfSpan({ text, range }: SourceText, { start, end }: Range):
 }
 
 /** In XML, the case of an attribute's name matters. */
-function storedName(element: Element, name: string): string {
+function storedAttributeName(element: Element, name: string): string {
   return element.isXml ? name : asciiLowerCase(name);
 }
 
 /** Returns the attribute's parsed value, and the source range between its quotes. */
 export function attributeOf(element: Element, name: string, source: string): SourceText {
-  const stored = storedName(element, name);
+  const stored = storedAttributeName(element, name);
   const text = element.attribute(stored) ?? '';
   const { start, end } = startTagOf(element);
   const tag = source.slice(start, end);
@@ -119,7 +119,7 @@ export function attributeOf(element: Element, name: string, source: string): Sou
     element.isXml
       ? each.name.length === name.length && tag.startsWith(name.replace('|', ':'), each.start)
       : each.name === stored;
-  const written = text && writtenAttributes(tag).find(isWanted);
+  const written = text && rawAttributesOf(tag).find(isWanted);
   const range = written ? { start: start + written.valueStart, end: start + written.valueEnd } : rangeOf(element);
   return { text, range };
 }
@@ -128,7 +128,7 @@ export function attributeOf(element: Element, name: string, source: string): Sou
  * Normalizes an attribute's value for a field. A URL is only trimmed. Other text keeps its runs of spaces, but a line
  * break and the indentation around it become one space.
  */
-export function attributeText(written: string, name: string, type: ValueType): string {
+export function normalizeAttributeValue(written: string, name: string, type: ValueType): string {
   const text = written.trim();
   if (type.name === 'url' || /^(?:href|src)$/i.test(name)) return text;
   if (type.name !== 'text') return normalizeLine(text);
@@ -137,8 +137,8 @@ export function attributeText(written: string, name: string, type: ValueType): s
 }
 
 /** Returns the first of `names` that has a non-blank value on the element, or else the first name. */
-export function attributeAmong(element: Element, names: readonly string[]): string | undefined {
-  return names.find((name) => element.attribute(storedName(element, name))?.trim()) ?? names[0];
+export function firstNonBlankAttribute(element: Element, names: readonly string[]): string | undefined {
+  return names.find((name) => element.attribute(storedAttributeName(element, name))?.trim()) ?? names[0];
 }
 
 /** Classifies an element's content or attribute as text for people, standardized structured data, or other data. */

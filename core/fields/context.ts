@@ -3,8 +3,8 @@ import type { ValuePlan } from '../contract/plan';
 import type { PageText } from '../text/page-text';
 import { currenciesIn, currencyOfUnit } from '../types/currency';
 import type { Value } from '../types/reading';
-import { clockAt, hasOffset, minutesOf } from '../types/time-zone';
-import { meaningsOf, zoneAtStart } from '../types/zone-names';
+import { localTimeAt, hasOffset, offsetMinutesOf } from '../types/time-zone';
+import { zoneMeaningsOf, zoneAtStart } from '../types/zone-names';
 import type { PendingValue } from './content';
 import { type FieldProblem, fieldProblem } from './lookup';
 
@@ -20,7 +20,7 @@ const SIGN_IN_TEXT = /(\b(?:in|en) |\d ?|[("])?([A-Z]{0,2}\p{Sc}|(?<![A-Za-z])[A
 const signsByPage = new WeakMap<PageText, Map<string, boolean>>();
 
 /** `unit` is the currency or unit that the page shows beside an amount. */
-export function contextDoubt(
+export function currencyOrZoneDoubt(
   page: PageText,
   { type }: ValuePlan,
   pending: PendingValue,
@@ -31,12 +31,12 @@ export function contextDoubt(
   const text = String(pending.value);
   if (isConstant) return undefined;
   if (type.name === 'datetime' && type.timeZone !== undefined) {
-    const zone = otherZoneAfter(pending, Date.parse(value as string), type.timeZone);
+    const zone = conflictingZoneAfter(pending, Date.parse(value as string), type.timeZone);
     const advice = `The page goes on with "${zone}", which is not the time of "timeZone". Make "pattern" take it too, or match it outside the group if it is not meant.`;
     return zone ? fieldProblem('doubtful-time', { text, value: value as string, advice }, content.range) : undefined;
   }
   if (typeof value !== 'object' || content.currency !== undefined || currencyOfUnit(unit ?? '')) return undefined;
-  const sign = otherCurrencyOn(page, value.currency);
+  const sign = conflictingCurrencyOn(page, value.currency);
   const advice = `It has no sign, and the page names "${sign}" but never ${value.currency}. Correct "currency".`;
   const data = { text, value: `${value.amount} ${value.currency}`, advice };
   return sign ? fieldProblem('doubtful-number', data, content.range) : undefined;
@@ -45,26 +45,30 @@ export function contextDoubt(
 /**
  * Returns the time zone that follows the pattern's match, unless that zone agrees with `timeZone` by name or offset.
  */
-function otherZoneAfter({ content, span, match }: PendingValue, instant: number, timeZone: string): string | undefined {
+function conflictingZoneAfter(
+  { content, span, match }: PendingValue,
+  instant: number,
+  timeZone: string,
+): string | undefined {
   const kept = content.text.slice(Math.max(span.start, span.end - MAX_ZONE_LENGTH), span.end);
   if (match?.end !== span.end || !ENDS_IN_LOCAL_TIME.test(kept)) return undefined;
   const after = content.text.slice(span.end, span.end + MAX_ZONE_LENGTH).replace(/^:\d\d(?:\.\d+)?/, '');
-  const clock = clockAt(instant, timeZone);
+  const clock = localTimeAt(instant, timeZone);
   const offset = OFFSET_AT_START.exec(after)?.[1];
-  if (offset) return hasOffset(timeZone, clock, minutesOf(offset)) ? undefined : offset;
+  if (offset) return hasOffset(timeZone, clock, offsetMinutesOf(offset)) ? undefined : offset;
   const { name = '' } = zoneAtStart(after) ?? {};
   // Lower-case names are ignored, because "est" and "West" are also ordinary words.
-  const meanings = name === name.toUpperCase() || name.includes(' ') ? meaningsOf(name) : [];
+  const meanings = name === name.toUpperCase() || name.includes(' ') ? zoneMeaningsOf(name) : [];
   const agrees = meanings.some(
     (meaning) =>
-      clockAt(instant, meaning.home) === clock ||
+      localTimeAt(instant, meaning.home) === clock ||
       (meaning.offset !== undefined && hasOffset(timeZone, clock, meaning.offset)),
   );
   return meanings.length === 0 || agrees ? undefined : name;
 }
 
 /** Returns a currency sign found on the page, unless some sign on the page can mean the currency `code`. */
-function otherCurrencyOn(page: PageText, code: string): string | undefined {
+function conflictingCurrencyOn(page: PageText, code: string): string | undefined {
   if (!signsByPage.has(page)) {
     const found = new Map<string, boolean>();
     for (const [, mark, sign = ''] of page.text.matchAll(SIGN_IN_TEXT)) {

@@ -1,16 +1,16 @@
 // Converts found texts to values: applies the steps, then the type, then the constraints.
 import type { Constraint, ValuePlan } from '../contract/plan';
-import type { ShownText } from '../findings/value';
+import type { CheckedText } from '../findings/value';
 import type { Range } from '../range';
-import { detached } from '../result';
+import { copyString } from '../result';
 import type { PageText } from '../text/page-text';
 import { renderElement } from '../text/render';
 import { sourceRanges } from '../text/source-map';
 import { withoutCurrency } from '../types/currency';
 import type { Scalar, Value } from '../types/reading';
-import { comparable, compareValues, readAs, TYPE_NOUNS } from '../types/types';
+import { comparablePartOf, compareValues, readAs, TYPE_NOUNS } from '../types/types';
 import { type Content, rangeOfSpan, type PendingValue, pendingValueOf } from './content';
-import { contextDoubt } from './context';
+import { currencyOrZoneDoubt } from './context';
 import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
 import { type FieldProblem, fieldProblem } from './lookup';
@@ -19,7 +19,7 @@ import type { TraceItem } from './trace';
 import { unitBeside } from './units';
 
 /** If neither `value` nor `failure` is set, the text means "no value". A value that breaks a constraint has both. */
-export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
+export interface Conversion extends Omit<TraceItem, 'value' | 'problem'> {
   value?: Value;
   failure?: FieldProblem;
   doubts: FieldProblem[];
@@ -33,13 +33,13 @@ export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
  * Converts the content at an index. Call it once for each index. The steps have already run for all contents at once.
  * The remaining work is lazy, so that a long list never keeps the intermediate results of all its values in memory.
  */
-type Converter = (index: number) => Converted[];
+type Converter = (index: number) => Conversion[];
 
 export function converterOf(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
-  const convert = convertVisible(extraction, field, contents);
+  const convert = visibleTextConverter(extraction, field, contents);
   const steps = field.writtenSteps;
   if (!steps) return convert;
-  const convertAsWritten = convertVisible(extraction, { ...field, steps }, contents);
+  const convertAsWritten = visibleTextConverter(extraction, { ...field, steps }, contents);
   return (index) => {
     const actual = convert(index);
     const doubt = stepOrderDoubt(field, steps, actual, convertAsWritten(index));
@@ -49,34 +49,34 @@ export function converterOf(extraction: Extraction, field: ValuePlan, contents: 
 }
 
 /** Converts the visible text. If the pattern does not match the visible text, retries with the concealed text too. */
-function convertVisible(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
+function visibleTextConverter(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
   const visible = contents.map((content) => extraction.concealment.visiblePart(content));
-  const convert = convertEach(extraction, field, visible);
-  const partlyConcealed = new Map<number, Converted[]>();
+  const convert = plainConverter(extraction, field, visible);
+  const partlyConcealed = new Map<number, Conversion[]>();
   visible.forEach((content, index) => content === contents[index] || partlyConcealed.set(index, convert(index)));
   if (partlyConcealed.size === 0) return convert;
-  const unmatched = [...partlyConcealed.keys()].filter((index) => partlyConcealed.get(index)!.every(isMismatch));
-  const wholes = unmatched.map((index) => contents[index]!);
-  const convertWhole = convertEach(extraction, field, wholes);
+  const unmatched = [...partlyConcealed.keys()].filter((index) => partlyConcealed.get(index)!.every(isPatternMismatch));
+  const wholeContents = unmatched.map((index) => contents[index]!);
+  const convertWhole = plainConverter(extraction, field, wholeContents);
   unmatched.forEach((index, position) => {
     const result = convertWhole(position);
-    if (!result.every(isMismatch)) partlyConcealed.set(index, result);
+    if (!result.every(isPatternMismatch)) partlyConcealed.set(index, result);
   });
   return (index) => partlyConcealed.get(index) ?? convert(index);
 }
 
-export function isMismatch(converted: Converted): boolean {
-  return converted.failure?.code === 'pattern-mismatch';
+export function isPatternMismatch(conversion: Conversion): boolean {
+  return conversion.failure?.code === 'pattern-mismatch';
 }
 
 /** Returns a doubt if running the steps in the order written in the contract would produce a different value. */
 function stepOrderDoubt(
   field: ValuePlan,
   steps: ValuePlan['steps'],
-  actual: Converted[],
-  written: Converted[],
+  actual: Conversion[],
+  written: Conversion[],
 ): FieldProblem | undefined {
-  const valuesOf = (all: Converted[]): string =>
+  const valuesOf = (all: Conversion[]): string =>
     JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
   const asWritten = valuesOf(written);
   if (written.some((each) => each.failure) || asWritten === valuesOf(actual)) return undefined;
@@ -88,15 +88,15 @@ function stepOrderDoubt(
   return fieldProblem('step-order', { early, late, asWritten }, actual[0]!.range);
 }
 
-function keysThatChanged({ text, steps }: Converted): string[] {
+function keysThatChanged({ text, steps }: Conversion): string[] {
   return steps.filter((step, index) => step.text !== (steps[index - 1]?.text ?? text)).map(({ key }) => key);
 }
 
 /** Converts the contents as given. A content that many records share, such as a heading, is converted only once. */
-function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
+function plainConverter(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
   const start = (content: Content): PendingValue => pendingValueOf(content, decodingProblem(extraction, content));
-  const convert = (text: PendingValue, range = text.content.range): Converted => {
-    for (const doubt of extraction.concealment.doubtsInside(text)) text.doubts.push(doubt);
+  const convert = (text: PendingValue, range = text.content.range): Conversion => {
+    for (const doubt of extraction.concealment.partialConcealmentDoubts(text)) text.doubts.push(doubt);
     return parseAsType(extraction, field, text, range);
   };
   if (!field.preceding && field.steps.length === 0) return (index) => [convert(start(contents[index]!))];
@@ -130,8 +130,8 @@ function rangesOf(content: Content, pieces: readonly PendingValue[], { document,
   return rendering ? sourceRanges(rendering, document.source, spans) : spans.map((span) => rangeOfSpan(content, span));
 }
 
-function decodingProblem({ circumstances }: Extraction, { text, range }: Content): FieldProblem | undefined {
-  if (!circumstances.hasReplacements || !text.includes('\ufffd')) return undefined;
+function decodingProblem({ pageContext }: Extraction, { text, range }: Content): FieldProblem | undefined {
+  if (!pageContext.hasReplacements || !text.includes('\ufffd')) return undefined;
   return fieldProblem('undecodable-field', { text }, range);
 }
 
@@ -143,20 +143,20 @@ function lastChange({ content, steps }: PendingValue): { key: string; given: str
 }
 
 /** Returns, for messages, the text that was parsed as the type and the step that produced that text. */
-function shown(pending: PendingValue): ShownText {
+function textForMessage(pending: PendingValue): CheckedText {
   const madeBy = lastChange(pending) ?? (pending.content.isJoined ? { key: 'template' } : undefined);
   return { text: String(pending.value), madeBy };
 }
 
 function parseAsType(
-  { page, circumstances }: Extraction,
+  { page, pageContext }: Extraction,
   field: ValuePlan,
   text: PendingValue,
   range: Range,
-): Converted {
+): Conversion {
   const { content, value, doubts, isConstant, steps } = text;
   // Every key is set here, so that all results have the same object shape, which is faster.
-  const converted: Converted = {
+  const conversion: Conversion = {
     text: content.text,
     range,
     steps,
@@ -166,17 +166,17 @@ function parseAsType(
     noValueReason: text.failure ? undefined : whyNoValue(text),
     unit: undefined,
   };
-  if (converted.failure || converted.noValueReason) return converted;
+  if (conversion.failure || conversion.noValueReason) return conversion;
 
   const { type } = field;
   const { origin: kind, attribute, currency, isJoined } = content;
   const isCut = text.match !== undefined || text.isPiece || text.isRewritten || isJoined;
   const isNumber = type.name === 'number' || type.name === 'integer' || type.name === 'money';
   const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
-  const beside = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
-  const unit = beside?.unit;
+  const adjacentUnit = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
+  const unit = adjacentUnit?.unit;
   const baseUrl = type.name === 'url' ? page.baseUrlAt(content.range.start) : undefined;
-  const { now, encoding } = circumstances;
+  const { now, encoding } = pageContext;
   const origin = {
     kind,
     attribute,
@@ -187,30 +187,30 @@ function parseAsType(
     now,
     currency,
     unit,
-    signAfter: beside?.signAfter,
+    signAfter: adjacentUnit?.signAfter,
   };
   const { isRefused, doubt } = checkDigits(text, field);
   if (isRefused) {
-    const data = { expected: expectedOf(field), text: String(value), hasSeparateDigits: true } as const;
-    return { ...converted, failure: fieldProblem('wrong-type', data, range) };
+    const data = { expected: expectedTypeOf(field), text: String(value), hasSeparateDigits: true } as const;
+    return { ...conversion, failure: fieldProblem('wrong-type', data, range) };
   }
   const reading = readAs(written!, type, origin);
   if ('advice' in reading) {
-    const data = { ...shown(text), expected: expectedOf(field), advice: reading.advice };
-    return { ...converted, failure: fieldProblem('wrong-type', data, range) };
+    const data = { ...textForMessage(text), expected: expectedTypeOf(field), advice: reading.advice };
+    return { ...conversion, failure: fieldProblem('wrong-type', data, range) };
   }
 
   if (doubt) doubts.push(doubt);
-  const contradiction = contextDoubt(page, field, text, reading.value, unit);
+  const contradiction = currencyOrZoneDoubt(page, field, text, reading.value, unit);
   if (contradiction) doubts.push(contradiction);
   if (reading.warning) doubts.push(fieldProblem(reading.warning.code, reading.warning.data, range));
   for (const constraint of field.constraints) {
-    converted.failure ??= checkConstraint(constraint, field, comparable(reading.value), { text, range, now });
+    conversion.failure ??= checkConstraint(constraint, field, comparablePartOf(reading.value), { text, range, now });
   }
-  converted.value = typeof reading.value === 'string' ? detached(reading.value) : reading.value;
+  conversion.value = typeof reading.value === 'string' ? copyString(reading.value) : reading.value;
   // Money keeps its currency in its value.
-  converted.unit = type.name === 'money' ? withoutCurrency(unit ?? '') || undefined : (unit ?? currency);
-  return converted;
+  conversion.unit = type.name === 'money' ? withoutCurrency(unit ?? '') || undefined : (unit ?? currency);
+  return conversion;
 }
 
 /** Returns the reason why the text means "no value", or undefined if the text has a value. */
@@ -221,7 +221,7 @@ function whyNoValue(text: PendingValue): string | undefined {
   return key === 'pattern' ? "leaves the pattern's group empty" : `is empty after "${key}"`;
 }
 
-function expectedOf({ type, partOf }: ValuePlan): string {
+function expectedTypeOf({ type, partOf }: ValuePlan): string {
   return type.name === 'text' ? `part of ${TYPE_NOUNS[partOf ?? 'text']}` : TYPE_NOUNS[type.name];
 }
 
@@ -238,19 +238,19 @@ function checkConstraint(
   switch (constraint.kind) {
     case 'oneOf':
       if (constraint.value.includes(value)) return undefined;
-      return fieldProblem('value-not-allowed', { ...shown(text), allowed: constraint.value }, range, rule);
+      return fieldProblem('value-not-allowed', { ...textForMessage(text), allowed: constraint.value }, range, rule);
     case 'minValue':
       if (compareValues(value, constraint.value, type) >= 0) return undefined;
-      return fieldProblem('value-too-low', { ...shown(text), limit: String(constraint.value) }, range, rule);
+      return fieldProblem('value-too-low', { ...textForMessage(text), limit: String(constraint.value) }, range, rule);
     case 'maxValue':
       if (compareValues(value, constraint.value, type) <= 0) return undefined;
-      return fieldProblem('value-too-high', { ...shown(text), limit: String(constraint.value) }, range, rule);
+      return fieldProblem('value-too-high', { ...textForMessage(text), limit: String(constraint.value) }, range, rule);
     case 'maxAgeDays': {
       // A date's age is the number of midnights (UTC) that have passed since.
       const today = type.name === 'date' ? Math.floor(Date.parse(now) / DAY_MS) * DAY_MS : Date.parse(now);
       const age = (today - Date.parse(String(value))) / DAY_MS;
       if (age <= constraint.value) return undefined;
-      const data = { ...shown(text), maxDays: constraint.value, days: Math.ceil(age * 10) / 10, now };
+      const data = { ...textForMessage(text), maxDays: constraint.value, days: Math.ceil(age * 10) / 10, now };
       return fieldProblem('value-too-old', data, range, rule);
     }
   }

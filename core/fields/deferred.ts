@@ -13,7 +13,7 @@ import type { RecordScope } from './group';
 import { pathIn } from './scope';
 import { failureIn, resultOf, type Trace } from './trace';
 
-const NOWHERE = { start: 0, end: 0 };
+const EMPTY_RANGE = { start: 0, end: 0 };
 
 /** A record or group of the result, with a scope that has its path. */
 interface ResultRecord {
@@ -51,8 +51,8 @@ function computeIn(extraction: Extraction, fields: readonly FieldPlan[], records
   for (const field of fields) {
     const { name } = field;
     // A field with parts is deferred only in a single-page run, and that page has already computed the field.
-    const isDue = field.waitsFor && definitionsOf(field).every((each) => partsOf(each).length === 0);
-    const traces = isDue
+    const shouldCompute = field.waitsFor && definitionsOf(field).every((each) => partsOf(each).length === 0);
+    const traces = shouldCompute
       ? readField(
           extraction,
           { ...field, waitsFor: undefined },
@@ -83,7 +83,7 @@ function resultRecordsIn(value: FieldValue | undefined, path: string): ResultRec
 }
 
 function resultRecordOf(values: Fields, path: string): ResultRecord {
-  return { values, scope: { path, range: NOWHERE, anchor: NOWHERE, own: [], earlier: [] } };
+  return { values, scope: { path, range: EMPTY_RANGE, anchor: EMPTY_RANGE, own: [], earlier: [] } };
 }
 
 /** Wraps a value of the result in a trace, so that an expression can use the value as an input. */

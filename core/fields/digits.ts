@@ -7,7 +7,7 @@ import { keptPieces, type PendingValue } from './content';
 import { type FieldProblem, fieldProblem } from './lookup';
 
 /** A boundary where the digits of one element follow the digits of another: `19<small>99</small>`. */
-interface Seam {
+interface DigitBoundary {
   /** The white space that the page shows between the two sides. */
   gap: string;
   /** True if the steps kept both sides. False if the seam is at the edge of the kept text. */
@@ -22,28 +22,28 @@ interface DigitProblem {
   doubt?: FieldProblem;
 }
 
-const CONTEXT = 14;
+const CONTEXT_LENGTH = 14;
 /** Matches what may belong to a number before its first digit: more digits, a decimal point, or a minus. */
-const HEAD = /(?:\d[.,'’]?|(?<![\p{L}\d.)])\.|(?<![\p{L}\d])(?:[-−]|minus |negative )(?:[A-Z]{0,2}\p{Sc})?)$/u;
-const GROUP_BEFORE = /(?<![\d.,:/-])\d{1,3} $/;
+const NUMBER_PREFIX = /(?:\d[.,'’]?|(?<![\p{L}\d.)])\.|(?<![\p{L}\d])(?:[-−]|minus |negative )(?:[A-Z]{0,2}\p{Sc})?)$/u;
+const DIGIT_GROUP_BEFORE = /(?<![\d.,:/-])\d{1,3} $/;
 const MAGNITUDES =
   'thousand|[mb]illion(?:s|en)?|trillion|milliard(?:s|en?)?|mill[oó]n(?:es)?|milion[ei]|milhões|mio|mrd|mln|bn|lakhs?|crores?|тыс|млн|млрд';
 /** Matches what may belong to a number after its last digit: more digits, a fraction, an exponent, or a magnitude. */
-const TAIL = new RegExp(
+const NUMBER_SUFFIX = new RegExp(
   String.raw`^(?:[.,'’]?\d| \d{3}(?!\d)| ?[¼-¾⅐-⅞]| \d[/⁄]\d\d?(?![\d/])|[eE][-+]\d|[kKM]\b|[千万萬億亿만억]| ?(?:${MAGNITUDES}|M(?:illion(?:en)?|io|rd|illiarden?)|Billion)(?!\p{L}))`,
   'u',
 );
 /** These letters are magnitudes only after a price. Elsewhere they are metres or bytes. */
-const PRICE_TAIL = /^(?:[mbB]| [kKMB])(?![\p{L}\d])/u;
+const PRICE_SUFFIX = /^(?:[mbB]| [kKMB])(?![\p{L}\d])/u;
 /** Accountants write a loss in parentheses. A bare `(12)` does not match, because it is more often a count. */
 const BRACKETED_AMOUNT = /^\p{Sc}? ?\((?=.*(?:\p{Sc}|\d[.,]\d\d))\p{Sc}?\d[\d.,]* ?\p{Sc}?\)$/u;
 /** Detects a pattern that deletes everything it does not list, and so may delete more than its author expected. */
-const CATCH_ALL = /\[\^|\\[DW]|a-z|A-Z/;
+const CATCH_ALL_CLASS = /\[\^|\\[DW]|a-z|A-Z/;
 /** A comma that cannot be a thousands separator. Between the matches of a `global` pattern, it separates list items. */
 const LIST_COMMA = /,(?!\d{3}(?!\d))/g;
 const THOUSANDS_AFTER = /^[.,'’]\d{3}(?!\d)/;
 const THOUSANDS_SEPARATOR = /(?<=\d)[.,'’ ](?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
-const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
+const AM_PM = /^ ?[ap]\.? ?m\b/i;
 
 /** Returns `isRefused` if the text must fail even though its type can parse it, or else a doubt if there is one. */
 export function checkDigits(pending: PendingValue, field: ValuePlan): DigitProblem {
@@ -52,31 +52,36 @@ export function checkDigits(pending: PendingValue, field: ValuePlan): DigitProbl
   const isFragment = type.name === 'text' && partOf !== undefined;
   const name = isFragment ? partOf : type.name;
   if (pending.isConstant || name === 'url' || name === 'boolean') return {};
-  if (name === 'text') return isFragment ? {} : { doubt: cutDoubt(pending, cutAtThousands(pending)) };
+  if (name === 'text') return isFragment ? {} : { doubt: splitNumberDoubt(pending, enclosingGroupedNumber(pending)) };
   const isNumber = name === 'number' || name === 'integer' || name === 'money';
-  const seamProblem = pending.content.rendering && checkSeams(pending, isNumber, isFragment);
-  if (seamProblem || isFragment) return seamProblem ?? {};
-  const whole = enclosingValue(pending, isNumber) ?? (isNumber ? cutFromBrackets(pending, name) : undefined);
+  const boundaryProblem = pending.content.rendering && checkBoundaries(pending, isNumber, isFragment);
+  if (boundaryProblem || isFragment) return boundaryProblem ?? {};
+  const whole = enclosingValue(pending, isNumber) ?? (isNumber ? enclosingBracketedAmount(pending, name) : undefined);
   const isRewritten = whole === undefined && isNumber && pending.isRewritten;
-  return { doubt: isRewritten ? rewritingDoubt(pending, field) : cutDoubt(pending, whole) };
+  return { doubt: isRewritten ? rewritingDoubt(pending, field) : splitNumberDoubt(pending, whole) };
 }
 
-function checkSeams(pending: PendingValue, isNumber: boolean, isFragment: boolean): DigitProblem | undefined {
+function checkBoundaries(pending: PendingValue, isNumber: boolean, isFragment: boolean): DigitProblem | undefined {
   const text = String(pending.value);
-  const seams = seamsOf(pending)
+  const boundaries = boundariesOf(pending)
     .filter(({ gap, isInside }) => (isInside ? !gap || isNumber : !gap && !isFragment))
     // `replace` may have inserted a separator between the two sides, or deleted one side.
     .filter(({ digits, isInside }) => !pending.isRewritten || !isInside || isStillJoined(digits, text));
-  const inner = seams.filter(({ isInside }) => isInside);
+  const inner = boundaries.filter(({ isInside }) => isInside);
   if (isNumber && inner.some(({ gap }) => gap !== ' ')) return { isRefused: true };
-  const seam = inner[0] ?? seams[0];
+  const boundary = inner[0] ?? boundaries[0];
   return (
-    seam && { doubt: fieldProblem('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) }
+    boundary && {
+      doubt: fieldProblem('split-number', { text, cause: boundary.isInside ? 'joined' : 'touching' }, boundary.range),
+    }
   );
 }
 
 /** `whole` is the longer value that a step has cut the text out of, if there is one. */
-function cutDoubt({ value, match, content }: PendingValue, whole: string | undefined): FieldProblem | undefined {
+function splitNumberDoubt(
+  { value, match, content }: PendingValue,
+  whole: string | undefined,
+): FieldProblem | undefined {
   if (whole === undefined) return undefined;
   return fieldProblem(
     'split-number',
@@ -88,12 +93,12 @@ function cutDoubt({ value, match, content }: PendingValue, whole: string | undef
 /**
  * A text value may be any substring, but a pattern that cuts a number at a thousands separator is usually a mistake.
  */
-function cutAtThousands(pending: PendingValue): string | undefined {
+function enclosingGroupedNumber(pending: PendingValue): string | undefined {
   const { content, span, match } = pending;
   if (!match || !/^\d{1,3}$/.test(content.text.slice(span.start, span.end))) return undefined;
-  const before = content.text.slice(Math.max(0, span.start - CONTEXT), span.start);
+  const before = content.text.slice(Math.max(0, span.start - CONTEXT_LENGTH), span.start);
   const isLaterGroup = span.end - span.start === 3 && /\d[.,'’]$/.test(before);
-  const isGroup = isLaterGroup || THOUSANDS_AFTER.test(content.text.slice(span.end, span.end + CONTEXT));
+  const isGroup = isLaterGroup || THOUSANDS_AFTER.test(content.text.slice(span.end, span.end + CONTEXT_LENGTH));
   return isGroup ? enclosingValue(pending, true) : undefined;
 }
 
@@ -110,8 +115,8 @@ function enclosingValue(
   isNumber: boolean,
 ): string | undefined {
   if (!match && !(isPiece && isNumber)) return undefined;
-  const from = Math.max(0, start - CONTEXT);
-  const around = content.text.slice(from, end + CONTEXT);
+  const from = Math.max(0, start - CONTEXT_LENGTH);
+  const around = content.text.slice(from, end + CONTEXT_LENGTH);
   const text = isPiece ? around.replace(LIST_COMMA, ';') : around;
   const kept = content.text.slice(start, end);
   const before = text.slice(0, start - from);
@@ -125,7 +130,7 @@ function enclosingValue(
   }
   const isOpenAfter = match.end === end && endsWithDigit;
   if (!isNumber) {
-    const isCutAfter = isOpenAfter && (/^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after)));
+    const isCutAfter = isOpenAfter && (/^\d/.test(after) || (kept.includes(':') && AM_PM.test(after)));
     return isCutAfter || (match.start === start && startsWithDigit && /\d$/.test(before)) ? whole : undefined;
   }
   // A match that starts at the currency sign misses a minus before the sign.
@@ -133,23 +138,26 @@ function enclosingValue(
   const isOpenBefore = sign !== undefined && match.start + sign.length >= start;
   const lead = isOpenBefore ? text.slice(0, Math.max(0, match.start - from)) + sign : '';
   const isCut =
-    HEAD.test(lead) ||
-    (/^\d{3}\b/.test(kept) && GROUP_BEFORE.test(lead)) ||
-    (isOpenAfter && hasTail(before + kept, after));
+    NUMBER_PREFIX.test(lead) ||
+    (/^\d{3}\b/.test(kept) && DIGIT_GROUP_BEFORE.test(lead)) ||
+    (isOpenAfter && hasNumberSuffix(before + kept, after));
   return isCut ? whole : undefined;
 }
 
-function hasTail(upToLastDigit: string, after: string): boolean {
-  return TAIL.test(after) || (PRICE_TAIL.test(after) && /\p{Sc} ?[\d.,]+$/u.test(upToLastDigit.slice(-2 * CONTEXT)));
+function hasNumberSuffix(upToLastDigit: string, after: string): boolean {
+  return (
+    NUMBER_SUFFIX.test(after) ||
+    (PRICE_SUFFIX.test(after) && /\p{Sc} ?[\d.,]+$/u.test(upToLastDigit.slice(-2 * CONTEXT_LENGTH)))
+  );
 }
 
-function cutFromBrackets({ content: { text }, match }: PendingValue, type: string): string | undefined {
+function enclosingBracketedAmount({ content: { text }, match }: PendingValue, type: string): string | undefined {
   const isInside = match !== undefined && match.start > text.indexOf('(') && match.end < text.length;
   return type !== 'integer' && isInside && isBracketedAmount(text) ? text : undefined;
 }
 
 function isBracketedAmount(text: string): boolean {
-  return text.length <= 2 * CONTEXT && BRACKETED_AMOUNT.test(text);
+  return text.length <= 2 * CONTEXT_LENGTH && BRACKETED_AMOUNT.test(text);
 }
 
 /** Returns a doubt if `replace` keeps all the digits, but deletes something that affects the number's value. */
@@ -161,22 +169,25 @@ function rewritingDoubt({ content, span, value }: PendingValue, { steps }: Value
   };
   if (written.replace(/\D/g, '') !== result.replace(/\D/g, '')) return undefined;
   // Each gap is the text before a digit, or after the last digit.
-  const [gaps, gapsLeft] = [written.replace(THOUSANDS_SEPARATOR, '').split(/\d/), result.split(/\d/)];
+  const [gaps, remainingGaps] = [written.replace(THOUSANDS_SEPARATOR, '').split(/\d/), result.split(/\d/)];
   const last = gaps.length - 1;
-  if (gaps.some((gap, index) => index > 0 && index < last && gap && !gapsLeft[index]))
+  if (gaps.some((gap, index) => index > 0 && index < last && gap && !remainingGaps[index]))
     return doubt('has joined digits that the page keeps apart');
-  const [head, headLeft] = [gaps[0]!.slice(-CONTEXT), gapsLeft[0]!];
-  if (headLeft === '.' && /\p{L}\./u.test(head) && !HEAD.test(head)) return doubt('has left the point of a word');
-  if (!steps.some((step) => step.kind === 'replace' && CATCH_ALL.test((step.value as { pattern: string }).pattern)))
+  const [head, remainingHead] = [gaps[0]!.slice(-CONTEXT_LENGTH), remainingGaps[0]!];
+  if (remainingHead === '.' && /\p{L}\./u.test(head) && !NUMBER_PREFIX.test(head))
+    return doubt('has left the point of a word');
+  if (
+    !steps.some((step) => step.kind === 'replace' && CATCH_ALL_CLASS.test((step.value as { pattern: string }).pattern))
+  )
     return undefined;
-  const losesHead = (HEAD.test(head) || isBracketedAmount(written)) && !/[-−.]/.test(headLeft);
+  const losesHead = (NUMBER_PREFIX.test(head) || isBracketedAmount(written)) && !/[-−.]/.test(remainingHead);
   const tail = gaps[last]!;
-  const losesTail = !gapsLeft[last] && hasTail(written.slice(0, written.length - tail.length), tail);
+  const losesTail = !remainingGaps[last] && hasNumberSuffix(written.slice(0, written.length - tail.length), tail);
   return losesHead || losesTail ? doubt('has deleted its sign, a fraction or a magnitude') : undefined;
 }
 
 /** Returns the seams inside the kept text and at its edges. */
-function seamsOf(pending: PendingValue): Seam[] {
+function boundariesOf(pending: PendingValue): DigitBoundary[] {
   const { rendering } = pending.content;
   const { span } = pending;
   if (!rendering || rendering.pieces.length < 2) return [];
@@ -187,11 +198,11 @@ function seamsOf(pending: PendingValue): Seam[] {
     const before = spans[index]!;
     const sidesKept = Number(isKept(before.end - 1)) + Number(isKept(after.start));
     const areDigits = /^\p{Nd}{2}$/u.test(text[before.end - 1]! + text[after.start]!);
-    if (sidesKept === 0 || !areDigits || isOneRun(before.piece.node, after.piece.node)) return [];
-    const gap = after.piece.isSetApart ? '' : text.slice(before.end, after.start);
+    if (sidesKept === 0 || !areDigits || areAdjacentTexts(before.piece.node, after.piece.node)) return [];
+    const gap = after.piece.needsLeadingSpace ? '' : text.slice(before.end, after.start);
     const range = { start: rangeOf(before.piece.node).start, end: rangeOf(after.piece.node).end };
-    const [head] = /\p{Nd}*$/u.exec(text.slice(Math.max(span.start, before.end - CONTEXT), before.end))!;
-    const [tail] = /^\p{Nd}*/u.exec(text.slice(after.start, Math.min(span.end, after.start + CONTEXT)))!;
+    const [head] = /\p{Nd}*$/u.exec(text.slice(Math.max(span.start, before.end - CONTEXT_LENGTH), before.end))!;
+    const [tail] = /^\p{Nd}*/u.exec(text.slice(after.start, Math.min(span.end, after.start + CONTEXT_LENGTH)))!;
     return { gap, isInside: sidesKept === 2, digits: head + text.slice(before.end, after.start) + tail, range };
   });
 }
@@ -200,7 +211,7 @@ function seamsOf(pending: PendingValue): Seam[] {
  * True if only comments and `<wbr>` lie between the nodes. Any other element may separate two numbers, because style
  * sheets can render a separator in an empty element.
  */
-function isOneRun(before: Node, after: Node): boolean {
+function areAdjacentTexts(before: Node, after: Node): boolean {
   let node = before.next;
   while (node && node !== after && (node.kind !== 'element' || node.name === 'wbr')) node = node.next;
   return node === after;

@@ -9,7 +9,7 @@ import type { Range } from '../range';
 import { htmlElementOf, PageText } from '../text/page-text';
 import { parsesWithScripting } from '../text/rules';
 import { mapWithinTimeLimit } from '../time-limit';
-import { shownJson } from './compute';
+import { jsonPreview } from './compute';
 import type { SourceText } from './content';
 import { embeddedRangeMapper, narrowToText } from './embedded-ranges';
 import { Extraction } from './extraction';
@@ -18,13 +18,13 @@ import { statedEmptiness } from './list';
 import { type FieldProblem, fieldProblem } from './lookup';
 import { elementScope, type ReadField, type Scope } from './scope';
 import { innerTraces, type Trace, type ValueTrace } from './trace';
-import { blankTrace } from './value';
+import { absentTrace } from './value';
 
 /** Outside a table, the parser would drop these tags. */
-const TABLE_PART = /^(?:\s|<!--[^]*?-->)*<(?:t[rdh]|tbody|thead|tfoot)[\s>]/i;
+const STARTS_WITH_TABLE_PART = /^(?:\s|<!--[^]*?-->)*<(?:t[rdh]|tbody|thead|tfoot)[\s>]/i;
 
 /** A longer text does not share a timer, so that each of its steps gets the full time limit. */
-const MAX_SHARED_LENGTH = 20_000;
+const MAX_SHARED_TIMER_LENGTH = 20_000;
 /** These two estimates are in the work units of `mapWithinTimeLimit`. */
 const WORK_PER_FIELD = 100;
 const WORK_PER_CHARACTER = 0.1;
@@ -37,7 +37,7 @@ interface Snippet {
 }
 
 /** Returns the field's trace in each scope. */
-export function readDocuments(
+export function readEmbeddedDocuments(
   extraction: Extraction,
   field: FieldPlan,
   scopes: readonly Scope[],
@@ -68,14 +68,14 @@ export function readDocuments(
     texts[0]?.state === 'missing' &&
     !texts[0].computed &&
     statedEmptiness(extraction, last, read).isConfirmedEmpty;
-  if (isConfirmedEmpty) return scopes.map((scope) => ({ ...blankTrace(field, scope), state: 'empty' }) as Trace);
+  if (isConfirmedEmpty) return scopes.map((scope) => ({ ...absentTrace(field, scope), state: 'empty' }) as Trace);
   extraction.adopt(fork, new Set());
 
   const snippets: Snippet[] = [];
   const jsonScopes = new Map(definitions.map((definition) => [definition, new Map<number, Scope>()]));
   const traces = texts.map(({ state, isFound, items: [item], message, problem, range }, index): Trace => {
     const scope = scopes[index]!;
-    const blank = blankTrace(field, scope);
+    const blank = absentTrace(field, scope);
     if (state === 'absent') return blank.kind === 'value' ? { ...blank, fallback } : blank;
     if (state !== 'ok') return { ...blank, state, isFound, message, problem, range };
     const written = { text: item!.value as string, range: item!.range };
@@ -98,7 +98,7 @@ export function readDocuments(
     const definition = isWhole ? definitions.find((each) => each.kind === kind) : last;
     if (!definition) {
       const expected = definitions.length > 1 ? 'either' : last.kind;
-      return failed(fieldProblem('wrong-shape', { expected, found: shownJson(root.value) }, written.range));
+      return failed(fieldProblem('wrong-shape', { expected, found: jsonPreview(root.value) }, written.range));
     }
     const json = { ...root, origin: 'data' as const };
     jsonScopes
@@ -137,15 +137,17 @@ function readSnippets(
   };
   const fields = allFields([field]);
   // An expression starts a sandbox for each text, which would use up the shared time.
-  const mayShare = fields.every((each) => computationsOf(each).length === 0);
+  const canShareTimer = fields.every((each) => computationsOf(each).length === 0);
   // The first snippet is read outside the shared timer, because it triggers lazy loading, which must not be
   // interrupted.
-  const short = snippets.slice(1).filter(({ written }) => mayShare && written.text.length <= MAX_SHARED_LENGTH);
+  const shortSnippets = snippets
+    .slice(1)
+    .filter(({ written }) => canShareTimer && written.text.length <= MAX_SHARED_TIMER_LENGTH);
   const workOf = ({ written }: Snippet): number =>
     fields.length * (WORK_PER_FIELD + written.text.length * WORK_PER_CHARACTER);
   const readings = new Map(snippets.slice(0, 1).map((first) => [first, readInFork(first)]));
-  mapWithinTimeLimit({ rule: field.rule, kind: 'selector' }, short, workOf, readInFork).forEach((reading, position) =>
-    readings.set(short[position]!, reading),
+  mapWithinTimeLimit({ rule: field.rule, kind: 'selector' }, shortSnippets, workOf, readInFork).forEach(
+    (reading, position) => readings.set(shortSnippets[position]!, reading),
   );
   return snippets.map((snippet) => {
     const { fork, trace } = readings.get(snippet) ?? readInFork(snippet);
@@ -161,11 +163,13 @@ function readInHtml(
   { path }: Scope,
   read: ReadField,
 ): Trace {
-  const { config, circumstances, page: outer, pageRanges } = extraction;
-  const prefix = TABLE_PART.test(written.text) ? '<table>' : '';
-  const inOuter = embeddedRangeMapper(written, outer.document.source);
+  const { config, pageContext, page: outer, pageRanges } = extraction;
+  const prefix = STARTS_WITH_TABLE_PART.test(written.text) ? '<table>' : '';
+  const toOuterRange = embeddedRangeMapper(written, outer.document.source);
   const toPageRange = (range: Range): Range =>
-    pageRanges.has(range) ? range : inOuter({ start: range.start - prefix.length, end: range.end - prefix.length });
+    pageRanges.has(range)
+      ? range
+      : toOuterRange({ start: range.start - prefix.length, end: range.end - prefix.length });
   try {
     const document = parse(prefix + written.text, {
       parser: config.parser,
@@ -173,12 +177,12 @@ function readInHtml(
     });
     assemble(document);
     const page = new PageText(document, { ...config.text, root: undefined }, outer.baseUrl());
-    const inner = new Extraction(page, config, circumstances, extraction);
+    const inner = new Extraction(page, config, pageContext, extraction);
     const html = htmlElementOf(document);
     const scope = { ...elementScope(html, path), own: childrenOf(html).slice(-1) };
     const trace = read(inner, field, [scope])[0]!;
-    extraction.adoptFrom(inner, toPageRange);
-    moveRanges(trace, toPageRange);
+    extraction.adoptEmbedded(inner, toPageRange);
+    mapTraceRanges(trace, toPageRange);
     return trace;
   } catch (error) {
     if (!(error instanceof Refusal) || !error.finding.range) throw error;
@@ -187,8 +191,8 @@ function readInHtml(
 }
 
 /** Maps the ranges of a trace and its inner traces from the embedded document to the enclosing document. */
-function moveRanges(trace: Trace, toPageRange: (range: Range) => Range): void {
+function mapTraceRanges(trace: Trace, toPageRange: (range: Range) => Range): void {
   for (const holder of [trace, ...(trace.kind === 'value' ? trace.items : trace.records)])
     holder.range &&= toPageRange(holder.range);
-  for (const each of innerTraces(trace)) moveRanges(each, toPageRange);
+  for (const each of innerTraces(trace)) mapTraceRanges(each, toPageRange);
 }

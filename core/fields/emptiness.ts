@@ -8,10 +8,10 @@ import { findMarker, wholePhrasePattern } from '../text/search';
 export interface Emptiness {
   hasRules: boolean;
   /** The first rule that matches. */
-  evidence?: Evidence;
+  evidence?: EmptinessEvidence;
 }
 
-export interface Evidence {
+export interface EmptinessEvidence {
   rule: string;
   what: string;
   range: Range;

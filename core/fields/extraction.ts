@@ -12,7 +12,7 @@ import { JsonBlocks } from './json';
 import type { FieldProblem } from './lookup';
 import type { Trace } from './trace';
 
-export interface Circumstances {
+export interface PageContext {
   /** An ISO 8601 instant. */
   now: string;
   /** Whether U+FFFD in the page may stand for bytes that could not be decoded. */
@@ -50,21 +50,21 @@ export class Extraction {
   constructor(
     readonly page: PageText,
     readonly config: Config,
-    readonly circumstances: Circumstances,
+    readonly pageContext: PageContext,
     outer?: Extraction,
   ) {
-    const same = outer?.page === page ? outer : undefined;
-    this.order = same?.order ?? lazy(() => new ElementOrder(page.document));
-    this.jsonBlocks = same?.jsonBlocks ?? new JsonBlocks(page.document.source);
-    this.concealment = same?.concealment ?? new Concealment(page.rules);
+    const samePage = outer?.page === page ? outer : undefined;
+    this.order = samePage?.order ?? lazy(() => new ElementOrder(page.document));
+    this.jsonBlocks = samePage?.jsonBlocks ?? new JsonBlocks(page.document.source);
+    this.concealment = samePage?.concealment ?? new Concealment(page.rules);
     this.top = outer?.top ?? [];
     this.root = outer?.root ?? this;
     this.pageRanges = outer?.pageRanges ?? new WeakSet();
   }
 
   /** True if no other page adds to the top-level lists, so that `min` and `count` can be checked on this page. */
-  get hasWholeLists(): boolean {
-    return this.circumstances.isOnlyPage ?? !this.config.next;
+  get hasCompleteLists(): boolean {
+    return this.pageContext.isOnlyPage ?? !this.config.next;
   }
 
   /**
@@ -93,7 +93,7 @@ export class Extraction {
    * only after `adopt`.
    */
   fork(): Extraction {
-    return new Extraction(this.page, this.config, this.circumstances, this);
+    return new Extraction(this.page, this.config, this.pageContext, this);
   }
 
   /** Copies a fork's findings, except for findings at or under the `unused` result paths. */
@@ -106,7 +106,7 @@ export class Extraction {
   /**
    * Copies the findings of an embedded document. `toPageRange` maps a range of that document to a range of the page.
    */
-  adoptFrom(inner: Extraction, toPageRange: (range: Range) => Range): void {
+  adoptEmbedded(inner: Extraction, toPageRange: (range: Range) => Range): void {
     for (const report of inner.reports)
       this.reports.push({ ...report, finding: { ...report.finding, range: toPageRange(report.finding.range!) } });
   }
@@ -118,10 +118,10 @@ export class Extraction {
 
   /** Removes and returns the findings collected since the last call. */
   takeFindings(): Finding[] {
-    const firsts = new Map<FieldFinding['identity'], Finding>();
+    const firstFindings = new Map<FieldFinding['identity'], Finding>();
     for (const { identity, finding } of this.reports.splice(0))
-      if (!firsts.has(identity)) firsts.set(identity, finding);
-    return [...firsts.values()];
+      if (!firstFindings.has(identity)) firstFindings.set(identity, finding);
+    return [...firstFindings.values()];
   }
 }
 

@@ -32,7 +32,9 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
   const isSuperscript = nodes.some((node) => node.kind === 'element' && node.htmlName === 'sup');
   // Naming either the `sup` or its link in `text.keep` keeps the mark.
   const parent = parentOf(element);
-  const isKept = [parent, ...nodes].some((node) => node?.kind === 'element' && isMarkup(node) && rules.isKept(node));
+  const isKept = [parent, ...nodes].some(
+    (node) => node?.kind === 'element' && isFootnoteElement(node) && rules.isKept(node),
+  );
   if (isKept) return undefined;
   if (!isSuperscript) return BRACKETED_NUMBER.test(text) ? { selector: 'a[href*="#"]', isCertain: true } : undefined;
   if (BRACKETED.test(text) || SYMBOLS.test(text)) return { selector: 'sup', isCertain: true };
@@ -46,7 +48,7 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
     : undefined;
 }
 
-function isMarkup(element: Element): boolean {
+function isFootnoteElement(element: Element): boolean {
   return element.htmlName === 'sup' || isLinkToFragment(element);
 }
 

@@ -1,10 +1,10 @@
 // Reads a group: one object, whose fields are searched inside the group's element if the group has one.
-import { siblingsReadBy } from '../contract/field-expressions';
+import { siblingNamesReadBy } from '../contract/field-expressions';
 import type { FieldPlan, GroupPlan } from '../contract/plan';
 import { absenceExplainer } from './absence';
-import { firstAlternative } from './alternatives';
+import { readFirstAlternative } from './alternatives';
 import type { Extraction } from './extraction';
-import { type FieldProblem, fieldProblem, type Lookup, mapGroups, merged, picked } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, mapGroups, mergeLookups, applyPick } from './lookup';
 import { narrowScopes } from './places';
 import { elementScope, pageScope, pathIn, type ReadField, type Scope } from './scope';
 import type { RecordsTrace, RecordTrace, Trace } from './trace';
@@ -19,17 +19,19 @@ export function readGroups(
   const { name, rule, fields, isOptional } = group;
   const places = narrowScopes(extraction, group, scopes);
   const areas = places.map(({ found }) => found);
-  const lookups = mapGroups(areas, (all) => findElements(extraction, group, all)).map(merged);
+  const lookups = mapGroups(areas, (all) => findElements(extraction, group, all)).map(mergeLookups);
   const paths = scopes.map((scope) => pathIn(scope, name));
-  const taken = lookups.map(({ found }) => picked(found, group.pick));
-  const inner = taken.map((found, index) => (found.length === 1 ? [{ ...found[0]!, path: paths[index]! }] : []));
+  const pickedScopes = lookups.map(({ found }) => applyPick(found, group.pick));
+  const groupScopes = pickedScopes.map((found, index) =>
+    found.length === 1 ? [{ ...found[0]!, path: paths[index]! }] : [],
+  );
   const fork = extraction.fork();
-  const records = mapGroups(inner, (all) => readRecords(fork, fields, all, read));
+  const records = mapGroups(groupScopes, (all) => readRecords(fork, fields, all, read));
   const isOmitted = (index: number): boolean => {
-    const [[record], [scope]] = [records[index]!, inner[index]!];
+    const [[record], [scope]] = [records[index]!, groupScopes[index]!];
     if (!isOptional || !record || !scope || record.fields.some(({ isFound }) => isFound)) return false;
     // If the group has its own element and that element contains text, the group is present.
-    const hasOwnElement = taken[index]![0] !== scopes[index];
+    const hasOwnElement = pickedScopes[index]![0] !== scopes[index];
     return !hasOwnElement || (!scope.isLine && !extraction.page.lineOf(scope.own[0]!));
   };
   const omittedPaths = new Set(paths.filter((_, index) => isOmitted(index)));
@@ -40,9 +42,14 @@ export function readGroups(
   return paths.map((path, index): RecordsTrace => {
     const own = omittedPaths.has(path) ? [] : records[index]!;
     const trace: RecordsTrace = { kind: 'group', name, rule, path, state: 'ok', isFound: false, columns, records: own };
-    const problem = places[index]!.failure ?? ambiguity(taken[index]!);
+    const problem = places[index]!.failure ?? ambiguityProblem(pickedScopes[index]!);
     if (problem)
-      return { ...trace, state: 'failed', isFound: taken[index]!.length > 1, ...extraction.fail(group, path, problem) };
+      return {
+        ...trace,
+        state: 'failed',
+        isFound: pickedScopes[index]!.length > 1,
+        ...extraction.fail(group, path, problem),
+      };
     if (own[0]) return { ...trace, isFound: own[0].fields.some(({ isFound }) => isFound) };
     if (isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
@@ -59,7 +66,7 @@ export function readRecords(
   read: ReadField,
 ): RecordTrace[] {
   if (records.length === 0) return [];
-  const scopes = fields.some((field) => siblingsReadBy(field).length > 0)
+  const scopes = fields.some((field) => siblingNamesReadBy(field).length > 0)
     ? records.map((record) => ({ ...record, earlier: [] as Trace[] }))
     : undefined;
   const columns = fields.map((field) => {
@@ -86,11 +93,11 @@ export function readTopField(extraction: Extraction, field: FieldPlan, read: Rea
 function findElements(extraction: Extraction, group: GroupPlan, areas: readonly Scope[]): Lookup<Scope>[] {
   const { select } = group.source;
   if (select.length === 0) return areas.map((area) => ({ found: [area] }));
-  return firstAlternative(extraction, group, select, areas, (groups) =>
+  return readFirstAlternative(extraction, group, select, areas, (groups) =>
     groups.map((elements) => ({ found: elements.map((element) => elementScope(element)) })),
   );
 }
 
-function ambiguity(matches: readonly Scope[]): FieldProblem | undefined {
+function ambiguityProblem(matches: readonly Scope[]): FieldProblem | undefined {
   return matches[1] && fieldProblem('ambiguous-field', { groupElements: matches.length }, matches[1].anchor);
 }

@@ -50,7 +50,7 @@ export function isSameType(type: string, wanted: string): boolean {
 }
 
 /** Whether a type is the wanted one, or one of its subtypes. */
-export function isKindOf(type: string, wanted: string): boolean {
+export function isTypeOrSubtype(type: string, wanted: string): boolean {
   return isSameType(type, wanted) || supertypesOf(type).some((supertype) => isSameType(supertype, wanted));
 }
 
@@ -77,7 +77,7 @@ export function memberOf(node: JsonResult, step: string | number): JsonResult {
   return { ...node, value, currency: currencyIn(node), syntax: node.block.childrenAt(node.syntax, step).at(-1)! };
 }
 
-export function childrenOf(node: JsonResult): JsonResult[] {
+export function childNodesOf(node: JsonResult): JsonResult[] {
   const { value } = node;
   const steps = Array.isArray(value) ? [...value.keys()] : Object.keys(membersOf(value));
   const isInner = (step: string | number): boolean =>
@@ -115,21 +115,21 @@ export function isBlank(node: JsonResult): boolean {
  * Returns the steps inside a HowToSection, or inside a HowToStep that lacks the property. Such a node is not expanded
  * for `name`, which is the node's own heading.
  */
-export function stepsIn(node: JsonResult, property: string): JsonResult[] {
+export function howToStepsIn(node: JsonResult, property: string): JsonResult[] {
   if (property === 'name' || property === 'itemListElement' || property.startsWith('@')) return [];
   if (!hasProperty(node, 'itemListElement')) return [];
   const isA = (wanted: string): boolean => typesOf(node).some((type) => isSameType(type, wanted));
-  const isOpen = hasProperty(node, property)
+  const shouldExpand = hasProperty(node, property)
     ? property === 'text' && isA('HowToSection')
     : isA('HowToSection') || isA('HowToStep');
-  return isOpen ? itemsOf(memberOf(node, 'itemListElement')) : [];
+  return shouldExpand ? itemsOf(memberOf(node, 'itemListElement')) : [];
 }
 
 /**
  * Two plugins may describe the same page, as an `Article` and as a `BlogPosting`. Events with the same name are
  * distinguished by their date.
  */
-export function describeSameThing(first: JsonResult, second: JsonResult): boolean {
+export function areSameEntity(first: JsonResult, second: JsonResult): boolean {
   const [a, b] = [membersOf(first.value), membersOf(second.value)];
   const agreeOn = (property: string): boolean => typeof a[property] === 'string' && a[property] === b[property];
   return a.startDate === b.startDate && (agreeOn('headline') || agreeOn('name'));
@@ -143,7 +143,7 @@ export function entityKeyOf({ value }: JsonResult): string | undefined {
 }
 
 /** Returns the items of an ItemList. The list is the node itself or the node's `mainEntity`. */
-export function listedIn(node: JsonResult): JsonResult[] {
+export function itemListEntriesOf(node: JsonResult): JsonResult[] {
   const inner = (outer: JsonResult, property: string): JsonResult[] =>
     hasProperty(outer, property) ? itemsOf(memberOf(outer, property)) : [outer];
   const isList = (each: JsonResult): boolean =>

@@ -4,11 +4,11 @@ import { normalizeLines } from './content';
 
 /** A tag never reaches across a "<", which keeps the search linear. */
 const TAG = /<(\/?)([a-z][a-z\d]*(?:[:-][a-z\d]+)*)(?=[\s/>])((?:[^<>"']|"[^<"]*"|'[^<']*')*)>|<!--[^<]*?-->/gi;
-const VOID = /^(?:br|hr|wbr)$/;
+const VOID_ELEMENT = /^(?:br|hr|wbr)$/;
 const END_TAG_OPTIONAL = /^(?:p|li)$/;
 const BLOCK = /^(?:p|div|h[1-6]|[uod]l|li|d[td]|table|tr|blockquote|pre|section|article|figure|figcaption)$/;
 const CELL = /^t[dh]$/;
-const NO_TEXT = /^(?:script|style)$/;
+const NON_TEXT_ELEMENT = /^(?:script|style)$/;
 
 interface Tag {
   start: number;
@@ -21,24 +21,24 @@ interface Tag {
 /** Removes tags and decodes character references. */
 export function textOfLdString(written: string): string {
   // Some sites escape all the markup. If the string has real tags too, an escaped tag is literal text.
-  const html = markupIn(written).length > 0 ? written : decodeHTMLStrict(written);
-  const tags = markupIn(html);
+  const html = tagsIn(written).length > 0 ? written : decodeHTMLStrict(written);
+  const tags = tagsIn(html);
   return normalizeLines(tags.length > 0 ? decodeHTMLStrict(withoutTags(html, tags)) : html);
 }
 
 /** Returns the real tags, and ignores text that only looks like a tag: `List<T>`, `a<b and c>d`, `the <p> element`. */
-function markupIn(text: string): Tag[] {
+function tagsIn(text: string): Tag[] {
   if (!text.includes('<')) return [];
   const matches = [...text.matchAll(TAG)];
-  const closed = new Set(matches.flatMap(([, slash, name]) => (slash ? name!.toLowerCase() : [])));
+  const closedNames = new Set(matches.flatMap(([, slash, name]) => (slash ? name!.toLowerCase() : [])));
   return matches.flatMap(({ 0: whole, 1: slash, 2: written = '', 3: attributes = '', index: start }) => {
     const name = written.toLowerCase();
     const end = start + whole.length;
     const standsAsWord = text[start - 1] === ' ' && text[end] === ' ';
     const isMarkup =
       !name ||
-      closed.has(name) ||
-      VOID.test(name) ||
+      closedNames.has(name) ||
+      VOID_ELEMENT.test(name) ||
       (END_TAG_OPTIONAL.test(name) && !attributes && !standsAsWord) ||
       /\w=["']|\s(?:src|href)=/.test(attributes);
     return isMarkup ? { start, end, name, isEnd: Boolean(slash) } : [];
@@ -54,7 +54,8 @@ function withoutTags(html: string, tags: readonly Tag[]): string {
     const before = hiddenBy ? '' : html.slice(copied, tag.start);
     lastCharacter = before.at(-1) ?? lastCharacter;
     parts.push(before, separatorFor(tag, before, lastCharacter + html.charAt(tag.end)));
-    if (NO_TEXT.test(tag.name) && (hiddenBy ?? tag.name) === tag.name) hiddenBy = tag.isEnd ? undefined : tag.name;
+    if (NON_TEXT_ELEMENT.test(tag.name) && (hiddenBy ?? tag.name) === tag.name)
+      hiddenBy = tag.isEnd ? undefined : tag.name;
     copied = tag.end;
   }
   return parts.join('') + html.slice(copied);

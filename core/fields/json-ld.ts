@@ -7,26 +7,26 @@ import { nearest, quote } from '../wording';
 import type { Content } from './content';
 import { childAt, contentsOf, JsonBlocks, type JsonResult, MIN_RESULT_BUDGET, referenceLoopRefusal } from './json';
 import {
-  childrenOf,
-  describeSameThing,
+  childNodesOf,
+  areSameEntity,
   currencyIn,
   hasProperty,
   idOf,
   isBlank,
-  isKindOf,
+  isTypeOrSubtype,
   isSameType,
   itemsOf,
   keyFor,
-  listedIn,
+  itemListEntriesOf,
   memberOf,
   propertiesOf,
-  stepsIn,
+  howToStepsIn,
   entityKeyOf,
   typesOf,
   walk,
 } from './json-ld-node';
 import { textOfLdString } from './json-ld-text';
-import { type FieldProblem, fieldProblem, type Lookup, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, mergeLookups } from './lookup';
 import { supertypesOf } from './schema-types';
 
 export const LD_BLOCKS = 'script[type*="ld+json" i]';
@@ -41,7 +41,7 @@ interface IdDefinitions {
 }
 
 /** Which of a path's results a field uses. With `one`, all results must be equal. */
-export type Wanted = 'one' | 'first' | 'last' | 'all';
+export type WantedResults = 'one' | 'first' | 'last' | 'all';
 
 type PathResult = Lookup<JsonResult> & { doubts: FieldProblem[] };
 
@@ -72,11 +72,15 @@ const STRING_PROPERTY_BY_TYPE = Object.entries({
   ImageObject: 'url',
 });
 
-function stringsRepresent(property: string, nodes: readonly JsonResult[], items: readonly JsonResult[]): boolean {
+function stringsRepresentProperty(
+  property: string,
+  nodes: readonly JsonResult[],
+  items: readonly JsonResult[],
+): boolean {
   if (!items.some(({ value }) => typeof value === 'string')) return false;
   const types = [...new Set([...nodes, ...items].flatMap(typesOf))];
   return STRING_PROPERTY_BY_TYPE.some(
-    ([kind, name]) => name === property && types.some((type) => isKindOf(type, kind)),
+    ([kind, name]) => name === property && types.some((type) => isTypeOrSubtype(type, kind)),
   );
 }
 
@@ -88,12 +92,12 @@ function isPlainText(text: string, property: string): boolean {
 }
 
 /** True if the field would use the item's value, if the item had a value. */
-function wouldBeUsed({ isFirst, isLast }: LackingItem, wanted: Wanted): boolean {
+function wouldBeUsed({ isFirst, isLast }: LackingItem, wanted: WantedResults): boolean {
   return wanted === 'first' ? isFirst : wanted === 'last' ? isLast : true;
 }
 
 export class LdGraph {
-  private readonly identified = new Map<string, IdDefinitions>();
+  private readonly definitionsById = new Map<string, IdDefinitions>();
   private readonly types = new Set<string>();
   private readonly roots: JsonResult[];
 
@@ -103,38 +107,42 @@ export class LdGraph {
     walk(this.roots, (node) => {
       for (const type of typesOf(node)) this.types.add(type);
       const id = idOf(node.value);
-      if (id !== undefined && propertiesOf(node).length > 0) this.identify(id, node);
-      return childrenOf(node);
+      if (id !== undefined && propertiesOf(node).length > 0) this.addDefinition(id, node);
+      return childNodesOf(node);
     });
   }
 
   /**
-   * Follows the path from a record's node, or else from the nodes of the path's type. `spend` is called with the amount
+   * Follows the path from a record's node, or else from the nodes of the path's type. `spendBudget` is called with the amount
    * of work done.
    */
-  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void, wanted: Wanted): PathResult {
+  follow(
+    source: LdSource,
+    record: JsonResult | undefined,
+    spendBudget: (count: number) => void,
+    wanted: WantedResults,
+  ): PathResult {
     const { nodeType, properties } = source;
     const from = (starts: JsonResult[]): PathResult =>
-      this.followFrom(this.distinct(starts), properties, wanted, spend);
-    if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spend);
+      this.followFrom(this.uniqueById(starts), properties, wanted, spendBudget);
+    if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spendBudget);
     const isListing = wanted === 'all' && properties.length === 0;
     const exactStarts = this.nodesOfType(nodeType, isSameType, isListing);
-    const allStarts = this.nodesOfType(nodeType, isKindOf, isListing);
+    const allStarts = this.nodesOfType(nodeType, isTypeOrSubtype, isListing);
     const exact = from(exactStarts);
-    const subtyped = allStarts.find((node) => !typesOf(node).some((type) => isSameType(type, nodeType)));
-    if (!subtyped) return exact;
+    const subtypeNode = allStarts.find((node) => !typesOf(node).some((type) => isSameType(type, nodeType)));
+    if (!subtypeNode) return exact;
     const all = from(allStarts);
     if (exact.found.length === 0) return exact.failure ? exact : all;
-    if (allStarts.length === 2 && exactStarts.length === 1 && describeSameThing(exactStarts[0]!, subtyped))
-      return exact;
+    if (allStarts.length === 2 && exactStarts.length === 1 && areSameEntity(exactStarts[0]!, subtypeNode)) return exact;
     // For a single value, prefer the exact type to a subtype: the publisher (`Organization`), not the shop (`Store`).
     const included = new Set(allStarts.map(({ syntax }) => syntax));
     if (exactStarts.every(({ syntax }) => included.has(syntax))) return wanted === 'one' ? exact : all;
     // A node of the exact type is nested deeper than a node of a subtype, and the contract may mean either node.
-    const known = new Set(exact.found.map((result) => this.comparable(result)));
-    if (all.found.every((result) => known.has(this.comparable(result)))) return exact;
-    const data = { type: nodeType, subtype: typesOf(subtyped).find((type) => isKindOf(type, nodeType))! };
-    const doubt = fieldProblem('doubtful-subtype', data, subtyped.block.rangeOf(subtyped.syntax));
+    const known = new Set(exact.found.map((result) => this.comparisonKeyOf(result)));
+    if (all.found.every((result) => known.has(this.comparisonKeyOf(result)))) return exact;
+    const data = { type: nodeType, subtype: typesOf(subtypeNode).find((type) => isTypeOrSubtype(type, nodeType))! };
+    const doubt = fieldProblem('doubtful-subtype', data, subtypeNode.block.rangeOf(subtypeNode.syntax));
     return { ...exact, doubts: [...exact.doubts, doubt] };
   }
 
@@ -149,16 +157,16 @@ export class LdGraph {
 
   /** Explains at which step a path stopped matching. In the message, the reason follows the word "but". */
   explainNoResult(source: LdSource, record: JsonResult | undefined): { reason: string; node?: JsonResult } {
-    let nodes = this.startsOf(source, record);
+    let nodes = this.startNodesOf(source, record);
     if (nodes.length === 0) {
       const types = [...this.types];
       const closest = nearest(source.nodeType!, types, String);
-      const known = types.length > 0 ? ` Its types are ${listed(closest ? [closest, ...types] : types)}.` : '';
+      const known = types.length > 0 ? ` Its types are ${formatNames(closest ? [closest, ...types] : types)}.` : '';
       return { reason: `the JSON-LD has no ${quote(source.nodeType!)}.${known}` };
     }
     for (const [index, property] of source.properties.entries()) {
       const node = nodes[0]!;
-      nodes = this.step(nodes, property, index > 0).found;
+      nodes = this.followProperty(nodes, property, index > 0).found;
       if (nodes.length === 0) return { reason: `there is no ${quote(property)} in ${this.describe(node)}.`, node };
     }
     return { reason: `${source.path.value || 'the record'} is empty in the JSON-LD.`, node: nodes[0] };
@@ -169,24 +177,25 @@ export class LdGraph {
    * properties.
    */
   paths(record?: JsonResult): string[] {
-    let left = MAX_PATHS;
+    let remaining = MAX_PATHS;
     const from = (path: string[], nodes: JsonResult[]): string[] => {
-      const inner = nodes.slice(0, MAX_LISTED).flatMap((node) => [node, ...stepsIn(node, 'text')]);
+      const inner = nodes.slice(0, MAX_LISTED).flatMap((node) => [node, ...howToStepsIn(node, 'text')]);
       const properties = new Set(inner.flatMap((node) => this.propertiesAt(node)));
-      const below = (name: string): string[] => from([...path, name], this.step(nodes, name, path.length > 1).found);
-      return [path.join('.'), ...(path.length < 4 && left-- > 0 ? [...properties].flatMap(below) : [])];
+      const below = (name: string): string[] =>
+        from([...path, name], this.followProperty(nodes, name, path.length > 1).found);
+      return [path.join('.'), ...(path.length < 4 && remaining-- > 0 ? [...properties].flatMap(below) : [])];
     };
     if (record) return from([], [record]).slice(1);
     const types = [...this.types].slice(0, 100);
     const supertypes = types.flatMap((type) => supertypesOf(type)).filter((type) => !ABSTRACT_TYPES.has(type));
     const shared = supertypes.filter((type, index) => supertypes.indexOf(type) < index);
-    return [...new Set([...types, ...shared])].flatMap((type) => from([type], this.startsOf({ nodeType: type })));
+    return [...new Set([...types, ...shared])].flatMap((type) => from([type], this.startNodesOf({ nodeType: type })));
   }
 
-  private startsOf({ nodeType }: Pick<LdSource, 'nodeType'>, record?: JsonResult): JsonResult[] {
+  private startNodesOf({ nodeType }: Pick<LdSource, 'nodeType'>, record?: JsonResult): JsonResult[] {
     if (nodeType === undefined) return [record!];
-    const nodes = [...this.nodesOfType(nodeType, isSameType), ...this.nodesOfType(nodeType, isKindOf)];
-    return this.distinct([...new Map(nodes.map((node) => [node.syntax, node])).values()]);
+    const nodes = [...this.nodesOfType(nodeType, isSameType), ...this.nodesOfType(nodeType, isTypeOrSubtype)];
+    return this.uniqueById([...new Map(nodes.map((node) => [node.syntax, node])).values()]);
   }
 
   /**
@@ -199,45 +208,45 @@ export class LdGraph {
     isListing = false,
   ): JsonResult[] {
     const isWanted = (node: JsonResult): boolean => typesOf(node).some((type) => matches(type, wanted));
-    const tops = this.roots.flatMap((root) => itemsOf(root, ['@graph']));
-    const found = tops.filter(isWanted);
-    if (found.length === 0) walk(this.roots, (node) => (isWanted(node) && found.push(node) ? [] : childrenOf(node)));
+    const topNodes = this.roots.flatMap((root) => itemsOf(root, ['@graph']));
+    const found = topNodes.filter(isWanted);
+    if (found.length === 0) walk(this.roots, (node) => (isWanted(node) && found.push(node) ? [] : childNodesOf(node)));
     else if (isListing) {
       const known = new Set(found.map(entityKeyOf));
       const isNew = (node: JsonResult): boolean => entityKeyOf(node) === undefined || !known.has(entityKeyOf(node));
-      return tops.flatMap((top) => (isWanted(top) ? top : listedIn(top).filter(isWanted).filter(isNew)));
+      return topNodes.flatMap((top) => (isWanted(top) ? top : itemListEntriesOf(top).filter(isWanted).filter(isNew)));
     }
     return found;
   }
 
   /** Keeps one node for each `@id`. */
-  private distinct(nodes: readonly JsonResult[]): JsonResult[] {
+  private uniqueById(nodes: readonly JsonResult[]): JsonResult[] {
     const seen = new Set<IdDefinitions>();
     return nodes.filter((node) => {
-      const identified = this.identityOf(node);
-      return !identified || identified.hasConflict || (!seen.has(identified) && seen.add(identified));
+      const idDefinitions = this.definitionsOf(node);
+      return !idDefinitions || idDefinitions.hasConflict || (!seen.has(idDefinitions) && seen.add(idDefinitions));
     });
   }
 
   /** Returns a key that is equal for two results that are the same value or the same node. */
-  private comparable(result: JsonResult): IdDefinitions | string {
+  private comparisonKeyOf(result: JsonResult): IdDefinitions | string {
     const { value, block, syntax } = result;
-    return typeof value === 'string' ? textOfLdString(value) : (this.identityOf(result) ?? block.writtenOf(syntax));
+    return typeof value === 'string' ? textOfLdString(value) : (this.definitionsOf(result) ?? block.textOf(syntax));
   }
 
   private followFrom(
     starts: JsonResult[],
     properties: readonly string[],
-    wanted: Wanted,
-    spend: (count: number) => void,
+    wanted: WantedResults,
+    spendBudget: (count: number) => void,
   ): PathResult {
     const lookup: PathResult = { found: starts, doubts: [] };
     for (const [index, property] of properties.entries()) {
       // Sites describe one thing in several blocks, each with some of the properties. So the start nodes are not
       // treated as a list whose items must all have the property.
       const isList = index > 0;
-      const { found, failure: fault, lacking, itemCount } = this.step(lookup.found, property, isList);
-      spend(Math.max(found.length, isList ? itemCount : 0));
+      const { found, failure: fault, lacking, itemCount } = this.followProperty(lookup.found, property, isList);
+      spendBudget(Math.max(found.length, isList ? itemCount : 0));
       const [missed] = isList && found.length > 0 ? lacking.filter((each) => wouldBeUsed(each, wanted)) : [];
       if (missed) {
         const { node } = missed;
@@ -250,60 +259,61 @@ export class LdGraph {
     return lookup;
   }
 
-  private identify(id: string, node: JsonResult): void {
-    const identified: IdDefinitions = this.identified.get(id) ?? {
+  private addDefinition(id: string, node: JsonResult): void {
+    const idDefinitions: IdDefinitions = this.definitionsById.get(id) ?? {
       definitions: [],
       owners: new Map(),
       hasConflict: false,
     };
-    this.identified.set(id, identified);
-    identified.definitions.push(node);
+    this.definitionsById.set(id, idDefinitions);
+    idDefinitions.definitions.push(node);
     const writtenIn = (owner: JsonResult, property: string): string =>
-      owner.block.writtenOf(memberOf(owner, property).syntax);
+      owner.block.textOf(memberOf(owner, property).syntax);
     for (const property of propertiesOf(node)) {
-      const owner = identified.owners.get(property);
-      if (!owner) identified.owners.set(property, node);
-      else identified.hasConflict ||= writtenIn(owner, property) !== writtenIn(node, property);
+      const owner = idDefinitions.owners.get(property);
+      if (!owner) idDefinitions.owners.set(property, node);
+      else idDefinitions.hasConflict ||= writtenIn(owner, property) !== writtenIn(node, property);
     }
   }
 
   /** A plain string may also be a reference to an `@id`. */
-  private identityOf({ value }: JsonResult): IdDefinitions | undefined {
+  private definitionsOf({ value }: JsonResult): IdDefinitions | undefined {
     const id = typeof value === 'string' ? value : idOf(value);
-    return id === undefined ? undefined : this.identified.get(id);
+    return id === undefined ? undefined : this.definitionsById.get(id);
   }
 
   /**
    * Returns a property's values in the nodes. If `isList` is true, sections are expanded and plain strings are read
    * too.
    */
-  private step(nodes: readonly JsonResult[], property: string, isList: boolean): StepResult {
+  private followProperty(nodes: readonly JsonResult[], property: string, isList: boolean): StepResult {
     const items = isList ? this.withoutSections(nodes, property) : nodes;
     const has = (node: JsonResult): boolean => hasProperty(node, property);
-    const readsTexts = isList && stringsRepresent(property, nodes, items);
+    const readsTexts = isList && stringsRepresentProperty(property, nodes, items);
     // Deduplicate, because several references may lead to the same node, and results would multiply with each step.
     const lookups = new Map<JsonResult['syntax'], Lookup<JsonResult>>();
     const followed = new Set<IdDefinitions>();
     const lacking: { node: JsonResult; foundBefore: number }[] = [];
     for (const node of items) {
-      const identified = has(node) ? undefined : this.identityOf(node);
-      if (readsTexts && !identified && typeof node.value === 'string' && isPlainText(node.value, property)) {
+      const idDefinitions = has(node) ? undefined : this.definitionsOf(node);
+      if (readsTexts && !idDefinitions && typeof node.value === 'string' && isPlainText(node.value, property)) {
         lookups.set(node.syntax, { found: [node] });
         continue;
       }
-      if (!has(node) && !identified?.owners.has(property) && !isBlank(node))
+      if (!has(node) && !idDefinitions?.owners.has(property) && !isBlank(node))
         lacking.push({ node, foundBefore: lookups.size });
-      const isResolved = identified && !followed.has(identified) && !(identified.hasConflict && propertiesOf(node)[0]);
-      if (isResolved) followed.add(identified);
-      const candidates = isResolved ? identified.definitions.filter(has) : [node].filter(has);
-      for (const owner of identified?.hasConflict ? candidates : candidates.slice(0, 1)) {
+      const isResolved =
+        idDefinitions && !followed.has(idDefinitions) && !(idDefinitions.hasConflict && propertiesOf(node)[0]);
+      if (isResolved) followed.add(idDefinitions);
+      const candidates = isResolved ? idDefinitions.definitions.filter(has) : [node].filter(has);
+      for (const owner of idDefinitions?.hasConflict ? candidates : candidates.slice(0, 1)) {
         const currency = currencyIn(owner) ?? currencyIn(node);
         const child = childAt({ ...owner, currency }, keyFor(owner.value, property));
         lookups.set(owner.syntax, { found: child.found.flatMap((each) => itemsOf(each)), failure: child.failure });
       }
     }
     return {
-      ...merged([...lookups.values()]),
+      ...mergeLookups([...lookups.values()]),
       itemCount: items.length,
       lacking: lacking.map(({ node, foundBefore }) => ({
         node,
@@ -318,11 +328,12 @@ export class LdGraph {
     const items: JsonResult[] = [];
     const opened = new Set<JsonResult['syntax']>();
     walk(nodes, (node) => {
-      const identified = this.identityOf(node);
-      const definition = identified && !identified.hasConflict ? identified.owners.get('itemListElement') : undefined;
+      const idDefinitions = this.definitionsOf(node);
+      const definition =
+        idDefinitions && !idDefinitions.hasConflict ? idDefinitions.owners.get('itemListElement') : undefined;
       const section = definition ?? node;
       if (opened.has(section.syntax)) return [];
-      const steps = stepsIn(section, property);
+      const steps = howToStepsIn(section, property);
       if (steps.length > 0) opened.add(section.syntax);
       else items.push(node);
       return steps;
@@ -331,15 +342,15 @@ export class LdGraph {
   }
 
   private propertiesAt(node: JsonResult): string[] {
-    return [...new Set([...propertiesOf(node), ...(this.identityOf(node)?.owners.keys() ?? [])])];
+    return [...new Set([...propertiesOf(node), ...(this.definitionsOf(node)?.owners.keys() ?? [])])];
   }
 
   private describe(node: JsonResult): string {
     const properties = this.propertiesAt(node);
-    if (properties.length > 0) return `a node with ${listed(properties)}`;
+    if (properties.length > 0) return `a node with ${formatNames(properties)}`;
     const id = idOf(node.value);
     if (id !== undefined) return `a reference to ${quote(id)}, which no block defines, with only "@id"`;
-    return quote(typeof node.value === 'string' ? node.value : node.block.writtenOf(node.syntax));
+    return quote(typeof node.value === 'string' ? node.value : node.block.textOf(node.syntax));
   }
 }
 
@@ -350,7 +361,7 @@ export function ldPathsIn(document: Document): string[] {
   return new LdGraph(roots.map((root) => ({ ...root, origin: 'structured' }))).paths();
 }
 
-function listed(names: readonly string[]): string {
+function formatNames(names: readonly string[]): string {
   const distinct = [...new Set(names)];
   const more = distinct.length > MAX_LISTED ? ' and more' : '';
   return (
@@ -363,8 +374,8 @@ function listed(names: readonly string[]): string {
 
 /** Returns a function that counts a path's results, and throws a `Refusal` once references have produced too many. */
 export function resultBudget({ path: { rule } }: LdSource, pageLength: number): (count: number) => void {
-  let left = Math.max(MIN_RESULT_BUDGET, pageLength);
+  let remaining = Math.max(MIN_RESULT_BUDGET, pageLength);
   return (count) => {
-    if ((left -= count) < 0) throw referenceLoopRefusal(rule);
+    if ((remaining -= count) < 0) throw referenceLoopRefusal(rule);
   };
 }

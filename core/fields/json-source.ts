@@ -4,13 +4,13 @@ import { lazy } from '../memo';
 import type { Element } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import { namesInPath } from '../select/json-path';
-import { firstAlternative } from './alternatives';
-import { attributeAmong, originOf } from './content';
+import { readFirstAlternative } from './alternatives';
+import { firstNonBlankAttribute, originOf } from './content';
 import type { Extraction } from './extraction';
-import { type BlockLookup, type BrokenBlock, followPath, type JsonResult, mergedBlocks } from './json';
-import { LD_BLOCKS, LdGraph, resultBudget, type Wanted } from './json-ld';
-import { isKindOf } from './json-ld-node';
-import { fieldProblem, type Lookup, mapGroups, merged } from './lookup';
+import { type BlockLookup, type BrokenBlock, followPath, type JsonResult, mergeBlockLookups } from './json';
+import { LD_BLOCKS, LdGraph, resultBudget, type WantedResults } from './json-ld';
+import { isTypeOrSubtype } from './json-ld-node';
+import { fieldProblem, type Lookup, mapGroups, mergeLookups } from './lookup';
 import { pathIn, type Scope, selectIn } from './scope';
 
 /** `graph` is the JSON-LD graph that contains the result. */
@@ -23,11 +23,11 @@ interface PathResult<T> {
 }
 
 /** What a field found in the valid blocks. */
-interface Outcome {
-  wanted: Wanted;
+interface FoundResults {
+  wanted: WantedResults;
   results: JsonResult[];
   /** Returns every `@id` in the blocks that contain the results. */
-  referred: () => ReadonlySet<string>;
+  referencedIds: () => ReadonlySet<string>;
 }
 
 /** For each scope, follows the source's path and calls `read` on each result. */
@@ -52,12 +52,12 @@ export function findJson<T>(
     if (!broken || found.length === 0) return { found, failure: lookup.failure };
     const results = lookup.found.map(({ result }) => result);
     const blocks = new Set(results.map(({ block }) => block));
-    const referred = lazy(() => new Set([...blocks].flatMap(({ text }) => idsIn(text))));
-    const doubtful = broken.find((block) =>
-      mayChangeResult(block, source, { wanted: wantedBy(field), results, referred }),
+    const referencedIds = lazy(() => new Set([...blocks].flatMap(({ text }) => idsIn(text))));
+    const relevantBlock = broken.find((block) =>
+      mayChangeResult(block, source, { wanted: resultsWantedBy(field), results, referencedIds }),
     );
-    const { problem, range } = doubtful ?? broken[0]!;
-    const report = doubtful
+    const { problem, range } = relevantBlock ?? broken[0]!;
+    const report = relevantBlock
       ? fieldProblem('unread-block', problem, range)
       : fieldProblem('invalid-json', { ...problem, isUnrelated: true }, range);
     extraction.report(field, pathIn(scopes[index]!, field.name), report);
@@ -69,25 +69,29 @@ export function findJson<T>(
 export function graphsOf(extraction: Extraction, scopes: readonly Scope[], rule: string): BlockLookup<LdGraph>[] {
   if (scopes[0]?.graph) return scopes.map(({ graph }) => ({ found: [graph!] }));
   return selectIn(extraction, scopes, { value: LD_BLOCKS, rule }).map((elements) => {
-    const blocks = mergedBlocks(elements.map((element) => blockOf(extraction, element)));
+    const blocks = mergeBlockLookups(elements.map((element) => blockOf(extraction, element)));
     return { found: blocks.found.length > 0 ? [new LdGraph(blocks.found)] : [], failure: blocks.failure };
   });
 }
 
-function wantedBy(field: FieldPlan): Wanted {
+function resultsWantedBy(field: FieldPlan): WantedResults {
   return field.kind === 'value' && !field.many ? (field.pick ?? 'one') : 'all';
 }
 
 /** True if the broken block might have changed the result had it been valid, judging by the names in its text. */
-function mayChangeResult(block: BrokenBlock, source: JsonSource, { wanted, results, referred }: Outcome): boolean {
+function mayChangeResult(
+  block: BrokenBlock,
+  source: JsonSource,
+  { wanted, results, referencedIds }: FoundResults,
+): boolean {
   const { text, range } = block;
   const startOf = (result: JsonResult): number => result.block.rangeOf(result.syntax).start;
   if (wanted === 'first' && range.start > startOf(results[0]!)) return false;
   if (wanted === 'last' && range.start < startOf(results.at(-1)!)) return false;
   if (source.kind === 'ld') {
     const words = new Set(text.match(/\b\w+(?=\\?["'&”])/g));
-    const hasType = [...words].some((word) => isKindOf(word, source.nodeType!));
-    if (!hasType && !idsIn(text).some((id) => referred().has(id))) return false;
+    const hasType = [...words].some((word) => isTypeOrSubtype(word, source.nodeType!));
+    if (!hasType && !idsIn(text).some((id) => referencedIds().has(id))) return false;
   } else if (!/^\s*[[{]/.test(text)) {
     // A selector such as `script` matches code too.
     return false;
@@ -100,7 +104,7 @@ function mayChangeResult(block: BrokenBlock, source: JsonSource, { wanted, resul
   // For JSON-LD, only the last name must occur, because a reference may lead into the block.
   if (valueStarts.slice(source.kind === 'ld' ? -1 : 0).some((starts) => starts.length === 0)) return false;
   if (wanted === 'all' || names.length === 0) return true;
-  const written = results[0]!.block.writtenOf(results[0]!.syntax);
+  const written = results[0]!.block.textOf(results[0]!.syntax);
   const repeatsValue = (start: number): boolean =>
     text.startsWith(written, start) && /[\s,}]/.test(text.charAt(start + written.length));
   return !valueStarts.at(-1)!.every(repeatsValue);
@@ -111,7 +115,7 @@ function idsIn(text: string): string[] {
 }
 
 function readAll<T>(results: Lookup<JsonResult>, read: ReadResult<T>, graph?: LdGraph): Lookup<T> {
-  return merged([{ found: [], failure: results.failure }, ...results.found.map((result) => read(result, graph))]);
+  return mergeLookups([{ found: [], failure: results.failure }, ...results.found.map((result) => read(result, graph))]);
 }
 
 /**
@@ -144,12 +148,14 @@ function findByPath<T>(
     followPath(source.path, starts).map((results) => readAll(results, read));
   if (source.kind === 'member') return follow(scopes.map(({ json }) => json!));
   const { select, attributes, after } = source;
-  return firstAlternative(extraction, field, select, scopes, (groups) => {
+  return readFirstAlternative(extraction, field, select, scopes, (groups) => {
     const blocks = groups.map((elements) =>
-      mergedBlocks(elements.map((element) => blockOf(extraction, element, attributeAmong(element, attributes), after))),
+      mergeBlockLookups(
+        elements.map((element) => blockOf(extraction, element, firstNonBlankAttribute(element, attributes), after)),
+      ),
     );
     const starts = blocks.map(({ found }) => found);
-    return mapGroups(starts, follow).map((results, index) => withBlockError(merged(results), blocks[index]!));
+    return mapGroups(starts, follow).map((results, index) => withBlockError(mergeLookups(results), blocks[index]!));
   });
 }
 
@@ -160,11 +166,11 @@ function findInLd<T>(
   scopes: readonly Scope[],
   read: ReadResult<T>,
 ): BlockLookup<T>[] {
-  const spend = resultBudget(source, extraction.page.document.source.length);
+  const spendBudget = resultBudget(source, extraction.page.document.source.length);
   return graphsOf(extraction, scopes, source.path.rule).map((blocks, index) => {
     const [graph] = blocks.found;
     if (!graph) return withBlockError({ found: [] }, blocks);
-    const { doubts, ...results } = graph.follow(source, scopes[index]!.json, spend, wantedBy(field));
+    const { doubts, ...results } = graph.follow(source, scopes[index]!.json, spendBudget, resultsWantedBy(field));
     for (const doubt of doubts) extraction.report(field, pathIn(scopes[index]!, field.name), doubt);
     return withBlockError(readAll(results, read, graph), blocks);
   });

@@ -11,22 +11,22 @@ import { type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../errors';
 import { type JsonMatch, type JsonValue, queryJson } from '../select/json-path';
-import { decodePayload, isPayload, type PlacedJson, type Syntax } from '../select/json-payload';
-import { type Rewritten, strictJson, valuesAfter } from '../select/json-text';
+import { decodeNuxtPayload, isNuxtPayload, type JsonWithSyntax, type JsonSyntaxNode } from '../select/json-payload';
+import { type RewrittenText, toStrictJson, valuesAfter } from '../select/json-text';
 import { mapWithinTimeLimit } from '../time-limit';
 import { messageOf, quote } from '../wording';
 import { attributeOf, type Content, normalizeLines, type SourceText, rangeOfSpan } from './content';
-import { type FieldProblem, fieldProblem, type Lookup, merged } from './lookup';
+import { type FieldProblem, fieldProblem, type Lookup, mergeLookups } from './lookup';
 
 /** Matches the prefix that some servers put before JSON, so that no page can load the JSON as a script. */
-const SCRIPT_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
+const XSSI_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
 
 /** A path may return this many results on any page, even if references lead to the same values repeatedly. */
 export const MIN_RESULT_BUDGET = 100_000;
 /** Each run of this many characters in a string counts as one more result. */
 const CHARACTERS_PER_RESULT = 200;
 
-interface JsonNode extends PlacedJson {
+interface JsonNode extends JsonWithSyntax {
   block: JsonBlock;
 }
 
@@ -40,18 +40,18 @@ export interface BlockLookup<T> extends Lookup<T> {
   failure?: FieldProblem & { blocks?: BrokenBlock[] };
 }
 
-export function mergedBlocks<T>(lookups: readonly BlockLookup<T>[]): BlockLookup<T> {
-  const { found, failure: first } = merged(lookups);
+export function mergeBlockLookups<T>(lookups: readonly BlockLookup<T>[]): BlockLookup<T> {
+  const { found, failure: first } = mergeLookups(lookups);
   return { found, failure: first && { ...first, blocks: lookups.flatMap((each) => each.failure?.blocks ?? []) } };
 }
 
 class JsonBlock {
   /** True for Nuxt's payload, in which several references may share one value. */
-  isPayload = false;
-  private readonly members = new Map<Syntax, Map<string, Syntax[]>>();
+  isNuxtPayload = false;
+  private readonly members = new Map<JsonSyntaxNode, Map<string, JsonSyntaxNode[]>>();
 
   constructor(
-    private readonly json: Rewritten,
+    private readonly json: RewrittenText,
     private readonly range: Range,
     /** False if character references make the text differ from its source. */
     private readonly isVerbatim: boolean,
@@ -68,14 +68,14 @@ class JsonBlock {
     return { start: inSource(offset), end: inSource(offset + length) };
   }
 
-  writtenOf({ offset, length, written }: Syntax): string {
+  textOf({ offset, length, written }: JsonSyntaxNode): string {
     return written ?? this.text.slice(offset, offset + length);
   }
 
   /** Returns the values at an index or name. There may be several, because JSON lets an object repeat a name. */
-  childrenAt(parent: Syntax, step: string | number): Syntax[] {
+  childrenAt(parent: JsonSyntaxNode, step: string | number): JsonSyntaxNode[] {
     if (parent.type === 'array') return [parent.children!.at(Number(step))!];
-    const nameOf = ({ children }: Syntax): string => children![0]!.value as string;
+    const nameOf = ({ children }: JsonSyntaxNode): string => children![0]!.value as string;
     if (!this.members.has(parent)) this.members.set(parent, groupBy(parent.children!, nameOf));
     const properties = this.members.get(parent)!.get(String(step))!;
     return properties.map(({ children }) => children![1]!);
@@ -99,7 +99,7 @@ export class JsonBlocks {
       const parts = after === undefined ? [written] : partsAfter(written, after);
       const isMarked = element.attribute('id') === '__NUXT_DATA__' || element.attribute('data-nuxt-data') !== undefined;
       const isPayloadElement = isMarked && attribute === undefined && after === undefined;
-      this.parsed.set(key, mergedBlocks(parts.map((part) => parseBlock(part, isPayloadElement))));
+      this.parsed.set(key, mergeBlockLookups(parts.map((part) => parseBlock(part, isPayloadElement))));
     }
     return this.parsed.get(key)!;
   }
@@ -113,23 +113,23 @@ export class JsonBlocks {
   }
 }
 
-const bodies = new WeakMap<Document, JsonNode>();
+const bodyCache = new WeakMap<Document, JsonNode>();
 
 /**
  * Returns the body's root value, if the input format's root is JSON. Throws a `Refusal` if the body is not valid JSON.
  */
 export function rootJsonOf(document: Document): JsonNode | undefined {
-  return formatOf(document).rootScope === 'json' ? bodyOf(document) : undefined;
+  return formatOf(document).rootScope === 'json' ? jsonBodyOf(document) : undefined;
 }
 
-export function bodyOf(document: Document): JsonNode {
+export function jsonBodyOf(document: Document): JsonNode {
   const { source } = document;
   const range = { start: 0, end: source.length };
-  const known = bodies.get(document);
+  const known = bodyCache.get(document);
   if (known) return known;
-  const text = source.replace(SCRIPT_GUARD, (guard) => ' '.repeat(guard.length));
+  const text = source.replace(XSSI_GUARD, (guard) => ' '.repeat(guard.length));
   const lookup = parseBlock({ text, range });
-  if (lookup.found[0]) return bodies.set(document, lookup.found[0]).get(document)!;
+  if (lookup.found[0]) return bodyCache.set(document, lookup.found[0]).get(document)!;
   const broken = lookup.failure?.blocks?.[0];
   const problem: JsonProblem = /^\s*</.test(source) ? { problem: 'markup' } : (broken?.problem ?? { problem: 'empty' });
   const place = { rule: 'input.format', range: broken?.range ?? range };
@@ -145,7 +145,7 @@ function partsAfter(written: SourceText, marker: string): SourceText[] {
 
 /** `isMarkedAsPayload` is true if the element's attributes identify the block as Nuxt's payload. */
 export function parseBlock({ text: raw, range }: SourceText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
-  const json = strictJson(raw);
+  const json = toStrictJson(raw);
   const { text } = json;
   if (!text.trim()) return { found: [] };
   const block = new JsonBlock(json, range, raw.length === range.end - range.start);
@@ -158,11 +158,11 @@ export function parseBlock({ text: raw, range }: SourceText, isMarkedAsPayload =
     const syntax = jsoncParser().parseTree(text, errors, { disallowComments: true })!;
     if (errors[0]) return broken(syntaxProblem(text, errors[0]), block.rangeOf(errors[0]));
     const root = { value: JSON.parse(text) as JsonValue, syntax };
-    block.isPayload = (isMarkedAsPayload && Array.isArray(root.value)) || isPayload(root.value);
-    return { found: [{ ...(block.isPayload ? decodePayload(root) : root), block }] };
+    block.isNuxtPayload = (isMarkedAsPayload && Array.isArray(root.value)) || isNuxtPayload(root.value);
+    return { found: [{ ...(block.isNuxtPayload ? decodeNuxtPayload(root) : root), block }] };
   } catch (error) {
     if (error instanceof RangeError) return broken({ problem: 'too-deep' });
-    if (block.isPayload) return broken({ problem: 'payload', reason: messageOf(error) });
+    if (block.isNuxtPayload) return broken({ problem: 'payload', reason: messageOf(error) });
     throw error;
   }
 }
@@ -194,11 +194,11 @@ export function followPath({ value: path, rule }: Rule, starts: readonly JsonRes
         found: [],
         failure: fieldProblem('invalid-json', { problem: 'too-deep-to-search' }, block.rangeOf(syntax)),
       };
-    for (const { value } of block.isPayload ? results : []) {
+    for (const { value } of block.isNuxtPayload ? results : []) {
       spent += costOf(value);
       if (spent > Math.max(MIN_RESULT_BUDGET, block.text.length)) throw referenceLoopRefusal(rule);
     }
-    return merged(results.map((result) => resultAt(start, result)));
+    return mergeLookups(results.map((result) => resultAt(start, result)));
   });
 }
 
@@ -226,10 +226,10 @@ function resultAt(start: JsonResult, { value, location }: JsonMatch): Lookup<Jso
   for (const step of location) {
     const values = block.childrenAt(syntax, step);
     syntax = values.at(-1)!;
-    const written = values.length > 1 ? block.writtenOf(syntax) : '';
-    const other = written && values.find((each) => block.writtenOf(each) !== written);
+    const written = values.length > 1 ? block.textOf(syntax) : '';
+    const other = written && values.find((each) => block.textOf(each) !== written);
     if (!other) continue;
-    const data = { repeatedName: String(step), first: block.writtenOf(other), last: written };
+    const data = { repeatedName: String(step), first: block.textOf(other), last: written };
     return { found: [], failure: fieldProblem('ambiguous-field', data, block.rangeOf(syntax)) };
   }
   return { found: [{ ...start, value, syntax }] };
@@ -241,17 +241,17 @@ function resultAt(start: JsonResult, { value, location }: JsonMatch): Lookup<Jso
  */
 export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup<Content> {
   const items: JsonValue[] = Array.isArray(value) ? value : [value];
-  return merged(
+  return mergeLookups(
     items.map((item, index): Lookup<Content> => {
       const place = Array.isArray(value) ? syntax.children![index]! : syntax;
       const range = block.rangeOf(place);
       if (item === null) return { found: [] };
       // Keep the number as written: the version 1.10 is not 1.1, and a long id would be rounded.
-      if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, origin, number: item }] };
+      if (typeof item === 'number') return { found: [{ text: block.textOf(place), range, origin, number: item }] };
       if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range, origin }] };
       return {
         found: [],
-        failure: fieldProblem('wrong-type', { node: quote(block.writtenOf(place)), key: 'json' }, range),
+        failure: fieldProblem('wrong-type', { node: quote(block.textOf(place)), key: 'json' }, range),
       };
     }),
   );

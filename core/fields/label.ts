@@ -11,11 +11,11 @@ import type { Extraction } from './extraction';
 import { type LineNode, lineNodesOf, splitText } from './lines';
 import { elementScope, nodesScope, orderOfScope, type Scope } from './scope';
 
-export interface Labelled {
+export interface LabelMatch {
   /** The range of the label itself. */
   range: Range;
   /** The scopes of the label's values. Empty if nothing follows the label. */
-  places: Scope[];
+  valueScopes: Scope[];
   /**
    * The last of the `dt`s that directly follow this `dt`, if any. The label then shares their `dd`, or has lost its
    * own.
@@ -32,7 +32,7 @@ interface LineText {
 }
 
 /** Where a label is written. */
-interface Occurrence {
+interface LabelOccurrence {
   /** `first` and `last` are the indexes in `texts` of the text nodes that contain the label. */
   first: number;
   last: number;
@@ -40,19 +40,19 @@ interface Occurrence {
   offset: number;
   hasColon: boolean;
   /** The elements that contain the label and no other text, innermost first. */
-  holders: Element[];
+  wrappers: Element[];
 }
 
-const MAX_LABEL = 40;
+const MAX_LABEL_LENGTH = 40;
 const ENDS_IN_COLON = /[:：]\s*$/;
 /** Matches the separator between one value and the next label. */
 const SEPARATOR = /(?:[|·•;,]|\s[–—/-])\s*$/;
 const STARTS_WITH_COLON = /^\s*[:：]/;
 /** Matches some words and a colon, but not the colon in a time or a URL. */
-const STARTS_WITH_LABEL = new RegExp(`^\\s*([^\\s:：][^:：]{0,${MAX_LABEL}})(?::(?=\\s|$)|：)`);
+const STARTS_WITH_LABEL = new RegExp(`^\\s*([^\\s:：][^:：]{0,${MAX_LABEL_LENGTH}})(?::(?=\\s|$)|：)`);
 
 /** In `whole`, group 1 is the label's words and group 2 is the colon. */
-const patternOf = memoize(64, (label) => {
+const labelPatternsOf = memoize(64, (label) => {
   const characters = Array.from(normalizeLine(label).replace(/(?<=.) ?[:：]$/, ''));
   const words = characters.map((character) => (character === ' ' ? '\\s+' : escapePattern(character)));
   return {
@@ -63,22 +63,22 @@ const patternOf = memoize(64, (label) => {
 });
 
 /** Finds each occurrence of the whole label in the scope, ignoring case and a trailing colon. */
-export function findLabel(extraction: Extraction, scope: Scope, label: string): Labelled[] {
+export function findLabel(extraction: Extraction, scope: Scope, label: string): LabelMatch[] {
   const reader = new LabelReader(extraction, scope);
   return reader
     .occurrencesOf(label)
     .map((occurrence) => reader.valuesOf(occurrence))
-    .filter((labelled) => labelled !== undefined);
+    .filter((match) => match !== undefined);
 }
 
 /** Returns the texts that look like labels, for completion and advice. */
 export function labelsIn(page: PageText, scope?: Scope): string[] {
   const labels = nodesIn(page, scope).map(({ node }) => {
     if (node.kind === 'text') return STARTS_WITH_LABEL.exec(node.value)?.[1] ?? '';
-    const isLabel = node.htmlName === 'dt' || (node.htmlName === 'th' && cellAfter(page, node));
+    const isLabel = node.htmlName === 'dt' || (node.htmlName === 'th' && valueCellAfter(page, node));
     return isLabel && node.end - node.start < 2000 ? page.lineOf(node).replace(ENDS_IN_COLON, '') : '';
   });
-  return [...new Set(labels.map(normalizeLine))].filter((label) => label && label.length <= MAX_LABEL);
+  return [...new Set(labels.map(normalizeLine))].filter((label) => label && label.length <= MAX_LABEL_LENGTH);
 }
 
 function nodesIn(page: PageText, scope: Scope | undefined): LineNode[] {
@@ -89,7 +89,7 @@ function nodesIn(page: PageText, scope: Scope | undefined): LineNode[] {
  * Returns the cell with a label's value. In a header row there is none, because the next cell is another label. A cell
  * that contains only the colon is skipped.
  */
-function cellAfter(page: PageText, cell: Element): Element | undefined {
+function valueCellAfter(page: PageText, cell: Element): Element | undefined {
   const next = elementAfter(cell);
   if (!next || (next.htmlName === 'th' && cell.htmlName === 'th') || isHeaderRow(page, parentOf(cell)!))
     return undefined;
@@ -121,45 +121,49 @@ class LabelReader {
     });
   }
 
-  occurrencesOf(label: string): Occurrence[] {
-    const { start, whole, length } = patternOf(label);
-    const occurrences: Occurrence[] = [];
+  occurrencesOf(label: string): LabelOccurrence[] {
+    const { start, whole, length } = labelPatternsOf(label);
+    const occurrences: LabelOccurrence[] = [];
     for (let first = 0; first < this.texts.length; first++) {
       if (!start.test(this.texts[first]!.node.value)) continue;
       const { text, starts } = this.textFrom(first, length);
       const match = whole.exec(text);
       if (!match) continue;
       const hasColon = match[2] !== undefined;
-      const { last, offset, holders } = this.endOf(first, starts, match[0].length);
+      const { last, offset, wrappers } = this.endOf(first, starts, match[0].length);
       // The colon of `<b>Price</b>: 5` lies outside the label's element.
-      const own = holders[0] || !hasColon ? holders : this.endOf(first, starts, match[1]!.length).holders;
-      occurrences.push({ first, last, offset, hasColon, holders: own });
+      const own = wrappers[0] || !hasColon ? wrappers : this.endOf(first, starts, match[1]!.length).wrappers;
+      occurrences.push({ first, last, offset, hasColon, wrappers: own });
     }
     return occurrences;
   }
 
   /** Returns the label's values, or undefined if the words are not used as a label here. */
-  valuesOf(occurrence: Occurrence): Labelled | undefined {
-    const { first, last, holders } = occurrence;
+  valuesOf(occurrence: LabelOccurrence): LabelMatch | undefined {
+    const { first, last, wrappers } = occurrence;
     const range = { start: this.texts[first]!.node.start, end: this.texts[last]!.node.end };
-    const term = holders.find(({ htmlName }) => htmlName === 'dt');
+    const term = wrappers.find(({ htmlName }) => htmlName === 'dt');
     if (term) return { range, ...this.definitionsOf(term) };
-    const cell = holders.find(({ htmlName }) => htmlName === 'td' || htmlName === 'th');
+    const cell = wrappers.find(({ htmlName }) => htmlName === 'td' || htmlName === 'th');
     if (cell) {
-      const next = cellAfter(this.extraction.page, cell);
-      return { range, places: next ? [elementScope(next)] : [] };
+      const next = valueCellAfter(this.extraction.page, cell);
+      return { range, valueScopes: next ? [elementScope(next)] : [] };
     }
     if (!this.isUsedAsLabel(occurrence)) return undefined;
-    const place = this.restOfLine(occurrence) ?? this.valueElementOf(holders.at(-1), last);
-    return { range, places: place ? [place] : [] };
+    const place = this.restOfLine(occurrence) ?? this.valueElementOf(wrappers.at(-1), last);
+    return { range, valueScopes: place ? [place] : [] };
   }
 
   /** Finds where the first `length` characters of `textFrom` end, and which elements contain only those characters. */
-  private endOf(first: number, starts: number[], length: number): Pick<Occurrence, 'last' | 'offset' | 'holders'> {
+  private endOf(
+    first: number,
+    starts: number[],
+    length: number,
+  ): Pick<LabelOccurrence, 'last' | 'offset' | 'wrappers'> {
     const last = first + starts.findLastIndex((start) => start < length);
     const offset = length - starts[last - first]!;
     const isWhole = !this.texts[last]!.node.value.slice(offset).trim();
-    return { last, offset, holders: isWhole ? this.holdersOf(first, last) : [] };
+    return { last, offset, wrappers: isWhole ? this.wrappersOf(first, last) : [] };
   }
 
   /** Joins enough text nodes to cover a label and its colon, and returns the offset of each node in the joined text. */
@@ -187,43 +191,47 @@ class LabelReader {
     return node !== undefined && this.extraction.order().contains(element, parentOf(node));
   }
 
-  private holdersOf(first: number, last: number): Element[] {
-    const holders: Element[] = [];
+  private wrappersOf(first: number, last: number): Element[] {
+    const wrappers: Element[] = [];
     const { container } = this.scope;
-    for (let holder = parentOf(this.texts[first]!.node); holder && holder !== container; holder = parentOf(holder)) {
+    for (
+      let wrapper = parentOf(this.texts[first]!.node);
+      wrapper && wrapper !== container;
+      wrapper = parentOf(wrapper)
+    ) {
       if (
-        this.contains(holder, first - 1) ||
-        this.contains(holder, last + 1) ||
-        this.orderOf(holder).start < this.extent.start
+        this.contains(wrapper, first - 1) ||
+        this.contains(wrapper, last + 1) ||
+        this.orderOf(wrapper).start < this.extent.start
       )
         break;
-      if (this.contains(holder, last)) holders.push(holder);
+      if (this.contains(wrapper, last)) wrappers.push(wrapper);
     }
-    return holders;
+    return wrappers;
   }
 
   /** Words inside a sentence, or inside a longer label, are not a label. */
-  private isUsedAsLabel(occurrence: Occurrence): boolean {
-    const { first, last, hasColon, holders } = occurrence;
+  private isUsedAsLabel(occurrence: LabelOccurrence): boolean {
+    const { first, last, hasColon, wrappers } = occurrence;
     const { node, line } = this.texts[first]!;
-    const around = parentOf(holders.at(-1) ?? node)!;
+    const parent = parentOf(wrappers.at(-1) ?? node)!;
     const startsLine = this.texts[first - 1]?.line !== line;
-    if (holders.length === 0 && this.texts[last]!.line !== line) return false;
+    if (wrappers.length === 0 && this.texts[last]!.line !== line) return false;
     // Accept `Price: 5` at the start of a line, or at the start of its own element.
-    if (hasColon && holders.length === 0) return startsLine || !this.contains(around, first - 1);
-    if (hasColon) return startsLine || this.contains(around, last + 1) || this.extraction.page.rules.isBlock(around);
+    if (hasColon && wrappers.length === 0) return startsLine || !this.contains(parent, first - 1);
+    if (hasColon) return startsLine || this.contains(parent, last + 1) || this.extraction.page.rules.isBlock(parent);
     const next = this.texts[last + 1];
-    if (!startsLine || holders.some(({ htmlName }) => htmlName === 'a')) return false;
-    if (holders.length === 0 && !this.isBeforeValue(occurrence)) return false;
+    if (!startsLine || wrappers.some(({ htmlName }) => htmlName === 'a')) return false;
+    if (wrappers.length === 0 && !this.isBeforeValue(occurrence)) return false;
     if (next?.line !== this.texts[last]!.line) return true;
-    const isInLabel = around.htmlName === 'dt' || around.htmlName === 'th' || HEADINGS.has(around.htmlName);
+    const isInLabel = parent.htmlName === 'dt' || parent.htmlName === 'th' || HEADINGS.has(parent.htmlName);
     return !isInLabel && !/^[^\d:：]{0,30}[:：](?:\s|$)/.test(next.node.value);
   }
 
   /**
    * True if the label is bare text followed by one element that ends the parent: `<div>Protein<span>32g</span></div>`.
    */
-  private isBeforeValue({ last, offset }: Occurrence): boolean {
+  private isBeforeValue({ last, offset }: LabelOccurrence): boolean {
     const { node } = this.texts[last]!;
     const value = elementAfter(node);
     if (!value || node.value.slice(offset).trim() || !this.contains(value, last + 1)) return false;
@@ -232,18 +240,18 @@ class LabelReader {
     return this.texts[end - 1]!.line === this.texts[last]!.line && !this.contains(parentOf(node)!, end);
   }
 
-  private definitionsOf(term: Element): Omit<Labelled, 'range'> {
+  private definitionsOf(term: Element): Omit<LabelMatch, 'range'> {
     let next = elementAfter(term);
     let sharedWith: Element | undefined;
     for (; next?.htmlName === 'dt'; next = elementAfter(next)) sharedWith = next;
-    const places: Scope[] = [];
+    const valueScopes: Scope[] = [];
     for (; next && next.htmlName !== 'dt'; next = elementAfter(next))
-      if (next.htmlName === 'dd') places.push(elementScope(next));
-    return { places, sharedWith };
+      if (next.htmlName === 'dd') valueScopes.push(elementScope(next));
+    return { valueScopes, sharedWith };
   }
 
   /** Returns the largest whole nodes from the label to the end of its line, or to the next label on the line. */
-  private restOfLine(occurrence: Occurrence): Scope | undefined {
+  private restOfLine(occurrence: LabelOccurrence): Scope | undefined {
     const { node, line, index } = this.texts[occurrence.last]!;
     const next = this.nextLabel(occurrence);
     let stop = index + 1;
@@ -263,7 +271,7 @@ class LabelReader {
   }
 
   /** Returns the first later text on the label's line that is formatted like the label. */
-  private nextLabel({ first, last, hasColon, holders: [holder] }: Occurrence): LineText | undefined {
+  private nextLabel({ first, last, hasColon, wrappers: [holder] }: LabelOccurrence): LineText | undefined {
     const own = parentOf(this.texts[first]!.node)!;
     // In `<span>Chair</span><span></span><span>Room</span>`, the empty span is the value.
     const after = holder && elementAfter(holder);
@@ -289,11 +297,11 @@ class LabelReader {
    */
   private valueElementOf(holder: Element | undefined, last: number): Scope | undefined {
     const wrapper = holder && parentOf(holder);
-    const partner = holder && elementAfter(holder);
-    if (!wrapper || !partner || wrapper.htmlName === 'body' || elementAfter(partner)) return undefined;
-    if (childrenOf(wrapper).length > 2 || !this.contains(partner, last + 1)) return undefined;
+    const sibling = holder && elementAfter(holder);
+    if (!wrapper || !sibling || wrapper.htmlName === 'body' || elementAfter(sibling)) return undefined;
+    if (childrenOf(wrapper).length > 2 || !this.contains(sibling, last + 1)) return undefined;
     const isLabelled = STARTS_WITH_LABEL.test(this.texts[last + 1]!.node.value);
-    const isAlike = partner.htmlName === 'li' || HEADINGS.has(partner.htmlName);
-    return isLabelled || isAlike || this.orderOf(partner).end > this.extent.end ? undefined : elementScope(partner);
+    const isAlike = sibling.htmlName === 'li' || HEADINGS.has(sibling.htmlName);
+    return isLabelled || isAlike || this.orderOf(sibling).end > this.extent.end ? undefined : elementScope(sibling);
   }
 }

@@ -16,7 +16,7 @@ export function lineNodesOf(roots: readonly Node[], rules: TextRules): LineNode[
   const open: LineNode[] = [];
   let line = 0;
   const add = (node: LineNode['node']): LineNode => nodes[nodes.push({ node, line, end: nodes.length + 1 }) - 1]!;
-  const passEdge = (node: Node): void => void (line += Number(node.kind === 'element' && rules.isBlock(node)));
+  const countBlockEdge = (node: Node): void => void (line += Number(node.kind === 'element' && rules.isBlock(node)));
   const addText = (text: Text): void => {
     if (!text.value.includes('\n') || !rules.isInsidePre(text)) return void add(text);
     const ends = Array.from(text.value.matchAll(/\n/g), ({ index }) => index + 1);
@@ -27,7 +27,7 @@ export function lineNodesOf(roots: readonly Node[], rules: TextRules): LineNode[
   };
   for (const root of roots) {
     for (let node: Node | null = root; node;) {
-      passEdge(node);
+      countBlockEdge(node);
       if (node.kind === 'text') addText(node);
       const isEntered: boolean = node.kind === 'element' && (node === roots[0] || !rules.skipRule(node));
       if (isEntered) open.push(add(node as Element));
@@ -35,7 +35,7 @@ export function lineNodesOf(roots: readonly Node[], rules: TextRules): LineNode[
       while (!next && open.length > 0) {
         const closed = open.pop()!;
         closed.end = nodes.length;
-        passEdge(closed.node);
+        countBlockEdge(closed.node);
         next = closed.node === root ? null : closed.node.next;
       }
       node = next;

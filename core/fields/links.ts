@@ -1,8 +1,8 @@
 // Finds the links that `next` and `follow` select in a page. The caller of the core fetches them.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
-import { hasAddressList, startsWithSubmission } from '../contract/pages';
-import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
-import { isWithin } from '../contract/rule-path';
+import { hasUrlList, startsWithSubmission } from '../contract/pages';
+import { allFields, type FieldPlan, type Follow, fieldsOptionalOnPage } from '../contract/plan';
+import { isWithinRule } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
 import { nextLinkAdvice } from '../findings/field';
 import { finding, hasCode } from '../findings/findings';
@@ -10,11 +10,11 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../parse/tree
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
-import { REDACTED, resolveUrl, withoutAnchor } from '../url';
-import { type Circumstances, Extraction } from './extraction';
+import { REDACTED, resolveUrl, withoutFragment } from '../url';
+import { type PageContext, Extraction } from './extraction';
 import { readField } from './fields';
 import { pageScope } from './scope';
-import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
+import { resultOf, sourceItemsOf, type Trace, type ValueTrace } from './trace';
 
 export interface Link {
   /** An absolute URL. The fragment is removed, unless it is a route of a page rendered in a browser. */
@@ -54,15 +54,15 @@ const HANDLER_ATTRIBUTE = /click|^hx-/;
 export function readNext(
   page: PageText,
   config: Config,
-  circumstances: Circumstances,
+  pageContext: PageContext,
   findings: Finding[],
 ): ValueTrace | undefined {
   const plan = config.next?.link;
   if (!plan) return undefined;
-  const extraction = new Extraction(page, config, circumstances);
+  const extraction = new Extraction(page, config, pageContext);
   const trace = readField(extraction, plan, [pageScope(extraction)])[0] as ValueTrace;
   // On the last page, a pager often keeps its link, but disabled and pointing to "#".
-  const elements = sourcesOf(trace).map(({ range }) =>
+  const elements = sourceItemsOf(trace).map(({ range }) =>
     page.document.elements.findLast(({ start, startTagEnd }) => start <= range.start && range.start < startTagEnd),
   );
   if (elements[0] && elements.every((element) => element && isDisabled(element))) return undefined;
@@ -70,11 +70,11 @@ export function readNext(
     const [link] = elements;
     if (link && hasCode(found, 'wrong-type') && 'advice' in found.data) {
       const place = { rule: found.rule, range: found.range, path: trace.path, custom: plan.message };
-      const advice = adviceOn(link);
+      const advice = adviceForLink(link);
       findings.push(advice ? finding('wrong-type', { ...found.data, advice }, place) : found);
     } else findings.push(found);
   }
-  const isLast = trace.state === 'absent' || leadsToItself(page, config, circumstances, trace, elements[0]);
+  const isLast = trace.state === 'absent' || leadsToItself(page, config, pageContext, trace, elements[0]);
   return isLast ? undefined : trace;
 }
 
@@ -85,7 +85,7 @@ export function readNext(
 function leadsToItself(
   { url }: PageText,
   config: Config,
-  { pageNumber = 1 }: Circumstances,
+  { pageNumber = 1 }: PageContext,
   trace: ValueTrace,
   link: Element | undefined,
 ): boolean {
@@ -94,14 +94,14 @@ function leadsToItself(
   if (url === undefined || isSubmission || url.includes(REDACTED) || trace.state !== 'ok') return false;
   if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !NO_OP.test(value))) return false;
   const [own, linked] = [url, resultOf(trace) as string].map((each) =>
-    withoutAnchor(resolveUrl(each, undefined) ?? '', Boolean(config.request.browser)),
+    withoutFragment(resolveUrl(each, undefined) ?? '', Boolean(config.request.browser)),
   );
   return own !== '' && own === linked;
 }
 
 /** True if this page alone shows that its lists are complete. `next` is the page's link to a further page. */
 export function isOnlyPage(config: Config, next: ValueTrace | Link | undefined, pageNumber = 1): boolean {
-  if (hasAddressList(config)) return false;
+  if (hasUrlList(config)) return false;
   return !config.next || (config.next.link !== undefined && !next && pageNumber === 1);
 }
 
@@ -109,7 +109,7 @@ export function isOnlyPage(config: Config, next: ValueTrace | Link | undefined, 
  * Returns advice for a next link that is not a URL. Ignoring a link that runs a script would truncate the list, so only
  * a link that does nothing gets the advice to ignore it.
  */
-function adviceOn(link: Element): string | undefined {
+function adviceForLink(link: Element): string | undefined {
   const href = link.attribute('href') ?? '';
   const isScripted = [link, ...descendantsOf(link)].some(
     ({ name, tag }) =>
@@ -149,7 +149,7 @@ export function linksOf(
       const item = value.items[index];
       const written = item?.text ?? '';
       return {
-        address: encodeQuery(withoutAnchor(address as string, Boolean(config.request.browser)), written, encoding),
+        address: encodeQuery(withoutFragment(address as string, Boolean(config.request.browser)), written, encoding),
         range: item?.range ?? { start: 0, end: 0 },
         rule,
       };
@@ -175,10 +175,10 @@ export function linksOf(
 }
 
 function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<string, Follow> {
-  const unneeded = unneededFields(fields, pageNumber);
+  const unneeded = fieldsOptionalOnPage(fields, pageNumber);
   return new Map(
     allFields(fields).flatMap((field): [string, Follow][] =>
-      field.kind === 'value' && field.follow && !unneeded.some(({ rule }) => isWithin(field.rule, rule))
+      field.kind === 'value' && field.follow && !unneeded.some(({ rule }) => isWithinRule(field.rule, rule))
         ? [[field.rule, field.follow]]
         : [],
     ),
@@ -189,11 +189,11 @@ function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<st
  * Encodes the URL as a browser would: non-ASCII characters that the page has `written` in the query are percent-encoded
  * in the page's own encoding, not in UTF-8.
  */
-function encodeQuery(bare: string, written: string, encoding: string): string {
+function encodeQuery(url: string, written: string, encoding: string): string {
   const runs = encoding.startsWith('utf-') ? [] : (written.toWellFormed().match(/[^\0-\x7f]+/g) ?? []);
-  if (runs.length === 0) return bare;
+  if (runs.length === 0) return url;
   const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
-  return bare.replace(/\?[^#]*/, (query) =>
+  return url.replace(/\?[^#]*/, (query) =>
     runs.reduce(
       (text, run) => text.replace(encodeURIComponent(run), () => percentEncodeAfterEncoding(encoding, run, ' "#\'<>')),
       query,

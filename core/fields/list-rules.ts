@@ -8,7 +8,7 @@ import { quote } from '../wording';
 import { type FieldProblem, fieldProblem } from './lookup';
 import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 
-export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
+export function valueTraceOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
 }
 
@@ -25,7 +25,7 @@ export function keyOf(
   { key }: ListPlan,
   record: RecordTrace,
 ): { identity: string; shown: () => string; range: Range } | undefined {
-  const cells = key.map((name) => cellOf(record, name));
+  const cells = key.map((name) => valueTraceOf(record, name));
   if (cells.some(({ message }) => message !== undefined)) return undefined;
   const values = cells.map(resultOf);
   return {
@@ -36,7 +36,7 @@ export function keyOf(
   };
 }
 
-export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): FieldProblem[] {
+export function duplicateKeyFailures(list: ListPlan, records: readonly RecordTrace[]): FieldProblem[] {
   const { key: names, rule } = list;
   if (names.length === 0) return [];
   const firstIndexes = new Map<string, number>();
@@ -60,7 +60,7 @@ export function orderFailures(
   isAcrossPages = false,
 ): FieldProblem[] {
   if (!order) return [];
-  const cells = records.map((record) => cellOf(record, order.by)).filter(({ state }) => state === 'ok');
+  const cells = records.map((record) => valueTraceOf(record, order.by)).filter(({ state }) => state === 'ok');
   const sign = order.direction === 'ascending' ? 1 : -1;
   const failures: FieldProblem[] = [];
   for (let index = 1; index < cells.length; index++) {

@@ -1,19 +1,19 @@
 // Reads a list: finds its records, reads their fields, and decides whether an empty list is legitimate.
-import { withInputs } from '../contract/field-expressions';
+import { withDependencies } from '../contract/field-expressions';
 import { type ListPlan, listsAmong } from '../contract/plan';
-import { isWithin } from '../contract/rule-path';
+import { isWithinRule } from '../contract/rule-path';
 import { childrenOf } from '../parse/tree';
 import { renderNodes } from '../text/render';
 import { absenceExplainer } from './absence';
-import { type Emptiness, type Evidence, emptinessOf } from './emptiness';
+import { type Emptiness, type EmptinessEvidence, emptinessOf } from './emptiness';
 import { isEmptyArray, reachesEmptyArray } from './empty-array';
 import type { Extraction } from './extraction';
 import { readRecords, readTopField } from './group';
-import { countFailure, duplicateKeys, identityOf, orderFailures } from './list-rules';
-import { type FieldProblem, fieldProblem, type Lookup, mapGroups, merged } from './lookup';
+import { countFailure, duplicateKeyFailures, identityOf, orderFailures } from './list-rules';
+import { type FieldProblem, fieldProblem, type Lookup, mapGroups, mergeLookups } from './lookup';
 import { narrowScopes } from './places';
-import type { Search } from './records/neighbours';
-import { nestedRecord } from './records/nesting';
+import type { RecordSearch } from './records/neighbours';
+import { nestedRecordDoubt } from './records/nesting';
 import { findRecords, narrowToWithin } from './records/records';
 import { rowDoubts } from './records/rows';
 import { reportEntriesBesideNotice, reportUnmatchedRecords } from './records/unmatched';
@@ -30,30 +30,34 @@ export function readLists(
 ): RecordsTrace[] {
   const { name, rule, fields } = list;
   const { emptiness, total, isConfirmedEmpty } = statedEmptiness(extraction, list, read);
-  const isWhole = list.isNested || extraction.hasWholeLists;
+  const isComplete = list.isNested || extraction.hasCompleteLists;
   const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
   // Mutating the scopes is safe, as they were created for this call. Records are renumbered after some are dropped.
-  const numbered = (records: Scope[], index: number): Scope[] => {
+  const assignPaths = (records: Scope[], index: number): Scope[] => {
     records.forEach((record, position) => (record.path = `${paths[index]}[${position}]`));
     return records;
   };
-  const blanks = lookups.map(({ found, areas }) => (found.every(({ json }) => isEmptyArray(json?.value)) ? areas : []));
-  const areEmptyArrays = reachesEmptyArray(extraction, list, blanks);
+  const possiblyEmptyAreas = lookups.map(({ found, areas }) =>
+    found.every(({ json }) => isEmptyArray(json?.value)) ? areas : [],
+  );
+  const areEmptyArrays = reachesEmptyArray(extraction, list, possiblyEmptyAreas);
   // With `lead`, the page's "no results" text would otherwise become a record.
   const candidates = lookups
     .map(({ found }, index) => (areEmptyArrays[index] || (isConfirmedEmpty && found.every(isLead)) ? [] : found))
-    .map(numbered);
+    .map(assignPaths);
   const fork = extraction.fork();
   // A record whose value cannot be read is kept, so that it fails.
   const verdicts =
     list.where[0] || list.filter
       ? mapGroups(candidates, (all) => evaluateWhere(fork, list, all, read, ({ message }) => message === undefined))
       : undefined;
-  const wanted = verdicts
-    ? candidates.map((all, index) => all.filter((_, position) => !verdicts[index]![position]!.isDropped)).map(numbered)
+  const filteredRecords = verdicts
+    ? candidates
+        .map((all, index) => all.filter((_, position) => !verdicts[index]![position]!.isDropped))
+        .map(assignPaths)
     : candidates;
-  const kept = list.isUnique ? withoutRepeats(fork, list, wanted, read).map(numbered) : wanted;
+  const kept = list.isUnique ? withoutDuplicates(fork, list, filteredRecords, read).map(assignPaths) : filteredRecords;
   const recordsByScope = mapGroups(kept, (all) => readRecords(extraction, fields, all, read));
   // A doubtful value may be why a record was dropped.
   extraction.adoptWarnings(fork);
@@ -66,8 +70,8 @@ export function readLists(
 
   return recordsByScope.map((records, index): RecordsTrace => {
     const [path, all] = [paths[index]!, candidates[index]!];
-    const isFound = all.length > records.length || records.some(isOnPage);
-    const repeats = wanted[index]!.length - kept[index]!.length;
+    const isFound = all.length > records.length || records.some(isRealRecord);
+    const repeats = filteredRecords[index]!.length - kept[index]!.length;
     const trace: RecordsTrace = {
       kind: 'list',
       name,
@@ -84,11 +88,16 @@ export function readLists(
       extraction.report(list, path, doubt);
     const unreadable = lookups[index]!.failure;
     const whereFailures = verdicts?.[index]!.flatMap((verdict) => verdict.failure ?? []) ?? [];
-    const stated = { evidence: emptiness?.evidence, total, isWhole, isEmptyArray: areEmptyArrays[index] === true };
-    const failures = [unreadable ?? [], whereFailures, failuresOf(list, all, records, repeats, stated)].flat();
+    const statedFacts = {
+      evidence: emptiness?.evidence,
+      total,
+      isWhole: isComplete,
+      isEmptyArray: areEmptyArrays[index] === true,
+    };
+    const failures = [unreadable ?? [], whereFailures, listFailuresOf(list, all, records, repeats, statedFacts)].flat();
     if (failures[0]) return { ...trace, state: 'failed', ...extraction.failAll(list, path, failures) };
     if (all[0]) {
-      if (total?.state === 'absent' && (extraction.circumstances.pageNumber ?? 1) === 1)
+      if (total?.state === 'absent' && (extraction.pageContext.pageNumber ?? 1) === 1)
         extraction.report(list, path, fieldProblem('unknown-count', { total: total.name }, all[0].anchor));
       return trace;
     }
@@ -110,14 +119,14 @@ export function recordsIn(
   extraction: Extraction,
   list: ListPlan,
   scopes: readonly Scope[],
-): (Lookup<Scope> & { areas: Scope[]; searches: Search[] })[] {
+): (Lookup<Scope> & { areas: Scope[]; searches: RecordSearch[] })[] {
   const places = narrowScopes(extraction, list, scopes);
   const areas = mapGroups(
     places.map(({ found }) => found),
     (all) => narrowToWithin(extraction, list, all),
   ).map((groups) => groups.flat());
   return mapGroups(areas, (all) => findRecords(extraction, list, all)).map((lookups, index) => {
-    const lookup = merged<Scope>(lookups);
+    const lookup = mergeLookups<Scope>(lookups);
     return {
       found: lookup.found,
       failure: places[index]!.failure ?? lookup.failure,
@@ -142,7 +151,7 @@ function recordDoubts(
 ): FieldProblem[] {
   const { source, rule, isNested } = list;
   if (source.kind === 'table') return rowDoubts(list, kept);
-  if (source.kind === 'each') return [nestedRecord(extraction, source.selector, all, kept, traces) ?? []].flat();
+  if (source.kind === 'each') return [nestedRecordDoubt(extraction, source.selector, all, kept, traces) ?? []].flat();
   if (source.kind !== 'sections' || isNested || !all[0] || !all.every(isLead)) return [];
   // With `sections: br`, a list of a single line legitimately has no match.
   const isOneLine = ({ nodes }: Scope): boolean => !renderNodes(nodes!, extraction.page.rules).text.includes('\n');
@@ -151,7 +160,7 @@ function recordDoubts(
 }
 
 /** False if the match has none of its fields although some are required. Such a match is an unrelated element. */
-function isOnPage({ fields }: RecordTrace): boolean {
+function isRealRecord({ fields }: RecordTrace): boolean {
   return fields.some(({ isFound }) => isFound) || !fields.some(failureIn);
 }
 
@@ -179,7 +188,7 @@ export function statedEmptiness(
 function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): ValueTrace | undefined {
   if (!total) return undefined;
   const fork = Object.assign(extraction.fork(), { top: [] });
-  const fields = withInputs(extraction.config.fields, [total.value], true);
+  const fields = withDependencies(extraction.config.fields, [total.value], true);
   const trace = fields.map((field) => readTopField(fork, field, read)).at(-1) as ValueTrace | undefined;
   return trace?.message === undefined ? trace : undefined;
 }
@@ -188,7 +197,7 @@ function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): 
  * Removes the records of each scope that equal an earlier record. A failed record is kept, so that its error is
  * reported.
  */
-function withoutRepeats(fork: Extraction, list: ListPlan, records: Scope[][], read: ReadField): Scope[][] {
+function withoutDuplicates(fork: Extraction, list: ListPlan, records: Scope[][], read: ReadField): Scope[][] {
   return mapGroups(records, (all) => readRecords(fork, list.fields, all, read)).map((traces, index) => {
     const seen = new Set<string>();
     return records[index]!.filter((_, position) => {
@@ -202,7 +211,7 @@ function withoutRepeats(fork: Extraction, list: ListPlan, records: Scope[][], re
  * `all` are the records before `where`, and `repeats` is the number that `unique` dropped. If `isComplete` is false,
  * other pages have more records.
  */
-function failuresOf(
+function listFailuresOf(
   list: ListPlan,
   all: readonly Scope[],
   records: readonly RecordTrace[],
@@ -210,19 +219,19 @@ function failuresOf(
   {
     evidence,
     total,
-    isWhole,
+    isWhole: isComplete,
     isEmptyArray: isConfirmed,
-  }: { evidence?: Evidence; total?: ValueTrace; isWhole: boolean; isEmptyArray: boolean },
+  }: { evidence?: EmptinessEvidence; total?: ValueTrace; isWhole: boolean; isEmptyArray: boolean },
 ): FieldProblem[] {
-  const stated = isWhole ? total?.items[0] : undefined;
+  const statedTotal = isComplete ? total?.items[0] : undefined;
   const wrongCount =
-    stated &&
-    stated.value !== all.length &&
-    stated.value !== all.length - repeats &&
+    statedTotal &&
+    statedTotal.value !== all.length &&
+    statedTotal.value !== all.length - repeats &&
     fieldProblem(
       'wrong-count',
-      { expected: Number(stated.value), found: all.length, total: total!.name },
-      stated.range,
+      { expected: Number(statedTotal.value), found: all.length, total: total!.name },
+      statedTotal.range,
       list.total?.rule,
     );
   // With no records and no evidence of emptiness, `missing-records` is more helpful than a wrong count.
@@ -238,12 +247,13 @@ function failuresOf(
   };
   const { min, max } = list.count;
   const count =
-    countFailure(list, { min: isWhole ? min : 0 }, all) ?? (records[0] && countFailure(list, { min: 0, max }, records));
+    countFailure(list, { min: isComplete ? min : 0 }, all) ??
+    (records[0] && countFailure(list, { min: 0, max }, records));
   return [
     contradiction ?? [],
     wrongCount || [],
     count ?? [],
-    duplicateKeys(list, records),
+    duplicateKeyFailures(list, records),
     orderFailures(list, records),
   ].flat();
 }
@@ -259,7 +269,7 @@ function areAccountedFor(fork: Extraction, list: ListPlan, suspects: readonly Sc
   );
   // The definitions of a choice are left out, as only one of them is used.
   const others = listsAmong(fork.page === fork.root.page ? fork.config.fields : []).filter(
-    ({ rule, document }) => !document && !isWithin(list.rule, rule),
+    ({ rule, document }) => !document && !isWithinRule(list.rule, rule),
   );
   const records = others.flatMap((other) => recordsIn(fork, other, [pageScope(fork)])[0]!.found);
   const readElsewhere = new Set(records.flatMap(({ own }) => own));

@@ -27,7 +27,7 @@ export interface Lookup<T> {
 }
 
 /** Like `Array.prototype.flat`, but several times as fast. */
-export function flattened<T>(groups: readonly (readonly T[])[]): T[] {
+export function flatten<T>(groups: readonly (readonly T[])[]): T[] {
   if (groups.length === 1) return groups[0]!.slice();
   const items: T[] = [];
   for (const group of groups) for (const item of group) items.push(item);
@@ -36,21 +36,21 @@ export function flattened<T>(groups: readonly (readonly T[])[]): T[] {
 
 /** Calls `mapAll` once with the items of all groups, and splits the results into the same groups. */
 export function mapGroups<T, R>(groups: readonly (readonly T[])[], mapAll: (items: T[]) => R[]): R[][] {
-  const results = mapAll(flattened(groups));
+  const results = mapAll(flatten(groups));
   let end = 0;
   return groups.map(({ length }) => results.slice(end, (end += length)));
 }
 
 /** Merges several lookups into one, and keeps the first failure. */
-export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
+export function mergeLookups<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
   if (lookups.length === 1) return lookups[0]!;
   return {
-    found: flattened(lookups.map(({ found }) => found)),
+    found: flatten(lookups.map(({ found }) => found)),
     failure: lookups.find(({ failure }) => failure)?.failure,
   };
 }
 
 /** Returns the matches that `pick` selects. */
-export function picked<T>(found: T[], pick: 'first' | 'last' | undefined): T[] {
+export function applyPick<T>(found: T[], pick: 'first' | 'last' | undefined): T[] {
   return pick === 'last' ? found.slice(-1) : pick ? found.slice(0, 1) : found;
 }

@@ -1,12 +1,12 @@
 // Narrows the scope that a field searches, using its `column`, `label` or `preceding`.
-import { allFields, type Definition, parentOfField, type Rule, valuesOf } from '../contract/plan';
+import { allFields, type Definition, parentListOf, type Rule, valuesOf } from '../contract/plan';
 import { rangeOf } from '../parse/tree';
 import { countWhile } from '../range';
 import { selectAll } from '../select/select';
 import { nearest } from '../wording';
 import type { Extraction } from './extraction';
 import { findLabel } from './label';
-import { type FieldProblem, fieldProblem, flattened, type Lookup } from './lookup';
+import { type FieldProblem, fieldProblem, flatten, type Lookup } from './lookup';
 import { elementScope, orderOfScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
@@ -20,15 +20,15 @@ export function narrowScopes(extraction: Extraction, field: Definition, scopes: 
   const cells = narrowToCells(extraction, field, scopes);
   if (field.labels.length === 0) return cells;
   return cells.map(({ found, failure: problem }) => ({
-    found: flattened(found.map((scope) => findLabelled(extraction, field, scope))),
+    found: flatten(found.map((scope) => findLabelValues(extraction, field, scope))),
     failure: problem,
   }));
 }
 
-function findLabelled(extraction: Extraction, field: Definition, scope: Scope): Scope[] {
+function findLabelValues(extraction: Extraction, field: Definition, scope: Scope): Scope[] {
   const path = pathIn(scope, field.name);
   for (const [index, { value: label, rule }] of field.labels.entries()) {
-    const matches = findLabel(extraction, scope, label).filter(({ places }) => places.length > 0);
+    const matches = findLabel(extraction, scope, label).filter(({ valueScopes }) => valueScopes.length > 0);
     if (!matches[0]) continue;
     if (index > 0) {
       const data = { key: 'label', first: field.labels[0]!.value, used: label } as const;
@@ -39,9 +39,9 @@ function findLabelled(extraction: Extraction, field: Definition, scope: Scope): 
       const last = extraction.page.lineOf(shared.sharedWith!);
       extraction.report(field, path, fieldProblem('shared-label', { label, last }, shared.range, rule));
     }
-    const places = flattened(matches.map((match) => match.places));
-    for (const place of places) place.path = scope.path;
-    return places;
+    const valueScopes = flatten(matches.map((match) => match.valueScopes));
+    for (const place of valueScopes) place.path = scope.path;
+    return valueScopes;
   }
   return [];
 }
@@ -104,21 +104,21 @@ function findColumns(extraction: Extraction, field: Definition, table: Table, fi
     }
     return { found };
   }
-  const missing = missingColumn(extraction, field, table);
+  const missing = missingColumnProblem(extraction, field, table);
   if (!field.isOptional) return { found: [], failure: missing };
   extraction.report(field, path, missing);
   return { found: [] };
 }
 
-function missingColumn({ page, config }: Extraction, field: Definition, table: Table): FieldProblem {
+function missingColumnProblem({ page, config }: Extraction, field: Definition, table: Table): FieldProblem {
   const { element, columns } = table;
   const wanted = valuesOf(field.columns);
   const headers = [...new Set(columns.map(({ header }) => header))];
   const [lower] = wanted.flatMap((header) => headerRowsFor(page, table, header) ?? []);
-  const namedHeaders = allFields(parentOfField(config.fields, field)?.fields ?? []).flatMap((each) => each.columns);
-  const read = new Set(namedHeaders.flatMap(({ value }) => columnsNamed(table, value)));
+  const namedHeaders = allFields(parentListOf(config.fields, field)?.fields ?? []).flatMap((each) => each.columns);
+  const claimedColumns = new Set(namedHeaders.flatMap(({ value }) => columnsNamed(table, value)));
   const unread = field.isOptional
-    ? columns.filter((column) => !read.has(column)).map(({ header }) => header)
+    ? columns.filter((column) => !claimedColumns.has(column)).map(({ header }) => header)
     : undefined;
   const closest = nearest(wanted[0]!, columns, ({ header }) => header)?.cell;
   const range = closest ? rangeOf(closest) : elementScope(element).anchor;

@@ -6,7 +6,7 @@ import { lazy } from '../memo';
  * `Comment` does not mean a FAQ entry. A node that groups offers, products, ratings or events is not itself one of
  * them.
  */
-const NO_SUBSTITUTES = new Set([
+const NON_SUBSTITUTABLE_TYPES = new Set([
   'BreadcrumbList',
   'HowToSection',
   'HowToStep',
@@ -25,14 +25,14 @@ const NO_SUBSTITUTES = new Set([
 const hierarchy = lazy(() => {
   const table = require('./schema-types.json') as Record<string, string | undefined>;
   const supertypes = new Map<string, Set<string>>();
-  const visit = (type: string, above: string[]): void => {
+  const visit = (type: string, ancestors: string[]): void => {
     const key = type.toLowerCase();
-    const inherited = NO_SUBSTITUTES.has(type) ? [] : above;
+    const inherited = NON_SUBSTITUTABLE_TYPES.has(type) ? [] : ancestors;
     supertypes.set(key, new Set([...(supertypes.get(key) ?? []), ...inherited]));
     for (const subtype of table[type]?.split(' ') ?? []) visit(subtype, [type, ...inherited]);
   };
   visit('Thing', []);
-  return new Map([...supertypes].map(([type, above]) => [type, [...above]]));
+  return new Map([...supertypes].map(([type, ancestors]) => [type, [...ancestors]]));
 });
 
 /** Returns the types that a node of this type also has. */

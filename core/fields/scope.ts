@@ -7,7 +7,7 @@ import { type Document, type Element, type Node, rangeOf, startTagOf } from '../
 import type { Range } from '../range';
 import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
-import { lostStep } from '../select/lost-step';
+import { noMatchHintFor } from '../select/no-match-hint';
 import { type Search, selectAll, selectInEach } from '../select/select';
 import { anchorOf, htmlElementOf } from '../text/page-text';
 import type { Extraction } from './extraction';
@@ -69,9 +69,9 @@ export function elementScope(element: Element, path = ''): Scope {
  * Returns the scope of consecutive nodes, or undefined if all are blank. The range excludes blank nodes at both ends.
  */
 export function nodesScope(nodes: readonly Node[]): Scope | undefined {
-  const filled = nodes.filter((node) => node.kind === 'element' || (node.kind === 'text' && node.value.trim()));
-  if (!filled[0]) return undefined;
-  const range = { start: rangeOf(filled[0]).start, end: rangeOf(filled.at(-1)!).end };
+  const nonBlank = nodes.filter((node) => node.kind === 'element' || (node.kind === 'text' && node.value.trim()));
+  if (!nonBlank[0]) return undefined;
+  const range = { start: rangeOf(nonBlank[0]).start, end: rangeOf(nonBlank.at(-1)!).end };
   const roots = nodes.filter((node) => node.kind === 'element');
   return { path: '', range, anchor: range, own: [], roots, nodes };
 }
@@ -98,7 +98,7 @@ export function pathIn({ path }: Scope, name: string): string {
   return path ? path + pathStepOf(name).later : pathStepOf(name).first;
 }
 
-function searchOf({ order }: Extraction, { roots, own }: Scope): Search {
+function searchOptionsOf({ order }: Extraction, { roots, own }: Scope): Search {
   if (!roots) return {};
   const among = roots.length === 1 ? order().subtreeOf(roots[0]!) : roots.flatMap((root) => order().subtreeOf(root));
   return { among, scope: own[0] };
@@ -111,7 +111,7 @@ export function selectIn(
   { value: selector, rule }: Rule,
 ): Element[][] {
   const { document } = extraction.page;
-  const search = (scope: Scope): Search => searchOf(extraction, scope);
+  const search = (scope: Scope): Search => searchOptionsOf(extraction, scope);
   // A single scope may be huge, and `selectAll` scales the time limit to its size.
   if (scopes.length < 2) return scopes.map((scope) => selectAll(document, selector, rule, search(scope)));
   const order = extraction.order();
@@ -120,7 +120,7 @@ export function selectIn(
 }
 
 /** Returns, for each record, true if the record neither matches `except` nor contains a match. */
-export function areKept(extraction: Extraction, except: readonly Rule[], records: readonly Scope[]): boolean[] {
+export function passesExcept(extraction: Extraction, except: readonly Rule[], records: readonly Scope[]): boolean[] {
   const exceptions = except.map((selector) => selectIn(extraction, records, selector));
   return records.map((_, index) => exceptions.every((matches) => matches[index]!.length === 0));
 }
@@ -151,7 +151,7 @@ export function explainNoMatch(
   scope: Scope,
   { value: selector, rule }: Rule,
 ): { hint: string; range: Range } {
-  const search = { ...searchOf(extraction, scope), range: scope.range };
-  const { message, element } = lostStep(extraction.page.document, selector, rule, search);
+  const search = { ...searchOptionsOf(extraction, scope), range: scope.range };
+  const { message, element } = noMatchHintFor(extraction.page.document, selector, rule, search);
   return { hint: message, range: element && !element.isImplied ? startTagOf(element) : scope.anchor };
 }

@@ -3,9 +3,9 @@
 import type { PageSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import { countWhile } from '../range';
-import { loneTextOf, renderElement, renderLine, renderNodes } from '../text/render';
-import { firstAlternative } from './alternatives';
-import { attributeAmong, attributeOf, attributeText, type Content, originOf } from './content';
+import { textOfOnlyChild, renderElement, renderLine, renderNodes } from '../text/render';
+import { readFirstAlternative } from './alternatives';
+import { firstNonBlankAttribute, attributeOf, normalizeAttributeValue, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
 import { contentsOf, type JsonResult } from './json';
 import { findJson } from './json-source';
@@ -43,7 +43,7 @@ export function findContents(
   }
   // In a top-level field, `title` means the page's title, not the `<title>` of an SVG icon.
   const isPageTitle = !field.parent && source.select.length === 1 && source.select[0]?.value === 'title';
-  return firstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
+  return readFirstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
     groups.map((elements, index) => {
       const found = (isPageTitle ? elements.filter(({ isHtml, isXml }) => isHtml || isXml) : elements).map(contentOf);
       const doubt = field.pick && emptyPickDoubt(field, found);
@@ -88,7 +88,7 @@ function cacheByElement(read: (element: Element) => Content): (element: Element)
 
 function textReader({ page }: Extraction): (element: Element) => Content {
   return (element) => {
-    const loneText = loneTextOf(element, page.rules);
+    const loneText = textOfOnlyChild(element, page.rules);
     const rendering = loneText === undefined ? renderElement(element, page.rules) : undefined;
     const text = loneText ?? rendering!.text;
     return { text, range: rangeOf(element), origin: originOf(element, undefined), element, rendering };
@@ -97,9 +97,15 @@ function textReader({ page }: Extraction): (element: Element) => Content {
 
 function attributeReader({ page }: Extraction, { type }: ValuePlan, names: string[]): (element: Element) => Content {
   return (element) => {
-    const name = attributeAmong(element, names)!;
+    const name = firstNonBlankAttribute(element, names)!;
     const { text, range } = attributeOf(element, name, page.document.source);
-    return { text: attributeText(text, name, type), range, origin: originOf(element, name), attribute: name, element };
+    return {
+      text: normalizeAttributeValue(text, name, type),
+      range,
+      origin: originOf(element, name),
+      attribute: name,
+      element,
+    };
   };
 }
 

@@ -1,6 +1,6 @@
 // Finds a currency or unit that the page states away from the number: in a table header, or in microdata.
 import { childrenOf, descendantsOf, type Element, parentOf, rawTextOf } from '../parse/tree';
-import { mayHaveWord } from '../text/concealed';
+import { attributesMayMatch } from '../text/concealed';
 import { currenciesIn } from '../types/currency';
 import { measureAtStart } from '../types/measure';
 import { normalizeLine } from '../whitespace';
@@ -10,27 +10,27 @@ const MAX_DEPTH = 6;
 /** A longer header is probably a sentence, whose currency signs may refer to something else. */
 const MAX_HEADER_SOURCE = 1000;
 const PRICE_PROPERTY = /^(?:price|(?:low|high|min|max)Price|(?:og|product):price:amount)$/;
-const PROPERTY_CLUE = /prop/i;
+const MAY_HAVE_PROPERTY = /prop/i;
 const CURRENCY_PROPERTY = /^(?:priceCurrency|(?:og|product):price:currency)$/;
 /** `Price ($)`, `Weight [kg]`, `Price in EUR`, `Size, GB`, or a sign as a word of its own. */
 const UNIT_IN_HEADER = /[([](?:in )?([^()[\]]{1,20})[)\]]|(?:\bin|,) (\S{1,12})$|(?<!\S)([A-Z]{0,2}\p{Sc})(?!\S| \d)/gu;
 
 /** Caches the unit of each header and of each microdata item. */
-const known = new WeakMap<Element, string>();
+const unitCache = new WeakMap<Element, string>();
 const headersByTable = new WeakMap<Element, Element[]>();
 const cellsByRow = new WeakMap<Element, Map<Element, number>>();
 
 /** Returns '' if the page states no unit for the element. */
 export function statedUnitOf(element: Element): string {
   if (element.isXml) return '';
-  const isPrice = mayHaveWord(element, PROPERTY_CLUE) && PRICE_PROPERTY.test(propertyOf(element));
+  const isPrice = attributesMayMatch(element, MAY_HAVE_PROPERTY) && PRICE_PROPERTY.test(propertyOf(element));
   const item = isPrice && (closest(element, (each) => each.attribute('itemscope') !== undefined) ?? parentOf(element));
-  const currency = item ? cached(known, item, currencyOfItem) : '';
+  const currency = item ? cached(unitCache, item, currencyOfItem) : '';
   const cell = currency ? undefined : closest(element, ({ name }) => name === 'td' || name === 'dd');
   if (!cell) return currency;
   return (
     headersOf(cell)
-      .map((header) => cached(known, header, unitInHeader))
+      .map((header) => cached(unitCache, header, unitInHeader))
       .find(Boolean) ?? ''
   );
 }
@@ -54,8 +54,10 @@ function propertyOf(element: Element): string {
 
 /** Returns '' if the item states several currencies, because each may belong to a different price. */
 function currencyOfItem(item: Element): string {
-  const stating = descendantsOf(item).filter((each) => CURRENCY_PROPERTY.test(propertyOf(each)));
-  const codes = new Set(stating.map((each) => (each.attribute('content') ?? rawTextOf(each)).trim().toUpperCase()));
+  const currencyElements = descendantsOf(item).filter((each) => CURRENCY_PROPERTY.test(propertyOf(each)));
+  const codes = new Set(
+    currencyElements.map((each) => (each.attribute('content') ?? rawTextOf(each)).trim().toUpperCase()),
+  );
   const [code = ''] = codes;
   return codes.size === 1 && currenciesIn(code) ? code : '';
 }
@@ -72,8 +74,8 @@ function headersOf(cell: Element): Element[] {
   const table = cell.name === 'td' ? closest(row, ({ name }) => name === 'table') : undefined;
   if (!table) return labels;
   const above = cached(headersByTable, table, headerCellsOf);
-  const places = cached(cellsByRow, row, () => new Map(childrenOf(row).map((each, index) => [each, index])));
-  return places.size === above.length ? [...labels, above[places.get(cell)!]!] : labels;
+  const columnIndexes = cached(cellsByRow, row, () => new Map(childrenOf(row).map((each, index) => [each, index])));
+  return columnIndexes.size === above.length ? [...labels, above[columnIndexes.get(cell)!]!] : labels;
 }
 
 function headerCellsOf(table: Element): Element[] {

@@ -27,9 +27,9 @@ export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValu
     };
     let index = 0;
     for (const text of current) {
-      const left = isLive(text) ? withOutcome(text, outcomes[index++]!, rule) : text;
-      if (Array.isArray(left)) left.forEach(add);
-      else add(left);
+      const remaining = isLive(text) ? applyOutcome(text, outcomes[index++]!, rule) : text;
+      if (Array.isArray(remaining)) remaining.forEach(add);
+      else add(remaining);
     }
     current = next;
   }
@@ -37,15 +37,15 @@ export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValu
 }
 
 /** Mutates and returns the text, or returns the pieces that replace the text. */
-function withOutcome(text: PendingValue, outcome: StepOutcome, rule: string): PendingValue | PendingValue[] {
+function applyOutcome(text: PendingValue, outcome: StepOutcome, rule: string): PendingValue | PendingValue[] {
   if (Array.isArray(outcome))
-    return outcome.map((piece) => withResult({ ...text, isPiece: true, doubts: [...text.doubts] }, piece, rule));
-  if (!('failure' in outcome)) return withResult(text, outcome, rule);
-  text.failure = failureOf(outcome.failure, text, rule);
+    return outcome.map((piece) => applyResult({ ...text, isPiece: true, doubts: [...text.doubts] }, piece, rule));
+  if (!('failure' in outcome)) return applyResult(text, outcome, rule);
+  text.failure = problemOf(outcome.failure, text, rule);
   return text;
 }
 
-function withResult(text: PendingValue, result: StepResult, rule: string): PendingValue {
+function applyResult(text: PendingValue, result: StepResult, rule: string): PendingValue {
   const { value, kept, match, isConstant = false, isRewritten = false, doubts } = result;
   const offset = text.span.start;
   text.value = value;
@@ -55,7 +55,7 @@ function withResult(text: PendingValue, result: StepResult, rule: string): Pendi
     text.span = shifted(kept, offset);
     text.match = match && shifted(match, offset);
   }
-  if (doubts) for (const doubt of doubts) text.doubts.push(failureOf(doubt, text, rule));
+  if (doubts) for (const doubt of doubts) text.doubts.push(problemOf(doubt, text, rule));
   return text;
 }
 
@@ -63,6 +63,6 @@ function shifted(range: Range, offset: number): Range {
   return offset === 0 ? range : { start: offset + range.start, end: offset + range.end };
 }
 
-function failureOf({ code, data }: StepFinding, { content }: PendingValue, rule: string): FieldProblem {
+function problemOf({ code, data }: StepFinding, { content }: PendingValue, rule: string): FieldProblem {
   return fieldProblem(code, data, content.range, rule);
 }

@@ -25,7 +25,7 @@ export interface Column {
    * Set on the first column if the upper header rows have text only in that column, and so are probably a title. It is
    * the text of the column's lowest header cell.
    */
-  underTitle?: string;
+  headerWithoutTitle?: string;
   /** The lowest header cell. */
   cell?: Element;
   start: number;
@@ -59,9 +59,9 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
   const head = groups.find(({ name }) => name === 'thead');
   const all = gridOf([...(head ? [head] : []), ...groups.filter(({ name }) => name === 'tbody')]);
   if (!all) return undefined;
-  const inHead = all.filter((row) => row.element.parent === head).length;
-  const firstData = all.findIndex((row) => !isAllTh(row));
-  const headerCount = headerRows ?? (inHead || (firstData < 0 ? all.length : firstData) || 1);
+  const theadRowCount = all.filter((row) => row.element.parent === head).length;
+  const firstDataIndex = all.findIndex((row) => !isAllTh(row));
+  const headerCount = headerRows ?? (theadRowCount || (firstDataIndex < 0 ? all.length : firstDataIndex) || 1);
   const header = all.slice(0, headerCount);
   const titleRows = header.slice(0, titleRowCount(header));
   const title = titleRows.map((row) => page.lineOf(row.element)).join(' ');
@@ -69,7 +69,8 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
   if (!columns) return undefined;
   const above = header.slice(titleRows.length, -1);
   const isTitle = ({ slots }: GridRow): boolean => slots.slice(1).every(({ cell }) => !page.lineOf(cell));
-  if (columns[0]?.cell && above[0] && above.every(isTitle)) columns[0].underTitle = page.lineOf(columns[0].cell);
+  if (columns[0]?.cell && above[0] && above.every(isTitle))
+    columns[0].headerWithoutTitle = page.lineOf(columns[0].cell);
   // Long tables repeat their header among the rows.
   const headerLines = new Set(header.map((row) => page.lineOf(row.element)));
   const body = all.slice(headerCount).filter((row) => !isAllTh(row) || !headerLines.has(page.lineOf(row.element)));
@@ -88,7 +89,7 @@ export function columnsNamed({ title, columns }: Table, header: string): Column[
   );
   // A title without `colspan` becomes part of the first column's header, so try that column without the title.
   const [first] = columns;
-  return named.length === 0 && first?.underTitle?.toLowerCase() === wanted ? [first] : named;
+  return named.length === 0 && first?.headerWithoutTitle?.toLowerCase() === wanted ? [first] : named;
 }
 
 /**
@@ -179,14 +180,14 @@ function columnsOf(page: PageText, header: GridRow[]): Column[] | undefined {
 }
 
 /** The tables that a list reads. */
-interface Tables {
+interface TableSource {
   table: string;
   within?: string;
   headerRows?: number;
 }
 
 /** Returns the distinct headers of the table that is or contains an element, or of all tables that a list matches. */
-export function headersOf(page: PageText, source: Element | Tables): string[] {
+export function headersOf(page: PageText, source: Element | TableSource): string[] {
   const [tables, headerRows] =
     'kind' in source
       ? [[source, ...ancestorsOf(source)].filter(isTable).slice(0, 1)]
@@ -196,12 +197,12 @@ export function headersOf(page: PageText, source: Element | Tables): string[] {
 }
 
 /** Returns the `headerRows` value with which one of a list's tables would have this header. */
-export function headerRowsOf(page: PageText, source: Tables, header: string): number | undefined {
+export function headerRowsOf(page: PageText, source: TableSource, header: string): number | undefined {
   const tables = tablesOf(page, source).flatMap((table) => tableModelOf(page, table, source.headerRows) ?? []);
   return tables.flatMap((table) => headerRowsFor(page, table, header) ?? [])[0]?.headerRows;
 }
 
-function tablesOf({ document }: PageText, { table, within }: Tables): Element[] {
+function tablesOf({ document }: PageText, { table, within }: TableSource): Element[] {
   const tables = selectAll(document, table, 'table').filter(isTable);
   if (within === undefined) return tables;
   const areas = new Set(selectAll(document, within, 'within'));

@@ -11,7 +11,7 @@ import type { Content } from './content';
 import type { Extraction } from './extraction';
 import type { RecordScope } from './group';
 import { pathIn, type ReadField, type Scope } from './scope';
-import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
+import { resultOf, sourceItemsOf, type Trace, type ValueTrace } from './trace';
 import { traceValues } from './value';
 
 /** Returns the field's trace in each scope. */
@@ -102,7 +102,7 @@ function joinParts(
     return isParameter ? part.replace(/[&#]/g, encodeURIComponent) : part;
   });
   const text = written.join('');
-  const range = parts.flatMap(sourcesOf)[0]?.range ?? scope.anchor;
+  const range = parts.flatMap(sourceItemsOf)[0]?.range ?? scope.anchor;
   // An absent optional part leaves extra spaces behind.
   return [{ text: text.replace(/ {2,}/g, ' ').trim(), range, origin: 'data', isJoined: true }];
 }

@@ -136,13 +136,13 @@ export function failureIn(trace: Trace): Trace | undefined {
 }
 
 /** Returns the page texts that a field reads directly or through its parts. */
-export function sourcesOf(trace: Trace): TraceItem[] {
-  if (trace.computed) return trace.computed.parts.flatMap(sourcesOf);
-  return trace.kind === 'value' && !trace.parts ? trace.items : innerTraces(trace).flatMap(sourcesOf);
+export function sourceItemsOf(trace: Trace): TraceItem[] {
+  if (trace.computed) return trace.computed.parts.flatMap(sourceItemsOf);
+  return trace.kind === 'value' && !trace.parts ? trace.items : innerTraces(trace).flatMap(sourceItemsOf);
 }
 
-/** Like `sourcesOf`, but also follows the other fields that the field is computed from. */
-export function inputSourcesOf(trace: Trace): TraceItem[] {
+/** Like `sourceItemsOf`, but also follows the other fields that the field is computed from. */
+export function inputSourceItemsOf(trace: Trace): TraceItem[] {
   const items: TraceItem[] = [];
   const seen = new Set([trace]);
   for (const each of seen) {

@@ -18,9 +18,9 @@ interface Amount {
 }
 
 /** How many characters on each side of a number are examined. */
-const CONTEXT = 24;
+const CONTEXT_LENGTH = 24;
 /** Each of these elements contains a separate value, so its text is not a neighbour's unit. */
-const CELLS = new Set(['td', 'th', 'li', 'dt']);
+const CELL_TAGS = new Set(['td', 'th', 'li', 'dt']);
 
 /**
  * Returns a number's complete unit, such as `$ CAD /month`. The unit may be in the value's text, in text that the steps
@@ -32,24 +32,26 @@ export function unitBeside(
 ): Pick<ValueSource, 'unit' | 'signAfter'> {
   const { text, element, attribute } = content;
   const digits = /\d(?:[\d.,'’ ]*\d)?/.exec(text.slice(span.start, span.end));
-  const own = unitOf(String(value), declared) ?? '';
-  if (!digits) return { unit: own || undefined };
+  const ownUnit = unitOf(String(value), declared) ?? '';
+  if (!digits) return { unit: ownUnit || undefined };
   const start = span.start + digits.index;
   const end = start + digits[0].length;
-  const shown = attribute === undefined ? element : undefined;
-  const before = text.slice(Math.max(0, start - CONTEXT), start) || neighbourText(shown, 'previous');
-  const after = text.slice(end, end + CONTEXT) || neighbourText(shown, 'next');
-  const leading = before && signAtEnd(before);
-  const trailing = after && signAtStart(after);
-  const stated = element ? statedUnitOf(element) : '';
-  const isOwnSign = currenciesIn(own) !== undefined;
+  const textElement = attribute === undefined ? element : undefined;
+  const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start) || neighbourText(textElement, 'previous');
+  const after = text.slice(end, end + CONTEXT_LENGTH) || neighbourText(textElement, 'next');
+  const leadingSign = before && signAtEnd(before);
+  const trailingSign = after && signAtStart(after);
+  const statedUnit = element ? statedUnitOf(element) : '';
+  const isOwnSign = currenciesIn(ownUnit) !== undefined;
   // A declared unit such as `USD per seat` is already complete.
-  if (!isOwnSign && declared.includes(own) && currencyOfUnit(own)) return { unit: own };
-  const signs = agreeingSigns(stated ? [own, leading, trailing, ...stated.split(' ')] : [own, leading, trailing]);
-  const rest = trailing ? after.slice(after.indexOf(trailing) + trailing.length) : after;
-  const measure = measureAtStart(rest) ?? (isOwnSign ? withoutCurrency(stated) : own);
+  if (!isOwnSign && declared.includes(ownUnit) && currencyOfUnit(ownUnit)) return { unit: ownUnit };
+  const signs = agreeingSigns(
+    statedUnit ? [ownUnit, leadingSign, trailingSign, ...statedUnit.split(' ')] : [ownUnit, leadingSign, trailingSign],
+  );
+  const rest = trailingSign ? after.slice(after.indexOf(trailingSign) + trailingSign.length) : after;
+  const measure = measureAtStart(rest) ?? (isOwnSign ? withoutCurrency(statedUnit) : ownUnit);
   const unit = measure ? `${signs} ${measure}`.trim() : signs;
-  return { unit: unit || undefined, signAfter: leading ? undefined : trailing };
+  return { unit: unit || undefined, signAfter: leadingSign ? undefined : trailingSign };
 }
 
 /**
@@ -69,8 +71,8 @@ function agreeingSigns(words: readonly (string | undefined)[]): string {
 function neighbourText(element: Element | undefined, side: 'previous' | 'next'): string {
   let node: Node | null | undefined = element?.[side];
   if (node?.kind === 'text' && !node.value.trim()) node = node[side];
-  if (node?.kind === 'element' && !CELLS.has(node.name) && node.first === node.last) node = node.first;
-  const text = node?.kind === 'text' && node.value.length <= CONTEXT ? normalizeLine(node.value) : '';
+  if (node?.kind === 'element' && !CELL_TAGS.has(node.name) && node.first === node.last) node = node.first;
+  const text = node?.kind === 'text' && node.value.length <= CONTEXT_LENGTH ? normalizeLine(node.value) : '';
   if (!text) return '';
   const isMeasure = side === 'next' && !/\d/.test(text) && measureAtStart(withoutCurrency(text)) !== undefined;
   return currenciesIn(text) || isMeasure ? text : '';
@@ -80,7 +82,7 @@ function neighbourText(element: Element | undefined, side: 'previous' | 'next'):
  * Returns a function to call with each of a field's numbers in turn. The function adds a doubt to a number whose
  * currency differs from the first number's, unless `unit` lists both currencies.
  */
-export function mixedCurrencyCheck({ type }: ValuePlan): ((amount: Amount) => void) | undefined {
+export function mixedCurrencyChecker({ type }: ValuePlan): ((amount: Amount) => void) | undefined {
   if (type.name !== 'number' && type.name !== 'integer') return undefined;
   const declared = type.units.flatMap((each) => currencyOfUnit(each) ?? []);
   const isDeclared = (unit: string): boolean => currencyOfUnit(unit)!.some((code) => declared.includes(code));

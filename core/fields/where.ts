@@ -1,12 +1,12 @@
 // Decides which records a list's `where` drops.
-import { usedFields, withInputs } from '../contract/field-expressions';
+import { usedFields, withDependencies } from '../contract/field-expressions';
 import type { Condition, ListPlan } from '../contract/plan';
-import { workOf } from '../contract/step-patterns';
+import { estimateWork } from '../contract/step-patterns';
 import { PATTERN_FLAGS } from '../pattern';
 import { mapWithinTimeLimit } from '../time-limit';
 import type { Scalar, Value } from '../types/reading';
-import { comparable } from '../types/types';
-import { evaluateOn } from './compute';
+import { comparablePartOf } from '../types/types';
+import { evaluateForRecords } from './compute';
 import type { Extraction } from './extraction';
 import { readRecords } from './group';
 import type { FieldProblem } from './lookup';
@@ -22,33 +22,33 @@ export function evaluateWhere(
   { fields, where, filter }: ListPlan,
   scopes: readonly Scope[],
   read: ReadField,
-  counts: (value: Trace) => boolean,
+  canDrop: (value: Trace) => boolean,
 ): { isDropped: boolean; failure?: FieldProblem }[] {
   const names = filter ? usedFields(filter) : where.map(({ name }) => name);
-  const records = readRecords(extraction, withInputs(fields, names), scopes, read);
+  const records = readRecords(extraction, withDependencies(fields, names), scopes, read);
   if (filter) {
     const subjects = records.map(({ fields: traces }, index) => ({
       anchor: scopes[index]!.anchor,
       traces,
-      isSkipped: !traces.every((trace) => !names.includes(trace.name) || counts(trace)),
+      isSkipped: !traces.every((trace) => !names.includes(trace.name) || canDrop(trace)),
     }));
-    return evaluateOn(extraction, filter, subjects).map(({ result, failure }) => ({
+    return evaluateForRecords(extraction, filter, subjects).map(({ result, failure }) => ({
       isDropped: result !== undefined && !result,
       failure,
     }));
   }
-  const verdicts = where.map((condition) => {
+  const dropsByCondition = where.map((condition) => {
     const traces = records.map((record) => record.fields.find(({ name }) => name === condition.name)!);
     const passes = testCondition(condition, traces.map(valuesIn));
-    return traces.map((trace, index) => counts(trace) && passes[index] === condition.isNegated);
+    return traces.map((trace, index) => canDrop(trace) && passes[index] === condition.isNegated);
   });
-  return records.map((_, index) => ({ isDropped: verdicts.some((verdict) => verdict[index]) }));
+  return records.map((_, index) => ({ isDropped: dropsByCondition.some((verdict) => verdict[index]) }));
 }
 
 /** A field without a value is compared as null. */
 function valuesIn(trace: Trace): (Scalar | null)[] {
   const values = [resultOf(trace)].flat().filter((value) => value !== null) as Value[];
-  return values.length > 0 ? values.map(comparable) : [null];
+  return values.length > 0 ? values.map(comparablePartOf) : [null];
 }
 
 /** Returns, for each record, whether one of its values passes the test. */
@@ -58,7 +58,7 @@ function testCondition({ test, rule }: Condition, records: (Scalar | null)[][]):
   return mapWithinTimeLimit(
     { rule, kind: 'pattern' },
     records,
-    (values) => values.reduce((sum: number, value) => sum + workOf(String(value)), 0),
+    (values) => values.reduce((sum: number, value) => sum + estimateWork(String(value)), 0),
     (values) => values.some((value) => value !== null && expression.test(String(value))),
   );
 }

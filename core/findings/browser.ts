@@ -10,19 +10,20 @@ export const BROWSER_VARIABLE = 'HTML_CONTRACT_BROWSER';
 
 type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' | 'session' } | { by: 'origin'; origin: string };
 /** `isShared` is true if another request under the address succeeded. */
-type Source = { address: string; isShared?: boolean };
+type RequestSource = { address: string; isShared?: boolean };
 /** `isAhead` is true if the failure happened during or after a jump of the page's clock. */
-type Timing = { isAhead?: boolean };
-type Unsettled = { cause: 'hangs' | 'changes' | 'timers' | 'replaced' } | ({ cause: 'request' | 'worker' } & Source);
-type ScriptError = Timing & { address: string; line: number; name?: string; isLogged?: boolean };
-type FailedRequest = Source & Timing & { httpStatus?: number; problem?: string };
+type ClockTiming = { isAhead?: boolean };
+type UnsettledCause =
+  { cause: 'hangs' | 'changes' | 'timers' | 'replaced' } | ({ cause: 'request' | 'worker' } & RequestSource);
+type ScriptError = ClockTiming & { address: string; line: number; name?: string; isLogged?: boolean };
+type FailedRequest = RequestSource & ClockTiming & { httpStatus?: number; problem?: string };
 type FailedStep = { rule: string; selector?: string; clicks?: number } & {
   cause: 'missing' | 'selector' | 'not-fillable' | 'covered' | 'no-effect' | 'replaced' | 'limit';
 };
 
 const status = 'transport-failed';
 
-const INTERRUPTIONS = {
+const INTERRUPTION_MESSAGES = {
   dialog: 'The page opened a dialog, which nobody is there to answer. Start from an address that shows the content.',
   window: 'The page opened another window, which is not read. If the content is there, use the address of that window.',
   download:
@@ -32,14 +33,14 @@ const INTERRUPTIONS = {
   crash: 'The browser lost the page while it worked on it. The page may have replaced itself, or run out of memory.',
 };
 
-function timingNote({ isAhead }: Timing): string {
+function timingNote({ isAhead }: ClockTiming): string {
   return isAhead
     ? " This happened after the page's clock was run ahead, so the cause may be late content or a session timeout."
     : '';
 }
 
 /** Does not advise `ignore` for an address that may supply records, because that would hide a short list. */
-function ignoreAdvice({ address, isShared }: Source): string {
+function ignoreAdvice({ address, isShared }: RequestSource): string {
   if (isShared) return 'Other requests to that address succeeded, so this request may be for more of the content.';
   return `If the content does not depend on it, add "ignore: [${address}]" under "request.browser".`;
 }
@@ -75,13 +76,13 @@ export const BROWSER_FINDINGS = {
     message: (data: Interruption) =>
       data.by === 'origin'
         ? `The page left for another origin, ${data.origin}. It may need a log-in. To allow that, add it to "origins".`
-        : INTERRUPTIONS[data.by],
+        : INTERRUPTION_MESSAGES[data.by],
   },
   'page-unsettled': {
     severity: 'error',
     status,
-    retryable: ({ cause }: Unsettled) => cause !== 'replaced',
-    message(data: Unsettled) {
+    retryable: ({ cause }: UnsettledCause) => cause !== 'replaced',
+    message(data: UnsettledCause) {
       if (data.cause === 'request')
         return `The time was up while the page waited for ${data.address}. Raise --timeout. ${ignoreAdvice(data)}`;
       if (data.cause === 'worker')

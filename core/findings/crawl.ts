@@ -2,15 +2,15 @@
 import { plural } from '../wording';
 import type { FindingTable } from './kind';
 
-const MOVED_ADVICE = 'The list may have changed while its pages were read.';
+export const LIST_CHANGED_NOTE = 'The list may have changed while its pages were read.';
 
-type Loop = { earlier: number; pageNumber: number; via: 'link' | 'page' | 'number' };
-type Move = { total: string; first: number; now: unknown } | { total?: undefined };
+type NextLoop = { earlier: number; pageNumber: number; via: 'link' | 'page' | 'number' };
+type ListMove = { total: string; first: number; now: unknown } | { total?: undefined };
 
 export const CRAWL_FINDINGS = {
   'next-loop': {
     severity: 'error',
-    message: (loop: Loop) => {
+    message: (loop: NextLoop) => {
       if (loop.via === 'number')
         return `Page ${loop.pageNumber} repeats page ${loop.earlier}: the server ${loop.earlier === 1 ? 'ignores the number, or ' : ''}repeats its last page. ${loop.earlier === 1 ? 'Check the address in "next", or give' : 'Give'} the list a "count", or let "next" select the pager's link.`;
       const cause =
@@ -32,10 +32,10 @@ export const CRAWL_FINDINGS = {
   },
   'list-moved': {
     severity: 'error',
-    message: (move: Move) =>
+    message: (move: ListMove) =>
       move.total === undefined
-        ? `the first record is on the previous page too. ${MOVED_ADVICE} If every page has it, leave it out with "except".`
-        : `${move.total} is ${JSON.stringify(move.now)} on this page, but was ${move.first} on the first. ${MOVED_ADVICE}`,
+        ? `the first record is on the previous page too. ${LIST_CHANGED_NOTE} If every page has it, leave it out with "except".`
+        : `${move.total} is ${JSON.stringify(move.now)} on this page, but was ${move.first} on the first. ${LIST_CHANGED_NOTE}`,
   },
   'redirected-link': {
     severity: 'doubt',

@@ -4,13 +4,13 @@ import { quote } from '../wording';
 import { BROWSER_FINDINGS } from './browser';
 import type { FindingKind } from './kind';
 
-interface DownloadKind<Data = never> extends FindingKind<Data> {
+interface DownloadFindingKind<Data = never> extends FindingKind<Data> {
   /** True if a retry could succeed. The default is false. */
   retryable?: boolean | ((data: Data) => boolean);
 }
 
 /** The circumstances of a failed download, which are added to its message. */
-export interface Attempts {
+export interface AttemptDetails {
   attempts?: number;
   /** The delay that the server requested with `Retry-After`. */
   waitSeconds?: number;
@@ -61,7 +61,10 @@ const TLS_ADVICE: [RegExp, string][] = [
   [/CERT|INVALID_(CA|PURPOSE)/, "The site's certificate is not valid. Its owner has to replace it."],
 ];
 
-function withAttempts(message: string, { attempts = 1, waitSeconds, isProxied, isUnasked }: Attempts): string {
+function withAttemptDetails(
+  message: string,
+  { attempts = 1, waitSeconds, isProxied, isUnasked }: AttemptDetails,
+): string {
   const sentences = [
     isUnasked && 'This page was not asked for, as an earlier request to its site failed:',
     message,
@@ -92,24 +95,27 @@ export const DOWNLOAD_FINDINGS = {
     severity: 'error',
     status,
     retryable: true,
-    message: (data: { seconds: number } & Attempts) =>
-      withAttempts(`The download did not finish within ${data.seconds} s.`, data),
+    message: (data: { seconds: number } & AttemptDetails) =>
+      withAttemptDetails(`The download did not finish within ${data.seconds} s.`, data),
   },
   'network-error': {
     severity: 'error',
     status,
     retryable: true,
-    message: (data: { cause: string } & Attempts) =>
-      withAttempts(`The download failed: ${NETWORK_REASONS[data.cause] ?? 'a network error'} (${data.cause}).`, data),
+    message: (data: { cause: string } & AttemptDetails) =>
+      withAttemptDetails(
+        `The download failed: ${NETWORK_REASONS[data.cause] ?? 'a network error'} (${data.cause}).`,
+        data,
+      ),
   },
   'http-status': {
     severity: 'error',
     status,
     retryable: ({ httpStatus }: { httpStatus: number }) =>
       httpStatus === 408 || httpStatus === 429 || (httpStatus >= 500 && httpStatus <= 599),
-    message: (data: { httpStatus: number; statusText?: string; isFollowed?: boolean } & Attempts) => {
+    message: (data: { httpStatus: number; statusText?: string; isFollowed?: boolean } & AttemptDetails) => {
       const answer = `${data.httpStatus} ${data.statusText ?? ''}`.trim();
-      const message = withAttempts(`Expected the page, but the server answered HTTP ${answer}.`, data);
+      const message = withAttemptDetails(`Expected the page, but the server answered HTTP ${answer}.`, data);
       const advice = 'To go on past a dead link, with null as its value, set "optional: true" beside "follow".';
       return data.isFollowed ? `${message} ${advice}` : message;
     },
@@ -118,17 +124,17 @@ export const DOWNLOAD_FINDINGS = {
     severity: 'error',
     status,
     retryable: (data: { variable: string } | { httpStatus: number }) => 'httpStatus' in data && data.httpStatus >= 500,
-    message: (data: ({ variable: string } | { httpStatus: number }) & Attempts) =>
+    message: (data: ({ variable: string } | { httpStatus: number }) & AttemptDetails) =>
       'variable' in data
         ? `Expected an http or https proxy in ${data.variable}, such as http://proxy.example.org:3128.`
-        : withAttempts(`The proxy did not connect to the site, and answered HTTP ${data.httpStatus}.`, data),
+        : withAttemptDetails(`The proxy did not connect to the site, and answered HTTP ${data.httpStatus}.`, data),
   },
   'tls-failed': {
     severity: 'error',
     status,
-    message: (data: { cause: string } & Attempts) => {
+    message: (data: { cause: string } & AttemptDetails) => {
       const advice = TLS_ADVICE.find(([causes]) => causes.test(data.cause))?.[1] ?? '"curl -v" may show why.';
-      return withAttempts(`No secure connection could be made (${data.cause}). ${advice}`, data);
+      return withAttemptDetails(`No secure connection could be made (${data.cause}). ${advice}`, data);
     },
   },
   'invalid-response': {
@@ -173,11 +179,11 @@ export const DOWNLOAD_FINDINGS = {
     message: ({ placeholders }: { placeholders: string[] }) =>
       `Text that equals a secret was replaced by ${placeholders.join(' and ')}, which changed what the contract reads. If it is no secret, write it into the contract's "url" or "request" as it is. Only the top-level "allow" accepts this.`,
   },
-} satisfies Record<string, DownloadKind>;
+} satisfies Record<string, DownloadFindingKind>;
 
 export type DownloadCode = keyof typeof DOWNLOAD_FINDINGS;
 
 export function isRetryable(code: DownloadCode, data: object): boolean {
-  const { retryable = false } = DOWNLOAD_FINDINGS[code] as DownloadKind<object>;
+  const { retryable = false } = DOWNLOAD_FINDINGS[code] as DownloadFindingKind<object>;
   return typeof retryable === 'function' ? retryable(data) : retryable;
 }

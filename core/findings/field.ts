@@ -39,10 +39,10 @@ function ambiguityMessage(data: Ambiguity): string {
 /**
  * The fallback that was used because the first choice found nothing. `number` is the 1-based index of the definition.
  */
-type Alternative =
+type UsedAlternative =
   { key: 'select' | 'label' | 'column'; first: string; used: string } | { key: 'either'; number: number };
 
-function alternativeMessage(data: Alternative): string {
+function alternativeMessage(data: UsedAlternative): string {
   if (data.key === 'either')
     return `the first definition of "either" finds nothing, so definition ${data.number} was used.`;
   const first = quote(data.first);
@@ -112,8 +112,8 @@ export const FIELD_FINDINGS = {
      * formatted values.
      */
     message: ({ problem, inputs }: { problem: string; inputs: [name: string, value: string][] }) => {
-      const given = inputs.map(([name, value]) => `${name} = ${value}`).join(', ');
-      return `the expression ${problem}.${given && ` Its inputs: ${given}.`}`;
+      const inputList = inputs.map(([name, value]) => `${name} = ${value}`).join(', ');
+      return `the expression ${problem}.${inputList && ` Its inputs: ${inputList}.`}`;
     },
   },
   'wrong-shape': {

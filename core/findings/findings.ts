@@ -67,7 +67,7 @@ export interface Finding {
 /** A finding together with the data from which its message was built. A `Result` omits the data. */
 export type DetailedFinding<C extends Code = Code> = { [K in C]: Finding & { code: K; data: DataOf<K> } }[C];
 
-export interface Place extends Pick<Finding, 'rule' | 'range'> {
+export interface FindingLocation extends Pick<Finding, 'rule' | 'range'> {
   /** The field's path in the result, such as `cases[2].date`. It is prefixed to the message. */
   path?: string;
   /**
@@ -81,7 +81,7 @@ export const DOUBT_CODES: string[] = Object.entries<FindingKind>(FINDINGS).flatM
   ([code, { severity, mayBeDoubt }]) => (severity === 'doubt' || mayBeDoubt ? code : []),
 );
 
-export function finding<C extends Code>(code: C, data: DataOf<C>, place: Place = {}): DetailedFinding<C> {
+export function finding<C extends Code>(code: C, data: DataOf<C>, place: FindingLocation = {}): DetailedFinding<C> {
   const { rule, range, path, custom } = place;
   const severity = severityOf(code, data);
   const parts = [

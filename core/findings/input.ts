@@ -15,7 +15,7 @@ export type ConverterProblem =
   | { cause: 'too-large'; maxBytes: number }
   | { cause: 'no-output' };
 
-function converterProblem(problem: ConverterProblem): string {
+function describeConverterProblem(problem: ConverterProblem): string {
   switch (problem.cause) {
     case 'failed':
       return `${problem.how}${problem.said ? `: ${quote(problem.said, 300)}` : ''}. Try it by hand on the same file.`;
@@ -33,7 +33,7 @@ export type CsvProblem =
   | { cause: 'too-many-cells'; limit: number }
   | { cause: 'empty' | 'unclosed-quote' | 'stray-quote' };
 
-function csvProblem(problem: CsvProblem & { line: number }): string {
+function describeCsvProblem(problem: CsvProblem & { line: number }): string {
   switch (problem.cause) {
     case 'ragged':
       return `Expected ${plural(problem.expected, 'cell')} as in the CSV's header, but line ${problem.line} has ${problem.found}. ${
@@ -62,18 +62,18 @@ interface XmlProblem {
   cutOffIn?: string;
 }
 
-function xmlProblem({ reason, reference, cutOffIn }: XmlProblem): string {
+function describeXmlProblem({ reason, reference, cutOffIn }: XmlProblem): string {
   if (reference === '&') return 'a lone "&" has to be written "&amp;".';
   if (reference) return `${quote(reference)} is not one of XML's entities.`;
   return cutOffIn ? `it ends inside ${quote(cutOffIn)}, so it may be cut off.` : reason.replace(/\.?$/, '.');
 }
 
-const FOUND_FORMATS = { html: 'an HTML page', markup: 'HTML or XML', json: 'JSON' };
+const FORMAT_DESCRIPTIONS = { html: 'an HTML page', markup: 'HTML or XML', json: 'JSON' };
 
-const notValid = ({ encoding, byteOffset, line }: BadByte): string =>
+const badByteMessage = ({ encoding, byteOffset, line }: BadByte): string =>
   `The page is not valid ${encoding} at byte ${byteOffset} (line ${line}).`;
 
-const pastLimit = (problem: string): string => `The page ${problem}. Look for tags that are never closed.`;
+const limitMessage = (problem: string): string => `The page ${problem}. Look for tags that are never closed.`;
 
 export const INPUT_FINDINGS = {
   'too-large': {
@@ -107,7 +107,7 @@ export const INPUT_FINDINGS = {
     severity: 'error',
     status: 'invalid-input',
     message: (data: { name: string } & ConverterProblem) =>
-      `The converter ${quote(data.name)} ${converterProblem(data)}`,
+      `The converter ${quote(data.name)} ${describeConverterProblem(data)}`,
   },
 
   'decode-failed': {
@@ -121,12 +121,12 @@ export const INPUT_FINDINGS = {
       if (!badByte)
         return 'The page declares an encoding that browsers refuse to read. Set input.encoding to its real one.';
       const remedy = isUtf8 ? 'utf-8, which its bytes are valid in' : 'its real encoding, such as windows-1252';
-      return `${notValid(badByte)} Set input.encoding to ${remedy}, or input.onDecodeError to replace.`;
+      return `${badByteMessage(badByte)} Set input.encoding to ${remedy}, or input.onDecodeError to replace.`;
     },
   },
   'decode-replaced': {
     severity: 'warning',
-    message: (badByte: BadByte) => `${notValid(badByte)} Such bytes were replaced with U+FFFD.`,
+    message: (badByte: BadByte) => `${badByteMessage(badByte)} Such bytes were replaced with U+FFFD.`,
   },
   'encoding-suspect': {
     severity: ({ isReadAsUtf8 }: { isReadAsUtf8: boolean }) => (isReadAsUtf8 ? 'warning' : 'error'),
@@ -156,13 +156,22 @@ export const INPUT_FINDINGS = {
   'wrong-format': {
     severity: 'error',
     status: 'parse-failed',
-    message: ({ expected, found, start }: { expected: string; found: keyof typeof FOUND_FORMATS; start: string }) =>
-      `Expected ${expected} (input.format), but found ${FOUND_FORMATS[found]}: ${quote(start)}. It may be the server's error page. Check the address, or change input.format.`,
+    message: ({
+      expected,
+      found,
+      start,
+    }: {
+      expected: string;
+      found: keyof typeof FORMAT_DESCRIPTIONS;
+      start: string;
+    }) =>
+      `Expected ${expected} (input.format), but found ${FORMAT_DESCRIPTIONS[found]}: ${quote(start)}. It may be the server's error page. Check the address, or change input.format.`,
   },
   'invalid-xml': {
     severity: 'error',
     status: 'parse-failed',
-    message: (problem: XmlProblem) => `The XML is not well formed at line ${problem.line}: ${xmlProblem(problem)}`,
+    message: (problem: XmlProblem) =>
+      `The XML is not well formed at line ${problem.line}: ${describeXmlProblem(problem)}`,
   },
   'xml-entity': {
     severity: 'error',
@@ -170,7 +179,7 @@ export const INPUT_FINDINGS = {
     message: ({ name }: { name: string }) =>
       `The XML declares the entity ${quote(name)}. Entities are never expanded, as they can grow without bound or name a file. If you trust the source, expand them with a converter (input.convert).`,
   },
-  'invalid-csv': { severity: 'error', status: 'parse-failed', message: csvProblem },
+  'invalid-csv': { severity: 'error', status: 'parse-failed', message: describeCsvProblem },
   'ambiguous-delimiter': {
     severity: 'error',
     status: 'parse-failed',
@@ -187,18 +196,18 @@ export const INPUT_FINDINGS = {
   'too-many-nodes': {
     severity: 'error',
     status: 'parse-failed',
-    message: ({ limit }: { limit: number }) => pastLimit(`makes more than ${limit} nodes`),
+    message: ({ limit }: { limit: number }) => limitMessage(`makes more than ${limit} nodes`),
   },
   'nesting-too-deep': {
     severity: 'error',
     status: 'parse-failed',
-    message: ({ limit }: { limit: number }) => pastLimit(`nests elements more than ${limit} deep`),
+    message: ({ limit }: { limit: number }) => limitMessage(`nests elements more than ${limit} deep`),
   },
   'too-complex': {
     severity: 'error',
     status: 'parse-failed',
     message: ({ cause }: { cause: 'copies' | 'searches' }) =>
-      pastLimit(
+      limitMessage(
         cause === 'copies'
           ? 'has too many misnested tags with huge attributes'
           : 'has too many tags inside thousands of open elements',

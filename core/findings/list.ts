@@ -1,9 +1,8 @@
 // The findings about lists, tables and their records.
 import { plural, quote } from '../wording';
+import { LIST_CHANGED_NOTE } from './crawl';
 import { type NoDefinition, noDefinitionMessage } from './field';
 import type { FindingKind, FindingTable } from './kind';
-
-const MOVED = 'The list may have changed while its pages were read.';
 
 /**
  * `reason` completes the sentence "expected records, but …". `hasEmptyRules` is unset for a nested list, which cannot
@@ -22,20 +21,20 @@ function missingRecordsMessage(data: MissingRecords): string {
 }
 
 /** An expected and an actual count. For a list joined from several pages, `pages` is the number of pages. */
-export interface Counted {
+export interface CountMismatch {
   expected: number;
   found: number;
   pages?: number;
 }
 
-function foundOn({ found, pages }: Counted): string {
+function describeFoundCount({ found, pages }: CountMismatch): string {
   return pages === undefined ? String(found) : `${found} on ${plural(pages, 'page')}`;
 }
 
-function outOfBounds(bound: string, noun: string): FindingKind<Counted> {
+function outOfBoundsKind(bound: string, noun: string): FindingKind<CountMismatch> {
   return {
     severity: 'error',
-    message: (data) => `expected ${bound} ${plural(data.expected, noun)}, but found ${foundOn(data)}.`,
+    message: (data) => `expected ${bound} ${plural(data.expected, noun)}, but found ${describeFoundCount(data)}.`,
   };
 }
 
@@ -69,17 +68,17 @@ export const LIST_FINDINGS = {
     message: ({ evidence, records }: { evidence: string; records: number }) =>
       `found ${evidence}, which says that there are no records, beside ${plural(records, 'record')}.`,
   },
-  'too-few-records': outOfBounds('at least', 'record'),
-  'too-many-records': outOfBounds('at most', 'record'),
-  'too-few-values': outOfBounds('at least', 'value'),
-  'too-many-values': outOfBounds('at most', 'value'),
+  'too-few-records': outOfBoundsKind('at least', 'record'),
+  'too-many-records': outOfBoundsKind('at most', 'record'),
+  'too-few-values': outOfBoundsKind('at least', 'value'),
+  'too-many-values': outOfBoundsKind('at most', 'value'),
   'wrong-count': {
     severity: 'error',
     /** `total` is the name of the field that states the count. */
-    message: (data: Counted & { total: string }) => {
-      const problem = `expected ${plural(data.expected, 'record')}, as ${data.total} says, but found ${foundOn(data)}.`;
+    message: (data: CountMismatch & { total: string }) => {
+      const problem = `expected ${plural(data.expected, 'record')}, as ${data.total} says, but found ${describeFoundCount(data)}.`;
       if (data.pages === undefined) return problem;
-      return `${problem}${data.found < data.expected ? ' "next" finds no link on this one.' : ''} ${MOVED}`;
+      return `${problem}${data.found < data.expected ? ' "next" finds no link on this one.' : ''} ${LIST_CHANGED_NOTE}`;
     },
   },
   'duplicate-key': {
@@ -87,7 +86,7 @@ export const LIST_FINDINGS = {
     message: ({ names, value, places: [first, second], isAcrossPages }: DuplicateKey) => {
       const expected = `expected a different ${names.join(' and ')} in each record`;
       return isAcrossPages
-        ? `${expected}, but pages ${first} and ${second} both have ${value}. ${MOVED} If every page has it, leave it out with "except".`
+        ? `${expected}, but pages ${first} and ${second} both have ${value}. ${LIST_CHANGED_NOTE} If every page has it, leave it out with "except".`
         : `${expected}, but [${first}] and [${second}] both have ${value}.`;
     },
   },

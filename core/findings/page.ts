@@ -30,14 +30,14 @@ function countMessage({ kind, written, found, limit, hint = '' }: MatchCount): s
   return `Expected ${bound} for ${kind === 'pattern' ? `/${written}/` : quote(written)}, but found ${found || 'none'}.${hint}`;
 }
 
-function notFound(subject: string): FindingKind<{ phrase: string; hint?: string }> {
+function notFoundKind(subject: string): FindingKind<{ phrase: string; hint?: string }> {
   return {
     severity: 'error',
     message: ({ phrase, hint }) => `${subject} ${quote(phrase)} not found.${hint ? ` ${hint}` : ''}`,
   };
 }
 
-function sign(kind: string, advice = ''): FindingKind<{ evidence: string }> {
+function signKind(kind: string, advice = ''): FindingKind<{ evidence: string }> {
   return {
     severity: 'error',
     status: 'error-page',
@@ -46,7 +46,7 @@ function sign(kind: string, advice = ''): FindingKind<{ evidence: string }> {
   };
 }
 
-function timeout(kind: string, advice: string): FindingKind<{ rule: string; seconds: number }> {
+function timeoutKind(kind: string, advice: string): FindingKind<{ rule: string; seconds: number }> {
   return {
     severity: 'error',
     message: ({ rule, seconds }) =>
@@ -56,10 +56,10 @@ function timeout(kind: string, advice: string): FindingKind<{ rule: string; seco
 
 /** The built-in signs of an error page. */
 export const SIGN_FINDINGS = {
-  'bot-check': sign('a bot check'),
-  'server-error-page': sign('a server error page'),
-  'redirect-page': sign('a redirect', 'Use the address that it leads to. '),
-  'consent-wall': sign('a consent wall', 'Agree in a browser, then save the page or send its Cookie header. '),
+  'bot-check': signKind('a bot check'),
+  'server-error-page': signKind('a server error page'),
+  'redirect-page': signKind('a redirect', 'Use the address that it leads to. '),
+  'consent-wall': signKind('a consent wall', 'Agree in a browser, then save the page or send its Cookie header. '),
 } satisfies FindingTable;
 
 export const PAGE_FINDINGS = {
@@ -139,8 +139,8 @@ export const PAGE_FINDINGS = {
       `The root ${quote(selector)} matches nothing.${hint}`,
   },
   'empty-text': { severity: 'error', message: () => 'Expected some text, but none was extracted.' },
-  'missing-heading': notFound('Heading'),
-  'missing-text': notFound('Text'),
+  'missing-heading': notFoundKind('Heading'),
+  'missing-text': notFoundKind('Text'),
   'missing-pattern': { severity: 'error', message: countMessage },
   'missing-element': { severity: 'error', message: countMessage },
   'too-few-matches': { severity: 'error', message: countMessage },
@@ -156,11 +156,14 @@ export const PAGE_FINDINGS = {
       `Expected lines of at most ${limit} characters, but found one of ${length}.${others > 0 ? ` ${plural(others, 'more line is', 'more lines are')} too long.` : ''}`,
   },
 
-  'pattern-timeout': timeout('pattern', 'Avoid nested repetition such as (a+)+.'),
-  'selector-timeout': timeout('selector', 'Use fewer steps or alternatives.'),
-  'expression-timeout': timeout(
+  'pattern-timeout': timeoutKind('pattern', 'Avoid nested repetition such as (a+)+.'),
+  'selector-timeout': timeoutKind('selector', 'Use fewer steps or alternatives.'),
+  'expression-timeout': timeoutKind(
     'expression',
     'Look for a loop without an end, and look records up with a Map in place of find().',
   ),
-  'jsonpath-timeout': timeout('jsonpath', 'Use .. less often, and avoid nested repetition in match() and search().'),
+  'jsonpath-timeout': timeoutKind(
+    'jsonpath',
+    'Use .. less often, and avoid nested repetition in match() and search().',
+  ),
 } satisfies FindingTable;

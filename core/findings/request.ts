@@ -5,13 +5,13 @@ import type { FindingTable } from './kind';
 
 const MAX_LISTED = 20;
 
-function listed(texts: readonly string[]): string {
+function truncatedList(texts: readonly string[]): string {
   const more = texts.length > MAX_LISTED ? `, and ${texts.length - MAX_LISTED} more` : '';
   return texts.slice(0, MAX_LISTED).join(', ') + more;
 }
 
-function quoted(texts: readonly string[]): string {
-  return listed(texts.map((text) => quote(text, 60)));
+function quotedList(texts: readonly string[]): string {
+  return truncatedList(texts.map((text) => quote(text, 60)));
 }
 
 function optionText({ value, label }: { value: string; label: string }): string {
@@ -50,25 +50,25 @@ export const REQUEST_FINDINGS = {
   'form-not-found': {
     severity: 'error',
     message({ selector, matches, forms }: { selector: string; matches: number; forms: string[] }) {
-      const there = forms[0] ? `The page has: ${listed(forms)}.` : 'The page has no form.';
+      const formsOnPage = forms[0] ? `The page has: ${truncatedList(forms)}.` : 'The page has no form.';
       const advice = matches > 1 ? ' Name one of them in "form".' : '';
-      return `Expected one form to match ${quote(selector)}, but found ${matches || 'none'}. ${there}${advice}`;
+      return `Expected one form to match ${quote(selector)}, but found ${matches || 'none'}. ${formsOnPage}${advice}`;
     },
   },
   'form-control-not-found': {
     severity: 'error',
     message(data: { names: string[] } & ({ name: string; meant?: string } | { button: string })) {
       if ('button' in data)
-        return `Expected a submit button of the form to match ${quote(data.button)}. It has: ${listed(data.names) || 'none'}.`;
+        return `Expected a submit button of the form to match ${quote(data.button)}. It has: ${truncatedList(data.names) || 'none'}.`;
       const advice = data.meant ? ` Did you mean ${quote(data.meant)}?` : '';
-      return `The form has no control named ${quote(data.name)}.${advice} Its names are: ${quoted(data.names) || 'none'}.`;
+      return `The form has no control named ${quote(data.name)}.${advice} Its names are: ${quotedList(data.names) || 'none'}.`;
     },
   },
   'form-value-not-offered': {
     severity: 'doubt',
     message: ({ name, options }: { name: string; options?: { value: string; label: string }[] }) =>
       options
-        ? `The form does not offer this value for ${quote(name)}. In "with", write one of: ${listed(options.map(optionText)) || 'none'}.`
+        ? `The form does not offer this value for ${quote(name)}. In "with", write one of: ${truncatedList(options.map(optionText)) || 'none'}.`
         : `The form's ${quote(name)} is disabled, so a browser would not send it. Leave it out of "with".`,
   },
   'form-not-sendable': {

@@ -3,7 +3,7 @@ import { plural, quote } from '../wording';
 import type { FindingKind, FindingTable } from './kind';
 
 /** The text that a type or constraint received, for quoting in a message. */
-export interface ShownText {
+export interface CheckedText {
   text: string;
   /** The key of the last step that changed the text, and that step's input. */
   madeBy?: { key: string; given?: string };
@@ -11,7 +11,7 @@ export interface ShownText {
 
 export type WrongType =
   /** `expected` is a noun such as "a number". `advice` may be empty. */
-  | (ShownText & { expected: string; advice: string })
+  | (CheckedText & { expected: string; advice: string })
   | { expected: string; text: string; hasSeparateDigits: true }
   /** The path selects a container instead of a single value. `node` describes the container, such as "an object". */
   | { node: string; key: 'json' | 'ld' };
@@ -54,12 +54,12 @@ export interface DoubtfulReading {
   advice: string;
 }
 
-function shown({ text, madeBy }: ShownText): string {
+function describeText({ text, madeBy }: CheckedText): string {
   if (!madeBy) return quote(text);
   return `${quote(text)}, which "${madeBy.key}" made${madeBy.given === undefined ? '' : ` of ${quote(madeBy.given)}`}`;
 }
 
-function concealed(state: string): FindingKind<ConcealedText> {
+function concealedTextKind(state: string): FindingKind<ConcealedText> {
   return {
     severity: 'doubt',
     message: ({ text, selector, role }) => {
@@ -75,12 +75,12 @@ function concealed(state: string): FindingKind<ConcealedText> {
   };
 }
 
-const doubtfulReading: FindingKind<DoubtfulReading> = {
+const doubtfulReadingKind: FindingKind<DoubtfulReading> = {
   severity: 'doubt',
   message: ({ text, value, advice }) => `${quote(text)} was read as ${value}. ${advice}`,
 };
 
-function splitNumberProblem(data: SplitNumber): string {
+function describeSplitNumber(data: SplitNumber): string {
   switch (data.cause) {
     case 'joined':
       return 'joins the digits of separate elements. Select one of them, read an attribute, or name the other in text.skip.';
@@ -98,7 +98,8 @@ export const VALUE_FINDINGS = {
     severity: 'error',
     message: (data: WrongType) => {
       if ('node' in data) return `expected one value, but found ${data.node}. Make "${data.key}" lead into it.`;
-      if ('advice' in data) return `expected ${data.expected}, but found ${shown(data)}. ${data.advice}`.trimEnd();
+      if ('advice' in data)
+        return `expected ${data.expected}, but found ${describeText(data)}. ${data.advice}`.trimEnd();
       return `expected ${data.expected}, but the digits of ${quote(data.text)} are in separate elements, as cents or an old price would be. Select one of them or an attribute, or join them with "template".`;
     },
   },
@@ -120,21 +121,23 @@ export const VALUE_FINDINGS = {
 
   'value-not-allowed': {
     severity: 'error',
-    message: (data: ShownText & { allowed: readonly unknown[] }) =>
-      `expected one of ${data.allowed.map((each) => JSON.stringify(each)).join(', ')}, but found ${shown(data)}.`,
+    message: (data: CheckedText & { allowed: readonly unknown[] }) =>
+      `expected one of ${data.allowed.map((each) => JSON.stringify(each)).join(', ')}, but found ${describeText(data)}.`,
   },
   'value-too-low': {
     severity: 'error',
-    message: (data: ShownText & { limit: string }) => `expected at least ${data.limit}, but found ${shown(data)}.`,
+    message: (data: CheckedText & { limit: string }) =>
+      `expected at least ${data.limit}, but found ${describeText(data)}.`,
   },
   'value-too-high': {
     severity: 'error',
-    message: (data: ShownText & { limit: string }) => `expected at most ${data.limit}, but found ${shown(data)}.`,
+    message: (data: CheckedText & { limit: string }) =>
+      `expected at most ${data.limit}, but found ${describeText(data)}.`,
   },
   'value-too-old': {
     severity: 'error',
-    message: (data: ShownText & { maxDays: number; days: number; now: string }) =>
-      `expected a date at most ${plural(data.maxDays, 'day')} old, but found ${shown(data)}, which is ${plural(data.days, 'day')} before ${data.now}.`,
+    message: (data: CheckedText & { maxDays: number; days: number; now: string }) =>
+      `expected a date at most ${plural(data.maxDays, 'day')} old, but found ${describeText(data)}, which is ${plural(data.days, 'day')} before ${data.now}.`,
   },
 
   'more-matches': {
@@ -161,16 +164,16 @@ export const VALUE_FINDINGS = {
   },
   'split-number': {
     severity: 'doubt',
-    message: (data: SplitNumber) => `${quote(data.text)} ${splitNumberProblem(data)}`,
+    message: (data: SplitNumber) => `${quote(data.text)} ${describeSplitNumber(data)}`,
   },
 
-  'hidden-text': concealed('hidden on the page'),
-  'struck-text': concealed('struck out on the page'),
-  'footnote-mark': concealed('probably the mark of a footnote'),
+  'hidden-text': concealedTextKind('hidden on the page'),
+  'struck-text': concealedTextKind('struck out on the page'),
+  'footnote-mark': concealedTextKind('probably the mark of a footnote'),
 
-  'doubtful-number': doubtfulReading,
-  'doubtful-time': doubtfulReading,
-  'doubtful-url': doubtfulReading,
+  'doubtful-number': doubtfulReadingKind,
+  'doubtful-time': doubtfulReadingKind,
+  'doubtful-url': doubtfulReadingKind,
   'mixed-currencies': {
     severity: 'doubt',
     message: ({ first, other }: { first: string; other: string }) =>

@@ -7,7 +7,7 @@ import { asciiLowerCase, normalizeNewlines } from './characters';
 import type { TagName } from './tag-names';
 
 /** An attribute as written, from its name to its closing quote. */
-interface WrittenAttribute extends Range {
+interface RawAttribute extends Range {
   name: string;
   valueStart: number;
   valueEnd: number;
@@ -17,8 +17,8 @@ interface WrittenAttribute extends Range {
 const ATTRIBUTE = /([^\t\n\f\r />][^\t\n\f\r />=]*)(?:[\t\n\f\r ]*=[\t\n\f\r ]*("[^"]*"|'[^']*'|[^\t\n\f\r >]*))?/g;
 
 /** Returns the attributes of a complete start tag, including duplicates. Offsets are relative to the tag. */
-export function writtenAttributes(startTag: string): WrittenAttribute[] {
-  const attributes: WrittenAttribute[] = [];
+export function rawAttributesOf(startTag: string): RawAttribute[] {
+  const attributes: RawAttribute[] = [];
   ATTRIBUTE.lastIndex = endOfTagName(startTag, 1);
   for (let match; (match = ATTRIBUTE.exec(startTag));) {
     const [start, end, value] = [match.index, ATTRIBUTE.lastIndex, match[2] ?? ''];
@@ -30,10 +30,10 @@ export function writtenAttributes(startTag: string): WrittenAttribute[] {
 }
 
 /** Returns the attributes of a complete start tag as in the DOM: decoded, and only the first of each name. */
-function readAttributes(startTag: string): Token.Attribute[] {
+function parseAttributes(startTag: string): Token.Attribute[] {
   const names = new Set<string>();
   const attributes: Token.Attribute[] = [];
-  for (const { name, valueStart, valueEnd } of writtenAttributes(startTag)) {
+  for (const { name, valueStart, valueEnd } of rawAttributesOf(startTag)) {
     if (names.has(name)) continue;
     names.add(name);
     const value = normalizeNewlines(startTag.slice(valueStart, valueEnd));
@@ -55,18 +55,18 @@ export class LazyTag implements Token.TagToken {
     { name, id }: TagName,
     readonly selfClosing: boolean,
     /** The tag's source, or an empty string if the tag has no attributes. */
-    private readonly written: string,
+    private readonly source: string,
   ) {
     this.tagName = name;
     this.tagID = id;
   }
 
   get attrs(): Token.Attribute[] {
-    return (this.attributes ??= this.written ? readAttributes(this.written) : []);
+    return (this.attributes ??= this.source ? parseAttributes(this.source) : []);
   }
 
   /** The tag's source, or undefined once the attributes have been parsed. Always '' for a tag without attributes. */
-  get unread(): string | undefined {
-    return this.attributes && this.written ? undefined : this.written;
+  get unparsedSource(): string | undefined {
+    return this.attributes && this.source ? undefined : this.source;
   }
 }

@@ -56,16 +56,16 @@ function endOfValue(source: string, from: number): number {
  */
 export function endOfComment(source: string, from: number): number {
   if (source.startsWith('>', from) || source.startsWith('->', from)) return from;
-  return search(COMMENT_END, source, from)?.index ?? -1;
+  return execFrom(COMMENT_END, source, from)?.index ?? -1;
 }
 
 /** The offset of the end tag of a raw-text element. */
 export function endOfRawText(source: string, from: number, name: string): number {
-  if (name !== 'script') return search(endTagPattern(name), source, from)?.index ?? -1;
+  if (name !== 'script') return execFrom(endTagPattern(name), source, from)?.index ?? -1;
   // After `<!--`, a `<script` turns the next `</script` into ordinary text.
   let state: 'data' | 'escaped' | 'double-escaped' = 'data';
   for (let index = from; ;) {
-    const match = search(state === 'data' ? SCRIPT_MARK : ESCAPED_SCRIPT_MARK, source, index);
+    const match = execFrom(state === 'data' ? SCRIPT_MARK : ESCAPED_SCRIPT_MARK, source, index);
     if (!match) return -1;
     const [mark] = match;
     index = match.index + 2;
@@ -82,7 +82,7 @@ const SCRIPT_MARK = /<(?:!--|\/script[\t\n\f\r />])/gi;
 const ESCAPED_SCRIPT_MARK = /-->|<\/?script[\t\n\f\r />]/gi;
 const endTagPattern = memoize(16, (name) => new RegExp(`</${name}[\\t\\n\\f\\r />]`, 'gi'));
 
-function search(pattern: RegExp, source: string, from: number): RegExpExecArray | null {
+function execFrom(pattern: RegExp, source: string, from: number): RegExpExecArray | null {
   pattern.lastIndex = from;
   return pattern.exec(source);
 }

@@ -21,7 +21,7 @@ const NOT_SPACE = /[^\t\n\f\r ]/;
 const SPACE_OR_WORD = /([\t\n\f\r ]+)|[^\t\n\f\r ]+/y;
 
 /** Thrown for input on which the fast path cannot guarantee the same tree as parse5. */
-export class GaveUp extends Error {
+export class FastPathBailout extends Error {
   constructor(
     reason: string,
     readonly offset: number,
@@ -30,17 +30,17 @@ export class GaveUp extends Error {
   }
 }
 
-/** Returns exactly the tree that parse5 would build, or throws `GaveUp`. */
-export function parseFast(source: string, scripting: boolean, mayHoldNul = true): Document {
-  const nul = mayHoldNul ? source.indexOf('\0') : -1;
-  if (nul >= 0) throw new GaveUp('the page holds a NUL character', nul);
+/** Returns exactly the tree that parse5 would build, or throws `FastPathBailout`. */
+export function parseFast(source: string, scripting: boolean, mayContainNul = true): Document {
+  const nul = mayContainNul ? source.indexOf('\0') : -1;
+  if (nul >= 0) throw new FastPathBailout('the page holds a NUL character', nul);
   return new Scanner(source, new TreeBuilder(source, scripting)).run();
 }
 
 /** Finds each token's end with a search, to avoid looping over the characters of text, scripts and attribute values. */
 class Scanner {
   private readonly hasCarriageReturns: boolean;
-  private ampersand = -1;
+  private nextAmpersand = -1;
 
   constructor(
     private readonly source: string,
@@ -77,16 +77,16 @@ class Scanner {
     }
     if (next === QUESTION_MARK) return this.bogusComment(start, start + 1);
     if (source.startsWith('<!--', start)) {
-      const dataEnd = found(endOfComment(source, start + 4), 'a comment', start);
+      const dataEnd = foundOrBailOut(endOfComment(source, start + 4), 'a comment', start);
       return this.comment(start, start + 4, dataEnd);
     }
     if (asciiLowerCase(source.slice(start, start + 9)) === '<!doctype') {
-      const end = found(source.indexOf('>', start), 'the doctype', start) + 1;
+      const end = foundOrBailOut(source.indexOf('>', start), 'the doctype', start) + 1;
       this.builder.addDoctype(readDoctype(source.slice(start, end)), start, end);
       return end;
     }
     if (this.builder.tokenizer.inForeignNode && source.startsWith('<![CDATA[', start)) {
-      const dataEnd = found(source.indexOf(']]>', start), 'a CDATA section', start);
+      const dataEnd = foundOrBailOut(source.indexOf(']]>', start), 'a CDATA section', start);
       this.text(start + 9, dataEnd, true);
       return dataEnd + 3;
     }
@@ -95,26 +95,26 @@ class Scanner {
 
   private tag(type: Token.TagToken['type'], start: number, nameStart: number): number {
     const { source, builder } = this;
-    const nameEnd = found(endOfTagName(source, nameStart), 'a tag', start);
-    const close = found(endOfAttributes(source, nameEnd), 'a tag', start);
+    const nameEnd = foundOrBailOut(endOfTagName(source, nameStart), 'a tag', start);
+    const close = foundOrBailOut(endOfAttributes(source, nameEnd), 'a tag', start);
     const selfClosing = source.charCodeAt(close) === SLASH;
     const end = close + (selfClosing ? 2 : 1);
     const name = tagNameAt(source, nameStart, nameEnd);
-    const written = type === START_TAG && close > nameEnd ? source.slice(start, end) : '';
-    builder.addTag(new LazyTag(type, name, selfClosing, written), start, end);
+    const tagSource = type === START_TAG && close > nameEnd ? source.slice(start, end) : '';
+    builder.addTag(new LazyTag(type, name, selfClosing, tagSource), start, end);
     return builder.tokenizer.state === TokenizerMode.DATA ? end : this.rawText(name.name, start, end);
   }
 
   private rawText(name: string, tagStart: number, start: number): number {
-    if (name === 'plaintext') throw new GaveUp('the page uses <plaintext>', tagStart);
-    const end = found(endOfRawText(this.source, start, name), `<${name}>`, tagStart);
+    if (name === 'plaintext') throw new FastPathBailout('the page uses <plaintext>', tagStart);
+    const end = foundOrBailOut(endOfRawText(this.source, start, name), `<${name}>`, tagStart);
     this.text(start, end, !this.builder.decodesReferences);
     this.builder.tokenizer.state = TokenizerMode.DATA;
     return end;
   }
 
   private bogusComment(start: number, dataStart: number): number {
-    return this.comment(start, dataStart, found(this.source.indexOf('>', dataStart), 'a comment', start));
+    return this.comment(start, dataStart, foundOrBailOut(this.source.indexOf('>', dataStart), 'a comment', start));
   }
 
   private comment(start: number, dataStart: number, dataEnd: number): number {
@@ -151,11 +151,11 @@ class Scanner {
 
   /** Returns the offset of the next `&`. The result is cached, so one search serves all the text before that `&`. */
   private ampersandFrom(start: number): number {
-    if (this.ampersand < start) {
+    if (this.nextAmpersand < start) {
       const offset = this.source.indexOf('&', start);
-      this.ampersand = offset < 0 ? this.source.length : offset;
+      this.nextAmpersand = offset < 0 ? this.source.length : offset;
     }
-    return this.ampersand;
+    return this.nextAmpersand;
   }
 
   private slice(start: number, end: number): string {
@@ -171,7 +171,7 @@ function isLetter(code: number): boolean {
   return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 }
 
-function found(offset: number, what: string, start: number): number {
-  if (offset < 0) throw new GaveUp(`the page ends inside ${what}`, start);
+function foundOrBailOut(offset: number, what: string, start: number): number {
+  if (offset < 0) throw new FastPathBailout(`the page ends inside ${what}`, start);
   return offset;
 }

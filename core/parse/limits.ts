@@ -1,7 +1,7 @@
 // Limits on the size and complexity of a page, which bound the parser's time and memory.
 import type { Token } from 'parse5';
 import { Refusal } from '../errors';
-import { finding, type Place } from '../findings/findings';
+import { finding, type FindingLocation } from '../findings/findings';
 
 export const MAX_DEPTH = 20_000;
 export const MAX_NODES = 3_000_000;
@@ -22,11 +22,11 @@ export class Limits {
 
   countNode(offset: number): void {
     if (++this.nodes > this.maxNodes)
-      throw new Refusal(finding('too-many-nodes', { limit: this.maxNodes }, at(offset)));
+      throw new Refusal(finding('too-many-nodes', { limit: this.maxNodes }, locationAt(offset)));
   }
 
   checkDepth(depth: number, offset: number): void {
-    if (depth > MAX_DEPTH) throw new Refusal(finding('nesting-too-deep', { limit: MAX_DEPTH }, at(offset)));
+    if (depth > MAX_DEPTH) throw new Refusal(finding('nesting-too-deep', { limit: MAX_DEPTH }, locationAt(offset)));
   }
 
   /** To repair misnested tags, the tree builder copies an element, and processes its attributes again for each copy. */
@@ -41,10 +41,10 @@ export class Limits {
   }
 
   private checkSteps(cause: 'copies' | 'searches', offset: number): void {
-    if (this.steps > MAX_SEARCH_STEPS) throw new Refusal(finding('too-complex', { cause }, at(offset)));
+    if (this.steps > MAX_SEARCH_STEPS) throw new Refusal(finding('too-complex', { cause }, locationAt(offset)));
   }
 }
 
-function at(offset: number): Place {
+function locationAt(offset: number): FindingLocation {
   return { range: { start: offset, end: offset + 1 } };
 }

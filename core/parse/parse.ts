@@ -6,7 +6,7 @@ import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
 import type { ParserInfo } from '../result';
 import { normalizeNewlines } from './characters';
-import { GaveUp, parseFast } from './fast';
+import { FastPathBailout, parseFast } from './fast';
 import { parseBySpec } from './spec';
 import { Document, type Element, insert, type Parent, Text } from './tree';
 
@@ -20,9 +20,9 @@ export interface ParseOptions {
   /** The CSV delimiter, if the contract sets one. */
   delimiter?: string;
   /** False if the caller knows that the source has no NUL character. */
-  mayHoldNul?: boolean;
+  mayContainNul?: boolean;
   /** Called before each parser starts, so that the result names the parser even if parsing throws. */
-  onPath?: (parser: ParserInfo) => void;
+  onParserStart?: (parser: ParserInfo) => void;
 }
 
 const NO_ATTRIBUTES: Element['tag'] = { attrs: [] };
@@ -34,9 +34,12 @@ const VERSIONS = {
 };
 
 /** Parses HTML. Throws a `Refusal` if a limit is exceeded, or if the fast path is forced and gives up. */
-export function parse(source: string, { parser, scripting, mayHoldNul = true, onPath }: ParseOptions): Document {
+export function parse(
+  source: string,
+  { parser, scripting, mayContainNul = true, onParserStart }: ParseOptions,
+): Document {
   const reportParser = (name: ParserInfo['name'], reason: string): void =>
-    onPath?.({ name, version: VERSIONS[name], reason });
+    onParserStart?.({ name, version: VERSIONS[name], reason });
   if (!source.includes('<')) {
     reportParser('plain', 'the input has no markup');
     return plainDocument(source, false);
@@ -47,9 +50,9 @@ export function parse(source: string, { parser, scripting, mayHoldNul = true, on
   }
   try {
     reportParser('fast', parser === 'fast' ? 'requested' : 'default');
-    return parseFast(source, scripting, mayHoldNul);
+    return parseFast(source, scripting, mayContainNul);
   } catch (error) {
-    if (!(error instanceof GaveUp)) throw error;
+    if (!(error instanceof FastPathBailout)) throw error;
     if (parser === 'fast') {
       const range = { start: error.offset, end: error.offset + 1 };
       throw new Refusal(finding('fast-path-gave-up', { reason: error.message }, { rule: 'parser', range }));
@@ -60,12 +63,12 @@ export function parse(source: string, { parser, scripting, mayHoldNul = true, on
 }
 
 /** Builds a document whose body contains the source as plain text. */
-export function parseLiteral(source: string): Document {
+export function parsePlainText(source: string): Document {
   return plainDocument(source, true);
 }
 
 /** Adds `html`, `head` and `body` to an empty document, so that selectors match as in a browser. Returns the body. */
-export function implyBody(document: Document): Element {
+export function appendImpliedBody(document: Document): Element {
   const root = appendImplied(document, document, 'html', 0);
   appendImplied(document, root, 'head', 0);
   return appendImplied(document, root, 'body', 0);
@@ -80,7 +83,7 @@ export function appendImplied(document: Document, parent: Parent, name: string, 
 
 function plainDocument(source: string, isLiteral: boolean): Document {
   const document = new Document(source);
-  const body = implyBody(document);
+  const body = appendImpliedBody(document);
   document.isPlain = true;
   for (const { 0: run, index } of source.matchAll(/[^\0]+/g)) {
     const text = normalizeNewlines(run);

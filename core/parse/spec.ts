@@ -1,7 +1,7 @@
 // The spec path: parses HTML with parse5's tokenizer, which handles every input.
 import { Token, Tokenizer } from 'parse5';
 import { memoize } from '../memo';
-import { detached } from '../result';
+import { copyString } from '../result';
 import type { Document } from './tree';
 import { TreeBuilder } from './tree-builder';
 
@@ -41,13 +41,13 @@ export function parseBySpec(source: string, scripting: boolean): Document {
 
 /** Returns the token for a `<!doctype …>`. Nearly all pages use one of a few doctypes, so short ones are cached. */
 export function readDoctype(declaration: string): Token.DoctypeToken {
-  return declaration.length > MAX_REMEMBERED_DOCTYPE
+  return declaration.length > MAX_CACHED_DOCTYPE_LENGTH
     ? tokenizeDoctype(declaration)
-    : knownDoctype(detached(declaration));
+    : cachedDoctype(copyString(declaration));
 }
 
-const MAX_REMEMBERED_DOCTYPE = 200;
-const knownDoctype = memoize(32, tokenizeDoctype);
+const MAX_CACHED_DOCTYPE_LENGTH = 200;
+const cachedDoctype = memoize(32, tokenizeDoctype);
 
 function tokenizeDoctype(declaration: string): Token.DoctypeToken {
   let doctype: Token.DoctypeToken | undefined;

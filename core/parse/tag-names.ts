@@ -9,7 +9,7 @@ export interface TagName {
 
 const SLOT_MASK = 0x3ff;
 /** Indexed by a hash of the name. On a collision, the newer name replaces the older. */
-const remembered = Array.from<TagName | undefined>({ length: SLOT_MASK + 1 });
+const cache = Array.from<TagName | undefined>({ length: SLOT_MASK + 1 });
 
 /**
  * Returns the tag name between two offsets. A page repeats a few short names, so they are looked up without being
@@ -18,13 +18,13 @@ const remembered = Array.from<TagName | undefined>({ length: SLOT_MASK + 1 });
 export function tagNameAt(source: string, start: number, end: number): TagName {
   let slot = 0;
   for (let index = start; index < end; index++) slot = (slot * 33 + (source.charCodeAt(index) | 0x20)) & SLOT_MASK;
-  const known = remembered[slot];
-  if (known && isWrittenAt(known.name, source, start, end)) return known;
-  const name = interned(asciiLowerCase(source.slice(start, end)));
-  return (remembered[slot] = { name, id: html.getTagID(name) });
+  const cached = cache[slot];
+  if (cached && matchesSourceAt(cached.name, source, start, end)) return cached;
+  const name = intern(asciiLowerCase(source.slice(start, end)));
+  return (cache[slot] = { name, id: html.getTagID(name) });
 }
 
-function isWrittenAt(name: string, source: string, start: number, end: number): boolean {
+function matchesSourceAt(name: string, source: string, start: number, end: number): boolean {
   if (name.length !== end - start) return false;
   for (let index = start; index < end; index++) {
     const code = source.charCodeAt(index);
@@ -36,6 +36,6 @@ function isWrittenAt(name: string, source: string, start: number, end: number): 
 /**
  * Returns V8's interned copy of the text, by using it as a property key. A slice would keep the whole page in memory.
  */
-export function interned(text: string): string {
+export function intern(text: string): string {
   return Object.keys({ [text]: true })[0]!;
 }

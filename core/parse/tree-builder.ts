@@ -10,15 +10,15 @@ const { TokenType } = Token;
 const { P } = html.TAG_ID;
 
 /** Common elements whose start tag only opens the element, as long as no `p` is open. */
-const PLAINLY_OPENED = new Set('div p ul ol dl section article'.split(' ').map(html.getTagID));
+const SIMPLE_START_TAGS = new Set('div p ul ol dl section article'.split(' ').map(html.getTagID));
 
 /** Common elements whose end tag only closes the element, as long as that element is the current node. */
-const PLAINLY_CLOSED = new Set(
+const SIMPLE_END_TAGS = new Set(
   'div span p li ul ol dl dd dt h1 h2 h3 h4 h5 h6 section article label sup button'.split(' ').map(html.getTagID),
 );
 
 /** All elements without attributes share this tag, so that their tokens need not be kept. */
-const BARE_TAG = new LazyTag(TokenType.START_TAG, { name: '', id: html.TAG_ID.UNKNOWN }, false, '');
+const TAG_WITHOUT_ATTRIBUTES = new LazyTag(TokenType.START_TAG, { name: '', id: html.TAG_ID.UNKNOWN }, false, '');
 
 /**
  * A larger page gets its list of elements from a walk, when needed. Growing a huge array in a worker that is short of
@@ -39,13 +39,13 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private tag: Token.TagToken | null = null;
   private tokenStart = 0;
   private tokenEnd = 0;
-  private pendingEnds = 0;
+  private pendingEofCalls = 0;
   private readonly elements: Element[] = [];
   /**
    * True while `elements` has every element, in document order. It turns false when an element is moved or is inserted
    * before another, and when the list is full.
    */
-  private isListUsable = true;
+  private isElementListValid = true;
 
   constructor(source: string, scriptingEnabled: boolean) {
     const treeAdapter = createTreeAdapter({
@@ -53,8 +53,8 @@ export class TreeBuilder extends Parser<TreeTypes> {
         this.limits.countCopy(attrs, this.tokenStart);
         return this.createElement(name, namespace, { attrs });
       },
-      onMove: () => (this.isListUsable = false),
-      comment: (value) => this.counted(new Comment(value, this.tokenStart, this.tokenEnd)),
+      onMove: () => (this.isElementListValid = false),
+      comment: (value) => this.countNode(new Comment(value, this.tokenStart, this.tokenEnd)),
     });
     super({ scriptingEnabled, treeAdapter }, new Document(source));
     this.limits = new Limits(source.length);
@@ -80,7 +80,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   }
 
   addTag(token: Token.TagToken, start: number, end: number): void {
-    this.enter(token, start, end);
+    this.setCurrentToken(token, start, end);
     this.limits.countSearch(this.openElements.stackTop, start);
     if (token.type === TokenType.START_TAG) this.addStartTag(token);
     else if (this.onlyClosesCurrent(token)) this.openElements.pop();
@@ -88,17 +88,17 @@ export class TreeBuilder extends Parser<TreeTypes> {
   }
 
   addComment(data: string, start: number, end: number): void {
-    this.enter(null, start, end);
+    this.setCurrentToken(null, start, end);
     this.onComment({ type: TokenType.COMMENT, data, location: null });
   }
 
   addDoctype(token: Token.DoctypeToken, start: number, end: number): void {
-    this.enter(null, start, end);
+    this.setCurrentToken(null, start, end);
     this.onDoctype({ ...token, location: null });
   }
 
   addText(type: Token.CharacterToken['type'], chars: string, start: number, end: number, literal: boolean): void {
-    this.enter(null, start, end);
+    this.setCurrentToken(null, start, end);
     if (type !== TokenType.NULL_CHARACTER && this.isInPlainBody) {
       const isBlank = type === TokenType.WHITESPACE_CHARACTER;
       this._reconstructActiveFormattingElements();
@@ -129,17 +129,17 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   finish(): Document {
     const { length } = this.document.source;
-    this.enter(null, length, length);
+    this.setCurrentToken(null, length, length);
     this.onEof({ type: TokenType.EOF, location: null });
     while (this.openElements.stackTop >= 0) this.openElements.pop();
-    if (this.isListUsable && !this.document.hasTemplates) this.document.knownElements = this.elements;
+    if (this.isElementListValid && !this.document.hasTemplates) this.document.cachedElements = this.elements;
     return this.document;
   }
 
   /** parse5 calls `onEof` recursively, as its last step, for each open template. A loop avoids a stack overflow. */
   override onEof(token: Token.EOFToken): void {
-    if (++this.pendingEnds > 1) return;
-    for (; this.pendingEnds > 0; this.pendingEnds--) super.onEof(token);
+    if (++this.pendingEofCalls > 1) return;
+    for (; this.pendingEofCalls > 0; this.pendingEofCalls--) super.onEof(token);
   }
 
   override _appendElement(token: Token.TagToken, namespace: html.NS): void {
@@ -189,13 +189,13 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private addStartTag(token: Token.TagToken): void {
     const { tagIDs, stackTop } = this.openElements;
     // This search for an open `p` is much faster than parse5's, which also checks the scope.
-    const onlyOpens = PLAINLY_OPENED.has(token.tagID) && this.isInPlainBody && tagIDs.lastIndexOf(P, stackTop) < 0;
+    const onlyOpens = SIMPLE_START_TAGS.has(token.tagID) && this.isInPlainBody && tagIDs.lastIndexOf(P, stackTop) < 0;
     if (onlyOpens) this._insertElement(token, html.NS.HTML);
     else this.onStartTag(token);
   }
 
   private onlyClosesCurrent({ tagID }: Token.TagToken): boolean {
-    return tagID === this.openElements.currentTagId && PLAINLY_CLOSED.has(tagID) && this.isInPlainBody;
+    return tagID === this.openElements.currentTagId && SIMPLE_END_TAGS.has(tagID) && this.isInPlainBody;
   }
 
   private insertText(parent: Parent, before: Element | null, text: Text): void {
@@ -204,35 +204,35 @@ export class TreeBuilder extends Parser<TreeTypes> {
       previous.value += text.value;
       previous.end = text.end;
       previous.isBlank &&= text.isBlank;
-    } else insert(parent, this.counted(text), before);
+    } else insert(parent, this.countNode(text), before);
   }
 
-  private enter(tag: Token.TagToken | null, start: number, end: number): void {
+  private setCurrentToken(tag: Token.TagToken | null, start: number, end: number): void {
     this.tag = tag;
     this.tokenStart = start;
     this.tokenEnd = end;
   }
 
   private attach(token: Token.TagToken, namespace: html.NS): Element {
-    const tag = (token as Element['tag']).unread === '' && !token.selfClosing ? BARE_TAG : token;
+    const tag = (token as Element['tag']).unparsedSource === '' && !token.selfClosing ? TAG_WITHOUT_ATTRIBUTES : token;
     const element = this.createElement(token.tagName, namespace, tag);
     // When a formatting element is reopened, parse5 passes its original token again.
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
-    else if (tag !== BARE_TAG) this.document.sharesAttributes = true;
+    else if (tag !== TAG_WITHOUT_ATTRIBUTES) this.document.sharesAttributes = true;
     const { parent, beforeElement } = this._getInsertionLocation();
-    if (beforeElement) this.isListUsable = false;
+    if (beforeElement) this.isElementListValid = false;
     insert(parent, element, beforeElement);
     return element;
   }
 
   private createElement(name: string, namespace: html.NS, tag: Element['tag']): Element {
-    const element = this.counted(this.document.createElement(name, namespace, tag, this.tokenStart));
+    const element = this.countNode(this.document.createElement(name, namespace, tag, this.tokenStart));
     if (this.elements.length < MAX_LISTED_ELEMENTS) this.elements.push(element);
-    else this.isListUsable = false;
+    else this.isElementListValid = false;
     return element;
   }
 
-  private counted<T>(node: T): T {
+  private countNode<T>(node: T): T {
     this.limits.countNode(this.tokenStart);
     return node;
   }
@@ -290,7 +290,7 @@ function createTreeAdapter(factory: NodeFactory): TreeAdapter<TreeTypes> {
     setDocumentMode: (document, mode) => void (document.mode = mode),
     setDocumentType: () => {},
     adoptAttributes(element, attrs) {
-      if (element.tag.unread === '') element.tag = { attrs: [], selfClosing: element.tag.selfClosing };
+      if (element.tag.unparsedSource === '') element.tag = { attrs: [], selfClosing: element.tag.selfClosing };
       const names = adoptedNames.get(element) ?? new Set(element.tag.attrs.map(({ name }) => name));
       adoptedNames.set(element, names);
       for (const attribute of attrs) {

@@ -29,7 +29,7 @@ export class Element {
     public tag: {
       readonly attrs: Token.Attribute[];
       readonly selfClosing?: boolean;
-      readonly unread?: string;
+      readonly unparsedSource?: string;
       /** True for an XML element inside running text. */
       isInline?: boolean;
     },
@@ -65,21 +65,22 @@ export class Element {
   }
 
   attribute(name: string): string | undefined {
-    if (this.tag.unread === '') return undefined;
+    if (this.tag.unparsedSource === '') return undefined;
     const exact = this.isXml ? this.xmlAttribute(name) : undefined;
     if (exact !== undefined) return exact;
     for (const attribute of this.tag.attrs) {
-      const written = attribute.prefix ? `${attribute.prefix}:${attribute.name}` : attribute.name;
+      const qualifiedName = attribute.prefix ? `${attribute.prefix}:${attribute.name}` : attribute.name;
       // Only SVG and MathML have camel-case names.
-      if (written === name || (!this.isHtml && written.toLowerCase() === name.toLowerCase())) return attribute.value;
+      if (qualifiedName === name || (!this.isHtml && qualifiedName.toLowerCase() === name.toLowerCase()))
+        return attribute.value;
     }
     return undefined;
   }
 
   /** Looks up an attribute by its case-sensitive name. A prefix may be written as in a selector: `xml|lang`. */
   xmlAttribute(name: string): string | undefined {
-    const written = name.replace('|', ':');
-    return this.tag.attrs.find((attribute) => attribute.name === written)?.value;
+    const qualifiedName = name.replace('|', ':');
+    return this.tag.attrs.find((attribute) => attribute.name === qualifiedName)?.value;
   }
 }
 
@@ -152,7 +153,7 @@ export class Document {
   readonly missingParts: MissingPart[] = [];
   readonly baseChanges: BaseChange[] = [];
   /** The cache of `elements`. A parser that created the elements in document order sets this, which saves a walk. */
-  knownElements: Element[] | undefined;
+  cachedElements: Element[] | undefined;
   private order: Map<Node, Range> | undefined;
 
   constructor(readonly source: string) {}
@@ -165,7 +166,7 @@ export class Document {
 
   /** Every element that a selector can reach, in document order. */
   get elements(): readonly Element[] {
-    return (this.knownElements ??= descendantsOf(this));
+    return (this.cachedElements ??= descendantsOf(this));
   }
 
   /**
@@ -184,9 +185,9 @@ function numberNodes(document: Document): Map<Node, Range> {
   for (let node = document.first; node;) {
     order.set(node, { start: count++, end: count });
     let next: Node | null = node.kind === 'element' ? node.first : null;
-    for (let left: Node | undefined = node; !next && left; left = parentOf(left)) {
-      order.get(left)!.end = count++;
-      next = left.next;
+    for (let exited: Node | undefined = node; !next && exited; exited = parentOf(exited)) {
+      order.get(exited)!.end = count++;
+      next = exited.next;
     }
     node = next;
   }

@@ -4,11 +4,11 @@ import { entriesOf } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
 import { Refusal } from '../errors';
 import type { Expression } from '../expressions/syntax';
-import { Filler } from './fill';
+import { PlaceholderFiller } from './fill';
 import { isWebAddress } from './request';
 
 const CLOCK_NAMES = new Set(['now', 'today', 'Date']);
-const ANY_TIME = '2000-01-01T00:00:00Z';
+const DUMMY_TIME = '2000-01-01T00:00:00Z';
 
 type AddressConfig = Pick<Config, 'url' | 'vars'>;
 
@@ -25,23 +25,25 @@ export function baseAddress(config: AddressConfig, now: string): string | undefi
  * on `before` are left as written, so that the URL is the same in every run.
  */
 export function jobAddress(config: AddressConfig): string | undefined {
-  return addressesOf(config, ANY_TIME, ({ names }) => !names.some(({ name }) => CLOCK_NAMES.has(name)))[0];
+  return addressesOf(config, DUMMY_TIME, ({ names }) => !names.some(({ name }) => CLOCK_NAMES.has(name)))[0];
 }
 
 /** Returns the origins of `url`, as far as they are known before a run. */
-export function writtenOrigins(config: AddressConfig, now: string): string[] {
+export function declaredOrigins(config: AddressConfig, now: string): string[] {
   return addressesOf(config, now, () => true, Infinity).map((address) => new URL(address).origin);
 }
 
 function addressesOf(
   { url, vars }: AddressConfig,
   now: string,
-  isFilled: (expression: Expression) => boolean,
+  shouldEvaluate: (expression: Expression) => boolean,
   limit = 1,
 ): string[] {
-  const filled = (expression: Expression, rule: string): string[] | undefined => {
+  const tryEvaluate = (expression: Expression, rule: string): string[] | undefined => {
     try {
-      return isFilled(expression) ? new Filler(vars, { now }).texts(`{{ ${expression.code} }}`, rule) : undefined;
+      return shouldEvaluate(expression)
+        ? new PlaceholderFiller(vars, { now }).texts(`{{ ${expression.code} }}`, rule)
+        : undefined;
     } catch (error) {
       if (error instanceof Refusal) return undefined;
       throw error;
@@ -50,11 +52,11 @@ function addressesOf(
   return entriesOf(url ?? [], 'url')
     .slice(0, limit)
     .flatMap(({ value, rule }) => {
-      const whole = wholeExpressionOf(value);
-      if (whole) return filled(whole, rule)?.filter(isWebAddress) ?? [];
+      const wholeExpression = wholeExpressionOf(value);
+      if (wholeExpression) return tryEvaluate(wholeExpression, rule)?.filter(isWebAddress) ?? [];
       const pieces = piecesOf(value).map((piece) => {
         if (typeof piece === 'string') return piece;
-        return encodeURIComponent((filled(piece, rule)?.join() ?? `{{ ${piece.code} }}`).toWellFormed());
+        return encodeURIComponent((tryEvaluate(piece, rule)?.join() ?? `{{ ${piece.code} }}`).toWellFormed());
       });
       return pieces.join('');
     });

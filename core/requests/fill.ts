@@ -15,7 +15,7 @@ import type { Headers, RequestContext, RequestInput } from './request';
 /** The characters that Node allows in a header value. */
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
 const DOT_SEGMENT = /(?:^|[/\\]|%2f|%5c)(?:\.|%2e){1,2}(?:$|[/\\;]|%2f|%5c|%3b)/i;
-const ANY_BASE = 'https://base.invalid/';
+const DUMMY_BASE_URL = 'https://base.invalid/';
 
 /** A request body with its placeholders filled in. */
 export interface Body {
@@ -23,10 +23,10 @@ export interface Body {
   json?: FieldValue;
 }
 
-export class Filler {
+export class PlaceholderFiller {
   readonly inputs: RequestInput[] = [];
   /** True once an expression that uses `paging` has returned null, as a cursor does on the last page. */
-  hasEnded = false;
+  isPastLastPage = false;
 
   /** `paging` contains the variables that change from page to page, such as `page` and `top`. */
   constructor(
@@ -41,15 +41,15 @@ export class Filler {
 
   text(written: string, rule: string): string {
     return piecesOf(written)
-      .map((piece) => this.piece(piece, rule))
+      .map((piece) => this.fillPiece(piece, rule))
       .join('');
   }
 
   /** Like `text`, but a string that is a single expression may return a list of texts. */
   texts(written: string, rule: string): string[] {
-    const whole = wholeExpressionOf(written);
-    if (!whole) return [this.text(written, rule)];
-    return [this.evaluate(whole, rule)].flat().map((value) => this.scalar(value, whole, rule));
+    const wholeExpression = wholeExpressionOf(written);
+    if (!wholeExpression) return [this.text(written, rule)];
+    return [this.evaluate(wholeExpression, rule)].flat().map((value) => this.scalarText(value, wholeExpression, rule));
   }
 
   /** Fills in a URL. Only an expression that makes up the whole string may return several URLs or choose the host. */
@@ -63,7 +63,7 @@ export class Filler {
     const entries = Object.entries(written).map(([name, text]): [string, string] => {
       const rule = formatPath(['request', 'headers', name]);
       const pieces = piecesOf(text).map((piece) => {
-        const value = this.piece(piece, rule);
+        const value = this.fillPiece(piece, rule);
         // Only expression results are checked here. An invalid character in literal text or in a secret is a usage
         // error, which the download session reports.
         if (typeof piece !== 'string' && !HEADER_VALUE.test(value)) throw invalidRequest({ cause: 'header' }, rule);
@@ -78,15 +78,15 @@ export class Filler {
     if (json !== undefined) return { json: this.json(json, `${rule}.json`, '') };
     const entries = Object.entries(form ?? {}).map(([name, written]): [string, string[]] => [
       name,
-      entriesOf(written, ruleIn(`${rule}.form`, name)).flatMap((entry) =>
-        this.texts(entry.value, entry.rule).map((value) => this.entered(name, value, this.isSecretName(name))),
+      entriesOf(written, childRule(`${rule}.form`, name)).flatMap((entry) =>
+        this.texts(entry.value, entry.rule).map((value) => this.recordInput(name, value, this.isSecretName(name))),
       ),
     ]);
     return { form: form && Object.fromEntries(entries) };
   }
 
   /** Records a value in `inputs`, and returns the value to send. A secret is redacted if the request is public. */
-  entered(name: string, value: string, isSecret: boolean): string {
+  recordInput(name: string, value: string, isSecret: boolean): string {
     this.inputs.push({ name, value, isSecret });
     return isSecret && this.isPublic ? REDACTED : value;
   }
@@ -97,41 +97,46 @@ export class Filler {
   }
 
   private json(written: FieldValue, rule: string, name: string): FieldValue {
-    if (Array.isArray(written)) return written.map((item, index) => this.json(item, ruleIn(rule, index), name));
+    if (Array.isArray(written)) return written.map((item, index) => this.json(item, childRule(rule, index), name));
     if (typeof written === 'object' && written !== null) {
-      const members = Object.entries(written).map(([key, item]) => [key, this.json(item, ruleIn(rule, key), key)]);
+      const members = Object.entries(written).map(([key, item]) => [key, this.json(item, childRule(rule, key), key)]);
       return Object.fromEntries(members) as Fields;
     }
-    const whole = typeof written === 'string' ? wholeExpressionOf(written) : undefined;
-    const value = whole ? this.evaluate(whole, rule) : typeof written === 'string' ? this.text(written, rule) : written;
+    const wholeExpression = typeof written === 'string' ? wholeExpressionOf(written) : undefined;
+    const value = wholeExpression
+      ? this.evaluate(wholeExpression, rule)
+      : typeof written === 'string'
+        ? this.text(written, rule)
+        : written;
     if (value === null || typeof value === 'boolean') return value;
     const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
-    return this.entered(name, text, this.isSecretName(name)) === text ? value : REDACTED;
+    return this.recordInput(name, text, this.isSecretName(name)) === text ? value : REDACTED;
   }
 
   private address(written: string, rule: string): string {
     let address = '';
-    let outline = '';
-    const computed: Range[] = [];
+    let addressWithDummies = '';
+    const expressionRanges: Range[] = [];
     for (const piece of piecesOf(written)) {
-      const text = this.piece(piece, rule, (value) => encodeURIComponent(value.toWellFormed()));
-      if (typeof piece !== 'string') computed.push({ start: address.length, end: address.length + text.length });
+      const text = this.fillPiece(piece, rule, (value) => encodeURIComponent(value.toWellFormed()));
+      if (typeof piece !== 'string')
+        expressionRanges.push({ start: address.length, end: address.length + text.length });
       address += text;
-      outline += typeof piece === 'string' ? text : '0';
+      addressWithDummies += typeof piece === 'string' ? text : '0';
     }
-    if (this.hasEnded) return address;
+    if (this.isPastLastPage) return address;
     for (const { 0: segment, index } of address.split(/[?#]/, 1)[0]!.matchAll(/[^/\\]+/g)) {
-      const isComputed = computed.some(({ start, end }) => start <= index + segment.length && end >= index);
+      const isComputed = expressionRanges.some(({ start, end }) => start <= index + segment.length && end >= index);
       if (isComputed && DOT_SEGMENT.test(segment)) throw invalidRequest({ cause: 'path' }, rule);
     }
     // In a relative URL, an empty value can leave two slashes at the start, which would change the host.
-    if (originOf(address) !== originOf(outline)) throw invalidRequest({ cause: 'host' }, rule);
+    if (originOf(address) !== originOf(addressWithDummies)) throw invalidRequest({ cause: 'host' }, rule);
     return address;
   }
 
-  private piece(piece: string | Expression, rule: string, encode = (value: string): string => value): string {
+  private fillPiece(piece: string | Expression, rule: string, encode = (value: string): string => value): string {
     if (typeof piece === 'string') return this.context.fill?.(piece, rule, encode) ?? piece;
-    return encode(this.scalar(this.evaluate(piece, rule), piece, rule));
+    return encode(this.scalarText(this.evaluate(piece, rule), piece, rule));
   }
 
   private evaluate(expression: Expression, rule: string): FieldValue {
@@ -139,13 +144,13 @@ export class Filler {
     const evaluation = evaluate(expression, { now: this.context.now, shared, rule });
     if ('problem' in evaluation) throw invalidRequest({ code: expression.code, problem: evaluation.problem }, rule);
     const isPaging = 'top' in this.paging && expression.names.some(({ name }) => Object.hasOwn(this.paging, name));
-    if (isPaging && evaluation.value === null) this.hasEnded = true;
+    if (isPaging && evaluation.value === null) this.isPastLastPage = true;
     return evaluation.value;
   }
 
-  private scalar(value: FieldValue, { code }: Expression, rule: string): string {
+  private scalarText(value: FieldValue, { code }: Expression, rule: string): string {
     if (typeof value !== 'object') return String(value);
-    if (value === null && this.hasEnded) return '';
+    if (value === null && this.isPastLastPage) return '';
     const problem =
       value === null
         ? "gives null, where a text or number is needed. If that may be, give it a default: ?? ''"
@@ -158,11 +163,11 @@ export function invalidRequest(data: DataOf<'invalid-request'>, rule: string): R
   return new Refusal(finding('invalid-request', data, { rule, path: rule }));
 }
 
-export function ruleIn(rule: string, key: string | number): string {
+export function childRule(rule: string, key: string | number): string {
   return formatPath([...parsePath(rule), key]);
 }
 
 function originOf(address: string): string | undefined {
-  const resolved = resolveUrl(address, ANY_BASE);
+  const resolved = resolveUrl(address, DUMMY_BASE_URL);
   return resolved && new URL(resolved).origin;
 }

@@ -4,25 +4,25 @@ import { topLists, topManyValues } from '../contract/plan';
 import { wholeExpressionOf } from '../contract/request-plan';
 import { entriesOf } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
-import { namesFromBefore } from '../contract/variables';
+import { beforeFieldNames } from '../contract/variables';
 import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
-import { writtenOrigins } from './address';
-import { type Body, Filler, invalidRequest } from './fill';
+import { declaredOrigins } from './address';
+import { type Body, PlaceholderFiller, invalidRequest } from './fill';
 import { type Headers, isWebAddress, maySendHeadersTo, type Request, type RequestContext } from './request';
 
 /**
- * Returns one request per URL. `typedAddress` overrides `url`, and its placeholders are not filled in. With `submit`,
+ * Returns one request per URL. `addressOverride` overrides `url`, and its placeholders are not filled in. With `submit`,
  * the requests fetch the pages that contain the form. Throws a `Refusal`.
  */
-export function firstRequests(contract: Contract, context: RequestContext, typedAddress?: string): Request[] {
+export function firstRequests(contract: Contract, context: RequestContext, addressOverride?: string): Request[] {
   const { config } = contract;
-  const addresses = typedAddress === undefined ? addressesOf(contract, context) : [typedAddress];
+  const addresses = addressOverride === undefined ? addressesOf(contract, context) : [addressOverride];
   const headers = contractHeaders(config, context);
-  const filler = new Filler(config.vars, context);
+  const filler = new PlaceholderFiller(config.vars, context);
   const body = filler.body(config.request, 'request');
   return addresses.map((url) => {
-    const request = requestWith(url, body);
+    const request = buildRequest(url, body);
     return {
       ...request,
       headers: 'content-type' in headers ? headers : { ...headers, ...request.headers },
@@ -32,10 +32,10 @@ export function firstRequests(contract: Contract, context: RequestContext, typed
 }
 
 export function contractHeaders({ vars, request }: Config, context: RequestContext): Headers {
-  return new Filler(vars, context).headers(request.headers);
+  return new PlaceholderFiller(vars, context).headers(request.headers);
 }
 
-export function requestWith(url: string, { form, json }: Body): Request {
+export function buildRequest(url: string, { form, json }: Body): Request {
   if (json !== undefined)
     return { method: 'POST', url, headers: { 'content-type': 'application/json' }, body: JSON.stringify(json) };
   if (!form) return { method: 'GET', url, headers: {} };
@@ -46,12 +46,13 @@ export function requestWith(url: string, { form, json }: Body): Request {
 
 function addressesOf(contract: Contract, context: RequestContext): string[] {
   const { url, vars, fields } = contract.config;
-  const fromPages = namesFromBefore(contract);
+  const beforeNames = beforeFieldNames(contract);
   const addresses = entriesOf(url ?? [], 'url').flatMap(({ value, rule }) => {
-    const filled = new Filler(vars, context).addresses(value, rule);
-    const whole = wholeExpressionOf(value);
-    if (whole && !filled.every(isWebAddress)) throw invalidRequest({ cause: 'address' }, rule);
-    if (whole?.names.some(({ name }) => fromPages.includes(name))) checkOrigins(filled, contract, context.now, rule);
+    const filled = new PlaceholderFiller(vars, context).addresses(value, rule);
+    const wholeExpression = wholeExpressionOf(value);
+    if (wholeExpression && !filled.every(isWebAddress)) throw invalidRequest({ cause: 'address' }, rule);
+    if (wholeExpression?.names.some(({ name }) => beforeNames.includes(name)))
+      checkOrigins(filled, contract, context.now, rule);
     return filled;
   });
   const distinct = [...new Set(addresses)];
@@ -65,7 +66,7 @@ function addressesOf(contract: Contract, context: RequestContext): string[] {
 
 /** A URL that came from a `before` page is treated like a link on that page: its origin must be allowed. */
 function checkOrigins(addresses: string[], { config, before = [] }: Contract, now: string, rule: string): void {
-  const earlier = before.flatMap(({ contract }) => [writtenOrigins(contract.config, now), contract.config.origins]);
+  const earlier = before.flatMap(({ contract }) => [declaredOrigins(contract.config, now), contract.config.origins]);
   const allowed = [config.origins, ...earlier].flat();
   const other = addresses.find((address) => !allowed.some((origin) => maySendHeadersTo(origin, address)));
   if (other) throw new Refusal(finding('other-origin', { via: 'link', origin: new URL(other).origin }, { rule }));

@@ -1,7 +1,7 @@
 // Implements the HTML standard's rules for form controls: which controls belong to a form, and what each sends by
 // default.
 import { ancestorsOf, descendantsOf, type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
-import { has, isDisabled, isDisabledChoice } from '../select/states';
+import { hasAttribute, isDisabled, isDisabledOption } from '../select/states';
 
 const CONTROL_NAMES = new Set(['input', 'select', 'textarea', 'button']);
 const FLOAT = /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i;
@@ -28,7 +28,7 @@ export function isSubmitButton({ type }: Control): boolean {
   return type === 'submit' || type === 'image';
 }
 
-export function isBox({ type }: Control): boolean {
+export function isCheckable({ type }: Control): boolean {
   return type === 'checkbox' || type === 'radio';
 }
 
@@ -36,12 +36,12 @@ export function isBox({ type }: Control): boolean {
 export function controlsOf(form: Element, document: Document): Control[] {
   const id = form.attribute('id');
   const isNamedById = Boolean(id) && document.elements.find((element) => element.attribute('id') === id) === form;
-  const writtenEnd = writtenEndOf(form, document);
+  const sourceEnd = sourceEndOf(form, document);
   const belongs = (element: Element): boolean => {
-    const named = element.attribute('form');
-    if (named !== undefined) return isNamedById && named === id;
-    const around = ancestorsOf(element).find(isForm);
-    return around ? around === form : element.start > form.start && element.start < writtenEnd;
+    const formId = element.attribute('form');
+    if (formId !== undefined) return isNamedById && formId === id;
+    const enclosingForm = ancestorsOf(element).find(isForm);
+    return enclosingForm ? enclosingForm === form : element.start > form.start && element.start < sourceEnd;
   };
   return document.elements
     .filter((element) => element.isHtml && CONTROL_NAMES.has(element.name) && belongs(element))
@@ -58,7 +58,7 @@ export function controlsOf(form: Element, document: Document): Control[] {
  * Returns the offset where the form ends in the source. The parser closes the form in `<table><form><tr>` immediately,
  * but a browser still associates every control up to `</form>` with that form.
  */
-function writtenEndOf(form: Element, { source }: Document): number {
+function sourceEndOf(form: Element, { source }: Document): number {
   if (form.endTagStart >= 0) return form.endTagStart;
   const endTag = /<!--[^]*?(?:-->|$)|<script[^]*?(?:<\/script|$)|(<\/form[\s/>])/gi;
   endTag.lastIndex = form.startTagEnd;
@@ -79,14 +79,14 @@ function typeOf(element: Element): string {
 export function initialValues(controls: readonly Control[]): Map<Control, string[]> {
   const checkedRadios = new Map(
     controls
-      .filter(({ type, element }) => type === 'radio' && has(element, 'checked'))
+      .filter(({ type, element }) => type === 'radio' && hasAttribute(element, 'checked'))
       .map((radio) => [radio.name, radio]),
   );
   const valuesOf = (control: Control): string[] => {
     const { type, name, element, isDisabled } = control;
     if (isDisabled || isSubmitButton(control)) return [];
     if (type === 'radio') return checkedRadios.get(name) === control ? [valueOf(control)] : [];
-    if (type === 'checkbox') return has(element, 'checked') ? [valueOf(control)] : [];
+    if (type === 'checkbox') return hasAttribute(element, 'checked') ? [valueOf(control)] : [];
     return type === 'select' ? selectedValues(element) : [valueOf(control)];
   };
   return new Map(controls.map((control) => [control, valuesOf(control)]));
@@ -95,7 +95,7 @@ export function initialValues(controls: readonly Control[]): Map<Control, string
 export function valueOf(control: Control): string {
   const { type, element } = control;
   const written = element.attribute('value');
-  if (isBox(control)) return written ?? 'on';
+  if (isCheckable(control)) return written ?? 'on';
   const line = (written ?? '').replace(/[\r\n]/g, '');
   switch (type) {
     case 'textarea':
@@ -142,10 +142,10 @@ export function optionsOf(controls: readonly Control[], document: Document): (Op
     const { type, element } = control;
     if (type === 'select')
       return optionElements(element)
-        .filter((option) => !isDisabledChoice(option))
+        .filter((option) => !isDisabledOption(option))
         .map((option) => ({ control, ...optionOf(option) }));
-    if (!isBox(control) && !isSubmitButton(control)) return [];
-    const label = isBox(control) ? labelOf(element) : element;
+    if (!isCheckable(control) && !isSubmitButton(control)) return [];
+    const label = isCheckable(control) ? labelOf(element) : element;
     const value = valueOf(control);
     return { control, value, label: (label && labelText(label)) || value };
   });
@@ -157,11 +157,11 @@ function isLabel({ name }: Element): boolean {
 
 function selectedValues(select: Element): string[] {
   const options = optionElements(select);
-  const marked = options.filter((option) => has(option, 'selected'));
+  const marked = options.filter((option) => hasAttribute(option, 'selected'));
   const isDropDown = !(Number.parseInt(select.attribute('size') ?? '', 10) > 1);
-  const single = marked.at(-1) ?? (isDropDown ? options.find((option) => !isDisabledChoice(option)) : undefined);
-  const selected = has(select, 'multiple') ? marked : single ? [single] : [];
-  return selected.filter((option) => !isDisabledChoice(option)).map((option) => optionOf(option).value);
+  const single = marked.at(-1) ?? (isDropDown ? options.find((option) => !isDisabledOption(option)) : undefined);
+  const selected = hasAttribute(select, 'multiple') ? marked : single ? [single] : [];
+  return selected.filter((option) => !isDisabledOption(option)).map((option) => optionOf(option).value);
 }
 
 function optionElements(select: Element): Element[] {

@@ -4,7 +4,7 @@ import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
 
 /** The URL standard's application/x-www-form-urlencoded percent-encode set. */
-const FORM_SET = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
+const FORM_PERCENT_ENCODE_SET = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 
 export interface Entry {
   name: string;
@@ -19,12 +19,12 @@ export function encodingOfForm(acceptCharset: string | undefined, pageEncoding: 
   return encoding.startsWith('utf-16') || encoding === 'replacement' ? 'utf-8' : encoding;
 }
 
-export function urlEncoded(entries: readonly Entry[], encoding: string): string {
-  const encode = (text: string): string => percentEncoded(withCrlf(text), encoding, FORM_SET);
+export function urlEncode(entries: readonly Entry[], encoding: string): string {
+  const encode = (text: string): string => percentEncode(withCrlf(text), encoding, FORM_PERCENT_ENCODE_SET);
   return entries.map(({ name, value }) => `${encode(name)}=${encode(value)}`).join('&');
 }
 
-export function encodedBody(
+export function encodeBody(
   entries: readonly Entry[],
   enctype: string | undefined,
   encoding: string,
@@ -34,7 +34,7 @@ export function encodedBody(
     return { contentType: enctype, body: bytesOf(lines.join(''), encoding) };
   }
   if (enctype !== 'multipart/form-data')
-    return { contentType: 'application/x-www-form-urlencoded', body: urlEncoded(entries, encoding) };
+    return { contentType: 'application/x-www-form-urlencoded', body: urlEncode(entries, encoding) };
   // The boundary is a hash of the content, so the same form always produces the same request, and no value can contain
   // the boundary.
   const boundary = `----FormBoundary${createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 32)}`;
@@ -54,7 +54,7 @@ function withCrlf(text: string): string {
 }
 
 /** Percent-encodes text in the given encoding. A character that the encoding lacks becomes `&#N;`. */
-function percentEncoded(text: string, encoding: string, set: string): string {
+function percentEncode(text: string, encoding: string, set: string): string {
   // Loaded on first use, because the module includes the tables of all encodings.
   const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
   return percentEncodeAfterEncoding(encoding, text, set, set.includes(' '));
@@ -62,5 +62,5 @@ function percentEncoded(text: string, encoding: string, set: string): string {
 
 function bytesOf(text: string, encoding: string): Uint8Array {
   const byteOf = (_: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
-  return Buffer.from(percentEncoded(text, encoding, '%').replace(/%([\dA-F]{2})/g, byteOf), 'latin1');
+  return Buffer.from(percentEncode(text, encoding, '%').replace(/%([\dA-F]{2})/g, byteOf), 'latin1');
 }

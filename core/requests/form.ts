@@ -3,24 +3,24 @@ import type { SubmitPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import { Refusal } from '../errors';
 import { isDisabled } from '../fields/links';
-import { type DataOf, finding, type Place } from '../findings/findings';
+import { type DataOf, finding, type FindingLocation } from '../findings/findings';
 import { ancestorsOf, descendantsOf, type Document, type Element, startTagOf } from '../parse/tree';
 import { selectAll } from '../select/select';
 import { withEncodedQuery } from '../types/url';
 import { REDACTED, resolveUrl, secrecyOf } from '../url';
 import { nearest, quote } from '../wording';
-import { Filler, ruleIn } from './fill';
+import { PlaceholderFiller, childRule } from './fill';
 import {
   type Control,
   controlsOf,
   initialValues,
-  isBox,
+  isCheckable,
   isForm,
   isSubmitButton,
   optionsOf,
   valueOf,
 } from './form-controls';
-import { encodedBody, encodingOfForm, type Entry, urlEncoded } from './form-encoding';
+import { encodeBody, encodingOfForm, type Entry, urlEncode } from './form-encoding';
 import { type Headers, isWebAddress, type Request, type RequestContext } from './request';
 
 export interface FormPage {
@@ -39,7 +39,7 @@ export function nextControl(document: Document, { next }: Config): Element | und
  * Builds the request for `request.submit` or `next.submit`. For `next.submit`, pass the current page's number. Throws a
  * `Refusal`.
  */
-export function submittedForm(
+export function formSubmissionRequest(
   page: FormPage,
   submit: SubmitPlan,
   config: Config,
@@ -52,13 +52,13 @@ export function submittedForm(
   const clicked = isNext ? nextControl(document, config) : undefined;
   const buttons = submit.button === undefined ? [] : selectAll(document, submit.button, `${rule}.button`);
   const element = findForm(document, submit.form, buttons[0] ?? clicked, rule);
-  const filler = new Filler(config.vars, context, isNext ? { page: pageNumber } : {});
+  const filler = new PlaceholderFiller(config.vars, context, isNext ? { page: pageNumber } : {});
   const form = new Form(element, document, filler, config.allow, rule);
   if (submit.button !== undefined) form.pressOneOf(buttons, submit.button);
   // A link's script submits the form without any button. Pressing the form's first button would start a new search.
   else if (clicked) form.click(clicked);
   else form.pressEnter();
-  for (const [name, written] of Object.entries(submit.with)) form.enter(name, written);
+  for (const [name, written] of Object.entries(submit.with)) form.setValue(name, written);
   return { ...form.request(page.url), inputs: filler.inputs };
 }
 
@@ -70,8 +70,8 @@ function findForm(
 ): Element {
   const forms = document.elements.filter(isForm);
   const id = button?.attribute('form');
-  const around = button ? ancestorsOf(button) : [];
-  const owner = forms.find((form) => (id === undefined ? around.includes(form) : form.attribute('id') === id));
+  const ancestors = button ? ancestorsOf(button) : [];
+  const owner = forms.find((form) => (id === undefined ? ancestors.includes(form) : form.attribute('id') === id));
   const matches = selector === undefined ? forms : selectAll(document, selector, `${rule}.form`).filter(isForm);
   if (owner && matches.includes(owner)) return owner;
   if (matches.length === 1) return matches[0]!;
@@ -94,13 +94,13 @@ function selectorOf(element: Element): string {
 class Form {
   private readonly controls: Control[];
   private readonly values: Map<Control, string[]>;
-  private pressed?: Control;
+  private submitter?: Control;
 
   constructor(
     private readonly element: Element,
     private readonly document: Document,
-    private readonly filler: Filler,
-    private readonly allowed: readonly string[],
+    private readonly filler: PlaceholderFiller,
+    private readonly allowedDoubts: readonly string[],
     private readonly rule: string,
   ) {
     this.controls = controlsOf(element, document);
@@ -116,96 +116,98 @@ class Form {
    * form is filled in.
    */
   pressEnter(): void {
-    this.pressed = this.buttons.find((button) => !button.isDisabled) ?? this.buttons[0];
+    this.submitter = this.buttons.find((button) => !button.isDisabled) ?? this.buttons[0];
   }
 
   click(target: Element): void {
-    const near = new Set([target, ...ancestorsOf(target), ...descendantsOf(target)]);
-    this.pressed = this.buttons.find(({ element }) => near.has(element));
+    const relatives = new Set([target, ...ancestorsOf(target), ...descendantsOf(target)]);
+    this.submitter = this.buttons.find(({ element }) => relatives.has(element));
   }
 
   pressOneOf(matches: readonly Element[], selector: string): void {
-    this.pressed = this.buttons.find(({ element }) => matches.includes(element));
-    if (this.pressed) return;
+    this.submitter = this.buttons.find(({ element }) => matches.includes(element));
+    if (this.submitter) return;
     const data = { button: selector, names: this.buttons.map(({ element }) => selectorOf(element)) };
-    throw new Refusal(finding('form-control-not-found', data, this.place(`${this.rule}.button`)));
+    throw new Refusal(finding('form-control-not-found', data, this.locationOf(`${this.rule}.button`)));
   }
 
-  enter(name: string, written: SubmitPlan['with'][string]): void {
-    const rule = ruleIn(`${this.rule}.with`, name);
+  setValue(name: string, written: SubmitPlan['with'][string]): void {
+    const rule = childRule(`${this.rule}.with`, name);
     const named = this.controls.filter((control) => control.name === name && name !== '');
     if (named.length === 0) {
       const names = [...new Set(this.controls.map((control) => control.name))].filter(Boolean);
       const data = { name, names, meant: nearest(name, names, String) };
-      throw new Refusal(finding('form-control-not-found', data, this.place(rule)));
+      throw new Refusal(finding('form-control-not-found', data, this.locationOf(rule)));
     }
     if (written === null) {
       for (const control of named) this.values.set(control, []);
-      if (this.pressed?.name === name) this.pressed = undefined;
+      if (this.submitter?.name === name) this.submitter = undefined;
       return;
     }
     const enabled = named.filter((control) => !control.isDisabled || isSubmitButton(control));
-    if (enabled.length === 0) this.doubt({ name }, rule);
+    if (enabled.length === 0) this.refuseUnlessAllowed({ name }, rule);
     const usable = enabled.length > 0 ? enabled : named;
     // Leave hidden inputs alone if a visible control has the same name. Such an input supplies the value for an
     // unchecked checkbox.
-    const shown = usable.filter(({ type }) => type !== 'hidden');
-    const controls = shown.length > 0 ? shown : usable;
+    const visible = usable.filter(({ type }) => type !== 'hidden');
+    const controls = visible.length > 0 ? visible : usable;
     const isSecret = secrecyOf(name) === 'secret' || controls.some(({ type }) => type === 'password');
     const texts = [written].flat().flatMap((value, index) => {
-      const place = Array.isArray(written) ? ruleIn(rule, index) : rule;
-      return typeof value === 'string' ? this.filler.texts(value, place) : String(value);
+      const valueRule = Array.isArray(written) ? childRule(rule, index) : rule;
+      return typeof value === 'string' ? this.filler.texts(value, valueRule) : String(value);
     });
-    const entered = texts.map((text) => this.filler.entered(name, text, isSecret));
+    const entered = texts.map((text) => this.filler.recordInput(name, text, isSecret));
     for (const control of controls) this.values.set(control, []);
-    this.distribute(entered, controls, rule);
+    this.assignValues(entered, controls, rule);
   }
 
   /** Assigns each text to the control that offers it as an option, or else to the next free-text control. */
-  private distribute(texts: readonly string[], controls: readonly Control[], rule: string): void {
+  private assignValues(texts: readonly string[], controls: readonly Control[], rule: string): void {
     const offers = optionsOf(controls, this.document);
-    const free = controls.filter((control) => control.type !== 'select' && !isBox(control) && !isSubmitButton(control));
+    const textControls = controls.filter(
+      (control) => control.type !== 'select' && !isCheckable(control) && !isSubmitButton(control),
+    );
     const first = controls[0]!;
-    const isSwitch = controls.length === 1 && (isBox(first) || isSubmitButton(first));
-    let typed = 0;
+    const isToggle = controls.length === 1 && (isCheckable(first) || isSubmitButton(first));
+    let nextTextControl = 0;
     for (const text of texts) {
       // Prefer controls that have no value yet, so that selects with the same name get one value each.
-      const open = offers.filter(({ control }) => this.values.get(control)!.length === 0);
+      const unusedOffers = offers.filter(({ control }) => this.values.get(control)!.length === 0);
       const offer =
-        [...open, ...offers].find(({ value }) => value === text) ??
-        [...open, ...offers].find(({ label }) => label === text) ??
-        (isSwitch && text === 'true' ? offers[0] : undefined);
-      if (offer && isSubmitButton(offer.control)) this.pressed = offer.control;
+        [...unusedOffers, ...offers].find(({ value }) => value === text) ??
+        [...unusedOffers, ...offers].find(({ label }) => label === text) ??
+        (isToggle && text === 'true' ? offers[0] : undefined);
+      if (offer && isSubmitButton(offer.control)) this.submitter = offer.control;
       else if (offer) this.values.get(offer.control)!.push(offer.value);
-      else if (!(isSwitch && text === 'false')) {
+      else if (!(isToggle && text === 'false')) {
         // In a public request, a secret is only a placeholder, so it cannot be checked against the options.
-        const isUnknown = this.filler.isPublic && (text.includes('${') || text.includes(REDACTED));
-        if (free.length === 0 && !isUnknown) {
+        const isSecretPlaceholder = this.filler.isPublic && (text.includes('${') || text.includes(REDACTED));
+        if (textControls.length === 0 && !isSecretPlaceholder) {
           const options = offers.map(({ value, label }) => ({ value, label }));
-          this.doubt({ name: first.name, options }, rule);
+          this.refuseUnlessAllowed({ name: first.name, options }, rule);
         }
-        this.values.get(free[typed++] ?? free.at(-1) ?? first)!.push(text);
-        if (this.pressed?.name === first.name) this.pressed = undefined;
+        this.values.get(textControls[nextTextControl++] ?? textControls.at(-1) ?? first)!.push(text);
+        if (this.submitter?.name === first.name) this.submitter = undefined;
       }
     }
   }
 
   request(pageUrl: string | undefined): Request {
     const setting = (name: string): string | undefined =>
-      this.pressed?.element.attribute(`form${name}`) ?? this.element.attribute(name);
+      this.submitter?.element.attribute(`form${name}`) ?? this.element.attribute(name);
     const method = setting('method')?.toLowerCase();
-    const action = this.resolved(setting('action'), pageUrl);
+    const action = this.resolveAction(setting('action'), pageUrl);
     if (!action || !isWebAddress(action) || method === 'dialog') {
       const cause = action ? 'script' : 'no-address';
-      throw new Refusal(finding('form-not-sendable', { cause }, this.place(`${this.rule}.form`)));
+      throw new Refusal(finding('form-not-sendable', { cause }, this.locationOf(`${this.rule}.form`)));
     }
     const encoding = encodingOfForm(this.element.attribute('accept-charset'), this.document.encoding);
     const entries = this.controls.flatMap((control) => this.entriesOf(control, encoding));
     const url = action.split('#', 1)[0]!;
-    const { origin, ...referer } = pageUrl ? sourceHeaders(pageUrl, url) : {};
+    const { origin, ...referer } = pageUrl ? originAndRefererHeaders(pageUrl, url) : {};
     if (method !== 'post')
-      return { method: 'GET', url: `${url.split('?', 1)[0]}?${urlEncoded(entries, encoding)}`, headers: referer };
-    const { contentType, body } = encodedBody(entries, setting('enctype')?.toLowerCase(), encoding);
+      return { method: 'GET', url: `${url.split('?', 1)[0]}?${urlEncode(entries, encoding)}`, headers: referer };
+    const { contentType, body } = encodeBody(entries, setting('enctype')?.toLowerCase(), encoding);
     return {
       method: 'POST',
       url,
@@ -214,7 +216,7 @@ class Form {
     };
   }
 
-  private resolved(action: string | undefined, pageUrl: string | undefined): string | undefined {
+  private resolveAction(action: string | undefined, pageUrl: string | undefined): string | undefined {
     if (!action?.trim()) return pageUrl;
     const base = selectAll(this.document, 'base[href]', this.rule)[0]?.attribute('href');
     const baseUrl = (base !== undefined && resolveUrl(base, pageUrl)) || pageUrl;
@@ -223,32 +225,32 @@ class Form {
 
   private entriesOf(control: Control, encoding: string): Entry[] {
     const { name, type, element } = control;
-    if (control === this.pressed && type === 'image')
+    if (control === this.submitter && type === 'image')
       return ['x', 'y'].map((axis) => ({ name: name ? `${name}.${axis}` : axis, value: '0' }));
     if (name === '') return [];
     if (type === 'hidden' && name.toLowerCase() === '_charset_')
       return [{ name, value: encoding.replace(/^utf-8$/, 'UTF-8') }];
-    const isHidden = this.filler.isPublic && (type === 'password' || secrecyOf(name) === 'secret');
-    const values = control === this.pressed ? [valueOf(control)] : this.values.get(control)!;
+    const isRedacted = this.filler.isPublic && (type === 'password' || secrecyOf(name) === 'secret');
+    const values = control === this.submitter ? [valueOf(control)] : this.values.get(control)!;
     const direction = values.length > 0 && element.attribute('dirname');
     return [
-      ...values.map((value) => ({ name, value: isHidden ? REDACTED : value, isFile: type === 'file' })),
+      ...values.map((value) => ({ name, value: isRedacted ? REDACTED : value, isFile: type === 'file' })),
       ...(direction ? [{ name: direction, value: 'ltr' }] : []),
     ];
   }
 
-  private doubt(data: DataOf<'form-value-not-offered'>, rule: string): void {
-    if (!this.allowed.includes('form-value-not-offered'))
-      throw new Refusal(finding('form-value-not-offered', data, this.place(rule)));
+  private refuseUnlessAllowed(data: DataOf<'form-value-not-offered'>, rule: string): void {
+    if (!this.allowedDoubts.includes('form-value-not-offered'))
+      throw new Refusal(finding('form-value-not-offered', data, this.locationOf(rule)));
   }
 
-  private place(rule: string): Place {
+  private locationOf(rule: string): FindingLocation {
     return { rule, range: startTagOf(this.element) };
   }
 }
 
 /** Returns the Origin and Referer headers under the default referrer policy, strict-origin-when-cross-origin. */
-function sourceHeaders(pageUrl: string, action: string): Headers {
+function originAndRefererHeaders(pageUrl: string, action: string): Headers {
   const [from, to] = [new URL(pageUrl), new URL(action)];
   if (from.protocol === 'https:' && to.protocol === 'http:') return { origin: 'null' };
   const referer = from.origin + (from.origin === to.origin ? from.pathname + from.search : '/');

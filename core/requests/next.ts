@@ -4,8 +4,8 @@ import type { Config } from '../contract/schema';
 import { attempt } from '../errors';
 import type { Fields, FieldValue } from '../result';
 import { resolveUrl } from '../url';
-import { type Body, Filler, invalidRequest } from './fill';
-import { contractHeaders, requestWith } from './first';
+import { type Body, PlaceholderFiller, invalidRequest } from './fill';
+import { contractHeaders, buildRequest } from './first';
 import { isWebAddress, type Request, type RequestContext } from './request';
 
 export interface ListPosition {
@@ -23,22 +23,22 @@ export interface ListPosition {
  */
 export function nextRequest(config: Config, context: RequestContext, position: ListPosition): Request | undefined {
   const { url: written, ...changes } = config.next!.request!;
-  const filler = new Filler(config.vars, context, { page: position.pageNumber, top: position.fields });
+  const filler = new PlaceholderFiller(config.vars, context, { page: position.pageNumber, top: position.fields });
   const [address = '', ...others] = written === undefined ? [] : filler.addresses(written, 'next.url');
   const changed = filler.body(changes, 'next.request');
-  if (filler.hasEnded) return undefined;
+  if (filler.isPastLastPage) return undefined;
   const url = resolveUrl(withOtherParameters(address, position.url), position.url);
   if (!url || !isWebAddress(url) || others.length > 0) throw invalidRequest({ cause: 'address' }, 'next.url');
   // Repeat the first request's form only if `next` asks for a form, because sites usually continue with plain links.
   // Always repeat a JSON body, because an API expects it for every page.
   const repeated = changes.form ? config.request : { json: config.request.json };
-  const first = new Filler(config.vars, context);
-  const request = requestWith(url, mergedBody(first.body(repeated, 'request'), changed));
+  const firstFiller = new PlaceholderFiller(config.vars, context);
+  const request = buildRequest(url, mergeBodies(firstFiller.body(repeated, 'request'), changed));
   const type = request.body !== undefined && contractHeaders(config, context)['content-type'];
   return {
     ...request,
     headers: type ? { 'content-type': type } : request.headers,
-    inputs: [...first.inputs, ...filler.inputs],
+    inputs: [...firstFiller.inputs, ...filler.inputs],
   };
 }
 
@@ -59,22 +59,22 @@ export function linkHeaderNext(value: string | undefined, base: string): string 
  */
 function withOtherParameters(address: string, first = ''): string {
   if (!address.startsWith('?')) return address;
-  const given = new URLSearchParams(address);
+  const parameters = new URLSearchParams(address);
   const query = /^[^?#]*\?([^#]*)/.exec(first)?.[1] ?? '';
   const kept = query
     .split('&')
-    .filter((pair) => [...new URLSearchParams(pair).keys()].some((name) => !given.has(name)));
+    .filter((pair) => [...new URLSearchParams(pair).keys()].some((name) => !parameters.has(name)));
   return `?${[...kept, address.slice(1)].join('&')}`;
 }
 
-function mergedBody(first: Body, changed: Body): Body {
+function mergeBodies(first: Body, changed: Body): Body {
   if (changed.form) return { form: { ...first.form, ...changed.form } };
-  return { json: changed.json === undefined ? first.json : merged(first.json, changed.json) };
+  return { json: changed.json === undefined ? first.json : deepMerge(first.json, changed.json) };
 }
 
-function merged(first: FieldValue | undefined, changed: FieldValue): FieldValue {
+function deepMerge(first: FieldValue | undefined, changed: FieldValue): FieldValue {
   if (!isMapping(first) || !isMapping(changed)) return changed;
-  const entries = Object.entries(changed).map(([key, value]) => [key, merged(first[key], value)]);
+  const entries = Object.entries(changed).map(([key, value]) => [key, deepMerge(first[key], value)]);
   return { ...first, ...(Object.fromEntries(entries) as Fields) };
 }
 

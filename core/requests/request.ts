@@ -22,7 +22,7 @@ export interface RequestInput {
 }
 
 /** Replaces each `${NAME}` in a string from the contract with the secret's value. */
-export type Fill = (text: string, rule: string, encode?: (value: string) => string) => string;
+export type FillSecrets = (text: string, rule: string, encode?: (value: string) => string) => string;
 
 export interface RequestContext {
   /** An ISO 8601 instant. */
@@ -31,7 +31,7 @@ export interface RequestContext {
    * If omitted, the request is *public*: `${NAME}` is left as written, and passwords are redacted. Public requests are
    * used for display names and recording keys.
    */
-  fill?: Fill;
+  fill?: FillSecrets;
 }
 
 /** Returns the key of a public request in a recording. The key includes no headers, and therefore no cookies. */

@@ -1,7 +1,7 @@
 // Builds the steps that a browser performs on a page before the page is read.
 import { formatPath } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
-import { Filler } from './fill';
+import { PlaceholderFiller } from './fill';
 import type { RequestContext } from './request';
 
 /**
@@ -23,7 +23,7 @@ export type Step = { rule: string } & (
  * `Refusal`.
  */
 export function stepsOf({ request, next, vars }: Config, context: RequestContext): Step[] {
-  const filler = new Filler(vars, context);
+  const filler = new PlaceholderFiller(vars, context);
   const written = typeof request.browser === 'object' ? request.browser.steps : [];
   const steps = written.flatMap(({ click, fill, waitFor, scroll, optional = false }, index): Step | Step[] => {
     const path = ['request', 'browser', 'steps', index];

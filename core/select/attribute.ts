@@ -1,11 +1,11 @@
 // Matches attribute, class and id selectors. As in a browser, case folding and word splitting are ASCII-only.
 import { AttributeAction, type AttributeSelector } from 'css-what';
 import { asciiLowerCase, isSpace } from '../parse/characters';
-import { names } from '../parse/element-names';
+import { nameSet } from '../parse/element-names';
 import type { Element } from '../parse/tree';
 
 /** On HTML elements, the values of these attributes are compared case-insensitively. */
-const CASELESS = names(
+const CASE_INSENSITIVE_ATTRIBUTES = nameSet(
   `accept accept-charset align alink axis bgcolor charset checked clear codetype color compact declare defer dir
   direction disabled enctype face frame hreflang http-equiv lang language link media method multiple nohref noresize
   noshade nowrap readonly rel rev rules scope scrolling selected shape target text type valign valuetype vlink`,
@@ -24,7 +24,7 @@ const OPERATORS: Record<AttributeAction, (actual: string, wanted: string) => boo
 
 /** Returns when the value's case is ignored: always, in quirks mode, on HTML elements, or (undefined) never. */
 export function caseRuleOf({ name, ignoreCase }: AttributeSelector): 'always' | 'quirks' | 'html' | undefined {
-  if (ignoreCase === null) return CASELESS.has(asciiLowerCase(name)) ? 'html' : undefined;
+  if (ignoreCase === null) return CASE_INSENSITIVE_ATTRIBUTES.has(asciiLowerCase(name)) ? 'html' : undefined;
   return ignoreCase === true ? 'always' : ignoreCase || undefined;
 }
 
@@ -51,10 +51,10 @@ export function attributeMatcher(
 
 /** In XML, names are case-sensitive. `[xml|lang]` requires that prefix, and `[*|lang]` allows any prefix or none. */
 function attributeReader({ name, namespace }: AttributeSelector): (element: Element) => string | undefined {
-  const written = namespace && namespace !== '*' ? `${namespace}:${name}` : name;
-  const lowered = asciiLowerCase(written);
+  const qualifiedName = namespace && namespace !== '*' ? `${namespace}:${name}` : name;
+  const lowered = asciiLowerCase(qualifiedName);
   const exact = (element: Element): string | undefined =>
-    element.isXml ? element.xmlAttribute(written) : element.attribute(lowered);
+    element.isXml ? element.xmlAttribute(qualifiedName) : element.attribute(lowered);
   if (namespace !== '*') return exact;
   return (element) =>
     exact(element) ??

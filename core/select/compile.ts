@@ -4,15 +4,15 @@ import { AttributeAction, isTraversal, type Selector as Token, SelectorType } fr
 import nthCheck from 'nth-check';
 import { lazy, memoize } from '../memo';
 import { asciiLowerCase } from '../parse/characters';
-import { interned } from '../parse/tag-names';
+import { intern } from '../parse/tag-names';
 import type { Element, Node, Parent } from '../parse/tree';
 import { messageOf } from '../wording';
 import { adapter, cachedChildren, elementAfter, elementBefore, isEmpty, type Position, positionOf } from './adapter';
 import { attributeMatcher } from './attribute';
 import { containsMatcher } from './contains';
-import { lookingAhead, lookingBack, type Matcher, memory } from './relations';
-import { languageMatcher, STATES } from './states';
-import { innerOf, parseSelector, type PseudoClass } from './syntax';
+import { forwardMatcher, backwardMatcher, type Matcher, scopedCache } from './relations';
+import { languageMatcher, STATE_PSEUDOS } from './states';
+import { nestedSelectorsOf, parseSelector, type PseudoClass } from './syntax';
 
 /** A compound selector: the tests on one element, and the combinator before them. */
 interface Compound {
@@ -23,8 +23,8 @@ interface Compound {
 const never: Matcher = () => false;
 const isRoot: Matcher = (element) => element.parent?.kind === 'document';
 
-const PLAIN_PSEUDOS = new Map<string, Matcher>([
-  ...STATES,
+const ARGUMENTLESS_PSEUDOS = new Map<string, Matcher>([
+  ...STATE_PSEUDOS,
   ['root', isRoot],
   ['empty', isEmpty],
   ['first-child', (element) => !elementBefore(element)],
@@ -52,14 +52,14 @@ const FOREIGN_SYNTAX: [sign: RegExp, advice: string][] = [
   [/::attr\(/, 'Leave out "::attr(…)", and name the attribute in "attr"'],
 ];
 
-const compiled = memoize(512, (selector) => ({
+const cachedMatchers = memoize(512, (selector) => ({
   standard: lazy(() => compileSelector(parseSelector(selector), false)),
   quirks: lazy(() => compileSelector(parseSelector(selector), true)),
 }));
 
 /** In a page without a doctype (`quirks`), a browser ignores the case of classes and ids. */
 export function matcherFor(selector: string, quirks: boolean): Matcher {
-  return quirks ? compiled(selector).quirks() : compiled(selector).standard();
+  return quirks ? cachedMatchers(selector).quirks() : cachedMatchers(selector).standard();
 }
 
 /** Returns the reason why a selector is invalid, or undefined if it is valid. */
@@ -73,14 +73,16 @@ export function selectorProblem(selector: string): string | undefined {
 }
 
 export function compileSelector(alternatives: Token[][], quirks: boolean): Matcher {
-  const clued = alternatives.filter(clueOf);
-  if (clued.length === 0) return listMatcher(alternatives, quirks);
+  const withRequiredWord = alternatives.filter(requiredWordOf);
+  if (withRequiredWord.length === 0) return listMatcher(alternatives, quirks);
   // A tag with an `&` is always tested, because a character reference can spell any word.
-  const clues = new RegExp(['&', ...clued.map(clueOf)].join('|'), 'iu');
-  const matches = listMatcher(clued, quirks);
+  const prefilter = new RegExp(['&', ...withRequiredWord.map(requiredWordOf)].join('|'), 'iu');
+  const matches = listMatcher(withRequiredWord, quirks);
   return anyOf([
-    ...alternatives.filter((tokens) => !clueOf(tokens)).map((tokens) => chainMatcher(tokens, quirks)),
-    (element, scope) => (element.tag.unread === undefined || clues.test(element.tag.unread)) && matches(element, scope),
+    ...alternatives.filter((tokens) => !requiredWordOf(tokens)).map((tokens) => chainMatcher(tokens, quirks)),
+    (element, scope) =>
+      (element.tag.unparsedSource === undefined || prefilter.test(element.tag.unparsedSource)) &&
+      matches(element, scope),
   ]);
 }
 
@@ -93,7 +95,8 @@ function chainMatcher(tokens: Token[], quirks: boolean): Matcher {
   const [first, ...rest] = compoundsOf(tokens, quirks);
   const dependsOnScope = usesScope(tokens);
   return rest.reduce(
-    (before, { combinator, tests }) => allOf([...tests, lookingBack(combinator, before, memory(dependsOnScope))]),
+    (before, { combinator, tests }) =>
+      allOf([...tests, backwardMatcher(combinator, before, scopedCache(dependsOnScope))]),
     allOf(first!.tests),
   );
 }
@@ -107,7 +110,7 @@ function relativeMatcher(tokens: Token[], quirks: boolean): Matcher {
   const dependsOnScope = usesScope(tokens);
   let after: Matcher[] = [];
   for (const { combinator, tests } of compounds.slice(1).toReversed()) {
-    after = [lookingAhead(combinator, allOf([...tests, ...after]), memory(dependsOnScope))];
+    after = [forwardMatcher(combinator, allOf([...tests, ...after]), scopedCache(dependsOnScope))];
   }
   return allOf(after);
 }
@@ -129,7 +132,7 @@ function compoundsOf(tokens: Token[], quirks: boolean): Compound[] {
 
 function usesScope(tokens: Token[]): boolean {
   const isScope = (token: Token): boolean => token.type === SelectorType.Pseudo && token.name === 'scope';
-  return tokens.some((token) => isScope(token) || innerOf(token).some(usesScope));
+  return tokens.some((token) => isScope(token) || nestedSelectorsOf(token).some(usesScope));
 }
 
 function simpleMatcher(token: Token, quirks: boolean): Matcher {
@@ -147,24 +150,24 @@ function simpleMatcher(token: Token, quirks: boolean): Matcher {
 
 /** A prefix is compared as it is written, so `link` does not match `atom:link`. `*|link` matches both. */
 function tagMatcher(localName: string, prefix: string | null): Matcher {
-  const written = prefix && prefix !== '*' ? `${prefix}:${localName}` : localName;
-  const lowered = interned(asciiLowerCase(written));
+  const qualifiedName = prefix && prefix !== '*' ? `${prefix}:${localName}` : localName;
+  const lowered = intern(asciiLowerCase(qualifiedName));
   if (prefix === '*') {
     return ({ name, isXml }) => {
       const own = name.slice(name.indexOf(':') + 1);
-      return isXml ? own === written : asciiLowerCase(own) === lowered;
+      return isXml ? own === qualifiedName : asciiLowerCase(own) === lowered;
     };
   }
   return (element) => {
     if (element.isHtml) return element.name === lowered;
     // SVG has names such as linearGradient.
-    return element.isXml ? element.name === written : asciiLowerCase(element.name) === lowered;
+    return element.isXml ? element.name === qualifiedName : asciiLowerCase(element.name) === lowered;
   };
 }
 
 function pseudoMatcher({ name, data, nthOf }: PseudoClass, quirks: boolean): Matcher | undefined {
   if (name === 'scope') return (element, scope) => (scope ? element === scope : isRoot(element));
-  if (data === null) return PLAIN_PSEUDOS.get(name);
+  if (data === null) return ARGUMENTLESS_PSEUDOS.get(name);
   if (Array.isArray(data)) {
     if (name === 'has') return anyOf(data.map((tokens) => relativeMatcher(tokens, quirks)));
     const matches = listMatcher(data, quirks);
@@ -175,20 +178,20 @@ function pseudoMatcher({ name, data, nthOf }: PseudoClass, quirks: boolean): Mat
   // Chromium does not support wildcards in `:lang()`, so they are left to css-select.
   if (name === 'lang' && !data.includes('*')) return languageMatcher(data);
   if (nthOf) return nthOfMatcher(nthOf.formula, nthOf.counted, name === 'nth-last-child', quirks);
-  const place = NTH_PSEUDOS.get(name);
-  if (!place) return undefined;
+  const positionKey = NTH_PSEUDOS.get(name);
+  if (!positionKey) return undefined;
   const isWanted = nthCheck(data);
-  return (element) => isWanted(positionOf(element)[place]);
+  return (element) => isWanted(positionOf(element)[positionKey]);
 }
 
 /** Matches `:nth-child(… of …)`. Like `positionOf`, it evaluates all siblings at once. */
 function nthOfMatcher(formula: string, counted: Token[][], isFromEnd: boolean, quirks: boolean): Matcher {
   const isWanted = nthCheck(formula);
   const isCounted = listMatcher(counted, quirks);
-  const known = memory<Set<Element>>(counted.some(usesScope));
+  const cacheFor = scopedCache<Set<Element>>(counted.some(usesScope));
   return (element, scope) => {
     const siblings = cachedChildren(element.parent!);
-    const byFirstSibling = known(scope);
+    const byFirstSibling = cacheFor(scope);
     if (!byFirstSibling.has(siblings[0]!)) {
       const matches = siblings.filter((sibling) => isCounted(sibling, scope));
       if (isFromEnd) matches.reverse();
@@ -211,7 +214,7 @@ function anyOf(tests: Matcher[]): Matcher {
  * Returns a word that must occur in the start tag of every match, if there is such a word: `release` for `li.release`.
  * Searching a tag's source for the word is far cheaper than parsing its attributes.
  */
-function clueOf(tokens: Token[]): string | undefined {
+function requiredWordOf(tokens: Token[]): string | undefined {
   return tokens.slice(tokens.findLastIndex(isTraversal) + 1).flatMap(wordsOf)[0];
 }
 

@@ -1,6 +1,6 @@
 // Implements `:contains()`, which searches an element's text as the preview shows it by default. Each line break counts
 // as a space.
-import { SKIPPED } from '../parse/element-names';
+import { SKIPPED_ELEMENTS } from '../parse/element-names';
 import { type Element, firstChildOf, type Node, parentOf, rawTextOf } from '../parse/tree';
 import { COLLAPSIBLE, INVISIBLE, toNfc } from '../whitespace';
 
@@ -14,15 +14,15 @@ interface TextSpan {
   end: number;
 }
 
-const NOTHING: ReadonlySet<string> = new Set();
+const NO_SKIPPED_ELEMENTS: ReadonlySet<string> = new Set();
 
 export function containsMatcher(argument: string, ignoresCase: boolean): (element: Element) => boolean {
-  const fold = ignoresCase ? (text: string) => withoutCase(normalized(text)) : normalized;
+  const fold = ignoresCase ? (text: string) => foldCase(normalizeText(text)) : normalizeText;
   const wanted = fold(argument);
   // An argument that is only a no-break space or a soft hyphen searches for exactly that character.
   if (!wanted.trim()) return (element) => !argument || rawTextOf(element).includes(argument);
-  const inShownText = searcher(wanted, fold, SKIPPED);
-  const inAllText = searcher(wanted, fold, NOTHING);
+  const inShownText = cachingSearcher(wanted, fold, SKIPPED_ELEMENTS);
+  const inAllText = cachingSearcher(wanted, fold, NO_SKIPPED_ELEMENTS);
   return (element) => {
     const result = inShownText(element);
     // If an element shows no text, as with a script's wrapper or an icon with a title, search its hidden text.
@@ -31,12 +31,12 @@ export function containsMatcher(argument: string, ignoresCase: boolean): (elemen
 }
 
 /** Leading and trailing spaces are kept: `:contains("Name ")` is stricter than `:contains("Name")`. */
-function normalized(text: string): string {
+function normalizeText(text: string): string {
   return toNfc(text.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' '));
 }
 
 /** A capital sigma has two lowercase forms, depending on its position in the word. */
-function withoutCase(text: string): string {
+function foldCase(text: string): string {
   return text.toLowerCase().replaceAll('ς', 'σ');
 }
 
@@ -44,7 +44,7 @@ function withoutCase(text: string): string {
  * Searches all descendants at once and caches the results. Reading each element's text separately would take quadratic
  * time in a deep page.
  */
-function searcher(wanted: string, fold: Fold, skipped: ReadonlySet<string>): (element: Element) => SearchResult {
+function cachingSearcher(wanted: string, fold: Fold, skipped: ReadonlySet<string>): (element: Element) => SearchResult {
   const results = new WeakMap<Element, SearchResult>();
   return (root) => {
     if (results.has(root)) return results.get(root)!;
@@ -86,13 +86,13 @@ class SpanWriter {
   private readonly open: TextSpan[] = [];
   private length = 0;
   /** How many of the open elements, counted from the outermost, contain text so far. */
-  private started = 0;
+  private openWithTextCount = 0;
   /** A `sup` or `sub` that has had no text yet. */
-  private openScript: Element | undefined;
+  private openSupOrSub: Element | undefined;
 
   enter(element: Element): void {
     if (element.isBlock) this.write(' ');
-    if (element.htmlName === 'sup' || element.htmlName === 'sub') this.openScript = element;
+    if (element.htmlName === 'sup' || element.htmlName === 'sub') this.openSupOrSub = element;
     const span = { element, start: 0, end: 0 };
     this.open.push(span);
     this.spans.push(span);
@@ -100,9 +100,9 @@ class SpanWriter {
 
   leave(): void {
     const span = this.open.pop()!;
-    if (this.started > this.open.length) span.end = this.length;
-    this.started = Math.min(this.started, this.open.length);
-    if (span.element === this.openScript) this.openScript = undefined;
+    if (this.openWithTextCount > this.open.length) span.end = this.length;
+    this.openWithTextCount = Math.min(this.openWithTextCount, this.open.length);
+    if (span.element === this.openSupOrSub) this.openSupOrSub = undefined;
     if (span.element.isBlock) this.write(' ');
   }
 
@@ -110,11 +110,12 @@ class SpanWriter {
     if (!text) return;
     const last = this.pieces.at(-1) ?? '';
     // As in the preview, 7<sup>50</sup> must not read as 750.
-    if (this.openScript && /^\p{Nd}/u.test(text) && /\p{Nd}$/u.test(last.slice(-2))) this.append(' ');
-    this.openScript = undefined;
+    if (this.openSupOrSub && /^\p{Nd}/u.test(text) && /\p{Nd}$/u.test(last.slice(-2))) this.append(' ');
+    this.openSupOrSub = undefined;
     // Two adjacent spaces collapse into one space, which belongs to the elements on both sides.
     const shared = text.startsWith(' ') && last.endsWith(' ') ? 1 : 0;
-    for (; this.started < this.open.length; this.started++) this.open[this.started]!.start = this.length - shared;
+    for (; this.openWithTextCount < this.open.length; this.openWithTextCount++)
+      this.open[this.openWithTextCount]!.start = this.length - shared;
     if (text.length > shared) this.append(text.slice(shared));
   }
 

@@ -13,9 +13,9 @@ export interface JsonMatch {
 }
 
 /** A value and the path to it. Linking to the parent, rather than copying the path, keeps a deep search linear. */
-interface Visit {
+interface PathNode {
   value: JsonValue;
-  from?: { parent: Visit; step: string | number };
+  from?: { parent: PathNode; step: string | number };
 }
 
 type Expression = jsonpath.expressions.FilterExpression;
@@ -37,15 +37,15 @@ const environment = lazy(() => {
   const created = new JSONPathEnvironment();
   const { parser } = created as unknown as { parser: LibraryParser };
   parser.tokenMap.set(TokenKind.NUMBER, ({ current }) => numberLiteral(current));
-  parser.decodeString = stringOf;
+  parser.decodeString = decodeStringLiteral;
   return created;
 });
 
-const compiled = memoize(512, (path): JSONPathQuery => environment().compile(path));
+const compilePath = memoize(512, (path): JSONPathQuery => environment().compile(path));
 
 export function jsonPathProblem(path: string): string | undefined {
   try {
-    compiled(path);
+    compilePath(path);
     return undefined;
   } catch (error) {
     const advice = path.startsWith('$') ? "Write a name with signs in brackets: $['@type']." : 'It starts with $.';
@@ -56,9 +56,12 @@ export function jsonPathProblem(path: string): string | undefined {
 /** Returns the matches of a valid path, or undefined if the value is nested too deeply to search. */
 export function queryJson(path: string, value: JsonValue): JsonMatch[] | undefined {
   try {
-    return follow(compiled(path), value, value).map((visit) => ({ value: visit.value, location: locationOf(visit) }));
+    return evaluateQuery(compilePath(path), value, value).map((node) => ({
+      value: node.value,
+      location: locationOf(node),
+    }));
   } catch (error) {
-    if (error instanceof TooDeep) return undefined;
+    if (error instanceof TooDeepError) return undefined;
     throw error;
   }
 }
@@ -66,12 +69,12 @@ export function queryJson(path: string, value: JsonValue): JsonMatch[] | undefin
 /** Returns the member names in a valid path, from the segments that select exactly one name. */
 export function namesInPath(path: string): string[] {
   const { NameSelector } = jsonP3().jsonpath.selectors;
-  return compiled(path).segments.flatMap(({ selectors: [only, other] }) =>
+  return compilePath(path).segments.flatMap(({ selectors: [only, other] }) =>
     only instanceof NameSelector && !other ? only.name : [],
   );
 }
 
-class TooDeep extends Error {}
+class TooDeepError extends Error {}
 
 /** Replaces json-p3's number parser, which rejects 0.5 as having a leading zero. */
 function numberLiteral(token: Token): Expression {
@@ -89,7 +92,7 @@ function numberLiteral(token: Token): Expression {
 }
 
 /** Replaces json-p3's string decoder, which rejects a control character even if it is escaped. */
-function stringOf(token: Token): string {
+function decodeStringLiteral(token: Token): string {
   const { JSONPathSyntaxError, TokenKind } = jsonP3();
   const requoted = (part: string): string => ({ '"': '\\"', "\\'": "'" })[part] ?? part;
   const json = token.kind === TokenKind.SINGLE_QUOTE_STRING ? token.value.replace(/\\.|"/gs, requoted) : token.value;
@@ -102,46 +105,46 @@ function stringOf(token: Token): string {
   throw new JSONPathSyntaxError('invalid character or escape in a string', token);
 }
 
-function locationOf(visit: Visit): JsonMatch['location'] {
+function locationOf(node: PathNode): JsonMatch['location'] {
   const steps: JsonMatch['location'] = [];
-  for (let { from } = visit; from; from = from.parent.from) steps.push(from.step);
+  for (let { from } = node; from; from = from.parent.from) steps.push(from.step);
   return steps.reverse();
 }
 
-function follow({ segments }: JSONPathQuery, start: JsonValue, root: JsonValue): Visit[] {
-  let visits: Visit[] = [{ value: start }];
+function evaluateQuery({ segments }: JSONPathQuery, start: JsonValue, root: JsonValue): PathNode[] {
+  let nodes: PathNode[] = [{ value: start }];
   for (const { token, selectors } of segments) {
     const descends = token.kind === jsonP3().TokenKind.DDOT;
-    const found: Visit[] = [];
-    const search = (visit: Visit, depth: number, searched?: Set<JsonValue>): void => {
-      if (depth >= MAX_DEPTH) throw new TooDeep();
-      if (!isContainer(visit.value) || searched?.has(visit.value)) return;
-      searched?.add(visit.value);
-      for (const selector of selectors) for (const child of selected(selector, visit, root)) found.push(child);
-      if (descends) for (const child of childrenOf(visit)) search(child, depth + 1, searched);
+    const found: PathNode[] = [];
+    const search = (node: PathNode, depth: number, searched?: Set<JsonValue>): void => {
+      if (depth >= MAX_DEPTH) throw new TooDeepError();
+      if (!isContainer(node.value) || searched?.has(node.value)) return;
+      searched?.add(node.value);
+      for (const selector of selectors) for (const child of applySelector(selector, node, root)) found.push(child);
+      if (descends) for (const child of childrenOf(node)) search(child, depth + 1, searched);
     };
     // Nuxt's payload may contain shared or circular references, so `..` searches each object only once.
-    for (const visit of visits) search(visit, 1, descends ? new Set() : undefined);
-    visits = found;
+    for (const node of nodes) search(node, 1, descends ? new Set() : undefined);
+    nodes = found;
   }
-  return visits;
+  return nodes;
 }
 
 function isContainer(value: Operand): value is JsonValue[] | Record<string, JsonValue> {
   return typeof value === 'object' && value !== null;
 }
 
-function childAt(parent: Visit, step: string | number): Visit {
+function childAt(parent: PathNode, step: string | number): PathNode {
   return { value: (parent.value as Record<string | number, JsonValue>)[step]!, from: { parent, step } };
 }
 
-function childrenOf(parent: Visit): Visit[] {
+function childrenOf(parent: PathNode): PathNode[] {
   if (Array.isArray(parent.value)) return parent.value.map((_, index) => childAt(parent, index));
   return Object.keys(parent.value!).map((name) => childAt(parent, name));
 }
 
 /** Returns the children of an array or object that a selector matches. */
-function selected(selector: jsonpath.JSONPathSelector, parent: Visit, root: JsonValue): Visit[] {
+function applySelector(selector: jsonpath.JSONPathSelector, parent: PathNode, root: JsonValue): PathNode[] {
   const { JSONPathNode, jsonpath } = jsonP3();
   const { FilterSelector, NameSelector, WildcardSelector } = jsonpath.selectors;
   if (selector instanceof WildcardSelector) return childrenOf(parent);
@@ -156,8 +159,8 @@ function selected(selector: jsonpath.JSONPathSelector, parent: Visit, root: Json
   return items.map(({ location }) => childAt(parent, location[0]!));
 }
 
-function nodesOf(query: jsonpath.expressions.FilterQuery, current: JsonValue, root: JsonValue): Visit[] {
-  return follow(query.path, query instanceof jsonP3().jsonpath.expressions.RootQuery ? root : current, root);
+function nodesOf(query: jsonpath.expressions.FilterQuery, current: JsonValue, root: JsonValue): PathNode[] {
+  return evaluateQuery(query.path, query instanceof jsonP3().jsonpath.expressions.RootQuery ? root : current, root);
 }
 
 function passesFilter(expression: Expression, current: JsonValue, root: JsonValue): boolean {
@@ -178,12 +181,16 @@ function valueOf(expression: Expression, current: JsonValue, root: JsonValue): O
     if (operator === '||') return passesFilter(left, current, root) || passesFilter(right, current, root);
     return compare(valueOf(left, current, root), operator, valueOf(right, current, root));
   }
-  if (expression instanceof FunctionExtension) return call(expression, current, root);
+  if (expression instanceof FunctionExtension) return callFunction(expression, current, root);
   return (expression as jsonpath.expressions.StringLiteral).evaluate();
 }
 
 /** Evaluates a function call. The parser has already validated the name and the argument types. */
-function call({ name, args }: jsonpath.expressions.FunctionExtension, current: JsonValue, root: JsonValue): Operand {
+function callFunction(
+  { name, args }: jsonpath.expressions.FunctionExtension,
+  current: JsonValue,
+  root: JsonValue,
+): Operand {
   if (name === 'count') return nodesOf(args[0] as jsonpath.expressions.FilterQuery, current, root).length;
   const [value, pattern] = args.map((argument) => valueOf(argument, current, root));
   if (name === 'value') return value;
@@ -205,7 +212,7 @@ function compare(left: Operand, operator: string, right: Operand): boolean {
 function isEqual(left: Operand, right: Operand, depth: number): boolean {
   if (left === right) return true;
   if (!isContainer(left) || !isContainer(right) || Array.isArray(left) !== Array.isArray(right)) return false;
-  if (depth >= MAX_DEPTH) throw new TooDeep();
+  if (depth >= MAX_DEPTH) throw new TooDeepError();
   const members = Object.entries(left);
   const others = new Map(Object.entries(right));
   return (
@@ -224,18 +231,18 @@ const ESCAPE = String.raw`\\[-()*+.?[\\\]^{|}nrt]|\\[pP]\{[LMNPZSC][a-z]?\}`;
 const CLASS = String.raw`\[(?!\^?\])(?:${ESCAPE}|[^[\\\]])+\]`;
 /** After these operators, JavaScript reads "?" as a lazy quantifier or a special group. I-Regexp has neither. */
 const OPERATOR = String.raw`[(*+?}](?!\?)`;
-const PART = new RegExp(String.raw`${ESCAPE}|${CLASS}|${OPERATOR}|[^(*+?}[\\\]]`, 'guy');
+const PATTERN_TOKEN = new RegExp(String.raw`${ESCAPE}|${CLASS}|${OPERATOR}|[^(*+?}[\\\]]`, 'guy');
 
 /** The parts that JavaScript spells differently. */
-const SPELLINGS = new Map([
+const JS_EQUIVALENTS = new Map([
   ['.', '[^\\n\\r]'],
   ['\\-', '-'],
 ]);
 
 const compiledPattern = memoize(64, (pattern): { whole?: RegExp; part?: RegExp } => {
-  const parts = pattern.match(PART) ?? [];
+  const parts = pattern.match(PATTERN_TOKEN) ?? [];
   if (parts.join('') !== pattern) return {};
-  const source = parts.map((part) => SPELLINGS.get(part) ?? part).join('');
+  const source = parts.map((part) => JS_EQUIVALENTS.get(part) ?? part).join('');
   try {
     return { part: new RegExp(source, 'u'), whole: new RegExp(`^(?:${source})$`, 'u') };
   } catch (error) {

@@ -4,20 +4,20 @@ import { countWhile, type Range } from '../range';
 import { escapePattern } from '../pattern';
 
 /** A rewritten text, with a function that maps its offsets back to the original text. */
-export interface Rewritten {
+export interface RewrittenText {
   text: string;
   originalOffset(offset: number): number;
 }
 
-interface Rewrite {
+interface Edit {
   start: number;
   end: number;
   text: string;
 }
 
-const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!--\/\/--><!\[CDATA\[\/\/><!--|<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
-const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:--><!\]\]>|\]\]>|-->)(?:\s*\*\/)?(?:\s*;)?$/;
-const CLOSING_LENGTH = 100;
+const WRAPPER_START = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!--\/\/--><!\[CDATA\[\/\/><!--|<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
+const WRAPPER_END = /(?:(?:\/\/|\/\*)\s*)?(?:--><!\]\]>|\]\]>|-->)(?:\s*\*\/)?(?:\s*;)?$/;
+const MAX_WRAPPER_END_LENGTH = 100;
 /** At most, the JSON is wrapped in a CDATA section inside a comment. */
 const MAX_WRAPPERS = 2;
 
@@ -25,16 +25,16 @@ const MAX_WRAPPERS = 2;
 const ANGULAR_REFERENCES: Record<string, string> = { '&q;': '"', '&s;': "'", '&a;': '&', '&l;': '<', '&g;': '>' };
 
 /** Returns the repaired JSON. The text is blank if the block is empty. */
-export function strictJson(published: string): Rewritten {
-  const bare = unwrapped(published);
-  const decoded = rewrite(bare, references(bare));
-  const repaired = rewrite(decoded.text, syntaxRepairs(decoded.text));
+export function toStrictJson(published: string): RewrittenText {
+  const bare = stripWrappers(published);
+  const decoded = applyEdits(bare, characterReferenceEdits(bare));
+  const repaired = applyEdits(decoded.text, syntaxRepairs(decoded.text));
   return { text: repaired.text, originalOffset: (offset) => decoded.originalOffset(repaired.originalOffset(offset)) };
 }
 
 /** A string in either kind of quotes, a comment, or a bracket. */
 const BRACKET = /"[^"\\]*(?:\\[^][^"\\]*)*"?|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[[\]{}]/g;
-const LONE_VALUE = /"[^"\\]*(?:\\[^][^"\\]*)*"|(?:-?\d[\d.eE+-]*|true|false|null)(?![\w$])/y;
+const SCALAR_LITERAL = /"[^"\\]*(?:\\[^][^"\\]*)*"|(?:-?\d[\d.eE+-]*|true|false|null)(?![\w$])/y;
 
 /**
  * Returns the span of each value that follows `marker` in a script. Any whitespace may separate the marker's tokens.
@@ -60,11 +60,13 @@ export function valuesAfter(script: string, marker: string): Range[] {
 
 function endOfValue(script: string, start: number): number | undefined {
   if (script[start] !== '{' && script[start] !== '[') {
-    LONE_VALUE.lastIndex = start;
-    if (!LONE_VALUE.test(script)) return undefined;
+    SCALAR_LITERAL.lastIndex = start;
+    if (!SCALAR_LITERAL.test(script)) return undefined;
     // In an expression such as `5 * 60`, the first operand is not the value.
-    const isOperand = /^\s*(?:[-+*%?.]|\/(?![/*]))/.test(script.slice(LONE_VALUE.lastIndex, LONE_VALUE.lastIndex + 20));
-    return isOperand ? undefined : LONE_VALUE.lastIndex;
+    const isOperand = /^\s*(?:[-+*%?.]|\/(?![/*]))/.test(
+      script.slice(SCALAR_LITERAL.lastIndex, SCALAR_LITERAL.lastIndex + 20),
+    );
+    return isOperand ? undefined : SCALAR_LITERAL.lastIndex;
   }
   let depth = 0;
   BRACKET.lastIndex = start;
@@ -76,11 +78,11 @@ function endOfValue(script: string, start: number): number | undefined {
 }
 
 /** Removes CDATA and comment wrappers. Their openings are replaced by spaces, so that offsets do not change. */
-function unwrapped(raw: string): string {
+function stripWrappers(raw: string): string {
   let text = raw.trimEnd();
   for (let count = 0; count < MAX_WRAPPERS; count++) {
-    const opening = OPENING.exec(text)?.[0];
-    const closing = opening && CLOSING.exec(text.slice(-CLOSING_LENGTH))?.[0];
+    const opening = WRAPPER_START.exec(text)?.[0];
+    const closing = opening && WRAPPER_END.exec(text.slice(-MAX_WRAPPER_END_LENGTH))?.[0];
     if (!closing) break;
     text = (' '.repeat(opening.length) + text.slice(opening.length, -closing.length)).trimEnd();
   }
@@ -91,7 +93,7 @@ function unwrapped(raw: string): string {
  * Returns the edits that decode a block that was escaped as a whole. Such a block has no quotation marks. In any other
  * block, a character reference is part of the data.
  */
-function references(text: string): Rewrite[] {
+function characterReferenceEdits(text: string): Edit[] {
   if (text.includes('"')) return [];
   const isAngular = text.includes('&q;');
   return Array.from(text.matchAll(isAngular ? /&[qsalg];/g : /&#?\w+;/g), ({ 0: written, index }) => ({
@@ -102,9 +104,9 @@ function references(text: string): Rewrite[] {
 }
 
 /** Returns the edits that remove syntax which JavaScript or a lenient parser accepts, but JSON does not. */
-function syntaxRepairs(text: string): Rewrite[] {
-  const edits: Rewrite[] = [];
-  const drop = (start: number, end: number): Rewrite => ({ start, end, text: ' ' });
+function syntaxRepairs(text: string): Edit[] {
+  const edits: Edit[] = [];
+  const drop = (start: number, end: number): Edit => ({ start, end, text: ' ' });
   // Matches a comment, whitespace that JSON does not allow, or else a word or a single character.
   const token = /(\/\/.*|\/\*[^]*?\*\/|[^\S \t\n\r])|\/\*|\w+|\S/g;
   let [last, beforeLast, lastStart] = ['', '', 0];
@@ -130,16 +132,16 @@ function syntaxRepairs(text: string): Rewrite[] {
 }
 
 /** A quotation mark, an escape, or a control character. */
-const IN_STRING = /"|\\x[\da-fA-F]{2}|\\.|\r\n|[^ -\uffff]/g;
+const SPECIAL_IN_STRING = /"|\\x[\da-fA-F]{2}|\\.|\r\n|[^ -\uffff]/g;
 
 /** Adds the edits for the string whose content starts at `start`, and returns the offset after the string. */
-function repairString(text: string, start: number, edits: Rewrite[]): number {
-  IN_STRING.lastIndex = start;
-  for (let match; (match = IN_STRING.exec(text));) {
+function repairString(text: string, start: number, edits: Edit[]): number {
+  SPECIAL_IN_STRING.lastIndex = start;
+  for (let match; (match = SPECIAL_IN_STRING.exec(text));) {
     const [written] = match;
-    if (written === '"') return IN_STRING.lastIndex;
+    if (written === '"') return SPECIAL_IN_STRING.lastIndex;
     const strict = strictSpelling(written);
-    if (strict !== written) edits.push({ start: match.index, end: IN_STRING.lastIndex, text: strict });
+    if (strict !== written) edits.push({ start: match.index, end: SPECIAL_IN_STRING.lastIndex, text: strict });
   }
   return text.length;
 }
@@ -152,7 +154,7 @@ function strictSpelling(written: string): string {
   return JSON.stringify(written.startsWith('\r') ? '\n' : written).slice(1, -1);
 }
 
-function rewrite(original: string, edits: Rewrite[]): Rewritten {
+function applyEdits(original: string, edits: Edit[]): RewrittenText {
   let text = '';
   let copied = 0;
   // The end offset of each edit, in the new text and in the original.

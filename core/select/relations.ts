@@ -8,12 +8,12 @@ import { cachedChildren, elementAfter, elementBefore, elementFrom } from './adap
 export type Matcher = (element: Element, scope?: Element) => boolean;
 
 /** Returns the cache of results for a scope. */
-export type Memory<T> = (scope: Element | undefined) => WeakMap<Element, T>;
+export type ScopedCache<T> = (scope: Element | undefined) => WeakMap<Element, T>;
 
-type Move = (element: Element) => Element | undefined;
+type Traversal = (element: Element) => Element | undefined;
 
 /** Results that depend on `:scope` are dropped when the scope changes. The maps are weak, so no page is kept alive. */
-export function memory<T>(dependsOnScope: boolean): Memory<T> {
+export function scopedCache<T>(dependsOnScope: boolean): ScopedCache<T> {
   const unscoped = new WeakMap<Element, T>();
   let latest = new WeakMap<Element, WeakMap<Element, T>>();
   return (scope) => {
@@ -24,20 +24,20 @@ export function memory<T>(dependsOnScope: boolean): Memory<T> {
 }
 
 /** Matches `b` in `a COMBINATOR b`, where `other` matches `a`. */
-export function lookingBack(combinator: SelectorType, other: Matcher, known: Memory<boolean>): Matcher {
-  if (combinator === SelectorType.Child) return neighbour(parentOf, other);
-  if (combinator === SelectorType.Adjacent) return neighbour(elementBefore, other);
-  return anyAlong(combinator === SelectorType.Sibling ? elementBefore : parentOf, other, known);
+export function backwardMatcher(combinator: SelectorType, other: Matcher, cacheFor: ScopedCache<boolean>): Matcher {
+  if (combinator === SelectorType.Child) return neighbourMatcher(parentOf, other);
+  if (combinator === SelectorType.Adjacent) return neighbourMatcher(elementBefore, other);
+  return anyAlong(combinator === SelectorType.Sibling ? elementBefore : parentOf, other, cacheFor);
 }
 
 /** Matches `a` in `a COMBINATOR b`, where `other` matches `b`. This is the direction that `:has()` needs. */
-export function lookingAhead(combinator: SelectorType, other: Matcher, known: Memory<boolean>): Matcher {
-  if (combinator === SelectorType.Child) return anyChild(other, known);
-  if (combinator === SelectorType.Adjacent) return neighbour(elementAfter, other);
-  return combinator === SelectorType.Sibling ? anyAlong(elementAfter, other, known) : anyDescendant(other, known);
+export function forwardMatcher(combinator: SelectorType, other: Matcher, cacheFor: ScopedCache<boolean>): Matcher {
+  if (combinator === SelectorType.Child) return anyChild(other, cacheFor);
+  if (combinator === SelectorType.Adjacent) return neighbourMatcher(elementAfter, other);
+  return combinator === SelectorType.Sibling ? anyAlong(elementAfter, other, cacheFor) : anyDescendant(other, cacheFor);
 }
 
-function neighbour(step: Move, matches: Matcher): Matcher {
+function neighbourMatcher(step: Traversal, matches: Matcher): Matcher {
   return (element, scope) => {
     const other = step(element);
     return other !== undefined && matches(other, scope);
@@ -45,25 +45,25 @@ function neighbour(step: Move, matches: Matcher): Matcher {
 }
 
 /** For each element that it visits, caches whether that element or any element further along matches. */
-function anyAlong(step: Move, matches: Matcher, known: Memory<boolean>): Matcher {
+function anyAlong(step: Traversal, matches: Matcher, cacheFor: ScopedCache<boolean>): Matcher {
   return (element, scope) => {
-    const results = known(scope);
-    const passed: Element[] = [];
+    const results = cacheFor(scope);
+    const visited: Element[] = [];
     let result: boolean | undefined;
     for (let other = step(element); other && result === undefined; other = step(other)) {
       result = results.get(other);
       if (result !== undefined) break;
-      passed.push(other);
+      visited.push(other);
       if (matches(other, scope)) result = true;
     }
-    for (const other of passed) results.set(other, result ?? false);
+    for (const other of visited) results.set(other, result ?? false);
     return result ?? false;
   };
 }
 
-function anyChild(matches: Matcher, known: Memory<boolean>): Matcher {
+function anyChild(matches: Matcher, cacheFor: ScopedCache<boolean>): Matcher {
   return (element, scope) => {
-    const results = known(scope);
+    const results = cacheFor(scope);
     const result = results.get(element) ?? cachedChildren(element).some((child) => matches(child, scope));
     results.set(element, result);
     return result;
@@ -71,9 +71,9 @@ function anyChild(matches: Matcher, known: Memory<boolean>): Matcher {
 }
 
 /** For each element that it enters, caches whether that element has a matching descendant. */
-function anyDescendant(matches: Matcher, known: Memory<boolean>): Matcher {
+function anyDescendant(matches: Matcher, cacheFor: ScopedCache<boolean>): Matcher {
   return (element, scope) => {
-    const results = known(scope);
+    const results = cacheFor(scope);
     if (results.has(element)) return results.get(element)!;
     const entered = [element];
     for (let next = elementFrom(firstChildOf(element)); entered.length > 0;) {

@@ -7,7 +7,7 @@ import { compileSelector, matcherFor } from './compile';
 import type { Matcher } from './relations';
 
 /** The time limit applies to each batch of this many elements, so a large page gets more time in total. */
-const BATCH = 50_000;
+const BATCH_SIZE = 50_000;
 /** One test, such as that of `body:contains(x)`, may read the whole page. */
 const EXTRA_MS_PER_MEGABYTE = 200;
 const MAX_UNTIMED_LENGTH = 200;
@@ -22,14 +22,14 @@ export interface Search {
 /** Returns the matching elements in document order. `rule` is named in the error if the selector times out. */
 export function selectAll(document: Document, selector: string, rule: string, search: Search = {}): Element[] {
   const matches = matcherFor(selector, isQuirks(document));
-  return mayRunAway(document, selector)
-    ? findAll(document, matches, rule, search)
+  return needsTimeLimit(document, selector)
+    ? matchesWithinTimeLimit(document, matches, rule, search)
     : matchesIn(document, matches, search);
 }
 
 /** Like `selectAll`, for a selector that is already parsed. */
 export function selectByTokens(document: Document, alternatives: Token[][], rule: string, search: Search): Element[] {
-  return findAll(document, compileSelector(alternatives, isQuirks(document)), rule, search);
+  return matchesWithinTimeLimit(document, compileSelector(alternatives, isQuirks(document)), rule, search);
 }
 
 /** Returns the matches in each of many small parts of a page, sharing timers. `sizeOf` counts a part's elements. */
@@ -43,8 +43,8 @@ export function selectInEach<T>(
 ): Element[][] {
   const matches = matcherFor(selector, isQuirks(document));
   const work = (part: T): Element[] => matchesIn(document, matches, searchOf(part));
-  return mayRunAway(document, selector)
-    ? mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, work)
+  return needsTimeLimit(document, selector)
+    ? mapWithinTimeLimit(runningRuleOf(document, rule), parts, sizeOf, work)
     : parts.map(work);
 }
 
@@ -52,7 +52,7 @@ export function selectInEach<T>(
  * True if the selector needs a time limit. A short selector that tests each tag only a few times takes linear time, so
  * it avoids the cost of a timer. A pseudo-class may search the page, and `>` tests a parent again for each child.
  */
-function mayRunAway(document: Document, selector: string): boolean {
+function needsTimeLimit(document: Document, selector: string): boolean {
   return document.sharesAttributes || selector.length > MAX_UNTIMED_LENGTH || /[<>]|:(?!is\(|not\()/.test(selector);
 }
 
@@ -67,7 +67,7 @@ function matchesIn(document: Document, matches: Matcher, { among = document.elem
   return found ?? [];
 }
 
-function stepOf({ source }: Document, rule: string): RunningRule {
+function runningRuleOf({ source }: Document, rule: string): RunningRule {
   return { rule, kind: 'selector', extraMs: Math.floor(source.length / 1_000_000) * EXTRA_MS_PER_MEGABYTE };
 }
 
@@ -75,13 +75,13 @@ function isQuirks(document: Document): boolean {
   return document.mode === html.DOCUMENT_MODE.QUIRKS;
 }
 
-function findAll(document: Document, matches: Matcher, rule: string, search: Search): Element[] {
+function matchesWithinTimeLimit(document: Document, matches: Matcher, rule: string, search: Search): Element[] {
   const { among = document.elements, scope } = search;
   const found: Element[] = [];
-  for (let from = 0; from < among.length; from += BATCH) {
-    const batch = among.slice(from, from + BATCH);
+  for (let from = 0; from < among.length; from += BATCH_SIZE) {
+    const batch = among.slice(from, from + BATCH_SIZE);
     const work = (): Element[] => matchesIn(document, matches, { among: batch, scope });
-    for (const element of withinTimeLimit(stepOf(document, rule), work)) found.push(element);
+    for (const element of withinTimeLimit(runningRuleOf(document, rule), work)) found.push(element);
   }
   return found;
 }

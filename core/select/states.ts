@@ -1,18 +1,18 @@
 // State pseudo-classes such as `:checked`, evaluated as on a freshly loaded page that no script or user has changed.
 import { html } from 'parse5';
 import { asciiLowerCase } from '../parse/characters';
-import { names } from '../parse/element-names';
+import { nameSet } from '../parse/element-names';
 import { descendantsOf, type Document, type Element, type Parent, parentOf } from '../parse/tree';
 import { positionOf } from './adapter';
 
-const CAN_BE_DISABLED = names('button input select textarea fieldset optgroup option');
-const CAN_BE_OPTIONAL = names('button input select textarea');
-const NEVER_REQUIRED = names('hidden range color submit image reset button');
-const NOT_TYPED_INTO = names('hidden range color submit image reset button checkbox radio file');
+const CAN_BE_DISABLED = nameSet('button input select textarea fieldset optgroup option');
+const CAN_BE_OPTIONAL = nameSet('button input select textarea');
+const NEVER_REQUIRED_TYPES = nameSet('hidden range color submit image reset button');
+const NON_TEXT_INPUT_TYPES = nameSet('hidden range color submit image reset button checkbox radio file');
 
-export const STATES = new Map<string, (element: Element) => boolean>([
+export const STATE_PSEUDOS = new Map<string, (element: Element) => boolean>([
   ['checked', isChecked],
-  ['selected', (element) => is(element, 'option') && isChecked(element)],
+  ['selected', (element) => isHtmlTag(element, 'option') && isChecked(element)],
   ['disabled', isDisabled],
   ['enabled', (element) => element.isHtml && CAN_BE_DISABLED.has(element.name) && !isDisabled(element)],
   ['required', isRequired],
@@ -23,11 +23,11 @@ export const STATES = new Map<string, (element: Element) => boolean>([
   ['any-link', isLink],
 ]);
 
-function is(element: Element | undefined, name: string): boolean {
+function isHtmlTag(element: Element | undefined, name: string): boolean {
   return element?.name === name && element.isHtml;
 }
 
-export function has(element: Element, attribute: string): boolean {
+export function hasAttribute(element: Element, attribute: string): boolean {
   return element.attribute(attribute) !== undefined;
 }
 
@@ -35,87 +35,92 @@ function typeOf(input: Element): string {
   return asciiLowerCase(input.attribute('type') ?? '');
 }
 
-function cached<K extends object, T>(compute: (key: K) => T): (key: K) => T {
-  const known = new WeakMap<K, T>();
+function memoizeWeakly<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+  const cache = new WeakMap<K, T>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
+    if (!cache.has(key)) cache.set(key, compute(key));
+    return cache.get(key)!;
   };
 }
 
 /**
  * Builds a lookup for the first defined `own` value of an element or its ancestors. Results are cached for deep pages.
  */
-function inherited<T>(own: (element: Element) => T | undefined): (element: Element) => T | undefined {
-  const known = new WeakMap<Element, T | undefined>();
+function inheritedLookup<T>(own: (element: Element) => T | undefined): (element: Element) => T | undefined {
+  const cache = new WeakMap<Element, T | undefined>();
   return (element) => {
-    const passed: Element[] = [];
+    const visited: Element[] = [];
     let value = own(element);
     for (let outer = parentOf(element); outer && value === undefined; outer = parentOf(outer)) {
-      if (known.has(outer)) {
-        value = known.get(outer);
+      if (cache.has(outer)) {
+        value = cache.get(outer);
         break;
       }
-      passed.push(outer);
+      visited.push(outer);
       value = own(outer);
     }
-    for (const outer of passed) known.set(outer, value);
+    for (const outer of visited) cache.set(outer, value);
     return value;
   };
 }
 
-const documentOf = inherited(({ parent }) => (parent?.kind === 'document' ? parent : undefined));
-const selectAround = inherited((element) => (is(element, 'select') ? element : undefined));
-const formAround = inherited((element) => (is(element, 'form') ? element : undefined));
+const documentOf = inheritedLookup(({ parent }) => (parent?.kind === 'document' ? parent : undefined));
+const closestSelect = inheritedLookup((element) => (isHtmlTag(element, 'select') ? element : undefined));
+const closestForm = inheritedLookup((element) => (isHtmlTag(element, 'form') ? element : undefined));
 
 /** A disabled fieldset disables all its descendants, except those in its first legend. */
-const isInDisabledFieldset = inherited((element) => {
+const isInDisabledFieldset = inheritedLookup((element) => {
   const parent = parentOf(element);
-  if (!parent || !is(parent, 'fieldset') || !has(parent, 'disabled')) return undefined;
-  return is(element, 'legend') && positionOf(element).ofType === 0 ? undefined : true;
+  if (!parent || !isHtmlTag(parent, 'fieldset') || !hasAttribute(parent, 'disabled')) return undefined;
+  return isHtmlTag(element, 'legend') && positionOf(element).ofType === 0 ? undefined : true;
 });
 
 export function isDisabled(element: Element): boolean {
   if (!element.isHtml || !CAN_BE_DISABLED.has(element.name)) return false;
   if (element.name !== 'option' && element.name !== 'optgroup') {
-    return has(element, 'disabled') || isInDisabledFieldset(element) === true;
+    return hasAttribute(element, 'disabled') || isInDisabledFieldset(element) === true;
   }
-  const select = selectAround(element);
-  return isDisabledChoice(element) || (select !== undefined && isDisabled(select));
+  const select = closestSelect(element);
+  return isDisabledOption(element) || (select !== undefined && isDisabled(select));
 }
 
 /** True if an `option` or `optgroup` is disabled, ignoring the state of its `select`. */
-export function isDisabledChoice(choice: Element): boolean {
+export function isDisabledOption(choice: Element): boolean {
   const parent = parentOf(choice)!;
-  return has(choice, 'disabled') || (choice.name === 'option' && is(parent, 'optgroup') && has(parent, 'disabled'));
+  return (
+    hasAttribute(choice, 'disabled') ||
+    (choice.name === 'option' && isHtmlTag(parent, 'optgroup') && hasAttribute(parent, 'disabled'))
+  );
 }
 
 function isChecked(element: Element): boolean {
-  if (is(element, 'option')) {
-    const select = selectAround(element);
-    return select && !has(select, 'multiple') ? chosenOption(select) === element : has(element, 'selected');
+  if (isHtmlTag(element, 'option')) {
+    const select = closestSelect(element);
+    return select && !hasAttribute(select, 'multiple')
+      ? selectedOption(select) === element
+      : hasAttribute(element, 'selected');
   }
   if (isCheckedInput(element, 'checkbox')) return true;
   return isCheckedInput(element, 'radio') && !overruledRadios(documentOf(element)!).has(element);
 }
 
 function isCheckedInput(element: Element, type: string): boolean {
-  return is(element, 'input') && has(element, 'checked') && typeOf(element) === type;
+  return isHtmlTag(element, 'input') && hasAttribute(element, 'checked') && typeOf(element) === type;
 }
 
 /**
  * The last option with `selected` wins. Otherwise a drop-down selects its first enabled option, and a list box none.
  */
-const chosenOption = cached((select: Element) => {
-  const options = descendantsOf(select).filter((element) => is(element, 'option'));
-  const marked = options.findLast((option) => has(option, 'selected'));
+const selectedOption = memoizeWeakly((select: Element) => {
+  const options = descendantsOf(select).filter((element) => isHtmlTag(element, 'option'));
+  const marked = options.findLast((option) => hasAttribute(option, 'selected'));
   const isListBox = Number.parseInt(select.attribute('size') ?? '', 10) > 1;
-  return marked ?? (isListBox ? undefined : options.find((option) => !isDisabledChoice(option)));
+  return marked ?? (isListBox ? undefined : options.find((option) => !isDisabledOption(option)));
 });
 
 /** Of the checked radio buttons that share a form and a name, only the last stays checked. */
-const overruledRadios = cached((document: Document) => {
-  const ownerOf = formOwners(document);
+const overruledRadios = memoizeWeakly((document: Document) => {
+  const ownerOf = formOwnerFinder(document);
   const groups = new Map<Parent, Map<string, Element>>();
   const overruled = new Set<Element>();
   for (const radio of document.elements) {
@@ -130,27 +135,29 @@ const overruledRadios = cached((document: Document) => {
 });
 
 /** Returns a function that finds a control's form. The function must be called for controls in document order. */
-function formOwners({ elements, source }: Document): (control: Element) => Element | undefined {
-  const forms = elements.filter((element) => is(element, 'form'));
+function formOwnerFinder({ elements, source }: Document): (control: Element) => Element | undefined {
+  const forms = elements.filter((element) => isHtmlTag(element, 'form'));
   const byId = new Map(forms.toReversed().map((form) => [form.attribute('id'), form]));
   const endTags = Array.from(source.matchAll(/<\/form[\s>]/gi), ({ index }) => index);
   let [formsBefore, endTagsBefore] = [0, 0];
   return (control) => {
-    if (has(control, 'form')) return byId.get(control.attribute('form'));
+    if (hasAttribute(control, 'form')) return byId.get(control.attribute('form'));
     // A form that the parser closed early, as in <table><form><tr>, still owns the controls before its end tag.
     while ((forms[formsBefore]?.start ?? Infinity) < control.start) formsBefore++;
     while ((endTags[endTagsBefore] ?? Infinity) < control.start) endTagsBefore++;
     const latest = forms[formsBefore - 1];
-    return latest && latest.start > (endTags[endTagsBefore - 1] ?? -1) ? latest : formAround(control);
+    return latest && latest.start > (endTags[endTagsBefore - 1] ?? -1) ? latest : closestForm(control);
   };
 }
 
 function isRequired(element: Element): boolean {
-  if (!has(element, 'required')) return false;
-  return is(element, 'input') ? !NEVER_REQUIRED.has(typeOf(element)) : is(element, 'select') || is(element, 'textarea');
+  if (!hasAttribute(element, 'required')) return false;
+  return isHtmlTag(element, 'input')
+    ? !NEVER_REQUIRED_TYPES.has(typeOf(element))
+    : isHtmlTag(element, 'select') || isHtmlTag(element, 'textarea');
 }
 
-const isEditable = inherited((element) => {
+const isEditable = inheritedLookup((element) => {
   if (!element.isHtml) return false;
   const value = asciiLowerCase(element.attribute('contenteditable') ?? 'inherit');
   if (value === 'false') return false;
@@ -158,27 +165,29 @@ const isEditable = inherited((element) => {
 });
 
 function isWritable(element: Element): boolean {
-  if (!is(element, 'input') && !is(element, 'textarea')) return isEditable(element) === true;
-  if (element.name === 'input' && NOT_TYPED_INTO.has(typeOf(element))) return false;
-  return !has(element, 'readonly') && !isDisabled(element);
+  if (!isHtmlTag(element, 'input') && !isHtmlTag(element, 'textarea')) return isEditable(element) === true;
+  if (element.name === 'input' && NON_TEXT_INPUT_TYPES.has(typeOf(element))) return false;
+  return !hasAttribute(element, 'readonly') && !isDisabled(element);
 }
 
 function isLink(element: Element): boolean {
   // Chromium treats the image of an image map as a link.
-  if (is(element, 'img')) return has(element, 'usemap');
-  if (element.isHtml) return (element.name === 'a' || element.name === 'area') && has(element, 'href');
+  if (isHtmlTag(element, 'img')) return hasAttribute(element, 'usemap');
+  if (element.isHtml) return (element.name === 'a' || element.name === 'area') && hasAttribute(element, 'href');
   const isSvgLink = element.name === 'a' && element.namespace === html.NS.SVG;
-  return isSvgLink && (has(element, 'href') || has(element, 'xlink:href'));
+  return isSvgLink && (hasAttribute(element, 'href') || hasAttribute(element, 'xlink:href'));
 }
 
-const declaredLanguage = inherited((element) => {
+const declaredLanguage = inheritedLookup((element) => {
   if (element.isHtml) return element.attribute('lang');
   return element.attribute('xml:lang') ?? (element.namespace === html.NS.SVG ? element.attribute('lang') : undefined);
 });
 
-const defaultLanguage = cached(({ elements }: Document) => {
+const defaultLanguage = memoizeWeakly(({ elements }: Document) => {
   const namesLanguage = (meta: Element): boolean =>
-    is(meta, 'meta') && has(meta, 'content') && /^content-language$/i.test(meta.attribute('http-equiv') ?? '');
+    isHtmlTag(meta, 'meta') &&
+    hasAttribute(meta, 'content') &&
+    /^content-language$/i.test(meta.attribute('http-equiv') ?? '');
   return elements.findLast(namesLanguage)?.attribute('content') ?? '';
 });
 

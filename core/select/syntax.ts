@@ -7,7 +7,7 @@ export interface PseudoClass extends PseudoSelector {
 }
 
 const STRING = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
-const ESCAPE_OR_SIGN = /\\([\da-f]{1,6}) (?=\S)|\\.|([\x80-\xaf])/gis;
+const ESCAPE_OR_LATIN1_SYMBOL = /\\([\da-f]{1,6}) (?=\S)|\\.|([\x80-\xaf])/gis;
 const ARGUMENT = new RegExp(
   [
     String.raw`\\.|\[(?:${STRING}|\\.|[^\]"'\\])*\]`,
@@ -16,36 +16,36 @@ const ARGUMENT = new RegExp(
   ].join('|'),
   'gis',
 );
-const IN_CONTAINS = new Map(Object.entries({ '(': '\\(', ')': '\\)', '\\\\': '\\\\\\\\' }));
+const CONTAINS_ESCAPES = new Map(Object.entries({ '(': '\\(', ')': '\\)', '\\\\': '\\\\\\\\' }));
 
 /** Throws if the selector is malformed. */
 export function parseSelector(selector: string): Token[][] {
-  return checked(parse(respelled(selector)), false);
+  return validateAndRejoin(parse(rewriteForCssWhat(selector)), false);
 }
 
 /** The selector lists inside a token. */
-export function innerOf(token: Token): Token[][] {
+export function nestedSelectorsOf(token: Token): Token[][] {
   if (token.type !== SelectorType.Pseudo) return [];
   return Array.isArray(token.data) ? token.data : ((token as PseudoClass).nthOf?.counted ?? []);
 }
 
-function respelled(selector: string): string {
+function rewriteForCssWhat(selector: string): string {
   // css-what ends a name at U+0080 to U+00AF (such as a no-break space), and an unquoted value at the space that ends
   // an escape.
-  const escaped = selector.replace(ESCAPE_OR_SIGN, (written, hex?: string, sign?: string) => {
+  const escaped = selector.replace(ESCAPE_OR_LATIN1_SYMBOL, (written, hex?: string, sign?: string) => {
     if (hex) return `\\${hex.padStart(6, '0')}`;
     return sign ? `\\${sign}` : written;
   });
   return escaped.replace(ARGUMENT, (written, contains?: string, text?: string, nth?: string) => {
     // css-what counts the parentheses inside a string, and unescapes the string twice.
-    if (text) return `${contains}(${text.replace(/\\.|[()]/gs, (part) => IN_CONTAINS.get(part) ?? part)})`;
-    // css-what would unescape the list after "of", but parses it correctly inside :is(). `checked` rejoins the parts.
+    if (text) return `${contains}(${text.replace(/\\.|[()]/gs, (part) => CONTAINS_ESCAPES.get(part) ?? part)})`;
+    // css-what would unescape the list after "of", but parses it correctly inside :is(). `validateAndRejoin` rejoins the parts.
     return nth ? `${nth}):is(` : written;
   });
 }
 
 /** Throws for invalid selectors that css-what accepts, and rejoins `:nth-child(… of …)`. */
-function checked(alternatives: Token[][], isRelative: boolean): Token[][] {
+function validateAndRejoin(alternatives: Token[][], isRelative: boolean): Token[][] {
   if (alternatives.length === 0) throw new Error('It is empty');
   return alternatives.map((tokens) => {
     if (!isRelative && isTraversal(tokens[0]!)) throw new Error('It starts with a combinator; put :scope before it');
@@ -54,17 +54,17 @@ function checked(alternatives: Token[][], isRelative: boolean): Token[][] {
       if (token.type === SelectorType.Parent) throw new Error('"<" is not a combinator');
       if (token.type === SelectorType.Tag && /^\d/.test(token.name)) throw new Error('A tag cannot start with a digit');
       if (token.type !== SelectorType.Pseudo) return token;
-      if (formulaBeforeOf(tokens[index - 1])) return [];
-      if (Array.isArray(token.data)) return { ...token, data: checked(token.data, token.name === 'has') };
-      const formula = formulaBeforeOf(token);
+      if (nthOfFormula(tokens[index - 1])) return [];
+      if (Array.isArray(token.data)) return { ...token, data: validateAndRejoin(token.data, token.name === 'has') };
+      const formula = nthOfFormula(token);
       if (!formula) return token;
-      const counted = checked(innerOf(tokens[index + 1] ?? token), false);
+      const counted = validateAndRejoin(nestedSelectorsOf(tokens[index + 1] ?? token), false);
       return { ...token, data: `${formula} of ${stringify(counted)}`, nthOf: { formula, counted } };
     });
   });
 }
 
-function formulaBeforeOf(token: Token | undefined): string | undefined {
+function nthOfFormula(token: Token | undefined): string | undefined {
   if (token?.type !== SelectorType.Pseudo || typeof token.data !== 'string') return undefined;
   return /^nth-(?:last-)?child$/.test(token.name) ? /^(.+)\sof$/is.exec(token.data)?.[1] : undefined;
 }

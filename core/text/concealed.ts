@@ -19,34 +19,34 @@ const STRIKING_DATA = /^data-(?:[a-z]+-)*strike(?:-?(?:through|out))?$/;
 /** `hidden md:inline` and `d-none d-md-block` hide only on a small screen. */
 const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents|not-sr-only)/;
 /** A quick test that avoids parsing most tags' attributes. `&#` is included as a reference can spell any word. */
-const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
+const CONCEALMENT_PREFILTER = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
-/** Returns false if no attribute name or value matches `clue`. Tests the tag's source if it has not been parsed yet. */
-export function mayHaveWord({ tag }: Element, clue: RegExp): boolean {
-  if (tag.unread !== undefined) return tag.unread !== '' && clue.test(tag.unread);
-  return tag.attrs.some(({ name, value }) => clue.test(name) || clue.test(value));
+/** Returns false if no attribute name or value matches `pattern`. Tests the tag's source if it has not been parsed yet. */
+export function attributesMayMatch({ tag }: Element, pattern: RegExp): boolean {
+  if (tag.unparsedSource !== undefined) return tag.unparsedSource !== '' && pattern.test(tag.unparsedSource);
+  return tag.attrs.some(({ name, value }) => pattern.test(name) || pattern.test(value));
 }
 
 export function concealerOf(element: Element): Concealer | undefined {
   if (element.isXml) return undefined;
   if (STRIKING_TAGS.has(element.name)) return { element, kind: 'struck', selector: element.name };
-  return mayHaveWord(element, CLUE) ? concealerByAttributes(element) : undefined;
+  return attributesMayMatch(element, CONCEALMENT_PREFILTER) ? concealerByAttributes(element) : undefined;
 }
 
 function concealerByAttributes(element: Element): Concealer | undefined {
-  const as = (kind: Concealer['kind'], selector: string): Concealer => ({ element, kind, selector });
+  const concealer = (kind: Concealer['kind'], selector: string): Concealer => ({ element, kind, selector });
   // Content with hidden="until-found" is only collapsed, so it counts as visible.
-  if (!/^until-found$/i.test(element.attribute('hidden') ?? 'until-found')) return as('hidden', '[hidden]');
+  if (!/^until-found$/i.test(element.attribute('hidden') ?? 'until-found')) return concealer('hidden', '[hidden]');
   const style = element.attribute('style') ?? '';
   const [hiding] = HIDING_STYLE.exec(style) ?? [];
-  if (hiding) return as('hidden', `[style*="${hiding.replaceAll('\n', '\\a ')}"]`);
-  if (STRIKING_STYLE.test(style)) return as('struck', '[style*="line-through" i]');
+  if (hiding) return concealer('hidden', `[style*="${hiding.replaceAll('\n', '\\a ')}"]`);
+  if (STRIKING_STYLE.test(style)) return concealer('struck', '[style*="line-through" i]');
   const classes = element.attribute('class')?.match(/[^ \t\n\f\r]+/g) ?? [];
-  const named = (pattern: RegExp): string | undefined =>
+  const findClass = (pattern: RegExp): string | undefined =>
     classes.find((name) => /^[a-z][\w-]*$/i.test(name) && pattern.test(name));
-  const [hidingClass, strikingClass] = [named(HIDING_CLASS), named(STRIKING_CLASS)];
-  if (hidingClass && !classes.some((name) => SHOWING_CLASS.test(name))) return as('hidden', `.${hidingClass}`);
-  if (strikingClass) return as('struck', `.${strikingClass}`);
+  const [hidingClass, strikingClass] = [findClass(HIDING_CLASS), findClass(STRIKING_CLASS)];
+  if (hidingClass && !classes.some((name) => SHOWING_CLASS.test(name))) return concealer('hidden', `.${hidingClass}`);
+  if (strikingClass) return concealer('struck', `.${strikingClass}`);
   const flag = element.tag.attrs.find(({ name, value }) => value === 'true' && STRIKING_DATA.test(name));
-  return flag && as('struck', `[${flag.name}=true]`);
+  return flag && concealer('struck', `[${flag.name}=true]`);
 }

@@ -4,7 +4,7 @@ import { childrenOf, type Document, type Element, outermost, parentOf, rawTextOf
 import { countWhile, type Range } from '../range';
 import { selectAll } from '../select/select';
 import { resolveUrl } from '../url';
-import { loneTextOf, render, type Rendering, type RenderOptions } from './render';
+import { textOfOnlyChild, render, type Rendering, type RenderOptions } from './render';
 import { type TextRules, textRulesFor } from './rules';
 import { sourceRanges } from './source-map';
 import { normalizeLine } from '../whitespace';
@@ -53,7 +53,7 @@ export class PageText {
     return base;
   }
 
-  readonly mapped = lazy(() =>
+  readonly mappedRendering = lazy(() =>
     this.isMapped ? this.rendering : render(this.roots, this.rules, this.renderOptions(true)),
   );
 
@@ -65,7 +65,7 @@ export class PageText {
   );
 
   /** The same page without the contract's `root` and `skip`. */
-  readonly whole = lazy((): PageText =>
+  readonly wholePage = lazy((): PageText =>
     this.config.root === undefined && this.config.skip.length === 0
       ? this.normalized()
       : new PageText(this.document, { ...this.config, root: undefined, skip: [], whitespace: 'normalized' }, this.url),
@@ -83,13 +83,13 @@ export class PageText {
 
   /** An element's normalized text, on one line. */
   lineOf(element: Element): string {
-    const text = loneTextOf(element, this.rules) ?? render([element], this.rules).text;
+    const text = textOfOnlyChild(element, this.rules) ?? render([element], this.rules).text;
     return text.replace(/[\t\n]+/g, ' ').trim();
   }
 
   /** Returns the source range of a span of `text`. */
   sourceRange(span: Range): Range {
-    return sourceRanges(this.mapped(), this.document.source, [span])[0]!;
+    return sourceRanges(this.mappedRendering(), this.document.source, [span])[0]!;
   }
 
   private renderOptions(mapped: boolean): RenderOptions {

@@ -21,7 +21,7 @@ export interface Piece {
   text: string;
   node: Text | Element;
   /** True if a space was inserted to separate this piece's digits from the previous digits, as in 7<sup>50</sup>. */
-  isSetApart: boolean;
+  needsLeadingSpace: boolean;
 }
 
 export interface MappedText {
@@ -53,7 +53,7 @@ export function renderElement(element: Element, rules: TextRules): MappedText {
  * A shortcut that returns the normalized text of an element with only one text node, as most values have. Returns
  * undefined for other elements.
  */
-export function loneTextOf({ first, last }: Element, rules: TextRules): string | undefined {
+export function textOfOnlyChild({ first, last }: Element, rules: TextRules): string | undefined {
   return first?.kind === 'text' && first === last && !rules.isInsidePre(first) ? normalizeLine(first.value) : undefined;
 }
 
@@ -132,12 +132,12 @@ class Renderer extends Walker {
     else if (name === 'td' || name === 'th') this.writer.endCell();
   }
 
-  protected onText(text: string, node: Text | Element, isSetApart: boolean, isPreformatted: boolean): void {
-    if (isSetApart) this.writer.write(' ', false);
+  protected onText(text: string, node: Text | Element, needsLeadingSpace: boolean, isPreformatted: boolean): void {
+    if (needsLeadingSpace) this.writer.write(' ', false);
     if (node.kind === 'text' && node.isBlank && !isPreformatted) this.writer.writeSpaces(text);
     else this.writer.write(text, isPreformatted);
     if (this.openLinks.length > 0 && text.trim()) this.openLinks.at(-1)!.hasLabel = true;
-    if (this.options.mapped) this.result.pieces.push({ text, node, isSetApart });
+    if (this.options.mapped) this.result.pieces.push({ text, node, needsLeadingSpace });
   }
 
   private writeAddress(link: Element): void {
@@ -151,6 +151,6 @@ class Renderer extends Walker {
     if (hasLabel) this.writer.extend(address);
     else this.writer.write(address, false);
     this.lastText = address;
-    if (this.options.mapped) this.result.pieces.push({ text: address, node: link, isSetApart: false });
+    if (this.options.mapped) this.result.pieces.push({ text: address, node: link, needsLeadingSpace: false });
   }
 }

@@ -52,26 +52,26 @@ export function findMarker(
   rule: string,
   patternOf = phrasePattern,
 ): { range: Range; what: string } | undefined {
-  const found = (range: Range | undefined, kind: string, value: string): ReturnType<typeof findMarker> =>
+  const describeMatch = (range: Range | undefined, kind: string, value: string): ReturnType<typeof findMarker> =>
     range && { range, what: `${kind} ${quote(value)}` };
   if (marker.heading !== undefined) {
     const heading = findHeading(page, marker.heading, patternOf);
-    return found(heading && rangeOf(heading), 'the heading', marker.heading);
+    return describeMatch(heading && rangeOf(heading), 'the heading', marker.heading);
   }
   if (marker.text !== undefined) {
     const span = findPhrase(page, marker.text, patternOf);
-    return found(span && page.normalized().sourceRange(span), 'the text', marker.text);
+    return describeMatch(span && page.normalized().sourceRange(span), 'the text', marker.text);
   }
   if (marker.pattern !== undefined) {
     const [span] = findPattern(page.text, marker.pattern, rule, 1);
-    return found(span && page.sourceRange(span), 'a match for', marker.pattern);
+    return describeMatch(span && page.sourceRange(span), 'a match for', marker.pattern);
   }
   if (marker.select !== undefined) {
     const [element] = selectAll(page.document, marker.select, rule);
-    return found(element && rangeOf(element), 'an element matching', marker.select);
+    return describeMatch(element && rangeOf(element), 'an element matching', marker.select);
   }
   const title = page.title();
-  return found(
+  return describeMatch(
     title && patternOf(marker.title!).test(title.text) ? rangeOf(title.element) : undefined,
     'the title',
     marker.title!,

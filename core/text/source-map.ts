@@ -1,9 +1,9 @@
-// Maps rendered text back to the source, by counting visible characters (their `weightOf`) in both.
+// Maps rendered text back to the source, by counting visible characters (their `codePointWeightOf`) in both.
 import { SourceCursor } from '../parse/source-cursor';
 import { DerivedText, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Piece, MappedText } from './render';
-import { weightOf } from '../whitespace';
+import { codePointWeightOf } from '../whitespace';
 
 /**
  * Returns the source range of each span of a `mapped` rendering's text. The spans must be sorted and must not overlap,
@@ -16,7 +16,7 @@ export function sourceRanges({ text, pieces }: MappedText, source: string, spans
   const weightAt = (target: number): number => {
     while (offset < target) {
       const codePoint = text.codePointAt(offset)!;
-      weight += weightOf(codePoint);
+      weight += codePointWeightOf(codePoint);
       offset += codePoint > 0xffff ? 2 : 1;
     }
     return weight;
@@ -34,11 +34,11 @@ export function pieceSpans({ text, pieces }: MappedText): (Range & { piece: Piec
   /** The weight that is not yet matched in the text. Negative after a character that was composed from two pieces. */
   let pendingWeight = 0;
   for (const piece of pieces) {
-    for (const character of piece.text) pendingWeight += weightOf(character.codePointAt(0)!);
+    for (const character of piece.text) pendingWeight += codePointWeightOf(character.codePointAt(0)!);
     let start = -1;
     while (pendingWeight > 0 && offset < text.length) {
       const codePoint = text.codePointAt(offset)!;
-      const weight = weightOf(codePoint);
+      const weight = codePointWeightOf(codePoint);
       if (weight > 0 && start < 0) start = offset;
       pendingWeight -= weight;
       offset += codePoint > 0xffff ? 2 : 1;
@@ -98,7 +98,7 @@ class PieceReader {
         this.textOffset += length;
         if (isVerbatim) cursor.offset += length;
         else if (isText) cursor.advance(length);
-        const weight = weightOf(codePoint);
+        const weight = codePointWeightOf(codePoint);
         if (weight === 0) continue;
         this.weight += weight;
         // A moved node can be earlier in the source than the node before it in the text.

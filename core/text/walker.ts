@@ -10,7 +10,7 @@ export abstract class Walker {
   protected lastText = '';
   private preformattedDepth = 0;
   /** A `sup` or `sub` that has had no text yet. */
-  private openScript: Element | null = null;
+  private openSupOrSub: Element | null = null;
 
   constructor(
     protected readonly rules: TextRules,
@@ -20,8 +20,13 @@ export abstract class Walker {
   protected abstract onEnter(element: Element, isBlock: boolean): void;
   protected abstract onLeave(element: Element, isBlock: boolean): void;
   protected abstract onSkip(element: Element, isBlock: boolean, rule: string): void;
-  /** `node` is a text node, or the image whose alt text this is. If `isSetApart`, a space must precede the text. */
-  protected abstract onText(text: string, node: Text | Element, isSetApart: boolean, isPreformatted: boolean): void;
+  /** `node` is a text node, or the image whose alt text this is. If `needsLeadingSpace`, a space must precede the text. */
+  protected abstract onText(
+    text: string,
+    node: Text | Element,
+    needsLeadingSpace: boolean,
+    isPreformatted: boolean,
+  ): void;
 
   /** Skip rules apply to the root's descendants, never to the root itself. */
   protected walk(root: Node): void {
@@ -62,12 +67,12 @@ export abstract class Walker {
     if (isBlock) this.lastText = '';
     if (name === 'img') {
       if (this.writesImages) this.write(element.attribute('alt') ?? '', element);
-    } else if (name === 'sup' || name === 'sub') this.openScript = element;
+    } else if (name === 'sup' || name === 'sub') this.openSupOrSub = element;
     else if (element.textRole.isPreformatted) this.preformattedDepth++;
   }
 
   private leave(element: Element): void {
-    if (element === this.openScript) this.openScript = null;
+    if (element === this.openSupOrSub) this.openSupOrSub = null;
     else if (this.preformattedDepth > 0 && element.textRole.isPreformatted) this.preformattedDepth--;
     const isBlock = this.rules.isBlock(element);
     this.onLeave(element, isBlock);
@@ -77,10 +82,10 @@ export abstract class Walker {
   private write(text: string, node: Text | Element): void {
     if (!text) return;
     // Otherwise 7<sup>50</sup> would read as 750.
-    const isSetApart =
-      this.openScript !== null && STARTS_WITH_DIGIT.test(text) && ENDS_WITH_DIGIT.test(this.lastText.slice(-2));
-    this.openScript = null;
-    this.onText(text, node, isSetApart, this.preformattedDepth > 0);
+    const needsLeadingSpace =
+      this.openSupOrSub !== null && STARTS_WITH_DIGIT.test(text) && ENDS_WITH_DIGIT.test(this.lastText.slice(-2));
+    this.openSupOrSub = null;
+    this.onText(text, node, needsLeadingSpace, this.preformattedDepth > 0);
     this.lastText = text;
   }
 }

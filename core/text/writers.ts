@@ -1,5 +1,5 @@
 // The writers that `render` uses, one for each whitespace mode.
-import { tidyLine, toNfc } from '../whitespace';
+import { normalizeWhitespace, toNfc } from '../whitespace';
 
 /** Turns the walk's events into text, in one whitespace mode. */
 export interface Writer {
@@ -62,7 +62,7 @@ export class NormalizedWriter implements Writer {
   /**
    * True once the line has visible text. Cached, as testing after each link would take quadratic time in a long line.
    */
-  private isLineKept = false;
+  private hasVisibleText = false;
 
   write(text: string, keepsNewlines: boolean): void {
     if (this.hasPendingSpace) this.line += ' ';
@@ -83,15 +83,15 @@ export class NormalizedWriter implements Writer {
 
   endLine(): void {
     if (!this.line) return;
-    const line = tidyLine(this.line);
+    const line = normalizeWhitespace(this.line);
     if (line) this.lines.push(line);
     this.line = '';
-    this.hasPendingSpace = this.isLineKept = false;
+    this.hasPendingSpace = this.hasVisibleText = false;
   }
 
   extend(text: string): void {
-    this.isLineKept ||= tidyLine(this.line) !== '';
-    if (this.isLineKept || this.lines.length === 0) this.write(text, false);
+    this.hasVisibleText ||= normalizeWhitespace(this.line) !== '';
+    if (this.hasVisibleText || this.lines.length === 0) this.write(text, false);
     else this.lines[this.lines.length - 1] += text;
   }
 

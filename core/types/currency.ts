@@ -109,15 +109,15 @@ export function commonCurrency(currencies: readonly Currency[]): Currency | unde
   return currencies[0]!.filter((code) => currencies.every((other) => other.includes(code)));
 }
 
-const WHOLE = 'IDR VND JPY KRW CLP COP HUF ISK PYG IRR IQD UGX XAF XOF XPF'.split(' ');
-const THOUSANDTHS = 'KWD BHD OMR JOD TND LYD'.split(' ');
+const NO_DECIMALS = 'IDR VND JPY KRW CLP COP HUF ISK PYG IRR IQD UGX XAF XOF XPF'.split(' ');
+const THREE_DECIMALS = 'KWD BHD OMR JOD TND LYD'.split(' ');
 const DECIMAL_COMMA =
   'EUR BRL TRY DKK SEK NOK PLN CZK RON MDL BGN RSD BAM MKD HRK RUB BYN UAH KZT AZN GEL ARS UYU BOB VES CRC'.split(' ');
 
 /** Returns how prices are written in the currency's home country. A shared sign uses its best-known currency. */
-export function customOf([code = '']: Currency): 'whole' | 'thousandths' | 'comma' | 'point' {
-  if (WHOLE.includes(code)) return 'whole';
-  if (THOUSANDTHS.includes(code)) return 'thousandths';
+export function decimalStyleOf([code = '']: Currency): 'whole' | 'thousandths' | 'comma' | 'point' {
+  if (NO_DECIMALS.includes(code)) return 'whole';
+  if (THREE_DECIMALS.includes(code)) return 'thousandths';
   return DECIMAL_COMMA.includes(code) ? 'comma' : 'point';
 }
 

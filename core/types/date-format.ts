@@ -4,8 +4,8 @@ import { memoize } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
 import { fullYear } from './calendar';
-import { hourOf, type WrittenDate } from './date-words';
-import { type Names, plainText, type Vocabulary, vocabularyOf } from './locale';
+import { to24Hour, type WrittenDate } from './date-words';
+import { type NumbersByName, normalizeCharacters, type Vocabulary, vocabularyOf } from './locale';
 import { zoneInLiteral } from './zone-names';
 
 type Unit = 'year' | 'month' | 'day' | 'weekday' | 'hour' | 'half' | 'minute' | 'second' | 'fraction' | 'offset';
@@ -59,7 +59,7 @@ export function hasYear(format: string): boolean {
   return UNIX_FORMATS.has(format) || hasToken(format, 'y');
 }
 
-export function formatProblem(format: string): string | undefined {
+export function dateFormatProblem(format: string): string | undefined {
   if (UNIX_FORMATS.has(format)) return undefined;
   const unknown = tokensOf(format).find((token) => !TOKENS.has(token));
   if (unknown) {
@@ -79,18 +79,18 @@ export function formatProblem(format: string): string | undefined {
 interface CompiledFormat {
   pattern: RegExp;
   /** One entry for each capture group. `numbers` maps each name, without its punctuation, to its number. */
-  groups: { unit: Unit; numbers?: Names }[];
+  groups: { unit: Unit; numbers?: NumbersByName }[];
   hasShortYear: boolean;
   /** A time zone that is a literal in the format, as in `HH:mm 'CET'`. */
   zone: Pick<WrittenDate, 'offset' | 'zoneName'>;
 }
 
-const parserFor = memoize(64, (key): CompiledFormat => {
+const compileFormat = memoize(64, (key): CompiledFormat => {
   const [format, locale] = JSON.parse(key) as [string, string];
   const groups: CompiledFormat['groups'] = [];
   const literals = [{ text: '', followsTime: false }];
   let source = '';
-  for (const piece of plainText(format).match(PIECE) ?? []) {
+  for (const piece of normalizeCharacters(format).match(PIECE) ?? []) {
     const token = TOKENS.get(piece);
     if (!token) {
       const literal = piece === "''" ? "'" : piece.replace(/^'([^]+)'$/, '$1');
@@ -101,7 +101,7 @@ const parserFor = memoize(64, (key): CompiledFormat => {
     const names = token.pattern === NAME ? vocabularyOf(locale)[token.unit as Unit & keyof Vocabulary] : undefined;
     groups.push({
       unit: token.unit,
-      numbers: names && new Map([...names].map(([name, number]) => [bare(name), number])),
+      numbers: names && new Map([...names].map(([name, number]) => [withoutSeparators(name), number])),
     });
     // People write `9:30am` as often as `9:30 am`, and `1st` for `1`.
     if (token.unit === 'half' && source.endsWith(' ')) source += '?';
@@ -118,12 +118,12 @@ const parserFor = memoize(64, (key): CompiledFormat => {
   return { pattern: new RegExp(`^${source}$`), groups, hasShortYear, zone };
 });
 
-function patternOfNames(names: Names): string {
+function patternOfNames(names: NumbersByName): string {
   const longestFirst = [...names.keys()].toSorted((a, b) => b.length - a.length);
   return `(?:${longestFirst.map((name) => escapePattern(name).replaceAll(' ', '[ ,./·–-]{0,2}')).join('|')})\\.?`;
 }
 
-function bare(name: string): string {
+function withoutSeparators(name: string): string {
   return name.replace(/[ ,./·–-]/g, '');
 }
 
@@ -135,13 +135,13 @@ export function readByFormat(text: string, format: string, locale: string): Writ
     const instant = new Date(Math.round(Number(text) * unix.milliseconds)).toISOString();
     return readByFormat(instant, "yyyy-MM-dd'T'HH:mm:ss.SSSX", locale);
   }
-  const { pattern, groups, hasShortYear, zone } = parserFor(JSON.stringify([format, locale]));
+  const { pattern, groups, hasShortYear, zone } = compileFormat(JSON.stringify([format, locale]));
   const match = pattern.exec(text.toLowerCase());
   if (!match) return undefined;
   const found: Partial<Record<Unit, string>> = {};
   for (const [index, { unit, numbers }] of groups.entries()) {
     const part = match[index + 1]!;
-    found[unit] = numbers ? String(numbers.get(bare(part))) : part;
+    found[unit] = numbers ? String(numbers.get(withoutSeparators(part))) : part;
   }
   const number = (unit: Unit): number | undefined => (found[unit] === undefined ? undefined : Number(found[unit]));
   const [year, hour] = [number('year'), number('hour')];
@@ -157,7 +157,7 @@ export function readByFormat(text: string, format: string, locale: string): Writ
       hour === undefined
         ? undefined
         : {
-            hour: found.half === undefined ? hour : hourOf(hour, found.half === '2'),
+            hour: found.half === undefined ? hour : to24Hour(hour, found.half === '2'),
             minute: number('minute') ?? 0,
             second: number('second'),
             fraction: found.fraction,

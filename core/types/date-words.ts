@@ -1,7 +1,7 @@
 // Dates that need no format: ISO 8601, RFC 2822, and words such as "Tuesday, March 3rd, 2026 at 5:30 pm UTC".
 import { memoize } from '../memo';
 import { fullYear, type YearSpelling } from './calendar';
-import { type Names, vocabularyOf, wordsOf } from './locale';
+import { type NumbersByName, vocabularyOf, wordsOf } from './locale';
 import { OFFSET, zoneAtStart } from './zone-names';
 
 /** A date as the page shows it. */
@@ -22,7 +22,7 @@ export interface WrittenDate extends YearSpelling {
 
 const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)(?:$|([T ])(?=\d\d:\d\d))/i;
 const ISO_TIME = /^(?!24)(\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?/;
-const MAIL =
+const RFC_2822_DATE =
   /^(?:(Mon|Tue|Wed|Thu|Fri|Sat|Sun), )?(\d\d?) (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) (\d{2,4}) (\d\d):(\d\d)(?::(\d\d))? (?:(UT|GMT|[ECMP][SD]T)|([Zz]|[+-]\d{4}))$/;
 const COMMENT = /\(([^()]*)\)/g;
 const TIME = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.? ?m\b))(?: ?([ap])\.? ?m\b\.?)?(?: ?Uhr\b)?/i;
@@ -37,12 +37,12 @@ const MAX_WORDS_IN_NAME = 6;
 
 /** Returns undefined unless every word is recognized. The caller validates that the day exists. */
 export function readWithoutFormat(text: string, locale: string): WrittenDate | undefined {
-  if (!MAY_HAVE_TIME.test(text)) return readIso(text) ?? dayOf(text, locale);
-  return readIso(text) ?? readMail(text) ?? readWords(text.replace(NOON, '12:00'), locale);
+  if (!MAY_HAVE_TIME.test(text)) return readIso(text) ?? readDay(text, locale);
+  return readIso(text) ?? readRfc2822(text) ?? readWords(text.replace(NOON, '12:00'), locale);
 }
 
 /** Converts to the 24-hour clock. `15:00 PM` is redundant but accepted, and `15:00 AM` returns NaN. */
-export function hourOf(hour: number, isAfternoon: boolean): number {
+export function to24Hour(hour: number, isAfternoon: boolean): number {
   if (hour > 12) return isAfternoon ? hour : Number.NaN;
   return (hour % 12) + (isAfternoon ? 12 : 0);
 }
@@ -65,8 +65,8 @@ function readIso(text: string): WrittenDate | undefined {
   return { ...date, time, offset, zoneName, standard: divider === ' ' ? undefined : 'ISO 8601' };
 }
 
-function readMail(text: string): WrittenDate | undefined {
-  const match = MAIL.exec(text.replace(COMMENT, ' ').replace(/ +/g, ' ').trim());
+function readRfc2822(text: string): WrittenDate | undefined {
+  const match = RFC_2822_DATE.exec(text.replace(COMMENT, ' ').replace(/ +/g, ' ').trim());
   if (!match) return undefined;
   const [, weekday = '', day, month, year, hour, minute, second, name, offset] = match;
   const english = vocabularyOf('en');
@@ -90,20 +90,20 @@ function readMail(text: string): WrittenDate | undefined {
 
 function readWords(text: string, locale: string): WrittenDate | undefined {
   const match = TIME.exec(text);
-  if (!match) return dayOf(text, locale);
-  const [clock, hours, minute = 0, second, half] = match;
-  if (Number(hours) > (half ? 12 : 23)) return undefined;
-  const hour = half ? hourOf(Number(hours), half.toLowerCase() === 'p') : Number(hours);
+  if (!match) return readDay(text, locale);
+  const [clock, hours, minute = 0, second, meridiem] = match;
+  if (Number(hours) > (meridiem ? 12 : 23)) return undefined;
+  const hour = meridiem ? to24Hour(Number(hours), meridiem.toLowerCase() === 'p') : Number(hours);
   const time = { hour, minute: Number(minute), second: optionalNumber(second) };
   const [before, after] = [text.slice(0, match.index), text.slice(match.index + clock.length)];
   const { offset, zoneName, rest } = zoneAfterTime(after);
-  const zoned = dayOf(`${before} ${rest}`.trim(), locale);
+  const dayWithoutZone = readDay(`${before} ${rest}`.trim(), locale);
   // In `10:00 OCT 3`, what looks like a zone is part of the day.
-  if (!zoned || (zoneName && !offset && isDayWord(zoneName, locale))) {
-    const day = dayOf(`${before} ${after}`.trim(), locale);
-    if (day || !zoned) return day && { ...day, time };
+  if (!dayWithoutZone || (zoneName && !offset && isDayWord(zoneName, locale))) {
+    const day = readDay(`${before} ${after}`.trim(), locale);
+    if (day || !dayWithoutZone) return day && { ...day, time };
   }
-  return { ...zoned, time, offset, zoneName };
+  return { ...dayWithoutZone, time, offset, zoneName };
 }
 
 /**
@@ -117,9 +117,13 @@ function isDayWord(word: string, locale: string): boolean {
 
 /** Parses an offset, a zone name, or both: `GMT+0200 (Central European Summer Time)`. */
 function zoneAfterTime(text: string): { offset?: string; zoneName?: string; rest: string } {
-  const [taken = '', plain, bracketed] = LEADING_OFFSET.exec(text) ?? [];
-  const zone = zoneAtStart(text.slice(taken.length));
-  return { offset: plain ?? bracketed, zoneName: zone?.name, rest: text.slice(taken.length + (zone?.length ?? 0)) };
+  const [offsetText = '', plain, bracketed] = LEADING_OFFSET.exec(text) ?? [];
+  const zone = zoneAtStart(text.slice(offsetText.length));
+  return {
+    offset: plain ?? bracketed,
+    zoneName: zone?.name,
+    rest: text.slice(offsetText.length + (zone?.length ?? 0)),
+  };
 }
 
 /**
@@ -127,12 +131,12 @@ function zoneAfterTime(text: string): { offset?: string; zoneName?: string; rest
  * only one name also matches alone: `quarta` for `quarta-feira`.
  */
 const phrasesOf = memoize(32, (locale) => {
-  const withWords = (names: Names): Names => {
+  const withWords = (names: NumbersByName): NumbersByName => {
     const phrases = [...names].filter(([name]) => /\p{L}/u.test(name));
     const words = phrases.flatMap(([name, number]) => name.split(' ').map((word): [string, number] => [word, number]));
-    const isTelling = ([word, number]: [string, number]): boolean =>
-      /^\D{3,}$/.test(word) && words.every(([other, its]) => other !== word || its === number);
-    return new Map([...words.filter(isTelling), ...phrases]);
+    const isUnambiguous = ([word, number]: [string, number]): boolean =>
+      /^\D{3,}$/.test(word) && words.every(([other, otherNumber]) => other !== word || otherNumber === number);
+    return new Map([...words.filter(isUnambiguous), ...phrases]);
   };
   const { month, weekday, fillers } = vocabularyOf(locale);
   const lengths = [...month.keys(), ...weekday.keys(), ...fillers].map((name) => name.split(' ').length);
@@ -140,7 +144,7 @@ const phrasesOf = memoize(32, (locale) => {
   return { month: withWords(month), weekday: withWords(weekday), fillers, maxWords };
 });
 
-function dayOf(text: string, locale: string): WrittenDate | undefined {
+function readDay(text: string, locale: string): WrittenDate | undefined {
   const numbers = EAST_ASIAN_DAY.exec(text) ?? DASHED_DAY.exec(text);
   if (numbers) {
     return {

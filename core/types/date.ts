@@ -1,31 +1,31 @@
 // Reads the `date` and `datetime` types: validates the written date, and resolves its year and time zone.
 import { quote } from '../wording';
-import { gregorianYear, showsOtherCalendar } from './calendar';
+import { gregorianYear, hasNonGregorianYear } from './calendar';
 import { readByFormat } from './date-format';
 import { readWithoutFormat, type WrittenDate } from './date-words';
 import {
   type DateType,
   type Suspicion,
-  isForPeople,
+  isHumanReadable,
   type ValueSource,
   type Reading,
   refusal,
   doubt,
   applySuspicions,
 } from './reading';
-import { plainText } from './locale';
+import { normalizeCharacters } from './locale';
 import {
-  type Clock,
-  clockAt,
+  type LocalTime,
+  localTimeAt,
   hasOffset,
   MINUTE,
-  minutesOf,
+  offsetMinutesOf,
   resolveByName,
   resolveByOffset,
   resolveInZone,
   type ResolvedOffset,
 } from './time-zone';
-import { meaningsOf } from './zone-names';
+import { zoneMeaningsOf } from './zone-names';
 
 const MAX_LENGTH = 200;
 const TIME_RANGE =
@@ -38,29 +38,29 @@ const YEARS_AROUND = 8;
 
 export function readDate(written: string, type: DateType, source: ValueSource): Reading {
   const { formats, locale } = type;
-  const text = written.length > MAX_LENGTH ? '' : plainText(written);
+  const text = written.length > MAX_LENGTH ? '' : normalizeCharacters(written);
   if (!formats) {
     const date = readWithoutFormat(text, locale);
-    return date ? meaningOf(date, written, text, type, source) : { advice: adviceFor(text, type) };
+    return date ? resolveDate(date, written, text, type, source) : { advice: adviceFor(text, type) };
   }
   const dates = formats.map((format) => readByFormat(text, format, locale));
-  const readings = dates.flatMap((date) => (date ? meaningOf(date, written, text, type, source) : []));
+  const readings = dates.flatMap((date) => (date ? resolveDate(date, written, text, type, source) : []));
   const [first, ...others] = readings.filter((reading) => 'value' in reading);
   if (!first) return readings[0] ?? { advice: adviceFor(text, type) };
-  const rival = others.find(({ value }) => value !== first.value);
-  if (!rival) return first;
-  const advice = `Another of its formats makes it ${rival.value}. Keep only those that the page uses.`;
+  const conflicting = others.find(({ value }) => value !== first.value);
+  if (!conflicting) return first;
+  const advice = `Another of its formats makes it ${conflicting.value}. Keep only those that the page uses.`;
   return applySuspicions(written, first.value, [doubt(advice)], 'doubtful-time', source);
 }
 
-function meaningOf(date: WrittenDate, written: string, text: string, type: DateType, source: ValueSource): Reading {
+function resolveDate(date: WrittenDate, written: string, text: string, type: DateType, source: ValueSource): Reading {
   const year = yearOf(date, text, type, source);
   if (typeof year !== 'number') return year;
   const clock = clockOf(date, year);
   if (typeof clock !== 'number') return clock;
   const isInstant = date.time !== undefined && (date.offset ?? date.zoneName) !== undefined;
   if (type.name === 'date' && !(isInstant && type.timeZone)) {
-    return { value: `${padded(year, 4)}-${padded(date.month, 2)}-${padded(date.day, 2)}` };
+    return { value: `${zeroPad(year, 4)}-${zeroPad(date.month, 2)}-${zeroPad(date.day, 2)}` };
   }
   if (!date.time) return { advice: 'It has no time of day. Use "type: date".' };
   const range = type.formats ? undefined : rangeSuspicion(text, date, clock, type, source);
@@ -69,12 +69,12 @@ function meaningOf(date: WrittenDate, written: string, text: string, type: DateT
   const instant = clock - resolved.offset * MINUTE;
   const value =
     type.name === 'date'
-      ? new Date(clockAt(instant, type.timeZone)).toISOString().split('T')[0]!
+      ? new Date(localTimeAt(instant, type.timeZone)).toISOString().split('T')[0]!
       : new Date(instant).toISOString().replace('.000Z', 'Z');
   return applySuspicions(written, value, [range, resolved.suspicion], 'doubtful-time', source);
 }
 
-function padded(number: number, digits: number): string {
+function zeroPad(number: number, digits: number): string {
   return String(number).padStart(digits, '0');
 }
 
@@ -82,7 +82,7 @@ function yearOf(date: WrittenDate, text: string, type: DateType, source: ValueSo
   const { year } = date;
   if (year === undefined) {
     if (!type.year || source.now === undefined) return { advice: `It has no year. ${YEAR_ADVICE}` };
-    return yearAround(date, new Date(clockAt(Date.parse(source.now), type.timeZone)), type.year);
+    return yearAround(date, new Date(localTimeAt(Date.parse(source.now), type.timeZone)), type.year);
   }
   if (year < 1000 || year > 9999) return { advice: adviceFor(text, type) };
   return source.isConstant ? year : gregorianYear(year, date, text, type.locale);
@@ -92,22 +92,25 @@ function yearOf(date: WrittenDate, text: string, type: DateType, source: ValueSo
 function yearAround({ month, day }: WrittenDate, now: Date, choice: DateType['year']): number {
   const thisYear = now.getUTCFullYear();
   const today = Date.UTC(thisYear, now.getUTCMonth(), now.getUTCDate());
-  const returns = Array.from({ length: 2 * YEARS_AROUND + 1 }, (_, index) => thisYear + YEARS_AROUND - index)
+  const occurrences = Array.from({ length: 2 * YEARS_AROUND + 1 }, (_, index) => thisYear + YEARS_AROUND - index)
     .map((year) => new Date(Date.UTC(year, month - 1, day)))
     .filter((date) => date.getUTCDate() === day)
     .map((date) => ({ year: date.getUTCFullYear(), ahead: date.getTime() - today }))
     .filter(({ ahead }) => (choice === 'next' ? ahead >= 0 : choice === 'nearest' || ahead <= 0));
-  return returns.toSorted((a, b) => Math.abs(a.ahead) - Math.abs(b.ahead))[0]?.year ?? thisYear;
+  return occurrences.toSorted((a, b) => Math.abs(a.ahead) - Math.abs(b.ahead))[0]?.year ?? thisYear;
 }
 
-function clockOf({ year: written, month, day, weekday, time }: WrittenDate, year: number): Clock | { advice: string } {
+function clockOf(
+  { year: written, month, day, weekday, time }: WrittenDate,
+  year: number,
+): LocalTime | { advice: string } {
   const { hour = 0, minute = 0, second = 0, fraction = '' } = time ?? {};
   const millisecond = fraction ? Number(fraction.padEnd(3, '0').slice(0, 3)) : 0;
   const midnight = Date.UTC(year, month - 1, day);
   // Every month has at least 28 days.
-  const isDay = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
+  const isValidDay = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
   const isEndOfDay = hour === 24 && minute + second + millisecond === 0;
-  if (!isDay || !((hour < 24 && minute < 60 && second < 60) || isEndOfDay))
+  if (!isValidDay || !((hour < 24 && minute < 60 && second < 60) || isEndOfDay))
     return { advice: 'There is no such day or time.' };
   if (weekday !== undefined && weekday % 7 !== new Date(midnight).getUTCDay())
     return { advice: `Its weekday does not fit its day${written === undefined ? ` in ${year}` : ''}.` };
@@ -116,18 +119,21 @@ function clockOf({ year: written, month, day, weekday, time }: WrittenDate, year
 
 function resolveOffset(
   { offset, zoneName: name, standard, time }: WrittenDate,
-  clock: Clock,
+  clock: LocalTime,
   { formats, timeZone }: DateType,
 ): ResolvedOffset {
   if (offset !== undefined) return resolveByOffset(offset, name, clock);
   if (name === undefined) return resolveInZone(clock, timeZone);
   // If a format has an unknown zone name and `timeZone` is set, the author probably knows that they agree.
-  if (formats && meaningsOf(name).length === 0) {
+  if (formats && zoneMeaningsOf(name).length === 0) {
     const advice = `${quote(name)} is not a known zone, so "timeZone" was used. If that is right, leave the name out with "pattern".`;
     const local = resolveInZone(clock, timeZone);
     return 'advice' in local ? local : { ...local, suspicion: local.suspicion ?? doubt(advice) };
   }
-  return resolveByName({ clock, name, isMail: standard === 'RFC 2822', isExact: time?.second !== undefined }, timeZone);
+  return resolveByName(
+    { clock, name, isRfc2822: standard === 'RFC 2822', hasSeconds: time?.second !== undefined },
+    timeZone,
+  );
 }
 
 /**
@@ -137,7 +143,7 @@ function resolveOffset(
 function rangeSuspicion(
   text: string,
   date: WrittenDate,
-  clock: Clock,
+  clock: LocalTime,
   { timeZone }: DateType,
   source: ValueSource,
 ): Suspicion | undefined {
@@ -151,17 +157,17 @@ function rangeSuspicion(
   const endsLater = Number(end) >= time.hour;
   if (end.length === 1 || endsLater || /^ ?(?:Uhr|h)\b/i.test(after)) return refusal(RANGE_ADVICE);
   // If the offset is that of `timeZone`, a range would start at the same instant, so the value is right either way.
-  if (timeZone !== undefined && hasOffset(timeZone, clock, minutesOf(offset))) return undefined;
+  if (timeZone !== undefined && hasOffset(timeZone, clock, offsetMinutesOf(offset))) return undefined;
   const isOneNight = Number(end) + 24 - time.hour <= 12;
   if (before.endsWith(' ')) return isOneNight ? doubt(RANGE_ADVICE) : undefined;
   if (!/^\d{4}-\d/.test(text)) return refusal(RANGE_ADVICE);
   // The text is ISO 8601 with a space in place of the `T`.
-  if (!isForPeople(source)) return isOneNight ? doubt(RANGE_ADVICE) : undefined;
+  if (!isHumanReadable(source)) return isOneNight ? doubt(RANGE_ADVICE) : undefined;
   return isOneNight ? refusal(RANGE_ADVICE) : doubt(RANGE_ADVICE);
 }
 
 function adviceFor(text: string, { formats, locale, year }: DateType): string {
-  if (showsOtherCalendar(text)) {
+  if (hasNonGregorianYear(text)) {
     return 'It may be a date of another calendar. Look for an ISO date in an attribute, or read it as text.';
   }
   if (formats) return `It does not fit the format ${formats.map((format) => quote(format)).join(' or ')}.`;

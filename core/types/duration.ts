@@ -1,6 +1,6 @@
 // Reads durations such as `PT1H30M`, `1 h 30 min` or `1:30:00` as a number of seconds.
 import { quote } from '../wording';
-import { plainText } from './locale';
+import { normalizeCharacters } from './locale';
 import { exactNumber } from './number';
 import type { DurationType, ValueSource, Reading } from './reading';
 
@@ -27,20 +27,20 @@ const CLOCK = /^(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?(\p{L}+)\.?)?$/u;
  * they could be a thousands group.
  */
 const PART = /((?:\d+ )?\d\/\d|\d+(?:[.,]\d\d?)?)(?![\d.,/]?\d)[ -]?(\p{L}*)\.?(?:,? (?:(?:and|und|et|y|en?|&) )?)?/guy;
-const FORMS = 'A duration is like PT1H30M, 1 h 30 min or 1:30:00. Take it out of a longer text with "pattern".';
+const FORMAT_ADVICE = 'A duration is like PT1H30M, 1 h 30 min or 1:30:00. Take it out of a longer text with "pattern".';
 
 export function durationUnitProblem(unit: string): string | undefined {
   return UNITS.has(unit.toLowerCase()) ? undefined : `${quote(unit)} is not a unit of time. Use s, min, h, d or w.`;
 }
 
 export function readDuration(written: string, { unit = '' }: DurationType, { isConstant }: ValueSource): Reading {
-  if (written.length > MAX_LENGTH) return { advice: FORMS };
-  const text = plainText(written)
+  if (written.length > MAX_LENGTH) return { advice: FORMAT_ADVICE };
+  const text = normalizeCharacters(written)
     .toLowerCase()
     .replace(/ ?([¼-¾⅓⅔])/, (_, fraction: string) => ` ${fraction.normalize('NFKD').replace('⁄', '/')}`)
     .trim();
-  const declared = isConstant ? 1 : UNITS.get(unit.toLowerCase());
-  const seconds = readIso(text) ?? readClock(text, declared) ?? readWords(text, declared);
+  const declaredUnit = isConstant ? 1 : UNITS.get(unit.toLowerCase());
+  const seconds = readIso(text) ?? readClock(text, declaredUnit) ?? readWords(text, declaredUnit);
   if (typeof seconds !== 'number') return seconds;
   return exactNumber(Math.round(seconds * 1000) / 1000, 'number');
 }
@@ -60,32 +60,33 @@ function readIso(text: string): Seconds | undefined {
   return [WEEK, DAY, HOUR, MINUTE, 1].reduce((sum, length, index) => sum + length * parts[index]!, 0);
 }
 
-function readClock(text: string, declared: number | undefined): Seconds | undefined {
+function readClock(text: string, declaredUnit: number | undefined): Seconds | undefined {
   const [, first, second, third, word] = CLOCK.exec(text) ?? [];
   if (first === undefined) return undefined;
-  const unit = word === undefined ? declared : UNITS.get(word);
+  const unit = word === undefined ? declaredUnit : UNITS.get(word);
   if (word !== undefined && unit === undefined) return undefined;
   if (third !== undefined) return Number(first) * HOUR + Number(second) * MINUTE + Number(third);
   if (unit === HOUR || unit === MINUTE) return (Number(first) + Number(second) / 60) * unit;
   return { advice: 'It may be hours and minutes, or minutes and seconds. Set "unit" to h or min.' };
 }
 
-function readWords(text: string, declared: number | undefined): Seconds {
+function readWords(text: string, declaredUnit: number | undefined): Seconds {
   const parts = [...text.matchAll(PART)];
   if (parts.length === 0 || parts.map(([all]) => all).join('') !== text) {
     const isRange = /\d ?(?:[\p{Pd}~]| to ) ?\d/u.test(text);
-    return { advice: isRange ? 'It is a range. Keep one end with "pattern" or "replace".' : FORMS };
+    return { advice: isRange ? 'It is a range. Keep one end with "pattern" or "replace".' : FORMAT_ADVICE };
   }
   let [sum, previous] = [0, Infinity];
   for (const [index, [all, digits, word]] of parts.entries()) {
-    if (!word && parts.length === 1 && declared === undefined)
+    if (!word && parts.length === 1 && declaredUnit === undefined)
       return { advice: 'It has no unit. Set "unit", such as min.' };
     // A final number without a unit is in the next smaller unit, like the 30 of `1h30`.
-    const isRest = index > 0 && index === parts.length - 1 && /^[0-5]\d$/.test(all) && previous <= HOUR && previous > 1;
-    const unit = word ? UNITS.get(word) : parts.length === 1 ? declared : isRest ? previous / 60 : undefined;
-    if (unit === undefined || unit >= previous) return { advice: FORMS };
+    const isRemainder =
+      index > 0 && index === parts.length - 1 && /^[0-5]\d$/.test(all) && previous <= HOUR && previous > 1;
+    const unit = word ? UNITS.get(word) : parts.length === 1 ? declaredUnit : isRemainder ? previous / 60 : undefined;
+    if (unit === undefined || unit >= previous) return { advice: FORMAT_ADVICE };
     sum += numberOf(digits) * unit;
     previous = unit;
   }
-  return Number.isFinite(sum) ? sum : { advice: FORMS };
+  return Number.isFinite(sum) ? sum : { advice: FORMAT_ADVICE };
 }

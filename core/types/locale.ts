@@ -23,18 +23,18 @@ export interface Notation {
 }
 
 /** Maps a name (its `wordsOf`, joined by spaces) to its number, counting from 1. */
-export type Names = Map<string, number>;
+export type NumbersByName = Map<string, number>;
 
 export interface Vocabulary {
-  month: Names;
-  weekday: Names;
+  month: NumbersByName;
+  weekday: NumbersByName;
   /** The words for AM (1) and PM (2). */
-  half: Names;
+  half: NumbersByName;
   fillers: Set<string>;
 }
 
-const recorded = lazy(() => require('./locales.json') as LocaleData);
-export const currencyCodes = lazy(() => new Set(recorded().currencies.split(' ')));
+const localeData = lazy(() => require('./locales.json') as LocaleData);
+export const currencyCodes = lazy(() => new Set(localeData().currencies.split(' ')));
 
 /** Returns plain data, because `Intl.Locale`'s getters are slow. The default locale avoids Intl's slow start too. */
 export const parseLocale = memoize(32, (tag): Pick<Intl.Locale, 'baseName' | 'language' | 'region' | 'calendar'> => {
@@ -45,14 +45,14 @@ export const parseLocale = memoize(32, (tag): Pick<Intl.Locale, 'baseName' | 'la
 
 export function localeProblem(tag: string): string | undefined {
   try {
-    if (Object.hasOwn(recorded().dates, parseLocale(tag).language)) return undefined;
+    if (Object.hasOwn(localeData().dates, parseLocale(tag).language)) return undefined;
   } catch {}
   return `${quote(tag)} is not a known locale. Use a language tag such as en, de or pt-BR.`;
 }
 
 /** Returns a locale's notations, the usual one first. Prices or other CLDR releases may add further notations. */
 export function notationsOf(locale: string): Notation[] {
-  const { numbers } = recorded();
+  const { numbers } = localeData();
   const parts = parseLocale(locale).baseName.split('-');
   const closest = [3, 2, 1].map((count) => numbers[parts.slice(0, count).join('-')]).find(Boolean) ?? numbers.en!;
   return closest.split('|').map((signs) => ({
@@ -65,21 +65,21 @@ export function notationsOf(locale: string): Notation[] {
 
 /** Common spellings that CLDR lacks. */
 const ENGLISH_WEEKDAYS = Object.entries({ tues: 2, thur: 4, thurs: 4 });
-const HALVES = Object.entries({ am: 1, 'a m': 1, pm: 2, 'p m': 2 });
+const DAY_PERIODS = Object.entries({ am: 1, 'a m': 1, pm: 2, 'p m': 2 });
 const FILLERS = ['of', 'the', 'at', 'uhr'];
 
 /** The names of the Gregorian calendar in every region of the locale's language. */
 export const vocabularyOf = memoize(32, (locale): Vocabulary => {
   const { language } = parseLocale(locale);
-  const [months, weekdays, halves, fillers] = recorded().dates[language] ?? recorded().dates.en!;
-  const numbered = (list: string): [string, number][] =>
+  const [months, weekdays, dayPeriods, fillers] = localeData().dates[language] ?? localeData().dates.en!;
+  const numberedNames = (list: string): [string, number][] =>
     list
       .split('|')
       .flatMap((names, index) => (names.match(/[^/]+/g) ?? []).map((name): [string, number] => [name, index + 1]));
   return {
-    month: new Map(numbered(months)),
-    weekday: new Map([...numbered(weekdays), ...(language === 'en' ? ENGLISH_WEEKDAYS : [])]),
-    half: new Map([...HALVES, ...numbered(halves)]),
+    month: new Map(numberedNames(months)),
+    weekday: new Map([...numberedNames(weekdays), ...(language === 'en' ? ENGLISH_WEEKDAYS : [])]),
+    half: new Map([...DAY_PERIODS, ...numberedNames(dayPeriods)]),
     fillers: new Set([...FILLERS, ...fillers.split('/')]),
   };
 });
@@ -94,7 +94,7 @@ const WIDE_AND_SMALL_FORMS = /[\ufe50-\ufe6b\uff01-\uff5e\uffe0-\uffe6]/g;
 /**
  * Converts any script's digits to 0-9 and full-width signs to plain ones, normalizes spaces, and drops direction marks.
  */
-export function plainText(text: string): string {
+export function normalizeCharacters(text: string): string {
   if (/^[ -~]*$/.test(text) && !text.includes('  ')) return text;
   const narrow = text.replace(DIRECTION_MARKS, '').replace(WIDE_AND_SMALL_FORMS, (sign) => sign.normalize('NFKC'));
   return normalizeLine(narrow).replace(/(?!\d)\p{Nd}/gu, latinDigit);

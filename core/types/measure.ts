@@ -34,10 +34,10 @@ function symbolOf(word: string): string | undefined {
 /** Returns the unit at the start of the text after a number, in a canonical spelling: `GB`, `/month`, `km/hour`. */
 export function measureAtStart(text: string): string | undefined {
   if (!text) return undefined;
-  const [, word, rate = '', base] = MEASURE.exec(text)!;
+  const [, word, rate = '', denominator] = MEASURE.exec(text)!;
   const unit = (word && symbolOf(word)) ?? '';
   // After a slash, "mo" means month, not megabyte. After "a", only a known unit forms a rate.
-  const known = base && (/^mo$/i.test(base) ? 'month' : symbolOf(base));
-  const per = known ?? (/^a/i.test(rate) ? undefined : base?.toLowerCase());
+  const known = denominator && (/^mo$/i.test(denominator) ? 'month' : symbolOf(denominator));
+  const per = known ?? (/^a/i.test(rate) ? undefined : denominator?.toLowerCase());
   return (per ? `${unit}/${per}` : unit) || undefined;
 }

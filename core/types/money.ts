@@ -2,7 +2,7 @@
 import { quote } from '../wording';
 import { type Currency, currencyOfUnit } from './currency';
 import { currencyCodes } from './locale';
-import { exactNumber, readNumber, signsOf } from './number';
+import { exactNumber, readNumber, currencySignsOf } from './number';
 import type { Money, MoneyType, ValueSource, Reading } from './reading';
 
 const MAX_LISTED = 4;
@@ -13,13 +13,15 @@ export function currencyProblem(code: string): string | undefined {
 }
 
 export function readMoney(written: string | number, type: MoneyType, source: ValueSource): Reading<Money> {
-  const signs = typeof written === 'number' ? {} : signsOf(written, type.units);
+  const signs = typeof written === 'number' ? {} : currencySignsOf(written, type.units);
   if (signs.minorUnit !== undefined && !signs.currency) {
     return { advice: `${quote(signs.minorUnit)} is a hundredth of a currency. Write it as a fraction with "replace".` };
   }
-  const stated = source.currency?.toUpperCase();
-  const shown = currencyOfUnit(source.unit ?? '') ?? signs.currency;
-  const possible = stated ? (shown ?? [stated]).filter((code) => code === stated) : shown;
+  const statedCurrency = source.currency?.toUpperCase();
+  const shownCurrency = currencyOfUnit(source.unit ?? '') ?? signs.currency;
+  const possible = statedCurrency
+    ? (shownCurrency ?? [statedCurrency]).filter((code) => code === statedCurrency)
+    : shownCurrency;
   const currency = chooseCurrency(possible, type.currency);
   // Passing the currency as a unit lets its conventions distinguish a decimal separator from a group separator.
   const units = typeof currency === 'string' ? [...type.units, currency] : type.units;

@@ -1,11 +1,11 @@
 // Reads numbers and prices: digits in a locale's notation, with an optional sign, currency or unit.
-import { memoize, rememberLatest } from '../memo';
+import { memoize, memoizeLatest } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
-import { commonCurrency, currenciesIn, type Currency, currencyOfUnit, customOf, isMinorUnit } from './currency';
+import { commonCurrency, currenciesIn, type Currency, currencyOfUnit, decimalStyleOf, isMinorUnit } from './currency';
 import {
   type Suspicion,
-  isForPeople,
+  isHumanReadable,
   type NumberType,
   type ValueSource,
   type Reading,
@@ -13,7 +13,7 @@ import {
   doubt,
   applySuspicions,
 } from './reading';
-import { type Notation, notationsOf, parseLocale, plainText } from './locale';
+import { type Notation, notationsOf, parseLocale, normalizeCharacters } from './locale';
 
 /** The parts of a text that contains a number. */
 interface Amount {
@@ -25,7 +25,7 @@ interface Amount {
   /** True if the dash is directly before a decimal separator, and so may stand for the zero: `-,99`. */
   startsWithDash: boolean;
   /** As in `19,-`. */
-  isRound: boolean;
+  hasDashForCents: boolean;
   /** The text before and after the digits, without the sign and without a declared unit that is not money. */
   before: string;
   after: string;
@@ -34,7 +34,7 @@ interface Amount {
   minorUnit?: string;
 }
 
-interface Digits {
+interface ParsedDigits {
   value: number;
   hasFraction: boolean;
 }
@@ -54,11 +54,11 @@ interface DeclaredUnits {
 }
 
 const SIGN = /^[-+−–‐‑‒]|[-+−–‐‑‒]$/;
-const NO_CENTS = /^[.,] ?[-−–—‐‑‒]{1,2}/;
-const NO_WHOLE = /^[-–‐‑‒][.,]\d\d$/;
+const DASH_FOR_CENTS = /^[.,] ?[-−–—‐‑‒]{1,2}/;
+const DASH_FOR_ZERO = /^[-–‐‑‒][.,]\d\d$/;
 const MACHINE_DIGITS = /^\d*\.?\d+$/;
 /** Matches digits such as `1.299`, which are a thousand times larger in one notation than in another. */
-const ONE_SEPARATOR = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const AMBIGUOUS_DIGITS = /^[1-9]\d{0,2}[.,]\d{3}$/;
 /** Captures the whole part, separator, fraction and exponent. A bare `1e3` does not match, as it could be a code. */
 const SCIENTIFIC = /^(\d)(?:([.,])(\d+)|(?=e[-+−]))e([-+−]?\d{1,3})$/i;
 const UNIT_SEPARATOR = '\0';
@@ -84,7 +84,7 @@ export function readNumber(text: string, type: NumberType, source: ValueSource):
 }
 
 /** Returns the currency or minor unit next to the digits of a text. */
-export function signsOf(text: string, units: readonly string[]): Pick<Amount, 'currency' | 'minorUnit'> {
+export function currencySignsOf(text: string, units: readonly string[]): Pick<Amount, 'currency' | 'minorUnit'> {
   const amount = declaredUnitsOf(units.join(UNIT_SEPARATOR)).amountOf(text);
   return 'advice' in amount ? {} : amount;
 }
@@ -97,7 +97,7 @@ export function unitOf(written: string, units: readonly string[]): string | unde
   if ('advice' in amount) return undefined;
   const { before, after } = amount;
   if (before || after) return before && after ? `${before} ${after}` : before || after;
-  const text = plainText(written);
+  const text = normalizeCharacters(written);
   return declared.measures.find((unit) => text.endsWith(unit) || text.startsWith(unit));
 }
 
@@ -116,7 +116,7 @@ export function exactNumber(value: number, type: NumberType['name']): Reading {
 }
 
 const declaredUnitsOf = memoize(64, (key): DeclaredUnits => {
-  const units = (key ? key.split(UNIT_SEPARATOR) : []).map(plainText).toSorted((a, b) => b.length - a.length);
+  const units = (key ? key.split(UNIT_SEPARATOR) : []).map(normalizeCharacters).toSorted((a, b) => b.length - a.length);
   const currencies = units.flatMap((unit) => {
     const [currency] = currenciesIn(unit) ?? currenciesIn(unit.split(/[ /]/)[0]!) ?? [];
     return currency ? [{ unit, currency }] : [];
@@ -126,7 +126,7 @@ const declaredUnitsOf = memoize(64, (key): DeclaredUnits => {
     units,
     currencies,
     measures,
-    amountOf: rememberLatest((text) => amountOf(plainText(text), units, measures)),
+    amountOf: memoizeLatest((text) => amountOf(normalizeCharacters(text), units, measures)),
   };
 });
 
@@ -140,9 +140,9 @@ function amountOf(written: string, units: string[], measures: string[]): Amount 
   const head = text.slice(0, start).trimStart();
   const tail = text.slice(end);
   const sign = SIGN.exec(head.trimEnd());
-  const isRound = NO_CENTS.test(tail);
+  const hasDashForCents = DASH_FOR_CENTS.test(tail);
   const before = (sign ? head.trimEnd().replace(SIGN, '') : head).trim();
-  const after = (isRound ? tail.replace(NO_CENTS, '') : tail).trim();
+  const after = (hasDashForCents ? tail.replace(DASH_FOR_CENTS, '') : tail).trim();
   let currencies: Currency[] = [];
   let minorUnit: string | undefined;
   for (const side of [before, after]) {
@@ -157,8 +157,8 @@ function amountOf(written: string, units: string[], measures: string[]): Amount 
     digits,
     isNegative,
     hasLooseDash: isNegative && sign[0] !== '−' && head[sign.index + 1] === ' ',
-    startsWithDash: isNegative && NO_WHOLE.test(text.slice(start - 1, end)),
-    isRound,
+    startsWithDash: isNegative && DASH_FOR_ZERO.test(text.slice(start - 1, end)),
+    hasDashForCents,
     before,
     after,
     currency: commonCurrency(currencies),
@@ -202,10 +202,14 @@ const patternsOf = memoize(32, (locale) =>
   }),
 );
 
-function readDigits(amount: Amount, { name, locale }: NumberType, source: ValueSource): Digits | { advice: string } {
+function readDigits(
+  amount: Amount,
+  { name, locale }: NumberType,
+  source: ValueSource,
+): ParsedDigits | { advice: string } {
   const readings = readScientific(amount, locale) ?? readInLocale(amount, locale);
   const local = readings[0];
-  if (mayBeForMachines(amount, source)) {
+  if (mayBeMachineNotation(amount, source)) {
     const machine = { value: Number(amount.digits), hasFraction: amount.digits.includes('.') };
     // In an integer field, `1.234` only makes sense in the locale's notation.
     const isCount = name === 'integer' && !Number.isInteger(machine.value);
@@ -223,7 +227,7 @@ function readDigits(amount: Amount, { name, locale }: NumberType, source: ValueS
 }
 
 /** Spreadsheets round long integers to scientific notation, so such a number is treated as having a fraction. */
-function readScientific({ digits }: Amount, locale: string): Digits[] | undefined {
+function readScientific({ digits }: Amount, locale: string): ParsedDigits[] | undefined {
   const match = SCIENTIFIC.exec(digits);
   if (!match) return undefined;
   const [, whole, separator, fraction, exponent] = match;
@@ -232,16 +236,16 @@ function readScientific({ digits }: Amount, locale: string): Digits[] | undefine
   return [{ value, hasFraction: true }];
 }
 
-function readInLocale({ digits, currency, after, isRound }: Amount, locale: string): Digits[] {
+function readInLocale({ digits, currency, after, hasDashForCents }: Amount, locale: string): ParsedDigits[] {
   // In a price such as `1 299 Kč`, a space can only be a group separator, whatever the locale.
-  const isPrice = isRound || (currency !== undefined && after !== '');
+  const isPrice = hasDashForCents || (currency !== undefined && after !== '');
   const joined =
     isPrice && /^[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d\d?)?$/.test(digits) ? digits.replaceAll(' ', '') : digits;
-  const readings: Digits[] = [];
+  const readings: ParsedDigits[] = [];
   for (const { pattern, isForPrices } of patternsOf(locale)) {
-    if (isForPrices && !currency && ONE_SEPARATOR.test(digits)) continue;
+    if (isForPrices && !currency && AMBIGUOUS_DIGITS.test(digits)) continue;
     const match = pattern.exec(joined);
-    if (!match || (isRound && match[2])) continue;
+    if (!match || (hasDashForCents && match[2])) continue;
     const { 1: whole, 2: fraction } = match;
     const value = Number(`0${whole!.replace(/\D/g, '')}.${fraction ?? 0}`);
     readings.push({ value, hasFraction: fraction !== undefined });
@@ -249,8 +253,8 @@ function readInLocale({ digits, currency, after, isRound }: Amount, locale: stri
   return readings;
 }
 
-function mayBeForMachines({ digits, before, after, isRound }: Amount, source: ValueSource): boolean {
-  return !isForPeople(source) && !before && !after && !isRound && MACHINE_DIGITS.test(digits);
+function mayBeMachineNotation({ digits, before, after, hasDashForCents }: Amount, source: ValueSource): boolean {
+  return !isHumanReadable(source) && !before && !after && !hasDashForCents && MACHINE_DIGITS.test(digits);
 }
 
 /** True if a standard defines the notation. That is not so for a number that a pattern cut out of a description. */
@@ -267,8 +271,8 @@ function currencySuspicion(
   { units, currencies }: DeclaredUnits,
 ): Suspicion | undefined {
   if (!currency) {
-    const isCounted = minorUnit === undefined || (units.includes(minorUnit) && currencies.length === 0);
-    return isCounted ? undefined : refusal(minorUnitAdvice(minorUnit));
+    const isUnitAccepted = minorUnit === undefined || (units.includes(minorUnit) && currencies.length === 0);
+    return isUnitAccepted ? undefined : refusal(minorUnitAdvice(minorUnit));
   }
   if (currency.length === 0) return refusal('It names two currencies. Take the amount out with "pattern".');
   // `£1.50p` is in pounds.
@@ -285,14 +289,14 @@ function currencySuspicion(
 /** Checks whether the single separator in `1.299` or `1,299` may mean something other than the locale says. */
 function separatorSuspicion(
   amount: Amount,
-  { hasFraction }: Digits,
+  { hasFraction }: ParsedDigits,
   declared: DeclaredUnits,
   { locale }: NumberType,
   source: ValueSource,
 ): Suspicion | undefined {
-  const { digits, isRound } = amount;
-  if (isRound || !ONE_SEPARATOR.test(digits)) return undefined;
-  if (mayBeForMachines(amount, source)) {
+  const { digits, hasDashForCents } = amount;
+  if (hasDashForCents || !AMBIGUOUS_DIGITS.test(digits)) return undefined;
+  if (mayBeMachineNotation(amount, source)) {
     if (hasFraction) return undefined;
     return doubt(
       'In data, its point may be a decimal point. If it is, remove "locale". If not, select the text that the page shows.',
@@ -317,19 +321,19 @@ function cutOffCurrencySuspicion(
   const suspicion = hasFraction
     ? fractionSuspicion(amount, currency, locale)
     : groupSuspicion({ ...amount, after: source.signAfter ?? '' }, currency, locale);
-  return suspicion ? doubt(suspicion.advice.replace(IF_NOT_ADVICE, '')) : undefined;
+  return suspicion ? doubt(suspicion.advice.replace(OVERRIDE_ADVICE, '')) : undefined;
 }
 
-const IF_NOT_ADVICE =
+const OVERRIDE_ADVICE =
   ' If not, take the digits out with "pattern", as "type: number" without "unit", and allow "doubtful-number".';
 
 /** Prices seldom have three decimals. Fuel prices are the exception: `$3.599`, `1,799 €`. */
 function fractionSuspicion({ digits, before }: Amount, currency: Currency, locale: string): Suspicion | undefined {
   const hasPoint = digits.includes('.');
   const advice = `Its ${hasPoint ? 'point' : 'comma'} may group thousands. If it does, set "locale", such as ${hasPoint ? 'de' : 'en'}.`;
-  const refused = refusal(advice + IF_NOT_ADVICE);
+  const refused = refusal(advice + OVERRIDE_ADVICE);
   const isLikeFuel = /^\d[.,]\d\d[1-9]$/.test(digits);
-  switch (customOf(currency)) {
+  switch (decimalStyleOf(currency)) {
     case 'thousandths':
       return undefined;
     case 'whole':
@@ -348,11 +352,11 @@ function fractionSuspicion({ digits, before }: Amount, currency: Currency, local
 function groupSuspicion({ digits, before, after }: Amount, currency: Currency, locale: string): Suspicion | undefined {
   if (!digits.includes(',') || parseLocale(locale).language !== 'en') return undefined;
   const advice = 'Its comma may be a decimal comma. If it is, set "locale", such as de.';
-  const custom = customOf(currency);
+  const custom = decimalStyleOf(currency);
   if (custom === 'thousandths') return doubt(advice);
   if (custom !== 'comma' || before || !after) return undefined;
   // English may put a code or a word after an amount, but not a currency sign.
   const isEnglish = /^[a-z]{3,}$/i.test(after);
-  if (digits[1] === ',') return isEnglish ? doubt(advice) : refusal(advice + IF_NOT_ADVICE);
+  if (digits[1] === ',') return isEnglish ? doubt(advice) : refusal(advice + OVERRIDE_ADVICE);
   return isEnglish ? undefined : doubt(advice);
 }

@@ -80,10 +80,11 @@ export interface ValueSource {
 }
 
 /** A typed value with an optional doubt, or else advice (which may be empty) on why the text is not a valid value. */
-export type Reading<T = Scalar> = { value: T; warning?: { code: Code; data: DoubtfulReading } } | { advice: string };
+export type Reading<T = Scalar> =
+  { value: T; warning?: { code: DoubtCode; data: DoubtfulReading } } | { advice: string };
 
 /** True if the text is written for people: the page's text, or an attribute that is shown or read aloud. */
-export function isForPeople({ kind, attribute = '' }: ValueSource): boolean {
+export function isHumanReadable({ kind, attribute = '' }: ValueSource): boolean {
   return kind === 'text' || /^(?:title|alt|label|placeholder|aria-.*|data-(?:.*-)?(?:title|caption))$/i.test(attribute);
 }
 
@@ -102,7 +103,7 @@ export function doubt(advice: string): Suspicion {
   return { isAllowable: true, advice };
 }
 
-type Code = 'doubtful-number' | 'doubtful-time' | 'doubtful-url';
+type DoubtCode = 'doubtful-number' | 'doubtful-time' | 'doubtful-url';
 
 /**
  * Returns the reading that the most serious suspicion implies. A constant from the contract is never rejected for a
@@ -112,7 +113,7 @@ export function applySuspicions(
   text: string,
   value: Scalar,
   suspicions: (Suspicion | undefined)[],
-  code: Code,
+  code: DoubtCode,
   source: ValueSource,
 ): Reading {
   const suspicion = suspicions.find((each) => each?.isAllowable === false) ?? suspicions.find(Boolean);

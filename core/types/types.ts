@@ -5,8 +5,8 @@ import { readDuration } from './duration';
 import { readMoney } from './money';
 import { exactNumber, readNumber } from './number';
 import type { ValueSource, Reading, Scalar, Value, ValueType } from './reading';
-import { readUrl, withParameters } from './url';
-import { orderVersions, readVersion } from './version';
+import { readUrl, withOnlyParameters } from './url';
+import { compareVersions, readVersion } from './version';
 
 export const TYPE_NOUNS: Record<ValueType['name'], string> = {
   text: 'text',
@@ -46,7 +46,7 @@ function readScalar(written: Scalar, type: ValueType, source: ValueSource): Read
       const reading = readUrl(text, source);
       const { query } = type;
       return query && 'value' in reading
-        ? { ...reading, value: withParameters(String(reading.value), query) }
+        ? { ...reading, value: withOnlyParameters(String(reading.value), query) }
         : reading;
     }
     case 'boolean': {
@@ -69,7 +69,7 @@ export function readConstant(written: Scalar, { name }: ValueType): Reading {
 }
 
 /** Returns the part of a value that is compared with constants. */
-export function comparable(value: Value): Scalar {
+export function comparablePartOf(value: Value): Scalar {
   return typeof value === 'object' ? value.amount : value;
 }
 
@@ -81,7 +81,7 @@ const collator = lazy(() => new Intl.Collator('en'));
 
 /** Returns a negative number if `a` comes first. Both values must have the given type. */
 export function compareValues(a: Value, b: Value, type: ValueType): number {
-  if (typeof a !== 'string' || typeof b !== 'string') return Number(comparable(a)) - Number(comparable(b));
-  if (type.name === 'version') return orderVersions(a, b, type);
+  if (typeof a !== 'string' || typeof b !== 'string') return Number(comparablePartOf(a)) - Number(comparablePartOf(b));
+  if (type.name === 'version') return compareVersions(a, b, type);
   return type.name === 'date' || type.name === 'datetime' ? Date.parse(a) - Date.parse(b) : collator().compare(a, b);
 }

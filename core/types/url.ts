@@ -4,7 +4,7 @@ import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { resolveUrl } from '../url';
 import {
   type Suspicion,
-  isForPeople,
+  isHumanReadable,
   type ValueSource,
   type Reading,
   refusal,
@@ -15,7 +15,7 @@ import {
 /** Attributes that contain a single URL, according to the standard or to their name. */
 const LINK_ATTRIBUTE = /(?:^|[-:_])(?:href|src|action|formaction|poster|cite|data|longdesc|ur[li]|link)$/i;
 /** Matches text that starts unmistakably like a URL: with a scheme, `/`, `./` or `../`. */
-const ANCHORED = /^(?:[a-z][a-z\d+.-]*:(?!\s)|(?:mailto|tel|sms|fax|callto):|\.{0,2}\/)/i;
+const URL_START = /^(?:[a-z][a-z\d+.-]*:(?!\s)|(?:mailto|tel|sms|fax|callto):|\.{0,2}\/)/i;
 const FILE_NAME = /\.[a-z][a-z\d]{1,4}$/i;
 
 const SCRIPT = /^[#/]?(?:(?:java|vb|live)script(?:[:;]|%3a)|(?:javascript\W?)?void\(|return(?:false|true);?$)/i;
@@ -34,7 +34,7 @@ const SECOND_FILE = /\.[a-z][a-z\d]{1,4}(?:[,;|]\s*|\s+)\S*\.[a-z][a-z\d]{1,4}(?
 /** Captures the host, its last label, and what follows. Also matches an e-mail address. */
 const HOST = /^(?:[\w.+-]+@)?((?:[\p{L}\d-]+\.)+(\p{L}{2,}))(:\d|[/?#]|$)/u;
 /** Top-level domains that are not common file extensions. */
-const DOMAIN =
+const TOP_LEVEL_DOMAIN =
   /^(?:com|org|net|edu|gov|mil|int|info|biz|io|co|eu|uk|us|ca|au|nz|de|at|ch|fr|be|nl|it|es|pt|se|no|dk|fi|cz|hu|ru|ua|jp|cn|kr|in|br|mx|ar|za|tv|me|ly)$/i;
 /** Extensions that can precede a slash in a path, as in `index.php/news`. Any other suffix there indicates a host. */
 const SCRIPT_EXTENSION = /^(?:php|aspx?|ashx|axd|jsp|cgi|cfm|nsf|dll|exe|s?html?|css|js|py|rb|do|min|git|files)$/i;
@@ -69,7 +69,7 @@ export function withEncodedQuery(link: string, encoding: string): string {
 }
 
 /** Returns the URL with only the named query parameters, each in its original spelling. */
-export function withParameters(url: string, names: readonly string[]): string {
+export function withOnlyParameters(url: string, names: readonly string[]): string {
   return url.replace(/^([^?#]*)\?([^#]*)/, (_, path: string, query: string) => {
     const kept = query.split('&').filter((pair) => names.some((name) => new URLSearchParams(pair).has(name)));
     return kept.length > 0 ? `${path}?${kept.join('&')}` : path;
@@ -81,14 +81,14 @@ function pathOf(text: string): string {
   return text.split(/[?#]/, 1)[0]!;
 }
 
-function isLink({ attribute = '', isCut }: ValueSource): boolean {
+function isLinkAttribute({ attribute = '', isCut }: ValueSource): boolean {
   return !isCut && LINK_ATTRIBUTE.test(attribute);
 }
 
 function placeholderSuspicion(text: string): Suspicion | undefined {
-  const squeezed = text.replace(/[\s\p{C}]|%(?:20|0[9adAD])/gu, '');
-  if (SCRIPT.test(squeezed)) return refusal('It is a script.');
-  if (/^(?:about|data|blob):/i.test(squeezed)) {
+  const withoutSpaces = text.replace(/[\s\p{C}]|%(?:20|0[9adAD])/gu, '');
+  if (SCRIPT.test(withoutSpaces)) return refusal('It is a script.');
+  if (/^(?:about|data|blob):/i.test(withoutSpaces)) {
     return refusal(
       'It points at nothing on the web. Look for the address in another attribute, such as data-src, or read it as text.',
     );
@@ -115,8 +115,8 @@ function placeholderSuspicion(text: string): Suspicion | undefined {
 
 function listSuspicion(text: string, source: ValueSource): Suspicion | undefined {
   // A link may contain other URLs in its query, and some CDNs join file names with commas.
-  const own = isLink(source) || /^(?:mailto|sms):/i.test(text) ? pathOf(text) : text;
-  const mayListFiles = /\s/.test(own) || !(isLink(source) || own.includes('??'));
+  const own = isLinkAttribute(source) || /^(?:mailto|sms):/i.test(text) ? pathOf(text) : text;
+  const mayListFiles = /\s/.test(own) || !(isLinkAttribute(source) || own.includes('??'));
   if (SIZE_DESCRIPTOR.test(source.attribute === 'href' ? own : text)) {
     return refusal(
       'It is a list of images with their sizes. Take one out with "pattern", such as ^\\S+, or use "attr: src".',
@@ -136,7 +136,7 @@ function startsWithHost(text: string): boolean {
   if (/^(?:localhost:\d|\d{2,3}(?:\.\d{1,3}){3}(?:$|[:/]))/.test(text)) return true;
   const [, host, lastLabel, next] = HOST.exec(text) ?? [];
   if (!host || !lastLabel) return false;
-  if (DOMAIN.test(lastLabel) || next!.startsWith(':')) return true;
+  if (TOP_LEVEL_DOMAIN.test(lastLabel) || next!.startsWith(':')) return true;
   if (/^www\d?\./i.test(host)) return !/^(?:html?|pdf|png|jpe?g|gif|svg|webp)$/i.test(lastLabel);
   return next === '/' && !SCRIPT_EXTENSION.test(lastLabel);
 }
@@ -144,15 +144,17 @@ function startsWithHost(text: string): boolean {
 function proseSuspicion(text: string, source: ValueSource): Suspicion | undefined {
   const path = pathOf(text);
   const hasWords = /\s/.test(path);
-  const isAnchored = ANCHORED.test(text) || path === '';
-  if (isAnchored && (!hasWords || isLink(source) || /^(?:mailto|tel|sms|fax|callto):/i.test(text))) return undefined;
+  const startsLikeUrl = URL_START.test(text) || path === '';
+  if (startsLikeUrl && (!hasWords || isLinkAttribute(source) || /^(?:mailto|tel|sms|fax|callto):/i.test(text)))
+    return undefined;
   const advice = 'It looks like words. For the address of a link, use "attr: href", or take it out with "pattern".';
-  if (isForPeople(source) && !source.isCut) return refusal(advice);
-  const isFile = FILE_NAME.test(path) && !DOMAIN.test(path.slice(path.lastIndexOf('.') + 1));
+  if (isHumanReadable(source) && !source.isCut) return refusal(advice);
+  const isFile = FILE_NAME.test(path) && !TOP_LEVEL_DOMAIN.test(path.slice(path.lastIndexOf('.') + 1));
   const hasQuery = /[?#]\S/.test(text);
-  if (isLink(source)) return hasWords && !isFile && !hasQuery && !path.includes('/') ? doubt(advice) : undefined;
+  if (isLinkAttribute(source))
+    return hasWords && !isFile && !hasQuery && !path.includes('/') ? doubt(advice) : undefined;
   if (hasWords) {
-    const startsWithFolder = isAnchored || /^[^\s:]+\//.test(path);
+    const startsWithFolder = startsLikeUrl || /^[^\s:]+\//.test(path);
     const endsInPath = isFile || hasQuery || /\/\S*$/.test(path.slice(path.lastIndexOf(' ')));
     if (startsWithFolder && endsInPath) return undefined;
     return isFile ? doubt(advice) : refusal(advice);

@@ -1,5 +1,5 @@
 // Reads and orders version numbers.
-import { rememberLatest } from '../memo';
+import { memoizeLatest } from '../memo';
 import type { Reading, VersionType } from './reading';
 
 /** Captures the numbers and the suffix. A single number cannot have a suffix, or else `3rd` would be a version. */
@@ -15,23 +15,23 @@ export function readVersion(text: string): Reading {
 /**
  * The last result is cached, because in a list each version is compared with its predecessor and then its successor.
  */
-const parseVersion = rememberLatest((text) => {
+const parseVersion = memoizeLatest((text) => {
   const match = VERSION.exec(text)!;
   return { numbers: match[1]!.split('.'), suffix: match[2] };
 });
 
-export function orderVersions(a: string, b: string, type: VersionType): number {
+export function compareVersions(a: string, b: string, type: VersionType): number {
   const first = parseVersion(a);
   const second = parseVersion(b);
   return (
-    orderParts(first.numbers, second.numbers) ||
-    rankOf(first.suffix, type) - rankOf(second.suffix, type) ||
-    orderParts(partsOf(first.suffix), partsOf(second.suffix))
+    compareParts(first.numbers, second.numbers) ||
+    suffixRankOf(first.suffix, type) - suffixRankOf(second.suffix, type) ||
+    compareParts(partsOf(first.suffix), partsOf(second.suffix))
   );
 }
 
 /** A version with a suffix sorts before the plain version, unless `suffix: later` applies to a suffix of letters. */
-function rankOf(suffix: string | undefined, type: VersionType): number {
+function suffixRankOf(suffix: string | undefined, type: VersionType): number {
   if (suffix === undefined) return 0;
   return type.suffix === 'later' && LETTERS.test(suffix) && !/^rc$/i.test(suffix) ? 1 : -1;
 }
@@ -42,7 +42,7 @@ function partsOf(suffix = ''): string[] {
 }
 
 /** A missing part counts as 0, and a number comes before a word. */
-function orderParts(a: string[], b: string[]): number {
+function compareParts(a: string[], b: string[]): number {
   for (let index = 0; index < Math.max(a.length, b.length); index++) {
     const own = a[index] ?? '0';
     const other = b[index] ?? '0';

@@ -1,7 +1,7 @@
 // The names that pages give to time zones, and what each may mean.
 import { lazy } from '../memo';
 
-export interface Meaning {
+export interface ZoneMeaning {
   /** An IANA zone that uses this time. */
   home: string;
   /** The prefix of the IANA zones in which the name has this meaning, such as `America/`. */
@@ -71,7 +71,7 @@ function keyOf(name: string): string {
 }
 
 const meaningsByName = lazy(() => {
-  const meanings = new Map<string, Meaning[]>();
+  const meanings = new Map<string, ZoneMeaning[]>();
   for (const [home, area, hours, standard, summer = '', wholeYear = ''] of ZONES) {
     const add = (names: string, offset: number | undefined, isSummer: boolean): void => {
       for (const key of names.split(',').map(keyOf).filter(Boolean)) {
@@ -86,16 +86,16 @@ const meaningsByName = lazy(() => {
 });
 
 /** Returns an empty array for an unknown name. */
-export function meaningsOf(name: string): Meaning[] {
+export function zoneMeaningsOf(name: string): ZoneMeaning[] {
   return meaningsByName().get(keyOf(name)) ?? [];
 }
 
-export function isAmbiguous(name: string): boolean {
+export function isAmbiguousZoneName(name: string): boolean {
   return AMBIGUOUS.has(keyOf(name));
 }
 
 /** A zone whose standard time has this offset. */
-export function homeOfOffset(minutes: number): string | undefined {
+export function zoneWithOffset(minutes: number): string | undefined {
   return ZONES.find(([, , hours]) => hours * 60 === minutes)?.[0];
 }
 
@@ -111,7 +111,7 @@ export function zoneAtStart(text: string): { name: string; length: number; isKno
   const words = phrase.split(' ');
   for (let count = words.length; count > 0; count--) {
     const name = words.slice(0, count).join(' ');
-    const isKnown = meaningsOf(name).length > 0;
+    const isKnown = zoneMeaningsOf(name).length > 0;
     if (!isKnown && !/^[A-Z]{1,4}T\.?$/.test(name)) continue;
     const end = match.length - phrase.length + name.length;
     if (!bracket) return { name, length: end, isKnown };

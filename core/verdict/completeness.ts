@@ -8,7 +8,7 @@ import { damageFindings, type CheckPurpose } from '../text/damage';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
 import { resolveUrl, withoutSecrets } from '../url';
-import { DATA, isLongText, RULE, shortPageOf, totalLengthOf, within } from './short-page';
+import { DATA, isLongText, RULE, shortPageOf, totalLengthOf, withDescendants } from './short-page';
 import { UNSEEN_CAPTCHAS } from './walls';
 
 /** Enough text for a heading, and a sentence or two that introduce the frame. */
@@ -18,11 +18,11 @@ const MIN_FRAME_SIZE = 100;
 /** Matches the content type or URL of media, which has no text to read. */
 const MEDIA = /^(?:image|audio|video)\/|flash$|\.(?:svg|png|gif|jpe?g|webp|swf|mp[34]|wav)(?:[?#]|$)/i;
 
-export function completenessFindings(page: PageText, config: Config, reading: CheckPurpose): Finding[] {
-  const findings = [...damageFindings(page, reading), ...missingPart(page, reading)];
-  const frame = config.builtInSigns && reading !== 'fields' ? loneFrameOf(page) : undefined;
+export function completenessFindings(page: PageText, config: Config, purpose: CheckPurpose): Finding[] {
+  const findings = [...damageFindings(page, purpose), ...missingPartFindings(page, purpose)];
+  const frame = config.builtInSigns && purpose !== 'fields' ? loneFrameOf(page) : undefined;
   if (frame) {
-    const address = withoutSecrets(resolveUrl(addressOf(frame)!, page.baseUrl()) ?? addressOf(frame)!);
+    const address = withoutSecrets(resolveUrl(frameUrlOf(frame)!, page.baseUrl()) ?? frameUrlOf(frame)!);
     findings.push(finding('frame-page', { address }, { range: startTagOf(frame) }));
   }
   const [link] = page.rendering.relativeLinks;
@@ -31,7 +31,7 @@ export function completenessFindings(page: PageText, config: Config, reading: Ch
 }
 
 /** Reports the first replacement character in the text. Call it if `onDecodeError: replace` has replaced some bytes. */
-export function undecodableText(page: PageText): Finding[] {
+export function undecodableTextFindings(page: PageText): Finding[] {
   const start = page.text.indexOf('\ufffd');
   if (start < 0) return [];
   const range = page.sourceRange({ start, end: start + 1 });
@@ -42,9 +42,9 @@ export function undecodableText(page: PageText): Finding[] {
  * Reports the first missing streamed part that the contract does not skip. For a contract with fields, parts outside
  * `text.root` count too, because fields can read there.
  */
-function missingPart({ document, roots, rules }: PageText, reading: CheckPurpose): Finding[] {
+function missingPartFindings({ document, roots, rules }: PageText, purpose: CheckPurpose): Finding[] {
   if (document.missingParts.length === 0) return [];
-  const read = new Set<Element | undefined>(reading === 'fields' ? [undefined, ...roots] : roots);
+  const read = new Set<Element | undefined>(purpose === 'fields' ? [undefined, ...roots] : roots);
   for (const element of document.elements) {
     if (read.has(parentOf(element)) && (rules.skipRule(element) ?? DEFAULT_SKIP) === DEFAULT_SKIP) read.add(element);
   }
@@ -58,7 +58,7 @@ function loneFrameOf(page: PageText): Element | undefined {
   const { text } = page.normalized();
   if (isLongText(text)) return undefined;
   if (!text) {
-    const frame = selectAll(page.document, 'frameset frame', RULE).findLast(addressOf);
+    const frame = selectAll(page.document, 'frameset frame', RULE).findLast(frameUrlOf);
     if (frame) return frame;
   }
   const frames = [
@@ -70,25 +70,27 @@ function loneFrameOf(page: PageText): Element | undefined {
   // Count only the text outside the site's header and footer, which may have more text than the page itself.
   const short = frames.length > 0 ? shortPageOf(page) : undefined;
   if (!short) return text.length <= MAX_FRAME_PAGE_TEXT ? frames[0] : undefined;
-  const inRoots = within(short, [...page.roots]);
-  const own = short.passages.filter(({ parent, isInMargin }) => inRoots.has(parent) && !isInMargin);
-  const data = within(
+  const inRoots = withDescendants(short, [...page.roots]);
+  const mainPassages = short.passages.filter(({ parent, isInMargin }) => inRoots.has(parent) && !isInMargin);
+  const inData = withDescendants(
     short,
     short.find(DATA).filter(({ name }) => name !== 'article'),
   );
-  if (totalLengthOf(own) > MAX_FRAME_PAGE_TEXT) return undefined;
-  if (own.some(({ parent, control }) => !control && data.has(parent))) return undefined;
-  const concealed = [...short.places.keys()].filter((element) => concealerOf(element)?.kind === 'hidden');
-  const hidden = within(short, [...concealed, ...short.find(UNSEEN_CAPTCHAS)]);
-  return frames.find((frame) => !short.places.get(frame)?.isInMargin && !hidden.has(frame));
+  if (totalLengthOf(mainPassages) > MAX_FRAME_PAGE_TEXT) return undefined;
+  if (mainPassages.some(({ parent, control }) => !control && inData.has(parent))) return undefined;
+  const concealed = [...short.contexts.keys()].filter((element) => concealerOf(element)?.kind === 'hidden');
+  const hidden = withDescendants(short, [...concealed, ...short.find(UNSEEN_CAPTCHAS)]);
+  return frames.find((frame) => !short.contexts.get(frame)?.isInMargin && !hidden.has(frame));
 }
 
 /** True for an `object` or `embed` within the extracted text that shows a page or a PDF, as an `iframe` does. */
 function isEmbeddedDocument({ roots, rules }: PageText, element: Element): boolean {
   if (element.name !== 'object' && element.name !== 'embed') return false;
-  if (MEDIA.test(element.attribute('type') ?? '') || MEDIA.test(addressOf(element) ?? '')) return false;
-  const outward = [element, ...ancestorsOf(element)];
-  return [...roots].some((root) => outward.includes(root)) && !outward.some((each) => rules.skipRule(each));
+  if (MEDIA.test(element.attribute('type') ?? '') || MEDIA.test(frameUrlOf(element) ?? '')) return false;
+  const selfAndAncestors = [element, ...ancestorsOf(element)];
+  return (
+    [...roots].some((root) => selfAndAncestors.includes(root)) && !selfAndAncestors.some((each) => rules.skipRule(each))
+  );
 }
 
 function isContentFrame(frame: Element): boolean {
@@ -97,11 +99,11 @@ function isContentFrame(frame: Element): boolean {
     const size = new RegExp(`(?:^|[;\\s])${side}\\s*:([^;]*)`, 'i').exec(style)?.[1] ?? frame.attribute(side) ?? '';
     return Number(/^\s*(\d+)(?:px)?\s*$/i.exec(size)?.[1]) < MIN_FRAME_SIZE;
   });
-  return addressOf(frame) !== undefined && !isSmall && !concealerOf(frame);
+  return frameUrlOf(frame) !== undefined && !isSmall && !concealerOf(frame);
 }
 
 /** Returns a frame's URL. A lazily loaded frame has it in `data-src`, and an `object` has it in `data`. */
-function addressOf(frame: Element): string | undefined {
+function frameUrlOf(frame: Element): string | undefined {
   return [frame.attribute('src'), frame.attribute('data-src'), frame.attribute('data')]
     .map((address) => address?.trim())
     .find((address) => address && !/^(?:about|javascript):/i.test(address));

@@ -1,7 +1,7 @@
 // Runs the checks of a contract on a parsed page, and decides the status.
 import { topLists } from '../contract/plan';
 import type { Config } from '../contract/schema';
-import type { Circumstances } from '../fields/extraction';
+import type { PageContext } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
 import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
 import { Refusal } from '../errors';
@@ -13,14 +13,14 @@ import type { Status } from '../status';
 import { anchorOf, type PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';
 import { isOnlyPage, readNext } from '../fields/links';
-import { completenessFindings, undecodableText } from './completeness';
+import { completenessFindings, undecodableTextFindings } from './completeness';
 import { pagerOf } from './more-pages';
-import { checkRequirement, missingRoot } from './requirements';
+import { checkRequirement, missingRootFinding } from './requirements';
 import { findMarker } from '../text/search';
 import { errorPageSign, shellSign } from './signs';
 
 /** What a check has collected so far. It is filled in as the check runs, so nothing is lost if a rule times out. */
-export interface Gathered {
+export interface CheckProgress {
   findings: Finding[];
   trace: Trace[];
   /** The link that `next` found. */
@@ -28,51 +28,57 @@ export interface Gathered {
 }
 
 /** Decides the status of a parsed page. */
-export function judge(page: PageText, config: Config, circumstances: Circumstances, gathered: Gathered): Status {
-  const { findings, trace } = gathered;
-  const errorMarkers = rejections(page, config);
+export function judge(page: PageText, config: Config, pageContext: PageContext, progress: CheckProgress): Status {
+  const { findings, trace } = progress;
+  const errorMarkers = errorPageFindings(page, config);
   findings.push(...errorMarkers);
   if (errorMarkers.length > 0) {
-    traceErrorPage(page, config, circumstances, trace);
+    traceErrorPage(page, config, pageContext, trace);
     return 'error-page';
   }
 
   const hasFields = config.fields.length > 0;
   findings.push(...completenessFindings(page, config, hasFields ? 'fields' : 'text'));
-  if (page.isRootMissing) findings.push(missingRoot(page));
-  const emptyTextPlace = findings.length;
+  if (page.isRootMissing) findings.push(missingRootFinding(page));
+  const emptyTextIndex = findings.length;
   config.require.forEach((requirement, index) => {
     // If `text.root` matches nothing there is no text, so only `select` rules can be checked.
     if (page.isRootMissing && requirement.select === undefined) return;
     const unmet = checkRequirement(page, requirement, `require[${index}]`);
     if (unmet) findings.push(unmet);
   });
-  const { pageNumber } = circumstances;
-  gathered.next = readNext(page, config, circumstances, findings);
-  const fieldsPlace = findings.length;
+  const { pageNumber } = pageContext;
+  progress.next = readNext(page, config, pageContext, findings);
+  const fieldFindingsIndex = findings.length;
   extractFields(
     page,
     config,
-    { ...circumstances, isOnlyPage: isOnlyPage(config, gathered.next, pageNumber) },
+    { ...pageContext, isOnlyPage: isOnlyPage(config, progress.next, pageNumber) },
     findings,
     trace,
   );
-  findings.push(...mergeRepeats(findings.splice(fieldsPlace)));
-  if (config.next?.link && !gathered.next && config.builtInSigns && !isCounted(config, gathered)) {
+  findings.push(...mergeRepeats(findings.splice(fieldFindingsIndex)));
+  if (config.next?.link && !progress.next && config.builtInSigns && !isListLengthKnown(config, progress)) {
     const pager = pagerOf(page, config, pageNumber);
     if (pager)
-      findings.splice(fieldsPlace, 0, finding('missing-next', pager.evidence, { rule: 'next', range: pager.range }));
+      findings.splice(
+        fieldFindingsIndex,
+        0,
+        finding('missing-next', pager.evidence, { rule: 'next', range: pager.range }),
+      );
   }
   if (!page.isRootMissing && !page.normalized().text && !hasRequiredValue(config, trace)) {
-    findings.splice(emptyTextPlace, 0, finding('empty-text', {}, { rule: 'text', range: anchorOf(page) }));
+    findings.splice(emptyTextIndex, 0, finding('empty-text', {}, { rule: 'text', range: anchorOf(page) }));
   }
   // A value with an undecodable byte fails on its own. A label with such a byte would only look absent, so report it.
-  if (circumstances.hasReplacements && (!hasFields || hasAbsentField(trace))) findings.push(...undecodableText(page));
+  if (pageContext.hasReplacements && (!hasFields || hasAbsentField(trace)))
+    findings.push(...undecodableTextFindings(page));
   if (!hasErrors(findings, config)) return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
   // If the contract found the page's embedded JSON but could not parse it, a browser would not help.
   const hasBrokenData = findings.some(({ code, severity }) => code === 'invalid-json' && severity === 'error');
-  const shell = looksForSigns(config) && !hasBrokenData ? shellSign(page, Boolean(config.request.browser)) : undefined;
+  const shell =
+    usesBuiltInSigns(config) && !hasBrokenData ? shellSign(page, Boolean(config.request.browser)) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
 }
@@ -80,10 +86,10 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
 /**
  * Decides the status when only extracting text. The contract's rules are not checked, and error pages are not detected.
  */
-export function judgeText(page: PageText, config: Config, circumstances: Circumstances, findings: Finding[]): Status {
+export function judgeText(page: PageText, config: Config, pageContext: PageContext, findings: Finding[]): Status {
   findings.push(...completenessFindings(page, config, 'extract'));
-  if (page.isRootMissing) findings.push(missingRoot(page));
-  if (circumstances.hasReplacements) findings.push(...undecodableText(page));
+  if (page.isRootMissing) findings.push(missingRootFinding(page));
+  if (pageContext.hasReplacements) findings.push(...undecodableTextFindings(page));
   return hasErrors(findings, config) ? 'contract-failed' : 'ok';
 }
 
@@ -100,16 +106,16 @@ function hasAbsentField(trace: Trace[]): boolean {
 }
 
 /** Extracts the fields of an error page, only so that they can be displayed. Their findings are discarded. */
-function traceErrorPage(page: PageText, config: Config, circumstances: Circumstances, trace: Trace[]): void {
+function traceErrorPage(page: PageText, config: Config, pageContext: PageContext, trace: Trace[]): void {
   try {
-    extractFields(page, config, circumstances, [], trace);
+    extractFields(page, config, pageContext, [], trace);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
 }
 
 /** True if the page's own record count shows whether the list is complete, or if every list is confirmed empty. */
-function isCounted({ fields }: Config, { findings, trace }: Gathered): boolean {
+function isListLengthKnown({ fields }: Config, { findings, trace }: CheckProgress): boolean {
   if (findings.some(({ code }) => code === 'wrong-count' || code === 'unknown-count')) return false;
   const lists = topListsIn(trace);
   return (
@@ -128,11 +134,11 @@ function isEmpty(page: PageText, config: Config, trace: Trace[]): boolean {
   return lists.length > 0 ? lists.every(({ state }) => state === 'empty') : !!emptinessOf(page, config).evidence;
 }
 
-function looksForSigns({ builtInSigns, input }: Config): boolean {
+function usesBuiltInSigns({ builtInSigns, input }: Config): boolean {
   return builtInSigns && INPUT_FORMATS[input.format].isWebPage === true;
 }
 
-function rejections(page: PageText, config: Config): Finding[] {
+function errorPageFindings(page: PageText, config: Config): Finding[] {
   const findings = config.reject.flatMap((marker, index): Finding | [] => {
     const rule = `reject[${index}]`;
     const found = findMarker(page, marker, rule);
@@ -140,6 +146,6 @@ function rejections(page: PageText, config: Config): Finding[] {
       ? finding('rejected', { match: found.what }, { rule, range: found.range, custom: marker.message })
       : [];
   });
-  const sign = looksForSigns(config) && findings.length === 0 ? errorPageSign(page) : undefined;
+  const sign = usesBuiltInSigns(config) && findings.length === 0 ? errorPageSign(page) : undefined;
   return sign ? [sign] : findings;
 }

@@ -3,7 +3,7 @@
 import type { Config } from '../contract/schema';
 import { rootJsonOf } from '../fields/json';
 import { isDisabled } from '../fields/links';
-import { names } from '../parse/element-names';
+import { nameSet } from '../parse/element-names';
 import { ancestorsOf, childrenOf, type Element, parentOf, rawTextOf, startTagOf } from '../parse/tree';
 import type { PagerEvidence } from '../findings/page';
 import type { Range } from '../range';
@@ -17,7 +17,7 @@ import { resolveUrl, withoutSecrets } from '../url';
 const NEXT_LABEL =
   /^(?:(?:go to )?(?:the )?next(?: page| results| \d+(?: \w+)?)?|older(?: \w+)?|(?:load|show) more|more results|weiter|nächste(?: seite)?|(?:page )?suivante?|(?:página )?siguiente|(?:pagina )?successiv[ao]|próxim[ao](?: página)?|volgende(?: pagina)?|następna(?: strona)?|nästa|далее|следующая|次へ|次のページ|下一页|下一頁|다음)$/i;
 const ARROWS = /[\s>›»→⟩❯▶►<‹«←.…]+/g;
-const NEXT_MEMBER =
+const NEXT_PAGE_PROPERTY =
   /^(?:next_?(?:page)?_?(?:url|link|href|cursor|token|offset|number)?|has_?(?:more|next)_?(?:pages?|results)?|continuation_?(?:token)?)$/i;
 /** How deep to search a JSON body for paging information such as `meta.links.next`. */
 const MAX_DEPTH = 4;
@@ -29,8 +29,8 @@ const PAGER_NAME = /pagin|pager|paging|page-?(?:nav|link|num)/i;
 const OTHER_WIDGET_NAME = /carousel|slide|swiper|slick|gallery|lightbox|calendar|datepicker|wizard/i;
 /** Matches attributes that contain a script, or that a framework binds a handler to. */
 const HANDLER_NAME = /click|^hx-(?:get|post)$|^data-(?:page|action)/;
-const IDLE_SCRIPT = /^(?:javascript:)?\s*(?:void\s*\(?0\)?|return false|\/\/)?[\s;]*$/i;
-const CONTROLS = names('a button input span li div td img');
+const NO_OP_SCRIPT = /^(?:javascript:)?\s*(?:void\s*\(?0\)?|return false|\/\/)?[\s;]*$/i;
+const CONTROLS = nameSet('a button input span li div td img');
 /** The maximum length of a control's markup, in characters. It leaves room for an inline icon. */
 const MAX_CONTROL_SOURCE = 5000;
 /** How many elements, from a control outwards, are searched for the name of its widget. */
@@ -51,7 +51,7 @@ export function pagerOf(page: PageText, config: Config, pageNumber: number | und
     const path = findPagingProperty(root.value, '$', MAX_DEPTH);
     return path === undefined ? undefined : { evidence: { kind: 'member', path }, range: anchorOf(page) };
   }
-  const [link] = furtherLinks(page, pageNumber);
+  const [link] = nextPageLinksOf(page, pageNumber);
   if (link) return { evidence: { kind: 'link', href: withoutSecrets(hrefOf(link)!) }, range: startTagOf(link) };
   const control = page.document.elements.find((element) => isScriptedPager(page, element, pageNumber ?? 1));
   return control && { evidence: { kind: 'script' }, range: startTagOf(control) };
@@ -60,25 +60,26 @@ export function pagerOf(page: PageText, config: Config, pageNumber: number | und
 /**
  * Returns the links that are labelled as leading to the next page, and whose URL looks like a later page of this list.
  */
-export function furtherLinks(page: PageText, pageNumber: number | undefined): Element[] {
+export function nextPageLinksOf(page: PageText, pageNumber: number | undefined): Element[] {
   if (page.url === undefined || !URL.canParse(page.url)) return [];
-  const own = new URL(page.url);
+  const current = new URL(page.url);
   const found = page.document.elements.flatMap((element) => {
     const href = hrefOf(element);
     const address = href && resolveUrl(href, page.baseUrl());
     if (!address) return [];
     const other = new URL(withoutSecrets(address));
-    const sameListStep = comparePageUrls(own, other);
+    const sameListStep = comparePageUrls(current, other);
     // The second page of `/news` may be `/archive/page/2`.
-    const namesNextPage = own.origin === other.origin && statedPageOf(other) === (pageNumber ?? statedPageOf(own)) + 1;
+    const namesNextPage =
+      current.origin === other.origin && pageNumberInUrl(other) === (pageNumber ?? pageNumberInUrl(current)) + 1;
     const step = sameListStep ?? (namesNextPage ? 'further' : undefined);
     if (!step || isDisabled(element) || isHidden(element)) return [];
     const labels = labelsOf(page, element);
     if (sameListStep && pageNumber !== undefined && labels[0] === String(pageNumber + 1))
       return { element, isNumber: true };
     // A `rel=next` link with a long label is probably the title of the next article, not a pager.
-    const isMarked = /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') && labels[0]!.split(' ').length <= 5;
-    return isMarked || (saysNext(labels) && step === 'further') ? { element, isNumber: false } : [];
+    const isRelNext = /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') && labels[0]!.split(' ').length <= 5;
+    return isRelNext || (hasNextLabel(labels) && step === 'further') ? { element, isNumber: false } : [];
   });
   return found.toSorted((a, b) => Number(a.isNumber) - Number(b.isNumber)).map(({ element }) => element);
 }
@@ -90,9 +91,9 @@ function isScriptedPager(page: PageText, element: Element, pageNumber: number): 
   if (script === undefined) return false;
   const labels = labelsOf(page, element);
   const isNumber = labels[0] === String(pageNumber + 1);
-  if (!(isNumber || saysNext(labels)) || isDisabled(element) || isHidden(element)) return false;
+  if (!(isNumber || hasNextLabel(labels)) || isDisabled(element) || isHidden(element)) return false;
   const ancestors = ancestorsOf(element);
-  const markup = [script, ...[element, ...ancestors].slice(0, WIDGET_LEVELS).map(nameOf)].join(' ');
+  const markup = [script, ...[element, ...ancestors].slice(0, WIDGET_LEVELS).map(widgetNamesOf)].join(' ');
   if (OTHER_WIDGET_NAME.test(markup)) return false;
   if (PAGER_NAME.test(markup) || labels.some((label) => PAGING_LABEL.test(label))) return true;
   if (/page/i.test(script)) return true;
@@ -113,8 +114,10 @@ function scriptOf(element: Element): string | undefined {
   const isScriptLink = /^javascript:/i.test(href);
   if (href && !isScriptLink && !href.startsWith('#')) return undefined;
   const handlers = element.tag.attrs.filter(({ name }) => HANDLER_NAME.test(name));
-  const scripts = handlers.filter(({ value }) => !IDLE_SCRIPT.test(value)).map(({ name, value }) => `${name}=${value}`);
-  if (isScriptLink && !IDLE_SCRIPT.test(href)) scripts.push(href);
+  const scripts = handlers
+    .filter(({ value }) => !NO_OP_SCRIPT.test(value))
+    .map(({ name, value }) => `${name}=${value}`);
+  if (isScriptLink && !NO_OP_SCRIPT.test(href)) scripts.push(href);
   if (scripts.length > 0) return scripts.join(' ');
   const type = element.name === 'input' ? (element.attribute('type') ?? '') : element.name;
   return /^(?:submit|button|image)$/i.test(type) && handlers.length === 0 ? '' : undefined;
@@ -143,11 +146,11 @@ function labelsOf(page: PageText, element: Element): string[] {
   ];
 }
 
-function saysNext(labels: string[]): boolean {
+function hasNextLabel(labels: string[]): boolean {
   return labels.some((label) => NEXT_LABEL.test(label.replace(ARROWS, ' ').trim())) || ARROW_LABEL.test(labels[0]!);
 }
 
-function nameOf(element: Element): string {
+function widgetNamesOf(element: Element): string {
   // Ignore the classes of `body` and `html`, which often name every widget on the page.
   if (element.name === 'body' || element.name === 'html') return '';
   return ['id', 'class', 'name', 'aria-label'].map((name) => element.attribute(name) ?? '').join(' ');
@@ -163,7 +166,7 @@ function isHidden(element: Element): boolean {
 }
 
 /** Returns the page number in a URL, as in `?page=2` or `/page/2`, or 1 if there is none. */
-function statedPageOf({ pathname, search }: URL): number {
+function pageNumberInUrl({ pathname, search }: URL): number {
   return Number(/(?<![a-z])page[d=/_-]{0,2}(\d+)(?![a-z\d])/i.exec(pathname + search)?.[1] ?? 1);
 }
 
@@ -171,22 +174,22 @@ function statedPageOf({ pathname, search }: URL): number {
  * Returns 'further' if `other` is a later page of the same list, and undefined if it is not. Returns 'unclear' for
  * `page=1`, which is the current page unless the site counts from 0.
  */
-function comparePageUrls(own: URL, other: URL): 'further' | 'unclear' | undefined {
+function comparePageUrls(current: URL, other: URL): 'further' | 'unclear' | undefined {
   const stemOf = ({ pathname }: URL): string =>
     pathname.replace(/\.\w+$/, '').replace(/(?:[/_-]?(?:index|page|p)?[/_-]?\d*\/?){1,2}$/i, '');
-  if (own.origin !== other.origin || stemOf(own) !== stemOf(other)) return undefined;
+  if (current.origin !== other.origin || stemOf(current) !== stemOf(other)) return undefined;
   const partsOf = ({ pathname, searchParams }: URL): Map<string, string> =>
     new Map([['/', /\d+(?=\D*$)/.exec(pathname)?.[0] ?? ''], ...searchParams]);
-  const before = partsOf(own);
+  const before = partsOf(current);
   const changed = [...partsOf(other)].filter(([name, value]) => value && value !== before.get(name));
   const numbers = changed.filter(([, value]) => /^\d+$/.test(value));
   // A changed parameter that is not a number is taken to be a cursor.
   if (numbers.length === 0) return changed.length > 0 ? 'further' : undefined;
-  const raised = numbers.filter(([name, value]) => Number(value) > Number(before.get(name) || 0));
+  const increased = numbers.filter(([name, value]) => Number(value) > Number(before.get(name) || 0));
   // `/news/2` is a page of `/news`, but `/news/1207` is one of its items.
   const isItem = ([name, value]: [string, string]): boolean => name === '/' && !before.get(name) && Number(value) > 100;
-  if (raised.length === 0 || raised.some(isItem)) return undefined;
-  return raised.some(([name, value]) => before.get(name) || Number(value) > 1) ? 'further' : 'unclear';
+  if (increased.length === 0 || increased.some(isItem)) return undefined;
+  return increased.some(([name, value]) => before.get(name) || Number(value) > 1) ? 'further' : 'unclear';
 }
 
 /**
@@ -198,7 +201,9 @@ function findPagingProperty(value: unknown, path: string, depth: number): string
   for (const [name, inner] of Object.entries(value)) {
     const isSet = typeof inner !== 'object' && Boolean(inner) && !/^(?:-1|0|false)$/.test(String(inner));
     const found =
-      isSet && NEXT_MEMBER.test(name) ? `${path}.${name}` : findPagingProperty(inner, `${path}.${name}`, depth - 1);
+      isSet && NEXT_PAGE_PROPERTY.test(name)
+        ? `${path}.${name}`
+        : findPagingProperty(inner, `${path}.${name}`, depth - 1);
     if (found) return found;
   }
   return undefined;

@@ -17,30 +17,34 @@ export interface NearMiss {
 /** Keeps the search for similar wording quick on a huge page. */
 const MAX_CANDIDATES = 20_000;
 
-export function nearHeading(page: PageText, phrase: string): NearMiss | undefined {
-  const hidden = findHeading(page.whole(), phrase);
+export function headingNearMiss(page: PageText, phrase: string): NearMiss | undefined {
+  const unfilteredMatch = findHeading(page.wholePage(), phrase);
   const closest =
     nearest(phrase, page.headings(), ({ text }) => text) ??
-    page.headings().find(({ text }) => isCutShort(phrase, text));
-  if (hidden && !(closest && isBetterHint(phrase, closest.text, page.whole().lineOf(hidden))))
-    return excludedHint(page, rangeOf(hidden));
-  if (closest) return similar(page, closest.text, rangeOf(closest.element));
+    page.headings().find(({ text }) => isPrefixOrSuffix(phrase, text));
+  if (unfilteredMatch && !(closest && isBetterHint(phrase, closest.text, page.wholePage().lineOf(unfilteredMatch))))
+    return excludedHint(page, rangeOf(unfilteredMatch));
+  if (closest) return closestTextHint(page, closest.text, rangeOf(closest.element));
   const span = findPhrase(page, phrase);
-  if (!span) return defaultSkipHint(page, phrase) ?? firstHeading(page);
+  if (!span) return defaultSkipHint(page, phrase) ?? firstHeadingHint(page);
   const range = page.normalized().sourceRange(span);
-  return { hint: `The text is on ${lineOf(page, range)}, but not in an h1-h6.`, range };
+  return { hint: `The text is on ${lineLabelOf(page, range)}, but not in an h1-h6.`, range };
 }
 
-export function nearText(page: PageText, phrase: string): NearMiss | undefined {
-  const hidden = findPhrase(page.whole(), phrase);
+export function textNearMiss(page: PageText, phrase: string): NearMiss | undefined {
+  const unfilteredMatch = findPhrase(page.wholePage(), phrase);
   const normalized = page.normalized();
   const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
   const closest = nearest(phrase, candidateWordRuns(normalized.text, normalizeLine(phrase)), textOf);
   const isReworded = (span: Range): boolean =>
     closest !== undefined &&
-    isBetterHint(phrase, lineAround(normalized.text, closest), lineAround(page.whole().text, span));
-  if (hidden && !isReworded(hidden)) return excludedHint(page, page.whole().sourceRange(hidden));
-  return defaultSkipHint(page, phrase) ?? (closest && similar(page, textOf(closest), normalized.sourceRange(closest)));
+    isBetterHint(phrase, lineAround(normalized.text, closest), lineAround(page.wholePage().text, span));
+  if (unfilteredMatch && !isReworded(unfilteredMatch))
+    return excludedHint(page, page.wholePage().sourceRange(unfilteredMatch));
+  return (
+    defaultSkipHint(page, phrase) ??
+    (closest && closestTextHint(page, textOf(closest), normalized.sourceRange(closest)))
+  );
 }
 
 /**
@@ -49,10 +53,10 @@ export function nearText(page: PageText, phrase: string): NearMiss | undefined {
  */
 function isBetterHint(phrase: string, kept: string, skipped: string): boolean {
   const likeness = similarity(phrase, skipped);
-  return likeness < 1 && (isCutShort(phrase, kept) || similarity(phrase, kept) > likeness);
+  return likeness < 1 && (isPrefixOrSuffix(phrase, kept) || similarity(phrase, kept) > likeness);
 }
 
-function isCutShort(phrase: string, text: string): boolean {
+function isPrefixOrSuffix(phrase: string, text: string): boolean {
   const [whole, part] = [phrase.toLowerCase(), text.toLowerCase()];
   return part.length > 2 && (whole.startsWith(part) || whole.endsWith(part));
 }
@@ -62,15 +66,15 @@ function lineAround(text: string, { start, end }: Range): string {
   return text.slice(text.lastIndexOf('\n', start) + 1, next < 0 ? undefined : next);
 }
 
-function similar(page: PageText, text: string, range: Range): NearMiss {
-  return { hint: `Closest: ${quote(text)} (${lineOf(page, range)}).`, range };
+function closestTextHint(page: PageText, text: string, range: Range): NearMiss {
+  return { hint: `Closest: ${quote(text)} (${lineLabelOf(page, range)}).`, range };
 }
 
-function firstHeading(page: PageText): NearMiss | undefined {
+function firstHeadingHint(page: PageText): NearMiss | undefined {
   const first = page.headings().find(({ text }) => text);
   if (!first) return undefined;
   const range = rangeOf(first.element);
-  return { hint: `No heading is close; the first is ${quote(first.text)} (${lineOf(page, range)}).`, range };
+  return { hint: `No heading is close; the first is ${quote(first.text)} (${lineLabelOf(page, range)}).`, range };
 }
 
 function excludedHint(page: PageText, range: Range): NearMiss {
@@ -78,13 +82,13 @@ function excludedHint(page: PageText, range: Range): NearMiss {
     rangeOf(element).start < range.end && range.start < rangeOf(element).end;
   const rule = page.rendering.skipped.find(({ element }) => overlaps(element))?.rule;
   const where = rule ? `in a region skipped by ${rule}` : 'outside text.root';
-  return { hint: `It is on ${lineOf(page, range)}, ${where}.`, range };
+  return { hint: `It is on ${lineLabelOf(page, range)}, ${where}.`, range };
 }
 
 function defaultSkipHint(page: PageText, phrase: string): NearMiss | undefined {
   const pattern = phrasePattern(phrase);
   const container = page
-    .whole()
+    .wholePage()
     .rendering.skipped.find(
       ({ element, rule }) => rule === DEFAULT_SKIP && pattern.test(normalizeLine(rawTextOf(element))),
     )?.element;
@@ -93,7 +97,7 @@ function defaultSkipHint(page: PageText, phrase: string): NearMiss | undefined {
   const isInHead = ancestorsOf(container).some(({ name }) => name === 'head');
   const remedy = isInHead || container.name === 'script' ? '' : ` To keep it, add ${container.name} to text.keep.`;
   return {
-    hint: `It is in the <${container.name}> on ${lineOf(page, range)}, which is skipped by default.${remedy}`,
+    hint: `It is in the <${container.name}> on ${lineLabelOf(page, range)}, which is skipped by default.${remedy}`,
     range,
   };
 }
@@ -122,6 +126,6 @@ function candidateWordRuns(text: string, phrase: string): Range[] {
   return windows;
 }
 
-function lineOf(page: PageText, range: Range): string {
+function lineLabelOf(page: PageText, range: Range): string {
   return `line ${lineAndColumnAt(page.document.source, range.start).line}`;
 }

@@ -55,15 +55,15 @@ export function redirectSign(short: ShortPage): Sign | undefined {
     if (!target || isSamePage(short, target, isInstant)) continue;
     // If the page's URL is unknown, a relative target may be the page itself. A real redirect notice would offer a
     // link.
-    const isSure = short.page.url !== undefined || resolveUrl(target, undefined) !== undefined || hasLink;
-    const maxDelay = isSure ? MAX_NOTICE_DELAY : MAX_UNSURE_DELAY;
+    const isSurelyOtherPage = short.page.url !== undefined || resolveUrl(target, undefined) !== undefined || hasLink;
+    const maxDelay = isSurelyOtherPage ? MAX_NOTICE_DELAY : MAX_UNSURE_DELAY;
     if (isInstant || ((delay <= maxDelay || isAnnounced) && isNotice(MAX_NOTICE_TEXT))) {
       return { code: 'redirect-page', evidence: 'its <meta> refresh leads to another address', element };
     }
   }
 
   if (!isNotice(MAX_SCRIPT_STUB_TEXT)) return undefined;
-  for (const { element, code } of startingCodeOf(short)) {
+  for (const { element, code } of codeRunOnLoad(short)) {
     if (alwaysRuns(RELOAD, code)) {
       if (SETS_COOKIE.test(code)) return { code: 'bot-check', evidence: 'it only sets a cookie and reloads', element };
     } else if (isAnnounced ? NAVIGATION.test(code) : alwaysRuns(NAVIGATION, code) && !LONG_DELAY.test(code)) {
@@ -83,14 +83,14 @@ function refreshOf(meta: Element): { delay: number; target: string } {
  * True if the target is the page itself. The query can be ignored, because a page that reloads itself often changes its
  * query to bypass caches.
  */
-function isSamePage({ page }: ShortPage, target: string, countsQuery: boolean): boolean {
+function isSamePage({ page }: ShortPage, target: string, comparesQuery: boolean): boolean {
   const [own, other] = [page.url ?? '', target].map(
-    (url) => resolveUrl(url, page.baseUrl() ?? UNKNOWN_URL)?.split(countsQuery ? '#' : /[?#]/, 1)[0],
+    (url) => resolveUrl(url, page.baseUrl() ?? UNKNOWN_URL)?.split(comparesQuery ? '#' : /[?#]/, 1)[0],
   );
   return own === other;
 }
 
-function startingCodeOf({ scripts, find }: ShortPage): { element: Element; code: string }[] {
+function codeRunOnLoad({ scripts, find }: ShortPage): { element: Element; code: string }[] {
   return [
     ...scripts.map((element) => ({ element, code: rawTextOf(element) })),
     ...find(LOAD_HANDLERS).map((element) => ({ element, code: element.attribute('onload')! })),

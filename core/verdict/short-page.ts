@@ -3,7 +3,7 @@
 import type { SIGN_FINDINGS } from '../findings/page';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
 import { selectAll } from '../select/select';
-import { BLOCKS, HEADINGS, SKIPPED } from '../parse/element-names';
+import { BLOCK_ELEMENTS, HEADINGS, SKIPPED_ELEMENTS } from '../parse/element-names';
 import type { PageText } from '../text/page-text';
 
 export const RULE = 'builtInSigns';
@@ -31,7 +31,7 @@ export interface Sign {
 }
 
 /** An element's context in the page. `block`, `control` and `form` are ancestors, or the element itself. */
-export interface Place {
+export interface ElementContext {
   block: Element;
   /** The outermost enclosing button, link or `select`. */
   control?: Element;
@@ -41,7 +41,7 @@ export interface Place {
 }
 
 /** A text node with its context. */
-export interface Passage extends Place {
+export interface Passage extends ElementContext {
   /** The text, in lower case. */
   text: string;
   parent: Element;
@@ -52,7 +52,7 @@ export interface ShortPage {
   /** The page's title, in lower case. */
   title: string;
   /** Every element with its context, in document order. The contents of `noscript`, `svg` and the like are left out. */
-  places: Map<Element, Place>;
+  contexts: Map<Element, ElementContext>;
   passages: Passage[];
   /** The passages that are neither a control's label nor in a margin (see `MARGINS`). */
   prose: Passage[];
@@ -76,56 +76,56 @@ export function shortPageOf(page: PageText): ShortPage | undefined {
   for (let node: Node | null = document.first; node;) {
     if (node.kind === 'element') elements.push(node);
     else if (node.kind === 'text' && node.value.trim()) {
-      length += lengthOf(node.value);
+      length += nonSpaceLengthOf(node.value);
       texts.push({ text: node.value, parent: parentOf(node)! });
     }
     if (length > MAX_SHORT_PAGE_TEXT || elements.length > MAX_SHORT_PAGE_ELEMENTS) return undefined;
-    const isSkipped: boolean = node.kind === 'element' && SKIPPED.has(node.name);
+    const isSkipped: boolean = node.kind === 'element' && SKIPPED_ELEMENTS.has(node.name);
     node = (isSkipped ? null : firstChildOf(node)) ?? nodeAfter(node, document);
   }
 
   const find = (selector: string): Element[] => selectAll(document, selector, RULE, { among: elements });
   const buttons = new Set(find(BUTTONS));
-  const places = placesOf(elements, buttons, new Set(find(MARGINS)));
-  const passages = texts.map(({ text, parent }) => ({ ...places.get(parent)!, text: text.toLowerCase(), parent }));
+  const contexts = contextsOf(elements, buttons, new Set(find(MARGINS)));
+  const passages = texts.map(({ text, parent }) => ({ ...contexts.get(parent)!, text: text.toLowerCase(), parent }));
   const prose = passages.filter(({ control, isInMargin }) => !control && !isInMargin);
   const title = page.title()?.text.toLowerCase() ?? '';
-  return { page, title, places, passages, prose, buttons, scripts: find(RUNNING_SCRIPTS), find };
+  return { page, title, contexts, passages, prose, buttons, scripts: find(RUNNING_SCRIPTS), find };
 }
 
-function placesOf(elements: Element[], buttons: Set<Element>, margins: Set<Element>): Map<Element, Place> {
-  const places = new Map<Element, Place>();
+function contextsOf(elements: Element[], buttons: Set<Element>, margins: Set<Element>): Map<Element, ElementContext> {
+  const contexts = new Map<Element, ElementContext>();
   for (const element of elements) {
     const { name } = element;
-    const outer = places.get(parentOf(element)!) ?? { block: element, isInHeading: false, isInMargin: false };
+    const outer = contexts.get(parentOf(element)!) ?? { block: element, isInHeading: false, isInMargin: false };
     const isLink = name === 'a' && (element.attribute('href') ?? element.attribute('onclick')) !== undefined;
-    places.set(element, {
-      block: BLOCKS.has(name) ? element : outer.block,
+    contexts.set(element, {
+      block: BLOCK_ELEMENTS.has(name) ? element : outer.block,
       control: outer.control ?? (isLink || name === 'select' || buttons.has(element) ? element : undefined),
       form: name === 'form' ? element : outer.form,
       isInHeading: outer.isInHeading || HEADINGS.has(name),
       isInMargin: outer.isInMargin || margins.has(element),
     });
   }
-  return places;
+  return contexts;
 }
 
-function lengthOf(text: string): number {
+function nonSpaceLengthOf(text: string): number {
   return text.replace(/\s+/g, '').length;
 }
 
 export function totalLengthOf(passages: Passage[]): number {
-  return passages.reduce((sum, { text }) => sum + lengthOf(text), 0);
+  return passages.reduce((sum, { text }) => sum + nonSpaceLengthOf(text), 0);
 }
 
 /** Returns the elements and all their descendants. */
-export function within(short: ShortPage, matches: Element[]): Set<Element> {
+export function withDescendants(short: ShortPage, matches: Element[]): Set<Element> {
   const found = new Set(matches);
-  for (const element of short.places.keys()) if (found.has(parentOf(element)!)) found.add(element);
+  for (const element of short.contexts.keys()) if (found.has(parentOf(element)!)) found.add(element);
   return found;
 }
 
-export function around(elements: Element[]): Set<Element> {
+export function withAncestors(elements: Element[]): Set<Element> {
   const found = new Set<Element>();
   for (const start of elements) {
     for (let element: Element | undefined = start; element && !found.has(element); element = parentOf(element)) {
@@ -136,5 +136,5 @@ export function around(elements: Element[]): Set<Element> {
 }
 
 export function findOutsideMargins(short: ShortPage, selector: string): Element[] {
-  return short.find(selector).filter((element) => !short.places.get(element)!.isInMargin);
+  return short.find(selector).filter((element) => !short.contexts.get(element)!.isInMargin);
 }

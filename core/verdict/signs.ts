@@ -67,7 +67,7 @@ export const PLACEHOLDER = /^(loading.{0,20})?$/i;
 function isShort(page: PageText, limit: number): boolean {
   // `whole()` extracts the text again, without the contract's `root` and `skip`. Testing the contract's own text first
   // spares most pages that work.
-  return page.normalized().text.length <= limit && page.whole().text.length <= limit;
+  return page.normalized().text.length <= limit && page.wholePage().text.length <= limit;
 }
 
 export function errorPageSign(page: PageText): Finding | undefined {
@@ -86,7 +86,7 @@ export function errorPageSign(page: PageText): Finding | undefined {
 function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
   if (!isShort(page, MAX_ERROR_PAGE_TEXT)) return undefined;
   const title = page.title();
-  const [heading] = page.whole().headings();
+  const [heading] = page.wholePage().headings();
   for (const { code, pattern } of WORDINGS) {
     if (title?.text.split(TITLE_SEPARATOR).some((part) => pattern.test(part))) {
       return { code, evidence: `its title is ${quote(title.text)}`, element: title.element };
@@ -94,10 +94,10 @@ function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
     if (heading && pattern.test(heading.text)) {
       return { code, evidence: `its first heading is ${quote(heading.text)}`, element: heading.element };
     }
-    if (pattern.test(page.whole().text)) {
+    if (pattern.test(page.wholePage().text)) {
       return {
         code,
-        evidence: `all that it says is ${quote(page.whole().text)}`,
+        evidence: `all that it says is ${quote(page.wholePage().text)}`,
         element: htmlElementOf(page.document),
       };
     }
@@ -114,10 +114,11 @@ export function shellSign(page: PageText, usesBrowser?: boolean): Finding | unde
   const find = (selector: string): Element[] => selectAll(page.document, selector, RULE);
   if (find(RUNNING_SCRIPTS).length === 0) return undefined;
   const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);
-  const mount = find(MOUNT_POINTS).find((element) => isPlaceholder(page.whole().lineOf(element)));
+  const mount = find(MOUNT_POINTS).find((element) => isPlaceholder(page.wholePage().lineOf(element)));
   const asksForScripts =
-    page.whole().headings().length === 0 && find('noscript').some((element) => /javascript/i.test(rawTextOf(element)));
-  if (!mount && !asksForScripts && !isPlaceholder(page.whole().text)) return undefined;
+    page.wholePage().headings().length === 0 &&
+    find('noscript').some((element) => /javascript/i.test(rawTextOf(element)));
+  if (!mount && !asksForScripts && !isPlaceholder(page.wholePage().text)) return undefined;
   return finding(
     'application-shell',
     { usesBrowser },

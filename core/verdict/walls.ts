@@ -2,7 +2,7 @@
 // only if it has nothing else to read or to fill in.
 import { ancestorsOf, type Element, parentOf } from '../parse/tree';
 import {
-  around,
+  withAncestors,
   BUTTONS,
   DATA,
   findOutsideMargins,
@@ -11,7 +11,7 @@ import {
   type ShortPage,
   type Sign,
   totalLengthOf,
-  within,
+  withDescendants,
 } from './short-page';
 
 export const MAX_CAPTCHA_TEXT = 1000;
@@ -92,10 +92,10 @@ export function captchaSign(short: ShortPage): Sign | undefined {
   if (totalLengthOf(short.prose) > MAX_CAPTCHA_TEXT) return undefined;
   const find = (selector: string): Element[] => findOutsideMargins(short, selector);
   const [widgets, puzzles] = [find(CAPTCHA_WIDGETS), find(CAPTCHA_PUZZLES)];
-  const containers = around([...widgets, ...puzzles]);
+  const containers = withAncestors([...widgets, ...puzzles]);
   if (containers.size === 0 || find(CAPTCHA_PAGE_CONTENT).some((element) => !containers.has(element))) return undefined;
 
-  const unseen = within(short, short.find(UNSEEN_CAPTCHAS));
+  const unseen = withDescendants(short, short.find(UNSEEN_CAPTCHAS));
   const answers = new Set(find(CAPTCHA_ANSWERS));
   const fields = [...find(TEXT_FIELDS), ...find(CHOICES)];
   const others = fields.filter((field) => !answers.has(field));
@@ -104,10 +104,10 @@ export function captchaSign(short: ShortPage): Sign | undefined {
 
   // A captcha-like name is not enough. An article about captchas has the word in its images and classes too, and a shop
   // may have an empty container for a captcha.
-  const containsText = around(short.prose.map(({ parent }) => parent));
+  const containsText = withAncestors(short.prose.map(({ parent }) => parent));
   const hasFigures = hasNumbers(short);
   const isPuzzle = (element: Element): boolean => {
-    if (short.places.get(element)!.form) return true;
+    if (short.contexts.get(element)!.form) return true;
     return element.name === 'img' ? fields.length > 0 : !containsText.has(element) && !hasFigures;
   };
   const element = [...widgets, ...puzzles.filter(isPuzzle)].find((candidate) => !unseen.has(candidate));
@@ -120,29 +120,35 @@ export function captchaSign(short: ShortPage): Sign | undefined {
 export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
   if (totalLengthOf(short.prose) > MAX_UNNAMED_CAPTCHA_TEXT) return undefined;
   const find = (selector: string): Element[] => findOutsideMargins(short, selector);
-  const [box, ...otherFields] = [...find(TEXT_FIELDS), ...find(CHOICES)];
-  if (!box || otherFields.length > 0 || !find(PLAIN_FIELDS).includes(box) || box.attribute('value')) return undefined;
+  const [answerField, ...otherFields] = [...find(TEXT_FIELDS), ...find(CHOICES)];
+  if (
+    !answerField ||
+    otherFields.length > 0 ||
+    !find(PLAIN_FIELDS).includes(answerField) ||
+    answerField.attribute('value')
+  )
+    return undefined;
   const [image, ...otherImages] = find('img').filter((each) => !isDecoration(short, each));
   if (!image || otherImages.length > 0) return undefined;
-  const containers = around([image, box]);
+  const containers = withAncestors([image, answerField]);
   if (find(CAPTCHA_PAGE_CONTENT).some((element) => !containers.has(element))) return undefined;
 
-  const { form } = short.places.get(box)!;
-  const buttons = find(BUTTONS).filter((button) => short.places.get(button)!.form === form);
+  const { form } = short.contexts.get(answerField)!;
+  const buttons = find(BUTTONS).filter((button) => short.contexts.get(button)!.form === form);
   const purpose = [
-    markupOf(box, ['name', 'id', 'class', 'placeholder', 'aria-label']),
-    markupOf(form, ['action', 'id', 'class', 'role']),
-    ...buttons.map((button) => `${markupOf(button, ['value'])} ${short.page.lineOf(button).toLowerCase()}`),
+    attributeTextOf(answerField, ['name', 'id', 'class', 'placeholder', 'aria-label']),
+    attributeTextOf(form, ['action', 'id', 'class', 'role']),
+    ...buttons.map((button) => `${attributeTextOf(button, ['value'])} ${short.page.lineOf(button).toLowerCase()}`),
   ];
   if (buttons.length === 0 || purpose.some((words) => OTHER_PURPOSE.test(words))) return undefined;
 
   // Require two clues, because each alone is common on other pages too.
-  const source = markupOf(image, ['src']);
+  const source = attributeTextOf(image, ['src']);
   const clues = [
     !STATIC_IMAGE.test(source) || RANDOM_NAME.test(source),
     !image.attribute('alt')?.trim(),
-    form !== undefined && short.places.get(image)!.form === form,
-    markupOf(form, ['method']) === 'post',
+    form !== undefined && short.contexts.get(image)!.form === form,
+    attributeTextOf(form, ['method']) === 'post',
   ];
   if (clues.filter(Boolean).length < 2) return undefined;
   return { code: 'bot-check', evidence: 'it has only an image, a box for an answer and a button', element: image };
@@ -153,10 +159,14 @@ export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
  * captcha's reload link does.
  */
 function isDecoration(short: ShortPage, image: Element): boolean {
-  const { control, isInHeading } = short.places.get(image)!;
+  const { control, isInHeading } = short.contexts.get(image)!;
   if (isInHeading || (control && !/^(?:#|javascript:)/.test(control.attribute('href') ?? ''))) return true;
-  const source = markupOf(image, ['src']).replace(/^data:.*/s, '');
-  const names = [source, markupOf(image, ['alt', 'id', 'class']), markupOf(parentOf(image), ['id', 'class'])];
+  const source = attributeTextOf(image, ['src']).replace(/^data:.*/s, '');
+  const names = [
+    source,
+    attributeTextOf(image, ['alt', 'id', 'class']),
+    attributeTextOf(parentOf(image), ['id', 'class']),
+  ];
   return DECORATION.test(names.join(' ')) || /^[01]$/.test(image.attribute('width') ?? '');
 }
 
@@ -166,27 +176,27 @@ export function consentSign(short: ShortPage): Sign | undefined {
   const heading = short.prose.find(({ isInHeading }) => isInHeading)?.text ?? '';
   if (POLICY.test(heading)) return undefined;
 
-  const named = new Set([...short.find(DIALOGS), ...[...short.places.keys()].filter(isNamedAsNotice)]);
-  const inNamed = within(short, [...named]);
+  const namedNotices = new Set([...short.find(DIALOGS), ...[...short.contexts.keys()].filter(isNamedAsNotice)]);
+  const inNamedNotices = withDescendants(short, [...namedNotices]);
   const controls = agreeingControlsOf(short);
-  const control = controls.find((candidate) => inNamed.has(candidate)) ?? controls[0];
+  const control = controls.find((candidate) => inNamedNotices.has(candidate)) ?? controls[0];
   if (!control) return undefined;
 
   // The notice is the element that contains both the control and the text about consent. A bare form does not count,
   // because it does not separate the notice from the page.
-  const containsTopic = around(onTopic.map(({ parent }) => parent));
+  const containsTopic = withAncestors(onTopic.map(({ parent }) => parent));
   const ancestors = ancestorsOf(control);
   const notice =
-    ancestors.findLast((element) => named.has(element) && containsTopic.has(element)) ??
-    ancestors.find((element) => containsTopic.has(element) && !short.places.get(element)!.form);
-  if (!notice || hasContentBeside(short, notice)) return undefined;
-  if (!named.has(notice) && short.find(TABLE_HEADERS).length > 0) return undefined;
-  const isTheSubject = named.has(notice) || CONSENT_TOPIC.test(`${short.title} ${heading}`);
-  if (!isTheSubject && hasOtherSubject(short, onTopic[0]!, controls.at(-1)!)) return undefined;
+    ancestors.findLast((element) => namedNotices.has(element) && containsTopic.has(element)) ??
+    ancestors.find((element) => containsTopic.has(element) && !short.contexts.get(element)!.form);
+  if (!notice || hasContentOutside(short, notice)) return undefined;
+  if (!namedNotices.has(notice) && short.find(TABLE_HEADERS).length > 0) return undefined;
+  const isAboutConsent = namedNotices.has(notice) || CONSENT_TOPIC.test(`${short.title} ${heading}`);
+  if (!isAboutConsent && hasOtherSubject(short, onTopic[0]!, controls.at(-1)!)) return undefined;
   return { code: 'consent-wall', evidence: 'it asks for consent, and has nothing else to read', element: control };
 }
 
-function markupOf(element: Element | undefined, attributes: string[]): string {
+function attributeTextOf(element: Element | undefined, attributes: string[]): string {
   return attributes
     .map((name) => element?.attribute(name) ?? '')
     .join(' ')
@@ -194,19 +204,19 @@ function markupOf(element: Element | undefined, attributes: string[]): string {
 }
 
 function isNamedAsNotice(element: Element): boolean {
-  return !['html', 'body'].includes(element.name) && NOTICE_NAME.test(markupOf(element, ['id', 'class']));
+  return !['html', 'body'].includes(element.name) && NOTICE_NAME.test(attributeTextOf(element, ['id', 'class']));
 }
 
 function agreeingControlsOf(short: ShortPage): Element[] {
   const labels = new Map<Element, string>();
   for (const { control, text } of short.passages) if (control) labels.set(control, (labels.get(control) ?? '') + text);
-  const agreeing = [...short.places].filter(([element, { control, form }]) => {
+  const agreeing = [...short.contexts].filter(([element, { control, form }]) => {
     if (control !== element || element.name === 'select') return false;
-    const label = (labels.get(element) ?? markupOf(element, ['value'])).replace(/\s+/g, ' ').trim();
+    const label = (labels.get(element) ?? attributeTextOf(element, ['value'])).replace(/\s+/g, ' ').trim();
     return (
       (label.length <= MAX_LABEL && AGREEING_LABEL.test(label)) ||
-      AGREEING_MARKUP.test(markupOf(element, ['id', 'class', 'name', 'value', 'onclick', 'href'])) ||
-      (short.buttons.has(element) && CONSENT_ACTION.test(markupOf(form, ['action'])))
+      AGREEING_MARKUP.test(attributeTextOf(element, ['id', 'class', 'name', 'value', 'onclick', 'href'])) ||
+      (short.buttons.has(element) && CONSENT_ACTION.test(attributeTextOf(form, ['action'])))
     );
   });
   return agreeing.length > 0 ? agreeing.map(([element]) => element) : adjacentButtonsOf(short);
@@ -224,7 +234,7 @@ function adjacentButtonsOf(short: ShortPage): Element[] {
   const mentions = short.prose.filter(({ text }) => COOKIES.test(text));
   if (mentions.length === 0 || mentions.some(({ isInHeading }) => isInHeading)) return [];
   if (hasNumbers(short) || findOutsideMargins(short, DATA).length > 0) return [];
-  const buttons = [...short.buttons].filter((button) => !short.places.get(button)!.isInMargin);
+  const buttons = [...short.buttons].filter((button) => !short.contexts.get(button)!.isInMargin);
   return buttons.filter((button, index) => index > 0 && parentOf(buttons[index - 1]!) === parentOf(button));
 }
 
@@ -232,18 +242,18 @@ function adjacentButtonsOf(short: ShortPage): Element[] {
  * True if the page has real content outside the notice. A wall may still have a logo or a heading, and the site's
  * margins.
  */
-function hasContentBeside(short: ShortPage, notice: Element): boolean {
-  const [inside, containers] = [within(short, [notice]), around([notice])];
-  const isBeside = (element: Element): boolean => !inside.has(element) && !containers.has(element);
+function hasContentOutside(short: ShortPage, notice: Element): boolean {
+  const [inside, containers] = [withDescendants(short, [notice]), withAncestors([notice])];
+  const isOutside = (element: Element): boolean => !inside.has(element) && !containers.has(element);
   const outside = short.passages.filter(({ parent }) => !inside.has(parent));
   const passages = outside.filter(({ isInMargin, text }) => !isInMargin && !text.includes('©'));
   if (passages.some(({ control, isInHeading }) => !control && !isInHeading)) return true;
-  if (findOutsideMargins(short, CONSENT_PAGE_CONTENT).some(isBeside)) return true;
+  if (findOutsideMargins(short, CONSENT_PAGE_CONTENT).some(isOutside)) return true;
 
   const links = new Set(passages.map(({ control }) => control).filter((control) => control?.name === 'a'));
   const headings = new Set(passages.filter(({ isInHeading }) => isInHeading).map(({ block }) => block));
-  const pieces = headings.size + findOutsideMargins(short, MEDIA).filter(isBeside).length;
-  if (links.size > MAX_WALL_LINKS || (pieces > 1 && !CONSENT_TOPIC.test(short.title))) return true;
+  const headingAndMediaCount = headings.size + findOutsideMargins(short, MEDIA).filter(isOutside).length;
+  if (links.size > MAX_WALL_LINKS || (headingAndMediaCount > 1 && !CONSENT_TOPIC.test(short.title))) return true;
   // A banner with no heading but with the site's margins around it is an ordinary page that happens to be empty.
   return !short.passages.some(({ isInHeading }) => isInHeading) && outside.some(({ isInMargin }) => isInMargin);
 }

@@ -14,28 +14,28 @@ import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { ContractFile } from '../../project/contracts';
 import { unsupportedKeys } from './supported-keys';
-import { Call } from './literal';
-import { translatePattern, Unsupported } from './pattern';
+import { PythonCall } from './literal';
+import { translatePattern, UnsupportedError } from './pattern';
 
 type AnyRule = Requirement & Marker;
 
 /** Throws a `UserError` that lists every rule that the module does not support. */
-export function contractValue(file: ContractFile, textOnly: boolean): Call {
+export function contractValue(file: ContractFile, textOnly: boolean): PythonCall {
   const { config, sha256, warnings } = file.contract;
   const { input, text } = config;
   const problems: string[] = [];
-  const translate = (rule: AnyRule, path: string): Call | null => {
+  const translate = (rule: AnyRule, path: string): PythonCall | null => {
     try {
       return ruleValue(rule, path);
     } catch (error) {
-      if (!(error instanceof Unsupported)) throw error;
+      if (!(error instanceof UnsupportedError)) throw error;
       problems.push(`${path}: ${error.message}`);
       return null;
     }
   };
-  const selectors = (key: 'skip' | 'keep' | 'blocks' | 'inline'): (Call | null)[] =>
+  const selectors = (key: 'skip' | 'keep' | 'blocks' | 'inline'): (PythonCall | null)[] =>
     entriesOf(text[key], `text.${key}`).map(({ value, rule }) => translate({ select: value }, rule));
-  const rules = (key: 'require' | 'reject' | 'empty'): (Call | null)[] =>
+  const rules = (key: 'require' | 'reject' | 'empty'): (PythonCall | null)[] =>
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
   problems.push(...unsupportedKeys(config));
@@ -47,7 +47,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   }
   const url = jobAddress(config);
   const fields = config.fields.map(({ name }) => name);
-  const value = new Call('Contract', [], {
+  const value = new PythonCall('Contract', [], {
     sha256,
     url: url === undefined ? null : withoutSecrets(url),
     encoding: normalizeEncoding(input.encoding) ?? 'auto',
@@ -81,12 +81,12 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   throw new UserError([headline, ...problems.map((problem) => `  ${problem}`), advice].join('\n'));
 }
 
-export function ruleValue(rule: AnyRule, path: string): Call {
+export function ruleValue(rule: AnyRule, path: string): PythonCall {
   const { select, pattern, minLength, maxLineLength, min, max, message } = rule;
   const kinds = ['heading', 'text', 'title', 'pattern', 'select', 'minLength', 'maxLineLength'] as const;
   const kind = kinds.find((key) => rule[key] !== undefined)!;
   const written = rule[kind];
-  return new Call('Rule', typeof written === 'string' ? [path, kind, written] : [path, kind], {
+  return new PythonCall('Rule', typeof written === 'string' ? [path, kind, written] : [path, kind], {
     selector: select && translateSelector(select),
     pattern: pattern && translatePattern({ source: pattern, flags: PATTERN_FLAGS }),
     minimum: min ?? minLength,
@@ -100,28 +100,28 @@ const OPERATORS = new Map(
   Object.entries({ exists: 'exists', equals: '=', element: '~=', hyphen: '|=', start: '^=', end: '$=', any: '*=' }),
 );
 
-/** Translates a valid selector into the steps that the Python module matches. Throws `Unsupported` if it cannot. */
-function translateSelector(selector: string): Call[][] {
+/** Translates a valid selector into the steps that the Python module matches. Throws `UnsupportedError` if it cannot. */
+function translateSelector(selector: string): PythonCall[][] {
   return stepsOf(parseSelector(selector));
 }
 
-function stepsOf(alternatives: Token[][]): Call[][] {
+function stepsOf(alternatives: Token[][]): PythonCall[][] {
   return alternatives.map((tokens) => tokens.flatMap(stepOf));
 }
 
-function stepOf(token: Token): Call | [] {
-  if (COMBINATORS.has(token.type)) return new Call('Step', [token.type]);
+function stepOf(token: Token): PythonCall | [] {
+  if (COMBINATORS.has(token.type)) return new PythonCall('Step', [token.type]);
   if (token.type === SelectorType.Universal && token.namespace === null) return [];
   if (token.type === SelectorType.Tag && token.namespace === null)
-    return new Call('Step', ['tag', token.name.toLowerCase()]);
+    return new PythonCall('Step', ['tag', token.name.toLowerCase()]);
   if (token.type === SelectorType.Attribute && token.namespace === null && OPERATORS.has(token.action)) {
     const values = [OPERATORS.get(token.action)!, token.name.toLowerCase(), token.value];
-    return new Call('Step', values, { ignore_case: caseRuleOf(token) });
+    return new PythonCall('Step', values, { ignore_case: caseRuleOf(token) });
   }
   if (token.type === SelectorType.Pseudo && ['is', 'not'].includes(token.name) && Array.isArray(token.data)) {
-    return new Call('Step', [token.name], { inner: stepsOf(token.data) });
+    return new PythonCall('Step', [token.name], { inner: stepsOf(token.data) });
   }
-  throw new Unsupported(
+  throw new UnsupportedError(
     `The Python module has no ${quote(stringify([[token]]))}. Select by tag, class, id or attribute.`,
   );
 }

@@ -8,11 +8,11 @@ import { FORMAT_NAMES, INPUT_FORMATS } from '../../core/parse/input-formats';
 import { MAX_DEPTH, MAX_NODES, MIN_NODE_LIMIT } from '../../core/parse/limits';
 import { EXIT_CODES } from '../../core/status';
 import {
-  BLOCKS,
+  BLOCK_ELEMENTS,
   HEADINGS,
   OPTIONAL_END_TAGS,
-  PREFORMATTED,
-  SKIPPED,
+  PREFORMATTED_ELEMENTS,
+  SKIPPED_ELEMENTS,
   VOID_ELEMENTS,
 } from '../../core/parse/element-names';
 import * as url from '../../core/url';
@@ -24,7 +24,7 @@ import * as walls from '../../core/verdict/walls';
 import { COLLAPSIBLE, INVISIBLE, ONLY_JOINERS } from '../../core/whitespace';
 import { version } from '../../package.json';
 import { ruleValue } from './contract-value';
-import { Call, type PythonValue } from './literal';
+import { PythonCall, type PythonValue } from './literal';
 import { translatePattern } from './pattern';
 
 type PythonConstants = Record<string, PythonValue>;
@@ -81,9 +81,9 @@ export function coreTables(): PythonConstants {
     REDACTED,
     ...mapValues(
       {
-        SKIPPED,
-        BLOCKS,
-        PREFORMATTED,
+        SKIPPED: SKIPPED_ELEMENTS,
+        BLOCKS: BLOCK_ELEMENTS,
+        PREFORMATTED: PREFORMATTED_ELEMENTS,
         HEADINGS,
         VOID_ELEMENTS,
         OPTIONAL_END_TAGS,
@@ -91,7 +91,7 @@ export function coreTables(): PythonConstants {
         HTML_TAGS,
         TYPICAL_HTML_TAGS,
       },
-      (names) => new Call('names', [[...names].join(' ')]),
+      (names) => new PythonCall('names', [[...names].join(' ')]),
     ),
     ...mapValues({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),
     ...constantsOf(secretPatterns, { keepsGroups: true }),

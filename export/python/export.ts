@@ -5,7 +5,7 @@ import type { ContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { expectationPath } from '../../project/fixtures';
 import type { Outcome } from '../../project/outcome';
-import { testFixture, testedFixturesOf } from '../../project/test-fixture';
+import { testFixture, fixturesToTest } from '../../project/test-fixture';
 import { contractValue } from './contract-value';
 import template from './fixture_tests.py';
 import { fillDeclarations, type PythonValue } from './literal';
@@ -37,7 +37,7 @@ export function moduleNameOf(contractName: string, suffix: string): string {
 
 /** Returns the source of the unittest file. Paths in it are relative to `folder`, where the file will be written. */
 function testSource(file: ContractFile, moduleName: string, folder: string): string {
-  const fixtures = testedFixturesOf(file);
+  const fixtures = fixturesToTest(file);
   const pathTo = (path: string): string => portablePath(folder, path);
   const verdicts = fixtures.flatMap((fixture) => {
     const verdict = verdictWithoutFields(file, fixture);

@@ -2,11 +2,11 @@
 
 const WIDTH = 120;
 const INDENT = '    ';
-const UNREADABLE = /(?! )[\p{C}\p{Z}\p{M}]/gu;
+const UNPRINTABLE = /(?! )[\p{C}\p{Z}\p{M}]/gu;
 
-export type PythonValue = string | number | boolean | null | PythonValue[] | Call | Map<string, PythonValue>;
+export type PythonValue = string | number | boolean | null | PythonValue[] | PythonCall | Map<string, PythonValue>;
 
-export class Call {
+export class PythonCall {
   constructor(
     readonly name: string,
     readonly values: PythonValue[],
@@ -32,7 +32,7 @@ export function fillDeclarations(source: string, values: Record<string, PythonVa
 
 /** Formats a value on one line if it fits, and otherwise with one entry per line. */
 function format(value: PythonValue, prefix: string, indent: string): string {
-  const line = indent + prefix + inline(value);
+  const line = indent + prefix + inlineLiteral(value);
   if (line.length < WIDTH) return line;
   const inner = indent + INDENT;
   if (typeof value === 'string') {
@@ -41,23 +41,27 @@ function format(value: PythonValue, prefix: string, indent: string): string {
     return `${indent}${prefix}(\n${lines}\n${indent})`;
   }
   if (value === null || typeof value !== 'object') return line;
-  const { open, entries, close } = bracketed(value);
+  const { open, entries, close } = containerPartsOf(value);
   const lines = entries.map(([key, entry]) => `${format(entry, key, inner)},\n`);
   return `${indent}${prefix}${open}\n${lines.join('')}${indent}${close}`;
 }
 
-export function inline(value: PythonValue): string {
+export function inlineLiteral(value: PythonValue): string {
   if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (typeof value === 'number') return String(value);
   if (typeof value === 'string') return stringLiteral(value);
-  const { open, entries, close } = bracketed(value);
-  return open + entries.map(([key, entry]) => key + inline(entry)).join(', ') + close;
+  const { open, entries, close } = containerPartsOf(value);
+  return open + entries.map(([key, entry]) => key + inlineLiteral(entry)).join(', ') + close;
 }
 
 type PrefixedValue = [prefix: string, value: PythonValue];
 
-function bracketed(value: Extract<PythonValue, object>): { open: string; entries: PrefixedValue[]; close: string } {
+function containerPartsOf(value: Extract<PythonValue, object>): {
+  open: string;
+  entries: PrefixedValue[];
+  close: string;
+} {
   const unnamed = (values: PythonValue[]): PrefixedValue[] => values.map((entry) => ['', entry]);
   if (Array.isArray(value)) return { open: '[', entries: unnamed(value), close: ']' };
   if (value instanceof Map) {
@@ -72,5 +76,5 @@ function bracketed(value: Extract<PythonValue, object>): { open: string; entries
 function stringLiteral(text: string): string {
   const readsBetterRaw = text.includes('\\') && /^[ !#-~]*$/.test(text) && !text.endsWith('\\');
   if (readsBetterRaw) return `r"${text}"`;
-  return JSON.stringify(text).replace(UNREADABLE, (character) => escapeCodePoint(character.codePointAt(0)!));
+  return JSON.stringify(text).replace(UNPRINTABLE, (character) => escapeCodePoint(character.codePointAt(0)!));
 }

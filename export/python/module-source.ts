@@ -1,6 +1,6 @@
 // Joins the files of module/ into the one file that is exported.
 import { coreTables } from './core-tables';
-import { type Call, fillDeclarations } from './literal';
+import { type PythonCall, fillDeclarations } from './literal';
 import docstring from './module/__init__.py';
 import accept from './module/accept.py';
 import body from './module/body.py';
@@ -34,7 +34,7 @@ import writers from './module/writers.py';
 
 const IMPORT = /^(?:import \w+|from (\S+) import (\([^)]*\)|.+))\n/gm;
 
-export function moduleSource(contract: Call): string {
+export function moduleSource(contract: PythonCall): string {
   const parts = [
     [model, fillDeclarations(tables, { CONTRACT: contract, ...coreTables() })],
     [accept, formats, labels, sniff, decode],

@@ -3,7 +3,7 @@
 import { escapeCodePoint } from './literal';
 
 /** Thrown for a rule that the Python module cannot match exactly. The message says why, and what to write instead. */
-export class Unsupported extends Error {}
+export class UnsupportedError extends Error {}
 
 /** JavaScript's `\s` and its complement. Python's `\s` also has U+001C to U+001F and U+0085, and lacks U+FEFF. */
 const SPACE = String.raw`\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff`;
@@ -43,13 +43,13 @@ export function translatePattern(
 
   /** Reads up to the end of the group or the pattern. */
   function readAlternatives(depth: number): Subpattern {
-    if (depth > MAX_NESTING) throw new Unsupported(`Its groups nest more than ${MAX_NESTING} deep.`);
+    if (depth > MAX_NESTING) throw new UnsupportedError(`Its groups nest more than ${MAX_NESTING} deep.`);
     const alternatives: Subpattern[][] = [[]];
     for (let token = tokens.pop(); token !== undefined && token !== ')'; token = tokens.pop()) {
       const parts = alternatives.at(-1)!;
       if (token === '|') alternatives.push([]);
-      else if (token.startsWith('(')) parts.push(group(token, readAlternatives(depth + 1), keepsGroups));
-      else if (/^[*+?{]/.test(token)) parts.push(repeat(parts.pop()!, token));
+      else if (token.startsWith('(')) parts.push(translateGroup(token, readAlternatives(depth + 1), keepsGroups));
+      else if (/^[*+?{]/.test(token)) parts.push(translateQuantifier(parts.pop()!, token));
       else if (assertions.has(token)) parts.push({ source: assertions.get(token)!, min: 0, max: 0 });
       else parts.push({ source: translateCharacter(token), min: 1, max: 1 });
     }
@@ -65,25 +65,25 @@ export function translatePattern(
   return (flags.includes('i') ? '(?i)' : '') + readAlternatives(0).source;
 }
 
-function group(opening: string, inner: Subpattern, keepsGroups: boolean): Subpattern {
+function translateGroup(opening: string, inner: Subpattern, keepsGroups: boolean): Subpattern {
   if (/^\(\?<?[=!]$/.test(opening)) {
     if (opening.includes('<') && inner.min !== inner.max) {
-      throw new Unsupported('Python needs a lookbehind of one fixed length. Write one for each length.');
+      throw new UnsupportedError('Python needs a lookbehind of one fixed length. Write one for each length.');
     }
     return { source: `${opening}${inner.source})`, min: 0, max: 0 };
   }
-  if (/^\(\?[^:<]/.test(opening)) throw new Unsupported('Flags in a group mean something else in Python.');
+  if (/^\(\?[^:<]/.test(opening)) throw new UnsupportedError('Flags in a group mean something else in Python.');
   return { ...inner, source: `${keepsGroups && opening === '(' ? '(' : '(?:'}${inner.source})` };
 }
 
-function repeat(part: Subpattern, quantifier: string): Subpattern {
+function translateQuantifier(part: Subpattern, quantifier: string): Subpattern {
   const bounds = { '*': '0,', '+': '1,', '?': '0,1' }[quantifier[0]!] ?? quantifier.replace(/[{}?]/g, '');
   const [least = 0, most = least] = bounds.split(',').map((bound) => (bound ? Number(bound) : Infinity));
   if (least * Math.max(part.min, 1) > MAX_COUNT || (most > MAX_COUNT && most !== Infinity)) {
-    throw new Unsupported(`${quantifier} repeats more often than Python can count.`);
+    throw new UnsupportedError(`${quantifier} repeats more often than Python can count.`);
   }
   if (part.min === 0 && least !== most) {
-    throw new Unsupported(
+    throw new UnsupportedError(
       'A repeated group that can match nothing, such as (a*)+, matches differently in Python. Make it match at least one character.',
     );
   }
@@ -93,11 +93,11 @@ function repeat(part: Subpattern, quantifier: string): Subpattern {
 /** Translates a token that matches exactly one character. */
 function translateCharacter(token: string): string {
   if (/^\\[1-9k]/.test(token)) {
-    throw new Unsupported('A back-reference matches differently in Python. Spell out the alternatives.');
+    throw new UnsupportedError('A back-reference matches differently in Python. Spell out the alternatives.');
   }
   if (token === '.') return `[^${LINE_ENDS}]`;
   if (token === '\\s' || token === '\\S') return `[${token === '\\S' ? '^' : ''}${SPACE}]`;
-  return token.startsWith('[') ? translateClass(token) : member(token, /[\\^$.*+?()[\]{}|]/);
+  return token.startsWith('[') ? translateClass(token) : translateAtom(token, /[\\^$.*+?()[\]{}|]/);
 }
 
 function translateClass(token: string): string {
@@ -106,15 +106,15 @@ function translateClass(token: string): string {
   if (!body) return isNegated ? '[\\s\\S]' : '[^\\s\\S]';
   const ranges = body.matchAll(new RegExp(`(${CHARACTER})(?:-(${CHARACTER}))?`, 'gsu'));
   // Python reserves doubled &, ~, | and - for operations on sets.
-  const translate = (end: string): string => member(end, /[\\^[\]&~|-]/);
+  const translate = (end: string): string => translateAtom(end, /[\\^[\]&~|-]/);
   const members = [...ranges].map(([, first, last]) => translate(first!) + (last ? `-${translate(last)}` : ''));
   return `[${isNegated ? '^' : ''}${members.join('')}]`;
 }
 
-function member(token: string, special: RegExp): string {
+function translateAtom(token: string, special: RegExp): string {
   if (/^\\[dDwWtnvfr]$/.test(token)) return token;
   if (/^\\[sS]$/.test(token)) return token === '\\s' ? SPACE : NOT_SPACE;
-  if (/^\\[pP]/.test(token)) throw new Unsupported(`Python has no ${token}. List the characters in [ ].`);
+  if (/^\\[pP]/.test(token)) throw new UnsupportedError(`Python has no ${token}. List the characters in [ ].`);
   const codePoint = codePointOf(token);
   if (codePoint < 0x20 || codePoint > 0x7e || codePoint === 0x22) return escapeCodePoint(codePoint);
   return String.fromCodePoint(codePoint).replace(special, '\\$&');

@@ -3,17 +3,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defaultContract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
-import { names } from '../../core/parse/element-names';
+import { nameSet } from '../../core/parse/element-names';
 
 /** Sections whose keys are checked individually. */
-const SECTIONS = names('input text request');
-const HONOURED = names(
+const SECTIONS = nameSet('input text request');
+const SUPPORTED_KEYS = nameSet(
   `version url parser require reject empty builtInSigns allow strict fields
   input.encoding input.onDecodeError input.maxBytes input.contentType
   text.root text.skip text.keep text.blocks text.inline text.whitespace text.links text.images`,
 );
 /** Keys that do not affect the result for a page that the caller has already downloaded. */
-const IGNORED = names('fixtures drift origins request.headers request.form request.delay');
+const IGNORED_KEYS = nameSet('fixtures drift origins request.headers request.form request.delay');
 
 const REASONS: Partial<Record<string, string>> = {
   'input.format': 'reads only HTML',
@@ -28,23 +28,24 @@ const REASONS: Partial<Record<string, string>> = {
 
 /** Returns a line for each key that the module does not support, with the reason. */
 export function unsupportedKeys(config: Config): string[] {
-  const defaults = new Map(keysOf(defaultContract().config));
-  return keysOf(config).flatMap(([key, value]) => {
+  const defaults = new Map(configEntriesOf(defaultContract().config));
+  return configEntriesOf(config).flatMap(([key, value]) => {
     if (value === undefined || isDeepStrictEqual(value, defaults.get(key))) return [];
-    const reason = reasonAgainst(key, value);
+    const reason = unsupportedReasonOf(key, value);
     return reason ? `${key}: The Python module ${reason}.` : [];
   });
 }
 
-function reasonAgainst(key: string, value: unknown): string | undefined {
+function unsupportedReasonOf(key: string, value: unknown): string | undefined {
   const [section = key] = key.split('.');
-  if (!HONOURED.has(key) && !IGNORED.has(key)) return REASONS[key] ?? REASONS[section] ?? 'does not have this key';
+  if (!SUPPORTED_KEYS.has(key) && !IGNORED_KEYS.has(key))
+    return REASONS[key] ?? REASONS[section] ?? 'does not have this key';
   if (key === 'url' && Array.isArray(value)) return REASONS.next;
   const mayInterpolate = section === 'url' || section === 'request';
   return mayInterpolate && JSON.stringify(value).includes('{{') ? 'evaluates no expressions' : undefined;
 }
 
-function keysOf(config: Config): [string, unknown][] {
+function configEntriesOf(config: Config): [string, unknown][] {
   return Object.entries(config).flatMap(([key, value]): [string, unknown][] =>
     SECTIONS.has(key)
       ? Object.entries(value as object).map(([inner, each]) => [`${key}.${inner}`, each])

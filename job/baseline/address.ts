@@ -6,8 +6,8 @@ import { SIGNING_PARAMETER } from '../../crawl/redirects';
 
 /** Returns the URL that the user gave, without secrets. It is never a redirect's target or the name of a saved file. */
 export function addressOf({ page }: Pick<Result, 'page'>, url: string | undefined): string | undefined {
-  const given = url ?? (page && isUrl(page) ? page : undefined);
-  return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
+  const address = url ?? (page && isUrl(page) ? page : undefined);
+  return address !== undefined && URL.canParse(address) ? withoutSecrets(new URL(address).href) : undefined;
 }
 
 /** True if the contract's `url` has an expression, and so may differ from day to day. `jobAddress` stays the same. */

@@ -4,7 +4,7 @@ import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
 import { arrayDiff } from '../../project/libraries';
-import { asRecords, flatFieldsOf, keyNamesOf, listsOf, partIn, valueIn, watchedIn } from '../flat-fields';
+import { asRecords, flatFieldsOf, keyNamesOf, listsOf, projectValue, valueIn, watchedIn } from '../flat-fields';
 import type { Changes, RecordChanges } from './types';
 
 /** The parts of a baseline that are compared. */
@@ -28,7 +28,7 @@ export function differencesBetween(
   for (const { name } of listsOf(config.fields)) changes.records[name] = { added: [], changed: [], removed: [] };
   const watched = watchedIn(config);
   const identify: Identify = watched.isNarrowed
-    ? (value, field) => identityOf(partIn(value, field), field)
+    ? (value, field) => identityOf(projectValue(value, field), field)
     : identityOf;
   for (const flat of flatFieldsOf(watched.fields)) {
     const { name, field, shape } = flat;
@@ -50,7 +50,7 @@ type Differences = Omit<Changes, 'state' | 'since'>;
  * detail page. When that page arrives, the change is also reported under `report: [added]`, since it completes the
  * announcement.
  */
-export function reportedAmong(
+export function reportedDifferences(
   { records, values, lines, diff }: Differences,
   report: Config['drift']['report'],
   awaiting: ReadonlySet<unknown>,
@@ -68,12 +68,13 @@ export function reportedAmong(
   ]);
   const reported = { records: Object.fromEntries(lists), values: hasChanged ? values : {} };
   if (!lines) return reported;
-  const [gains, loses] = [lines.added.length > 0, lines.removed.length > 0];
-  const counts = (hasAdded && gains) || (hasRemoved && loses) || (hasChanged && gains && loses);
-  return counts ? { ...reported, lines, diff } : { ...reported, lines: { added: [], removed: [] } };
+  const [hasAddedLines, hasRemovedLines] = [lines.added.length > 0, lines.removed.length > 0];
+  const isReported =
+    (hasAdded && hasAddedLines) || (hasRemoved && hasRemovedLines) || (hasChanged && hasAddedLines && hasRemovedLines);
+  return isReported ? { ...reported, lines, diff } : { ...reported, lines: { added: [], removed: [] } };
 }
 
-export function hasAny({ records, values, diff }: Differences): boolean {
+export function hasDifferences({ records, values, diff }: Differences): boolean {
   const isListChanged = ({ added, changed, removed }: RecordChanges): boolean =>
     added.length + changed.length + removed.length > 0;
   return Object.values(records).some(isListChanged) || Object.keys(values).length > 0 || diff !== undefined;
@@ -84,9 +85,9 @@ type Identify = (value: FieldValue, field: FieldPlan) => string;
 function recordChanges(before: Fields[], after: Fields[], list: FieldPlan, identify: Identify): RecordChanges {
   const keyNames = keyNamesOf(list);
   const keyOf = (record: Fields): Fields => Object.fromEntries(keyNames.map((name) => [name, valueIn(record, name)]));
-  const { added, removed } = match(before, after, (record) => identify(record, list)).unmatched;
+  const { added, removed } = pairByIdentity(before, after, (record) => identify(record, list)).unmatched;
   if (keyNames.length === 0) return { added, changed: [], removed };
-  const { pairs, unmatched } = match(removed, added, (record) => identityOf(keyOf(record), list));
+  const { pairs, unmatched } = pairByIdentity(removed, added, (record) => identityOf(keyOf(record), list));
   const changed = pairs.map((pair) => ({ key: keyOf(pair.after), ...pair }));
   return { added: unmatched.added, changed, removed: unmatched.removed };
 }
@@ -105,7 +106,9 @@ export function pairRecords(
   const pairs: [number, number][] = [];
   let [removed, added] = [[...before.entries()], [...after.entries()]];
   for (const names of key.length > 0 ? [key] : [all, all.slice(0, 1)]) {
-    const matching = match(removed, added, ([, record]) => identityOf(names.map((name) => valueIn(record, name))));
+    const matching = pairByIdentity(removed, added, ([, record]) =>
+      identityOf(names.map((name) => valueIn(record, name))),
+    );
     for (const pair of matching.pairs) pairs.push([pair.before[0], pair.after[0]]);
     ({ removed, added } = matching.unmatched);
   }
@@ -113,9 +116,9 @@ export function pairRecords(
 }
 
 /** True if more than half of a field's `many` values are new, as when a page now shows another subject. */
-export function isReplaced(before: FieldValue, after: FieldValue): boolean {
+export function isMostlyReplaced(before: FieldValue, after: FieldValue): boolean {
   if (!Array.isArray(before) || !Array.isArray(after)) return false;
-  return match(before, after, (value) => identityOf(value)).unmatched.added.length > after.length / 2;
+  return pairByIdentity(before, after, (value) => identityOf(value)).unmatched.added.length > after.length / 2;
 }
 
 interface Matching<T> {
@@ -124,7 +127,7 @@ interface Matching<T> {
 }
 
 /** Pairs items that have the same identity, regardless of their order. Each item is used in at most one pair. */
-export function match<T>(before: T[], after: T[], identify: (item: T) => string): Matching<T> {
+export function pairByIdentity<T>(before: T[], after: T[], identify: (item: T) => string): Matching<T> {
   const waiting = groupBy([...before.keys()], (index) => identify(before[index]!));
   const pairs: Matching<T>['pairs'] = [];
   const added: T[] = [];
@@ -197,7 +200,7 @@ export function lineChanges(before: string[], after: string[]): Pick<Changes, 'l
  */
 function keptLines(before: string[], after: string[]): LinePair[] {
   const [old, current] = [sharedLines(before, after), sharedLines(after, before)];
-  return commonOrder(old.lines, current.lines).map(([a, b]) => [old.indices[a]!, current.indices[b]!]);
+  return commonSubsequence(old.lines, current.lines).map(([a, b]) => [old.indices[a]!, current.indices[b]!]);
 }
 
 function sharedLines(text: string[], other: string[]): { lines: string[]; indices: number[] } {
@@ -210,7 +213,7 @@ function sharedLines(text: string[], other: string[]): { lines: string[]; indice
  * Returns the lines that the diff keeps. Lines at the same index in both texts are preferred unless a strictly shorter
  * diff exists, so that two swapped values are shown under their own labels.
  */
-function commonOrder(before: string[], after: string[]): LinePair[] {
+function commonSubsequence(before: string[], after: string[]): LinePair[] {
   const inPlace = before.flatMap((line, index): LinePair[] => (line === after[index] ? [[index, index]] : []));
   const size = before.length + after.length;
   const edits = size - 2 * inPlace.length;

@@ -13,23 +13,23 @@ import { lazy } from '../../core/memo';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
 import type { EarlierRun } from '../../crawl/crawl';
-import { clearLeftoversBeside, removeFile } from '../../project/file-changes';
+import { removeStaleTempFilesBeside, removeFile } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
 import { watchedIn } from '../flat-fields';
 import { acceptedFileOf } from '../state-folder';
 import { addressOf, hasComputedUrl, isSameAddress } from './address';
-import { differencesBetween, hasAny, reportedAmong } from './changes';
+import { differencesBetween, hasDifferences, reportedDifferences } from './changes';
 import { ContractEdit } from './contract-edit';
 import { knownDetailsIn, recordsAwaitingDetails, withLastGoodDetails } from './details';
 import { lossesBetween, peaksOf, listsWithoutSharedRecord } from './drift';
-import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
+import { traitProblems, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
 import { readingRulesOf, reread } from './former-rules';
 import { recallCheck } from './last-check';
 import { withLock } from './lock';
-import { type Memory, remember } from './memory';
-import { findingOf, type BaselineProblem } from './objection';
-import type { Observed } from './observe';
+import { type Memory, updateMemory } from './memory';
+import { findingOf, type BaselineProblem } from './problem';
+import type { Observations } from './observe';
 import { contractShapeOf } from './shape';
 import { unreadLossesBetween } from './still-there';
 import type { BaselineResult, Changes } from './types';
@@ -75,9 +75,9 @@ export interface CompareOptions {
 
 /** Facts about a run that its `Result` does not contain. They are missing if the caller has only a stored result. */
 interface RunFacts {
-  first?: { given: AnalyseOptions };
+  first?: { checkContext: AnalyseOptions };
   isPartial?: boolean;
-  observed?: () => Observed;
+  observed?: () => Observations;
   /** The field paths of the followed pages that failed. Set only if nothing else failed. */
   failedDetails?: string[];
   /** True if some followed pages were not downloaded, because their values were taken from the baseline. */
@@ -104,15 +104,17 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
     return checked.result;
   }
   const work = async (holdsLock: () => boolean): Promise<BaselineResult> => {
-    const stored = (): Buffer | undefined => attempt(() => readIfPresent(baseline));
-    const atStart = stored();
+    const readStoredBytes = (): Buffer | undefined => attempt(() => readIfPresent(baseline));
+    const atStart = readStoredBytes();
     // The process can be suspended at any point, and another run may take the lock or save in the meantime.
-    const isOvertaken = (): boolean => !holdsLock() || !isDeepStrictEqual(stored(), atStart);
+    const isSupersededByOtherRun = (): boolean => !holdsLock() || !isDeepStrictEqual(readStoredBytes(), atStart);
     const checked = await withKnownDetails(baseline, contract, checkJob);
     const compared = compareWithBaseline(checked.result, contract, baseline, options, checked);
     const { result, memory, save } =
-      isComparable(checked.result, checked) && isOvertaken() ? overtakenComparison(checked.result) : compared;
-    if ((await announce(result, checked, memory)) && save && !isOvertaken()) save();
+      isComparable(checked.result, checked) && isSupersededByOtherRun()
+        ? supersededComparison(checked.result)
+        : compared;
+    if ((await announce(result, checked, memory)) && save && !isSupersededByOtherRun()) save();
     return result;
   };
   return withLock(baseline, work, onWait);
@@ -155,15 +157,15 @@ export function compareWithBaseline(
   run: RunFacts = {},
 ): BaselineComparison {
   const { accept = false, strict = false, url, isOwnUrl = false } = options;
-  clearLeftoversBeside([path]);
+  removeStaleTempFilesBeside([path]);
   const previous = readBaseline(path);
   if (!isComparable(result, run)) return { result };
   const facts: RunFacts | undefined = run.observed ? run : recallCheck(result, contract);
   const isPartial = facts ? facts.isPartial : contract.config.allow.includes('not-followed');
-  if (isPartial || (run.first?.given.pageNumber ?? 1) > 1)
+  if (isPartial || (run.first?.checkContext.pageNumber ?? 1) > 1)
     return { result: withFindings(result, [finding('incomplete-run', {})]) };
   if (!facts && previous && Date.parse(result.meta.checkedAt) < Date.parse(previous.since))
-    return overtakenComparison(result);
+    return supersededComparison(result);
 
   const observed = facts?.observed?.();
   const config = { ...contract.config, fields: resultFields(contract) };
@@ -182,20 +184,22 @@ export function compareWithBaseline(
   const current = restored ? { ...extracted, fields: restored.fields, failedDetails } : extracted;
   // The loss checks use `counted`, which omits the records whose followed page has never been read.
   const counted = restored ? { ...extracted, fields: restored.counted } : extracted;
-  const migrated = edit?.settled(current) ?? earlier;
-  const objections = earlier
-    ? objectionsTo(earlier, current, counted, result, contract, config, observed)
-    : changedTraits({ text: [] }, observed?.traits ?? []);
-  if (migrated) objections.push(...withoutAllowed(listsWithoutSharedRecord(migrated, current, config), config.allow));
-  const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
-  const judged = withFindings(result, found);
-  const accepted = acceptedFileOf(path);
+  const migrated = edit?.migrate(current) ?? earlier;
+  const problems = earlier
+    ? problemsSince(earlier, current, counted, result, contract, config, observed)
+    : traitProblems({ text: [] }, observed?.traits ?? []);
+  if (migrated) problems.push(...withoutAllowed(listsWithoutSharedRecord(migrated, current, config), config.allow));
+  const found = problems.map((problem) => findingOf(problem, accept, strict || contract.config.strict));
+  const resultWithFindings = withFindings(result, found);
+  const acceptedPath = acceptedFileOf(path);
   if (errorsOf({ findings: found }).length > 0) {
     const isAccepted =
-      !accept && existsSync(accepted) && compareWithBaseline(result, contract, accepted, options, run).result.changes;
+      !accept &&
+      existsSync(acceptedPath) &&
+      compareWithBaseline(result, contract, acceptedPath, options, run).result.changes;
     return isAccepted
       ? compareWithBaseline(result, contract, path, { ...options, accept: true }, run)
-      : { result: judged };
+      : { result: resultWithFindings };
   }
 
   const { changes, memory, differs } = changesSince(current, migrated, config, edit?.comparesText);
@@ -211,26 +215,26 @@ export function compareWithBaseline(
       failedPages: restored || run.hasKnownDetails ? failedPages : undefined,
     },
   );
-  const whole = {
+  const updated = {
     ...current,
     since: changes.state === 'unchanged' ? previous!.since : current.since,
     memory,
     evidence,
   };
   const next =
-    previous && !differs && !isEdited && objections.length === 0
-      ? withoutUnwatchedChanges(whole, previous, config)
-      : whole;
-  const { findings, meta, ...head } = judged;
+    previous && !differs && !isEdited && problems.length === 0
+      ? withoutUnwatchedChanges(updated, previous, config)
+      : updated;
+  const { findings, meta, ...head } = resultWithFindings;
   return {
     result: { ...head, changes, findings, meta },
     memory,
     save() {
       saveBaseline(path, next, previous);
-      if (existsSync(accepted)) removeFile(accepted);
+      if (existsSync(acceptedPath)) removeFile(acceptedPath);
     },
     // `since` is set to the time of accepting, so that the editor can detect a run that failed after that time.
-    saveAsAccepted: () => saveBaseline(accepted, { ...next, since: current.since }, undefined),
+    saveAsAccepted: () => saveBaseline(acceptedPath, { ...next, since: current.since }, undefined),
   };
 }
 
@@ -248,12 +252,12 @@ function changesSince(
   config: Config,
   comparesText?: boolean,
 ): { changes: Changes; memory?: Memory; differs: boolean } {
-  const { memory, returned } = remember(previous, current.fields, current.since, config);
+  const { memory, returned } = updateMemory(previous, current.fields, current.since, config);
   const differences = differencesBetween(previous ?? current, current, config, returned, comparesText);
   const awaiting = recordsAwaitingDetails(previous ?? current);
-  const reported = reportedAmong(differences, config.drift.report, awaiting);
-  const state = !previous ? 'first' : hasAny(reported) ? 'changed' : 'unchanged';
-  const differs = hasAny(differences) || [...returned.values()].some((records) => records.length > 0);
+  const reported = reportedDifferences(differences, config.drift.report, awaiting);
+  const state = !previous ? 'first' : hasDifferences(reported) ? 'changed' : 'unchanged';
+  const differs = hasDifferences(differences) || [...returned.values()].some((records) => records.length > 0);
   return { changes: { state, since: previous?.since ?? null, ...reported }, memory, differs };
 }
 
@@ -284,34 +288,34 @@ function canKeepStoredText(previous: Baseline, next: Baseline): boolean {
   );
 }
 
-function overtakenComparison(result: Result): BaselineComparison {
+function supersededComparison(result: Result): BaselineComparison {
   const found = finding('overtaken', {});
   return { result: { ...withFindings(result, [found]), status: statusOf(found), retryable: true } };
 }
 
 /** Returns the problems that only a comparison can reveal, such as lost records. Each becomes a finding. */
-function objectionsTo(
+function problemsSince(
   previous: Baseline,
   current: Baseline,
   counted: Baseline,
   { status }: Result,
   contract: Contract,
   config: Config,
-  observed: Observed | undefined,
+  observed: Observations | undefined,
 ): BaselineProblem[] {
   const [before, after] = [previous.url, current.url];
-  const objections: BaselineProblem[] = [];
+  const problems: BaselineProblem[] = [];
   if (before && after && !isSameAddress(before, after))
-    objections.push({ code: 'address-changed', data: { before: withoutSecrets(before), after } });
-  if (observed) objections.push(...changedTraits(previous, observed.traits));
+    problems.push({ code: 'address-changed', data: { before: withoutSecrets(before), after } });
+  if (observed) problems.push(...traitProblems(previous, observed.traits));
   const losses = lossesBetween(previous, current, status, config, observed, counted);
   const lostFields = new Set(losses.map(fieldOf));
-  objections.push(
+  problems.push(
     ...losses,
     ...unreadLossesBetween(previous, current, contract, observed).filter((each) => !lostFields.has(fieldOf(each))),
   );
-  if (previous.contractSha256 !== current.contractSha256) objections.push({ code: 'contract-changed', data: {} });
-  return withoutAllowed(objections, config.allow);
+  if (previous.contractSha256 !== current.contractSha256) problems.push({ code: 'contract-changed', data: {} });
+  return withoutAllowed(problems, config.allow);
 }
 
 /** Returns the field that a problem is about, so that each field's loss is reported only once. */
@@ -329,7 +333,7 @@ function evidenceOf(
   current: Baseline,
   config: Config,
   earlier: Evidence | undefined,
-  observed: (Observed & { failedPages?: ReadonlySet<string> }) | undefined,
+  observed: (Observations & { failedPages?: ReadonlySet<string> }) | undefined,
 ): Evidence | undefined {
   const peaks = peaksFrom && storedMap(peaksOf(config.fields, peaksFrom, current));
   // `written` is keyed by the paths of the earlier values, so it stays valid only if those values are unchanged.

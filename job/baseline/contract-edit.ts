@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { definitionsOf, type FieldPlan } from '../../core/contract/plan';
 import type { Fields, FieldValue } from '../../core/result';
 import { asRecords, isRecord, keyNamesOf, valueIn } from '../flat-fields';
-import { match } from './changes';
+import { pairByIdentity } from './changes';
 import { type Counterpart, counterpartsOf, leavesOf, mayBeEdited, valueAt } from './counterparts';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
@@ -68,10 +68,10 @@ export class ContractEdit {
    * Returns the baseline as the current contract would have made it. Values that differ only because of the edit are
    * replaced by the current values.
    */
-  settled(current: Baseline): Baseline {
+  migrate(current: Baseline): Baseline {
     const fields = this.rename(this.counterparts, this.previous.fields);
     const reread = this.rereading && this.rename(this.counterparts, this.rereading);
-    this.settle(this.counterparts, [{ before: fields, after: current.fields, reread }]);
+    this.adoptEditedValues(this.counterparts, [{ before: fields, after: current.fields, reread }]);
     const lists = leavesOf(this.counterparts).filter(({ kind, from }) => kind === 'list' && from);
     return {
       ...this.renamed,
@@ -84,8 +84,8 @@ export class ContractEdit {
   private rename(counterparts: readonly Counterpart[], holder: Fields): Fields {
     const valueOf = ({ kind, inner, from }: Counterpart): FieldValue => {
       if (kind === 'group') {
-        const isThere = leavesOf(inner).some((leaf) => leaf.from && valueAt(holder, leaf.from) !== undefined);
-        return isThere ? this.rename(inner, holder) : null;
+        const isPresent = leavesOf(inner).some((leaf) => leaf.from && valueAt(holder, leaf.from) !== undefined);
+        return isPresent ? this.rename(inner, holder) : null;
       }
       const value = (from && valueAt(holder, from)) ?? null;
       if (kind !== 'list' || !Array.isArray(value)) return value;
@@ -97,12 +97,12 @@ export class ContractEdit {
   }
 
   /** Copies the current value into each pair's `before` wherever the edit is the only cause of the difference. */
-  private settle(counterparts: readonly Counterpart[], pairs: readonly Pair[]): void {
+  private adoptEditedValues(counterparts: readonly Counterpart[], pairs: readonly Pair[]): void {
     for (const counterpart of counterparts) {
       const { name } = counterpart.field;
       const isNew = leavesOf([counterpart]).every(({ from, shapes }) => !from || shapes.before?.isUnwatched);
       if (!isNew && counterpart.kind === 'list') {
-        this.settleList(counterpart, pairs);
+        this.adoptEditedRecords(counterpart, pairs);
         continue;
       }
       const groups: Pair[] = [];
@@ -113,11 +113,11 @@ export class ContractEdit {
           groups.push({ before, after, reread: isRecord(reread) ? reread : undefined });
         else if (isNew || differsByEdit(counterpart, before, after, reread)) pair.before[name] = after;
       }
-      this.settle(counterpart.inner, groups);
+      this.adoptEditedValues(counterpart.inner, groups);
     }
   }
 
-  private settleList(list: Counterpart, owners: readonly Pair[]): void {
+  private adoptEditedRecords(list: Counterpart, owners: readonly Pair[]): void {
     const { name } = list.field;
     // Fields from followed pages are ignored, because no link was followed for a record that the current rules drop.
     const ownFields = leavesOf(list.inner).filter((leaf) => leaf.isOnFollowedPage === list.isOnFollowedPage);
@@ -135,15 +135,16 @@ export class ContractEdit {
       );
       // If both versions select the same records, a record's position pairs it even when all its fields were edited.
       const hasSameRecords = !mayBeEdited(list) && reread.length === after.length;
-      const todayOf = new Map(hasSameRecords ? reread.map((record, index) => [record, after[index]!]) : []);
+      const currentRecordOf = new Map(hasSameRecords ? reread.map((record, index) => [record, after[index]!]) : []);
       const unpaired = new Set(added);
       const dropped = new Set<Fields>();
       const settled: Pair[] = paired.map((pair) => ({ ...pair, reread: rereadOf.get(pair.after) }));
       for (const record of removed) {
-        const again = rereadOf.get(record);
-        const today = again && todayOf.get(again);
-        if (today && unpaired.delete(today)) settled.push({ before: record, after: today, reread: again });
-        else if (again && isSame(record, again)) dropped.add(record);
+        const rereadRecord = rereadOf.get(record);
+        const currentRecord = rereadRecord && currentRecordOf.get(rereadRecord);
+        if (currentRecord && unpaired.delete(currentRecord))
+          settled.push({ before: record, after: currentRecord, reread: rereadRecord });
+        else if (rereadRecord && isSame(record, rereadRecord)) dropped.add(record);
         // A removed record never had the new fields. Delete them, since a null would look like a value from the page.
         else for (const { field } of newFields) delete record[field.name];
       }
@@ -154,7 +155,7 @@ export class ContractEdit {
       else if (before.length + after.length === 0) owner.before[name] = valueIn(owner.after, name);
       return settled;
     });
-    this.settle(list.inner, pairs);
+    this.adoptEditedValues(list.inner, pairs);
   }
 
   /**
@@ -252,7 +253,7 @@ function pairAcrossEdit(
   const pairBy = (columns: readonly Counterpart[]): void => {
     if (columns.length === 0) return;
     // `match` takes the last of equal items, so the list is reversed to pair the first with the first.
-    const { pairs, unmatched } = match(removed.toReversed(), added, (record) => signatureOf(record, columns));
+    const { pairs, unmatched } = pairByIdentity(removed.toReversed(), added, (record) => signatureOf(record, columns));
     [paired, removed, added] = [paired.concat(pairs), unmatched.removed.toReversed(), unmatched.added];
   };
   const keyAmong = (names: readonly string[], side: 'steps' | 'from'): Counterpart[] => {

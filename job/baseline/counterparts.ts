@@ -44,10 +44,10 @@ type Similarity = (before: Column, after: Column) => number;
 
 const SIMILARITIES: Similarity[] = [
   (before, after) => Number(hasSameName(before, after) && hasSameSource(before, after)),
-  (before, after) => (hasSameSource(before, after) ? 1 + sharedValues(before, after) : 0),
+  (before, after) => (hasSameSource(before, after) ? 1 + sharedValueFraction(before, after) : 0),
   (before, after) => Number(hasSameName(before, after)),
   (before, after) => Number(before.steps.at(-1) === after.steps.at(-1)),
-  (before, after) => (sharedValues(before, after) >= 1 / 2 ? sharedValues(before, after) : 0),
+  (before, after) => (sharedValueFraction(before, after) >= 1 / 2 ? sharedValueFraction(before, after) : 0),
 ];
 
 /**
@@ -71,18 +71,18 @@ export function counterpartsOf(
   isOnFollowedPage = false,
 ): Counterpart[] {
   const counterparts = unmatchedCounterparts(fields, [], isOnFollowedPage);
-  const free = new Set(columnsIn(scopes.before));
-  const waiting = new Map(leavesOf(counterparts).map((leaf) => [leaf, columnAt(scopes.after, leaf.steps)]));
-  for (const [leaf, { shape }] of waiting) leaf.shapes.after = shape;
+  const unmatchedColumns = new Set(columnsIn(scopes.before));
+  const unmatchedLeaves = new Map(leavesOf(counterparts).map((leaf) => [leaf, columnAt(scopes.after, leaf.steps)]));
+  for (const [leaf, { shape }] of unmatchedLeaves) leaf.shapes.after = shape;
   for (const similarity of isReread ? SIMILARITIES : [...SIMILARITIES, hasSameType]) {
-    const candidates = [...waiting].flatMap(([leaf, after]) =>
-      [...free]
+    const candidates = [...unmatchedLeaves].flatMap(([leaf, after]) =>
+      [...unmatchedColumns]
         .filter((before) => leaf.kind !== 'list' || ['list', undefined].includes(typeOf(before)))
         .map((before) => ({ leaf, before, after, score: similarity(before, after) })),
     );
     for (const { leaf, before, after, score } of candidates.toSorted((a, b) => b.score - a.score)) {
-      if (score === 0 || !waiting.has(leaf) || !free.delete(before)) continue;
-      waiting.delete(leaf);
+      if (score === 0 || !unmatchedLeaves.has(leaf) || !unmatchedColumns.delete(before)) continue;
+      unmatchedLeaves.delete(leaf);
       leaf.from = before.steps;
       leaf.shapes.before = before.shape;
       if (leaf.kind !== 'list') continue;
@@ -113,11 +113,11 @@ export function valueAt(holder: Fields, steps: readonly string[]): FieldValue | 
 
 function unmatchedCounterparts(
   fields: readonly FieldPlan[],
-  around: readonly string[],
+  parentSteps: readonly string[],
   isInFollowed: boolean,
 ): Counterpart[] {
   return fields.map((field) => {
-    const [kind, steps] = [shapeOf(field)?.kind ?? 'value', [...around, field.name]];
+    const [kind, steps] = [shapeOf(field)?.kind ?? 'value', [...parentSteps, field.name]];
     const isOnFollowedPage = isInFollowed || isFollowed(field);
     const inner = kind === 'group' ? unmatchedCounterparts(fieldsIn(field), steps, isOnFollowedPage) : [];
     return { field, kind, inner, steps, shapes: {}, isOnFollowedPage };
@@ -128,10 +128,10 @@ function unmatchedCounterparts(
  * Returns the columns of a scope. Without a shape, a money value cannot be distinguished from a group, so both an
  * object and each of its members become columns.
  */
-function columnsIn(scope: Scope, around: readonly string[] = []): Column[] {
-  const groups = scope.holders.map((holder) => valueAt(holder, around) ?? null).filter(isRecord);
+function columnsIn(scope: Scope, parentSteps: readonly string[] = []): Column[] {
+  const groups = scope.holders.map((holder) => valueAt(holder, parentSteps) ?? null).filter(isRecord);
   return [...new Set(groups.flatMap((group) => Object.keys(group)))].flatMap((name) => {
-    const column = columnAt(scope, [...around, name]);
+    const column = columnAt(scope, [...parentSteps, name]);
     if (column.shape) return column;
     const members = columnsIn(scope, column.steps);
     return scope.shape ? members : [...members, column];
@@ -166,7 +166,7 @@ function typeOf({ values }: Column): string | undefined {
  * Returns the fraction of the shorter column's values that the other column also has. For a list, the values of its
  * records are compared.
  */
-function sharedValues(before: Column, after: Column): number {
+function sharedValueFraction(before: Column, after: Column): number {
   if ((typeOf(before) === 'list') !== (typeOf(after) === 'list')) return 0;
   const [earlier, later] = [sampleOf(before), sampleOf(after)];
   const [shorter, longer] = earlier.length < later.length ? [earlier, later] : [later, earlier];

@@ -8,7 +8,7 @@ import { computeDeferred } from '../../core/fields/deferred';
 import { errorsOf, type Fields, type FieldValue } from '../../core/result';
 import type { EarlierRun } from '../../crawl/crawl';
 import { asRecords, isRecord, keyNamesOf, valueIn } from '../flat-fields';
-import { identityOf, match } from './changes';
+import { identityOf, pairByIdentity } from './changes';
 import type { Evidence } from './evidence';
 import type { Baseline } from './file';
 import { contractShapeOf } from './shape';
@@ -17,7 +17,7 @@ import { contractShapeOf } from './shape';
 type Steps = readonly (string | number)[];
 
 /** An object of fields in this run, with the corresponding object in the baseline if there is one. */
-interface Holder {
+interface FieldsInRun {
   values: Fields;
   steps: Steps;
   earlier?: { values: Fields; steps: Steps };
@@ -29,13 +29,13 @@ interface Visitor {
     steps: Steps;
     address: string;
     value: FieldValue;
-    earlier?: Holder['earlier'];
+    earlier?: FieldsInRun['earlier'];
     put: (value: FieldValue) => void;
   }): void;
   /**
    * Called for each field that is computed from followed pages. `owner` is the path of the enclosing record or page.
    */
-  onComputed?(holder: Holder, name: string, owner: Steps): void;
+  onComputed?(holder: FieldsInRun, name: string, owner: Steps): void;
 }
 
 /**
@@ -58,7 +58,7 @@ export function knownDetailsIn(baseline: Baseline, contract: Contract): EarlierR
   return (path, address) => structuredClone(details.get(keyOf(parsePath(path), address)));
 }
 
-export interface KeptDetails {
+export interface RestoredDetails {
   /**
    * The run's fields, with the last good value in place of each failed detail. Computed fields that depend on such a
    * detail are computed again, or keep their last value if that fails.
@@ -75,7 +75,7 @@ export function withLastGoodDetails(
   current: Baseline,
   failedPaths: readonly string[],
   contract: Contract,
-): KeptDetails {
+): RestoredDetails {
   const fields = structuredClone(current.fields);
   const failed = new Set(failedPaths.map((path) => JSON.stringify(parsePath(path))));
   const affected = pathsWithAncestors(failedPaths);
@@ -85,10 +85,10 @@ export function withLastGoodDetails(
   const moves = new Map<string, string>();
   const earlier = previous && { values: previous.fields, steps: [] };
   walk(contract, contract.config.fields, { values: fields, steps: [], earlier }, [], {
-    onDetail({ steps, earlier: good, put }) {
+    onDetail({ steps, earlier: lastGood, put }) {
       if (!failed.has(JSON.stringify(steps))) return;
-      put(good ? structuredClone(good.values) : null);
-      if (good) moves.set(pathOf(good.steps), pathOf(steps));
+      put(lastGood ? structuredClone(lastGood.values) : null);
+      if (lastGood) moves.set(pathOf(lastGood.steps), pathOf(steps));
       else neverRead.add(pathOf(steps.slice(0, steps.findLastIndex((step) => typeof step === 'number') + 1)));
     },
     onComputed(holder, name, owner) {
@@ -100,16 +100,16 @@ export function withLastGoodDetails(
     const from = [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index)).find((outer) => moves.has(outer));
     return from === undefined ? [] : [[moves.get(from) + path.slice(from.length), entry] as const];
   });
-  const computed = (all: Fields): Fields | undefined => {
+  const withComputedFields = (all: Fields): Fields | undefined => {
     const copy = structuredClone(all);
     const findings = computeDeferred(contract.config, copy, { now: current.since, url: current.url });
     return errorsOf({ findings }).length === 0 ? copy : undefined;
   };
   const countedIn = (all: Fields): Fields => withoutRecords(all, neverRead, []) as Fields;
-  const whole = computed(fields);
+  const whole = withComputedFields(fields);
   // If a missing detail breaks a computed field, compute the field from the other records, so that one page that always
   // fails does not block it forever.
-  const fromOthers = whole ? undefined : computed(countedIn(fields));
+  const fromOthers = whole ? undefined : withComputedFields(countedIn(fields));
   for (const { name, waitsFor } of contract.config.fields)
     if (fromOthers && waitsFor === 'follow') fields[name] = valueIn(fromOthers, name);
   return {
@@ -128,7 +128,13 @@ export function recordsAwaitingDetails({ fields, failedDetails = [] }: Baseline)
   return new Set(records);
 }
 
-function walk(contract: Contract, fields: readonly FieldPlan[], holder: Holder, owner: Steps, visitor: Visitor): void {
+function walk(
+  contract: Contract,
+  fields: readonly FieldPlan[],
+  holder: FieldsInRun,
+  owner: Steps,
+  visitor: Visitor,
+): void {
   for (const field of fields) {
     const { name } = field;
     const [follow] = definitionsOf(field).flatMap((each) => (each.kind === 'value' && each.follow) || []);
@@ -136,34 +142,35 @@ function walk(contract: Contract, fields: readonly FieldPlan[], holder: Holder, 
       valueIn(holder.values, name),
       holder.earlier ? valueIn(holder.earlier.values, name) : null,
     ];
-    const placeOf = (index?: number): Steps => [...holder.steps, name, ...(index === undefined ? [] : [index])];
-    const earlierAt = (index?: number): Holder['earlier'] => {
+    const stepsAt = (index?: number): Steps => [...holder.steps, name, ...(index === undefined ? [] : [index])];
+    const earlierAt = (index?: number): FieldsInRun['earlier'] => {
       const values = index === undefined ? former : Array.isArray(former) ? (former[index] ?? null) : null;
       const steps = [...(holder.earlier?.steps ?? []), name, ...(index === undefined ? [] : [index])];
       return isRecord(values) ? { values, steps } : undefined;
     };
     if (follow) {
-      const other = contract.followed?.get(follow.contract.value)?.contract;
+      const followedContract = contract.followed?.get(follow.contract.value)?.contract;
       const links = valueIn(holder.values, follow.link);
       const formerLinks = [holder.earlier ? valueIn(holder.earlier.values, follow.link) : null].flat();
       const formerIndices = new Map(formerLinks.map((address, index) => [address, index]));
       const many = Array.isArray(links) && Array.isArray(value) ? value : undefined;
       [links].flat().forEach((address, index) => {
-        if (typeof address !== 'string' || !other) return;
-        const [steps, own] = many ? [placeOf(index), many[index] ?? null] : [placeOf(), value];
+        if (typeof address !== 'string' || !followedContract) return;
+        const [steps, own] = many ? [stepsAt(index), many[index] ?? null] : [stepsAt(), value];
         const earlier = earlierAt(many && (formerIndices.get(address) ?? -1));
         const put = (kept: FieldValue): FieldValue => (many ? (many[index] = kept) : (holder.values[name] = kept));
-        if (isRecord(own)) walk(other, other.config.fields, { values: own, steps, earlier }, steps, visitor);
+        if (isRecord(own))
+          walk(followedContract, followedContract.config.fields, { values: own, steps, earlier }, steps, visitor);
         visitor.onDetail({ steps, address, value: own, earlier, put });
       });
     } else if (field.waitsFor === 'follow' && followsAmong([field]).length === 0) {
       visitor.onComputed?.(holder, name, owner);
     } else if (isRecord(value)) {
-      walk(contract, fieldsIn(field), { values: value, steps: placeOf(), earlier: earlierAt() }, owner, visitor);
+      walk(contract, fieldsIn(field), { values: value, steps: stepsAt(), earlier: earlierAt() }, owner, visitor);
     } else if (fieldsIn(field).length > 0) {
-      const partners = baselineIndicesOf(asRecords(former), asRecords(value), field);
+      const baselineIndices = baselineIndicesOf(asRecords(former), asRecords(value), field);
       asRecords(value).forEach((values, index) => {
-        const record = { values, steps: placeOf(index), earlier: earlierAt(partners.get(index) ?? -1) };
+        const record = { values, steps: stepsAt(index), earlier: earlierAt(baselineIndices.get(index) ?? -1) };
         walk(contract, fieldsIn(field), record, record.steps, visitor);
       });
     }
@@ -179,7 +186,7 @@ function baselineIndicesOf(before: readonly Fields[], after: readonly Fields[], 
   const links = fields.flatMap(definitionsOf).flatMap((field) => (field.kind === 'value' && field.follow?.link) || []);
   const own = fields.filter((field) => !field.waitsFor && followsAmong([field]).length === 0).map(({ name }) => name);
   const names = [keyNamesOf(list), links].find((each) => each.length > 0) ?? own;
-  const { pairs } = match([...before.entries()].toReversed(), [...after.entries()], ([, record]) =>
+  const { pairs } = pairByIdentity([...before.entries()].toReversed(), [...after.entries()], ([, record]) =>
     identityOf(names.map((name) => valueIn(record, name))),
   );
   return new Map(pairs.map((pair) => [pair.after[0], pair.before[0]]));

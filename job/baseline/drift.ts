@@ -14,11 +14,11 @@ import {
   listsOf,
   valueIn,
 } from '../flat-fields';
-import { isReplaced, pairRecords } from './changes';
+import { isMostlyReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import { type Baseline, baselineOf } from './file';
-import type { BaselineProblem } from './objection';
-import type { Observed } from './observe';
+import type { BaselineProblem } from './problem';
+import type { Observations } from './observe';
 import { occurrencesOf } from './pieces';
 
 /** With fewer records than this, the share that has a field is not meaningful. */
@@ -63,10 +63,10 @@ export function lossesBetween(
   current: Baseline,
   status: Status,
   config: Config,
-  observed?: Observed,
+  observed?: Observations,
   counted = current,
 ): BaselineProblem[] {
-  const fields = guardedFields(config.fields);
+  const fields = lossCheckedFields(config.fields);
   // When a list is confirmed empty, the page's text and other values are expected to shrink with it.
   const isConfirmed = (list: FlatField): boolean =>
     recordsOf(list, current).length === 0 && (status === 'empty' || isConfirmedEmpty(list, config, observed));
@@ -134,7 +134,7 @@ export function peaksOf(fields: readonly FieldPlan[], previous: Baseline, curren
  * Returns the fields that are checked for losses, with groups flattened. Fields computed only from other fields are
  * omitted.
  */
-function guardedFields(fields: readonly FieldPlan[]): FlatField[] {
+function lossCheckedFields(fields: readonly FieldPlan[]): FlatField[] {
   return flatFieldsOf(fields, (group) => !isDerived(group)).filter(({ field }) => !isDerived(field));
 }
 
@@ -150,12 +150,12 @@ function recordsOf(list: FlatField, { fields }: Baseline): Fields[] {
  * True if the page confirms that the list is empty. If the pages are not available, it is enough that the contract has
  * a rule that could confirm it.
  */
-function isConfirmedEmpty({ name, field }: FlatField, config: Config, observed: Observed | undefined): boolean {
+function isConfirmedEmpty({ name, field }: FlatField, config: Config, observed: Observations | undefined): boolean {
   if (observed) return observed.confirmedEmpty.has(name);
   return config.empty.length > 0 || listsAmong(definitionsOf(field)).some(({ empty, total }) => empty[0] ?? total);
 }
 
-function recordCounts(list: FlatField, previous: Baseline, current: Baseline, observed?: Observed): Measure[] {
+function recordCounts(list: FlatField, previous: Baseline, current: Baseline, observed?: Observations): Measure[] {
   const shared = { code: 'record-loss', field: list.name } as const;
   const [records, after] = [recordsOf(list, previous), recordsOf(list, current).length];
   const unfiltered = {
@@ -164,12 +164,12 @@ function recordCounts(list: FlatField, previous: Baseline, current: Baseline, ob
   };
   // A short list may legitimately become empty: its optional group is gone, or its records no longer pass `where`.
   const text = after === 0 ? current.text.join('\n') : '';
-  const isShown = (record: Fields): boolean =>
+  const isStillInText = (record: Fields): boolean =>
     keyNamesOf(list.field).some((name) => occurrencesOf(cellTextOf(valueIn(record, name)), text).length > 0);
-  const counts =
-    after > 0 || records.length >= RELIABLE_VALUES || (records.length >= MIN_RECORDS && records.every(isShown));
+  const isComparable =
+    after > 0 || records.length >= RELIABLE_VALUES || (records.length >= MIN_RECORDS && records.every(isStillInText));
   return [
-    ...(counts ? [{ ...shared, before: records.length, after }] : []),
+    ...(isComparable ? [{ ...shared, before: records.length, after }] : []),
     { ...shared, ...unfiltered, isBeforeWhere: true },
   ];
 }
@@ -193,12 +193,12 @@ function itemCounts(prefix: string, fields: readonly FlatField[], pairs: readonl
       }, 0);
     const code = isList(flat) ? 'record-loss' : 'field-loss';
     const own: Measure = { code, field: prefix + flat.name, before: countIn(0), after: countIn(1) };
-    const isOtherRow =
+    const areValuesReplaced =
       !isList(flat) &&
       own.after > own.before * REMNANT_SHARE &&
-      pairs.some(([before, after]) => isReplaced(flat.valueIn(before), flat.valueIn(after)));
+      pairs.some(([before, after]) => isMostlyReplaced(flat.valueIn(before), flat.valueIn(after)));
     return [
-      ...(own.before >= RELIABLE_VALUES && !isOtherRow ? [own] : []),
+      ...(own.before >= RELIABLE_VALUES && !areValuesReplaced ? [own] : []),
       ...(isList(flat) ? itemCountsInside(prefix, flat, pairs) : []),
     ];
   });
@@ -213,7 +213,7 @@ function itemCountsInside(prefix: string, list: FlatField, pairs: readonly Pair[
     const [before, after] = [asRecords(list.valueIn(pair[0])), asRecords(list.valueIn(pair[1]))];
     return pairRecords(before, after, list.field).pairs.map(([from, to]): Pair => [before[from]!, after[to]!]);
   });
-  return itemCounts(`${prefix}${list.name}.`, guardedFields(fieldsIn(list.field)), records);
+  return itemCounts(`${prefix}${list.name}.`, lossCheckedFields(fieldsIn(list.field)), records);
 }
 
 /**
@@ -245,7 +245,7 @@ function fillMeasures(fields: readonly FieldPlan[], previous: Baseline, current:
  */
 function fillCountsOf(fields: readonly FieldPlan[], holders: readonly Fields[], prefix = ''): Map<string, FillCount> {
   const counts = new Map<string, FillCount>();
-  for (const flat of guardedFields(fields)) {
+  for (const flat of lossCheckedFields(fields)) {
     const values = holders.map((holder) => flat.valueIn(holder));
     const filled = values.filter((value) => hasValue(flat.field, value)).length;
     if (prefix) counts.set(prefix + flat.name, { filled, records: holders.length });

@@ -6,9 +6,9 @@ import { lazy } from '../../core/memo';
 import type { Finding } from '../../core/result';
 import { isSameUnit } from '../../core/types/currency';
 import { normalizeLine } from '../../core/whitespace';
-import type { BaselineProblem } from './objection';
+import type { BaselineProblem } from './problem';
 
-const seenSchema = z.object({
+const storedTraitSchema = z.object({
   seen: z.array(z.string()),
   /**
    * The value of each page or record. Stored only if `seen` alone does not show which page or record had which value.
@@ -18,7 +18,7 @@ const seenSchema = z.object({
 
 export const evidenceSchema = z.object({
   /** The traits, keyed by kind and then by subject. A subject is either a field or the pages of one contract. */
-  traits: z.record(z.string(), z.record(z.string(), seenSchema)),
+  traits: z.record(z.string(), z.record(z.string(), storedTraitSchema)),
   /** How many records each list has before its `where` filter is applied. */
   unfiltered: z.optional(z.record(z.string(), z.number())),
   /** The highest count of records that had each field. Stored only if a smaller share has the field now. */
@@ -31,11 +31,11 @@ export const evidenceSchema = z.object({
 });
 
 export type Evidence = z.output<typeof evidenceSchema>;
-type Seen = z.output<typeof seenSchema>;
+type StoredTrait = z.output<typeof storedTraitSchema>;
 
 export const NONE = 'none';
 /** The ways that a page can end, ordered from the strongest sign that the page is complete to the weakest. */
-export const ENDINGS = [
+export const PAGE_ENDINGS = [
   '</html>',
   'its elements closed',
   '</html> inside open elements',
@@ -56,19 +56,22 @@ interface TraitKind {
   accumulates?: boolean;
 }
 
-const isSome = (value: string): boolean => value !== NONE;
-const rankOf = (ending: string): number => (ENDINGS as readonly string[]).indexOf(ending);
+const isPresent = (value: string): boolean => value !== NONE;
+const endingRankOf = (ending: string): number => (PAGE_ENDINGS as readonly string[]).indexOf(ending);
 
 const TRAITS = {
-  ending: { code: 'missing-end', isWorse: (value, known) => known.every((each) => rankOf(value) > rankOf(each)) },
+  ending: {
+    code: 'missing-end',
+    isWorse: (value, known) => known.every((each) => endingRankOf(value) > endingRankOf(each)),
+  },
   // A page that stops redirecting also yields another page's values. A new page may lack the redirect that others have.
-  redirect: { code: 'new-redirect', isWorse: (value, known) => isSome(value) || !known.includes(REDIRECTED) },
-  pager: { code: 'new-pager', isWorse: isSome },
+  redirect: { code: 'new-redirect', isWorse: (value, known) => isPresent(value) || !known.includes(REDIRECTED) },
+  pager: { code: 'new-pager', isWorse: isPresent },
   unit: { code: 'unit-changed', isWorse: (value, known) => !known.some((each) => isSameUnit(each, value)) },
-  lookalike: { code: 'unread-entry', isWorse: isSome, accumulates: true },
+  lookalike: { code: 'unread-entry', isWorse: isPresent, accumulates: true },
   // This is recorded only once a list has been empty, because the notice that replaces the records may have its own
   // links.
-  besideEmptyList: { code: 'unread-entry', isWorse: isSome, accumulates: true },
+  besideEmptyList: { code: 'unread-entry', isWorse: isPresent, accumulates: true },
 } satisfies Record<string, TraitKind>;
 
 /**
@@ -103,19 +106,21 @@ export function codeOfTrait(kind: Trait['kind']): string {
  * Returns one problem for each subject whose trait is worse than in the baseline. A subject that the baseline does not
  * know is accepted, unless the trait has `needsNoBaseline`.
  */
-export function changedTraits(
+export function traitProblems(
   previous: { evidence?: Evidence; text: string[] },
   traits: readonly Trait[],
 ): BaselineProblem[] {
   const stored = previous.evidence?.traits ?? {};
   const oldText = lazy(() => normalizeLine(previous.text.join(' ')));
-  const objections = new Map<string, BaselineProblem>();
+  const problems = new Map<string, BaselineProblem>();
   for (const { kind, subject, value, instance, text = '', target = '', lastLine, needsNoBaseline, place } of traits) {
     const { code, isWorse }: TraitKind = TRAITS[kind];
-    const before: Seen | undefined = entryOf(stored[kind], subject) ?? (needsNoBaseline ? { seen: [] } : undefined);
-    if (!before || objections.has(`${code} ${subject}`)) continue;
-    const own = instance && entryOf(before.each, instance.name);
-    const [now, known] = own === undefined ? [value, before.seen] : [instance!.value ?? value, [own]];
+    const before: StoredTrait | undefined =
+      entryOf(stored[kind], subject) ?? (needsNoBaseline ? { seen: [] } : undefined);
+    if (!before || problems.has(`${code} ${subject}`)) continue;
+    const instanceValue = instance && entryOf(before.each, instance.name);
+    const [now, known] =
+      instanceValue === undefined ? [value, before.seen] : [instance!.value ?? value, [instanceValue]];
     if (known.includes(now) || !isWorse(now, known)) continue;
     // Text that the baseline already had is not new, even if its markup changed.
     if (text && oldText().includes(text)) continue;
@@ -123,9 +128,9 @@ export function changedTraits(
     // optional.
     if (lastLine && previous.text.indexOf(lastLine) === Math.max(previous.text.length - 1, 0)) continue;
     const data = { subject, value: now, known, text, target };
-    objections.set(`${code} ${subject}`, { code, data, place });
+    problems.set(`${code} ${subject}`, { code, data, place });
   }
-  return [...objections.values()];
+  return [...problems.values()];
 }
 
 /**
@@ -148,21 +153,25 @@ export function storedTraits(
       const unread = Object.entries(each).filter(
         ([name]) => failedPages?.has(name) || failedPages?.has(name.split('[', 1)[0]!),
       );
-      subjects.set(subject, seenIn(own, accumulates || (failedPages && subject !== 'page') ? seen : [], unread));
+      subjects.set(subject, storedTraitOf(own, accumulates || (failedPages && subject !== 'page') ? seen : [], unread));
     }
     return subjects.size > 0 ? [[kind, sortedObject(subjects)] as const] : [];
   });
   return Object.fromEntries(kinds);
 }
 
-function seenIn(traits: readonly Trait[], kept: readonly string[], keptInstances: readonly [string, string][]): Seen {
+function storedTraitOf(
+  traits: readonly Trait[],
+  kept: readonly string[],
+  keptInstances: readonly [string, string][],
+): StoredTrait {
   const seen = [...new Set([...kept, ...traits.map(({ value }) => value)])].toSorted();
   const each = new Map([
     ...keptInstances,
     ...traits.flatMap(({ value, instance }) => (instance ? [[instance.name, instance.value ?? value] as const] : [])),
   ]);
-  const saysMore = [...each.values()].some((value) => seen.length > 1 || value !== seen[0]);
-  return saysMore ? { seen, each: sortedObject(each) } : { seen };
+  const needsInstances = [...each.values()].some((value) => seen.length > 1 || value !== seen[0]);
+  return needsInstances ? { seen, each: sortedObject(each) } : { seen };
 }
 
 function sortedObject<T>(map: ReadonlyMap<string, T>): Record<string, T> {

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { contentOf, type Fields, type Result } from '../../core/result';
 import { UserError } from '../../core/errors';
 import { writeFiles } from '../../project/file-changes';
-import { readStored, storedFields, storedInstant, storedUrl } from '../../project/stored';
+import { readVersionedJson, storedFields, storedInstant, storedUrl } from '../../project/stored';
 import { isSameAddress } from './address';
 import { evidenceSchema } from './evidence';
 import { memorySchema } from './memory';
@@ -50,7 +50,7 @@ export function baselineOf(result: Result, url?: string): Baseline {
 
 /** Returns undefined if the file does not exist. Throws a `UserError` if the file is damaged. */
 export function readBaseline(path: string): Baseline | undefined {
-  return readStored(path, fileSchema, FORMAT_VERSION, FORMAT);
+  return readVersionedJson(path, fileSchema, FORMAT_VERSION, FORMAT);
 }
 
 /** Returns the values of the last good run. Throws a `UserError` if there is no baseline. */

@@ -30,7 +30,7 @@ interface StoredRules {
 
 /** A page of the current run, kept so that it can be read again. */
 export interface RetainedPage extends Pick<Visit, 'path' | 'asked' | 'contract'> {
-  given: CheckContext;
+  checkContext: CheckContext;
   input: () => Input;
 }
 
@@ -50,11 +50,11 @@ export function readingRulesOf(contract: Contract): string {
  * Keeps a page for rereading. The first page stays in memory anyway. The others are compressed, as there may be
  * thousands.
  */
-export function retain({ page, path, asked, contract, isFirst }: Visit): RetainedPage {
-  const place = { path, asked, contract, given: page.given };
+export function retainPage({ page, path, asked, contract, isFirst }: Visit): RetainedPage {
+  const place = { path, asked, contract, checkContext: page.checkContext };
   const input = page.bytes ?? page.analysis.source ?? '';
-  if (isFirst || typeof input === 'string') return { ...place, input: returning(input) };
-  return { ...place, input: inflating(zlib().deflateRawSync(input, { level: 1 })) };
+  if (isFirst || typeof input === 'string') return { ...place, input: constantInput(input) };
+  return { ...place, input: compressedInput(zlib().deflateRawSync(input, { level: 1 })) };
 }
 
 /**
@@ -83,10 +83,10 @@ class Rereader {
     if (!former) return undefined;
     const joined = new JoinedPages(former.config);
     const links: FollowedLink[] = [];
-    for (const { input, given } of pages) {
-      const analysis = analyse(input(), former, given);
-      const place = { isStart: (given.pageNumber ?? 1) === 1, isLastAddress: false, isAnswer: true };
-      joined.add({ analysis, given }, place, undefined);
+    for (const { input, checkContext } of pages) {
+      const analysis = analyse(input(), former, checkContext);
+      const place = { isStart: (checkContext.pageNumber ?? 1) === 1, isLastAddress: false, isFormResponse: true };
+      joined.add({ analysis, checkContext }, place, undefined);
       for (const list of analysis.links.lists) setAt(joined.fields, joined.joinedPathOf(list), []);
       for (const link of analysis.links.followed)
         if (joined.isJoined(link.path)) links.push({ ...link, path: joined.joinedPathOf(link.path) });
@@ -96,7 +96,7 @@ class Rereader {
       const linkedRules = rules.followed?.[contractPaths.indexOf(link.contract)];
       setAt(joined.fields, link.path, (linkedRules && this.read(linkedRules, link.address)) ?? null);
     }
-    attempt(() => computeDeferred(former.config, joined.fields, pages[0]!.given));
+    attempt(() => computeDeferred(former.config, joined.fields, pages[0]!.checkContext));
     return joined.fields;
   }
 
@@ -111,12 +111,12 @@ class Rereader {
   }
 }
 
-// A closure made in `retain` would keep the page's whole analysis alive.
-function returning(input: Input): () => Input {
+// A closure made in `retainPage` would keep the page's whole analysis alive.
+function constantInput(input: Input): () => Input {
   return () => input;
 }
 
-function inflating(compressed: Uint8Array): () => Input {
+function compressedInput(compressed: Uint8Array): () => Input {
   return () => zlib().inflateRawSync(compressed);
 }
 

@@ -5,7 +5,7 @@ import { analyse, type AnalyseOptions, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Result } from '../../core/result';
 import { replay } from '../../project/replay';
-import { type Observed, Observer } from './observe';
+import { type Observations, Observer } from './observe';
 
 let last: { result: Result; input: Input; options: AnalyseOptions } | undefined;
 
@@ -20,15 +20,15 @@ export function rememberCheck(result: Result, input: Input | undefined, options:
 export function recallCheck(
   result: Result,
   contract: Contract,
-): { observed(): Observed; isPartial?: boolean } | undefined {
+): { observed(): Observations; isPartial?: boolean } | undefined {
   if (last?.result !== result) return undefined;
-  const { input, options: given } = last;
-  const analysis = analyse(input, contract, given);
+  const { input, options: checkContext } = last;
+  const analysis = analyse(input, contract, checkContext);
   if (analysis.result.meta.sha256 !== result.meta.sha256) return undefined;
   const { onPage, observed } = new Observer();
   const { isPartial } = replay(
     contract,
-    { analysis, given, bytes: typeof input === 'string' ? undefined : input },
+    { analysis, checkContext, bytes: typeof input === 'string' ? undefined : input },
     undefined,
     { onPage },
   );

@@ -18,7 +18,7 @@ const RENEW_MS = 2000;
 const ABANDONED_MS = 30_000;
 const MAX_WAIT_MS = 30 * 60_000;
 const NOTICE_MS = 1000;
-const CLAIM = /^\.html-contract-([\da-f]{8})-([\da-f]{8})-(\d+)-[\da-f-]{36}\.lock$/;
+const CLAIM_FILE_NAME = /^\.html-contract-([\da-f]{8})-([\da-f]{8})-(\d+)-[\da-f-]{36}\.lock$/;
 
 /**
  * Runs `work` while holding the baseline's lock. Calls `onWait` once if another run has the lock, and throws a
@@ -112,7 +112,7 @@ class Claim {
 
   /** True if `name` is another run's live claim on the same baseline. An abandoned claim is deleted. */
   private isCompetingClaim(name: string): boolean {
-    const [, baselineId, machineId, processId] = CLAIM.exec(name) ?? [];
+    const [, baselineId, machineId, processId] = CLAIM_FILE_NAME.exec(name) ?? [];
     if (baselineId !== this.baselineId || name === this.name) return false;
     const path = join(this.folder, name);
     // Windows still lists a file that is being deleted, but `stat` fails on it.

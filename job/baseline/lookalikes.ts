@@ -5,18 +5,18 @@ import type { Extraction } from '../../core/fields/extraction';
 import { readField } from '../../core/fields/fields';
 import { splitFilters } from '../../core/fields/records/filters';
 import {
-  addressOf,
-  isDistinctiveShape,
-  kindOf,
+  hrefOf,
+  isDistinctiveLinkShape,
+  tagAndClassesOf,
   linkShapeOf,
-  markupOf,
-  typicalOf,
+  tagAndFirstClassOf,
+  typicalFeaturesOf,
 } from '../../core/fields/records/lookalikes';
 import { rowsOf } from '../../core/fields/records/rows';
 import { distinctiveFields } from '../../core/fields/records/unmatched';
-import { areKept, elementScope, type Scope } from '../../core/fields/scope';
+import { passesExcept, elementScope, type Scope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
-import { names } from '../../core/parse/element-names';
+import { nameSet } from '../../core/parse/element-names';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { selectAll } from '../../core/select/select';
 import type { Piece } from './pieces';
@@ -29,7 +29,7 @@ export interface ListOnPage {
   /** Each record's element, all its pieces of text, and the pieces that its fields read. */
   records: { element: Element; pieces: Piece[]; read: Piece[] }[];
   /** The page's pieces that no field reads and that lie outside these records. */
-  free: Piece[];
+  unreadPieces: Piece[];
 }
 
 export interface Lookalike {
@@ -41,13 +41,13 @@ export interface Lookalike {
 }
 
 /** The number of records that are sampled to learn what the list's values look like. */
-const SAMPLE = 50;
+const SAMPLE_SIZE = 50;
 /** A form (see `formOf`) is typical if at least this fraction of the records has it. */
 const TYPICAL_SHARE = 0.8;
 /** The maximum number of levels between a text and the element of the entry that contains it. */
 const MAX_DEPTH = 6;
 /** The factor by which an entry's text may be shorter or longer than the records' texts. */
-const LENGTH_RANGE = 2.5;
+const LENGTH_FACTOR = 2.5;
 /** The maximum number of ancestors in a lookalike's `markup`. */
 const MAX_ANCESTORS = 3;
 /** A text with more words than this is treated as prose, and its numbers are ignored. */
@@ -63,19 +63,19 @@ const FAR_WEIGHT = 4;
 /** An element with more descendants or more characters of source is a section of the page, not an entry. */
 const MAX_ENTRY = { elements: 60, source: 10_000 };
 
-const WORDS = 'a';
+const WORDS_FORM = 'a';
 /** Elements whose links are navigation, not entries. */
-const NAVIGATION_TAGS = names('nav footer select');
-const ITEMS = names('li tr article');
+const NAVIGATION_TAGS = nameSet('nav footer select');
+const ITEM_TAGS = nameSet('li tr article');
 
 /** Returns the unread elements whose texts have the same forms as the records' values. */
-export function lookalikesOf({ extraction, owners, records, free }: ListOnPage): Lookalike[] {
-  const sample = records.slice(0, SAMPLE);
+export function lookalikesOf({ extraction, owners, records, unreadPieces }: ListOnPage): Lookalike[] {
+  const sample = records.slice(0, SAMPLE_SIZE);
   const typical = typicalForms(sample.map(({ read }) => read.map(formOf)));
   if (typical.length === 0) return [];
   const total = typical.reduce((sum, form) => sum + weightOf(form), 0);
-  const shortest = Math.min(...sample.map(({ read }) => lengthOf(read))) / LENGTH_RANGE;
-  const longest = Math.max(...sample.map(({ pieces }) => lengthOf(pieces))) * LENGTH_RANGE;
+  const shortest = Math.min(...sample.map(({ read }) => lengthOf(read))) / LENGTH_FACTOR;
+  const longest = Math.max(...sample.map(({ pieces }) => lengthOf(pieces))) * LENGTH_FACTOR;
   const holders = new Set([...owners, ...[...owners, ...records.map(({ element }) => element)].flatMap(ancestorsOf)]);
   const nearHolders = new Set([...owners, ...records.flatMap(({ element }) => ancestorsOf(element).slice(0, 2))]);
   // If the records share a kind of link that no field reads, that link adds weight. An entry is not required to have
@@ -83,29 +83,30 @@ export function lookalikesOf({ extraction, owners, records, free }: ListOnPage):
   const shapesIn = (element: Element): string[] => addressesIn(extraction, element).map(linkShapeOf);
   const unreadShapes = typical.some(isLink)
     ? []
-    : typicalOf(sample.map(({ element }) => new Set(shapesIn(element)))).filter(isDistinctiveShape);
-  const recordMarkup = new Set(records.map(({ element }) => fullMarkupOf(element)));
+    : typicalFeaturesOf(sample.map(({ element }) => new Set(shapesIn(element)))).filter(isDistinctiveLinkShape);
+  const recordMarkup = new Set(records.map(({ element }) => parentAndKindOf(element)));
   const recordTexts = new Set(records.flatMap(({ pieces }) => pieces.map(({ text }) => text)));
   const recordTag = records[0]!.element.name;
 
   const found: Lookalike[] = [];
-  for (const [element, pieces] of freeElements(free, holders)) {
+  for (const [element, pieces] of unreadElements(unreadPieces, holders)) {
     if (lengthOf(pieces) < shortest || lengthOf(pieces) > longest) continue;
     const matched = matchedWeights(typical, pieces.map(formOf));
     const weight = matched.reduce((sum, each) => sum + each, 0);
     if (weight < total * NEAR_SHARE) continue;
-    const outward = [element, ...ancestorsOf(element)];
-    const holderIndex = outward.findIndex((each) => holders.has(each));
+    const selfAndAncestors = [element, ...ancestorsOf(element)];
+    const holderIndex = selfAndAncestors.findIndex((each) => holders.has(each));
     const isDistinctive = matched.length > 1 || weight >= WEIGHTS.numbers || element.name === recordTag;
     const linkWeight = (): number => (shapesIn(element).some((each) => unreadShapes.includes(each)) ? WEIGHTS.link : 0);
-    const isLike = nearHolders.has(outward[holderIndex]!)
+    const isLookalike = nearHolders.has(selfAndAncestors[holderIndex]!)
       ? isDistinctive
       : weight === total && weight + linkWeight() >= FAR_WEIGHT;
     // An element with the same markup and parent as a record was excluded by the selector on purpose.
-    if (!isLike || outward.slice(0, holderIndex).some((each) => recordMarkup.has(fullMarkupOf(each)))) continue;
+    if (!isLookalike || selfAndAncestors.slice(0, holderIndex).some((each) => recordMarkup.has(parentAndKindOf(each))))
+      continue;
     // Texts that a record also has are ignored, so that a teaser for a record is not reported.
-    const news = pieces.filter(({ text }) => !recordTexts.has(text));
-    found.push(...lookalikeOf(element, news));
+    const newPieces = pieces.filter(({ text }) => !recordTexts.has(text));
+    found.push(...lookalikeOf(element, newPieces));
   }
   return innermost(found);
 }
@@ -118,15 +119,17 @@ export function readableEntries({
   extraction,
   plan,
   owners,
-  free,
+  unreadPieces,
 }: ListOnPage): Record<'whole' | 'partial', Lookalike[]> {
   const { source, fields, isNested } = plan;
   const isOwner = new Set(owners);
-  const elements = freeElements(free, isOwner);
+  const elements = unreadElements(unreadPieces, isOwner);
   const isInReach = ({ own: [element], range }: Scope): boolean => {
     if (!elements.has(element!) || extraction.order().sizeOf(element!) > MAX_ENTRY.elements) return false;
-    const outward = [element!, ...ancestorsOf(element!)];
-    const isInPlace = isNested ? outward.some((each) => isOwner.has(each)) : !outward.some(isNavigation);
+    const selfAndAncestors = [element!, ...ancestorsOf(element!)];
+    const isInPlace = isNested
+      ? selfAndAncestors.some((each) => isOwner.has(each))
+      : !selfAndAncestors.some(isNavigation);
     return isInPlace && range.end - range.start <= MAX_ENTRY.source;
   };
   const all =
@@ -136,14 +139,14 @@ export function readableEntries({
           .flatMap((table) => rowsOf(extraction, table, source.selector, source.headerRows).found)
       : [...elements.keys()].map((element) => elementScope(element));
   const inReach = all.filter(isInReach);
-  const kept = areKept(extraction, 'except' in source ? source.except : [], inReach);
+  const kept = passesExcept(extraction, 'except' in source ? source.except : [], inReach);
   const scopes = inReach.filter((_, index) => kept[index]);
   const columns = distinctiveFields(fields).map((field) => readField(extraction, field, scopes));
   const entriesWithFields = (needed: number): Lookalike[] =>
     innermost(
       scopes.flatMap(({ own: [element] }, index) => {
         const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
-        const isEntry = found >= needed && (found > 0 || ITEMS.has(element!.name));
+        const isEntry = found >= needed && (found > 0 || ITEM_TAGS.has(element!.name));
         return isEntry ? lookalikeOf(element!, elements.get(element!)!) : [];
       }),
     );
@@ -154,14 +157,14 @@ export function readableEntries({
  * Returns the elements beside the records that the selector's `href` filter excludes, labelled with the shape of their
  * link. If a site changes its URL format, such a filter silently drops real records.
  */
-export function filteredByAddress({ extraction, plan: { source }, records, free }: ListOnPage): Lookalike[] {
+export function excludedByHrefFilter({ extraction, plan: { source }, records, unreadPieces }: ListOnPage): Lookalike[] {
   if (source.kind !== 'each') return [];
   const { markup, filters } = splitFilters(source.selector.value);
   if (!filters.flat().some(({ attribute }) => attribute === 'href')) return [];
   const placeOf = (element: Element): string =>
-    [element, ...ancestorsOf(element).slice(0, 2)].map(markupOf).join() + ancestorsOf(element).length;
+    [element, ...ancestorsOf(element).slice(0, 2)].map(tagAndFirstClassOf).join() + ancestorsOf(element).length;
   const places = new Set(records.map(({ element }) => placeOf(element)));
-  const elements = freeElements(free, new Set(records.flatMap(({ element }) => ancestorsOf(element))));
+  const elements = unreadElements(unreadPieces, new Set(records.flatMap(({ element }) => ancestorsOf(element))));
   return selectAll(extraction.page.document, markup!, source.selector.rule).flatMap((element) => {
     const [address] = elements.has(element) && places.has(placeOf(element)) ? addressesIn(extraction, element) : [];
     if (!address) return [];
@@ -181,7 +184,7 @@ function lookalikeOf(element: Element, pieces: readonly Piece[]): Lookalike[] {
   const start = around.findIndex((each) => each.attribute('class'));
   const path = [element, ...around.slice(0, start < 0 ? undefined : start + 1)].toReversed();
   const text = texts.reduce((a, b) => (b.length > a.length ? b : a));
-  return [{ element, markup: path.map(markupOf).join(' > '), text }];
+  return [{ element, markup: path.map(tagAndFirstClassOf).join(' > '), text }];
 }
 
 function innermost(found: readonly Lookalike[]): Lookalike[] {
@@ -192,7 +195,7 @@ function innermost(found: readonly Lookalike[]): Lookalike[] {
 function addressesIn({ order }: Extraction, element: Element): string[] {
   return order()
     .subtreeOf(element)
-    .flatMap((each) => addressOf(each) ?? []);
+    .flatMap((each) => hrefOf(each) ?? []);
 }
 
 /** A `header` counts only directly under `body`, because an entry may have its own header. */
@@ -205,9 +208,9 @@ function isLink(form: string): boolean {
 }
 
 /** Maps each element that contains unread pieces, and no record, to those pieces. */
-function freeElements(free: readonly Piece[], holders: ReadonlySet<Element>): Map<Element, Piece[]> {
+function unreadElements(unreadPieces: readonly Piece[], holders: ReadonlySet<Element>): Map<Element, Piece[]> {
   const elements = new Map<Element, Piece[]>();
-  for (const piece of free) {
+  for (const piece of unreadPieces) {
     let { element } = piece;
     for (let depth = 0; element && depth < MAX_DEPTH && !holders.has(element); depth++) {
       if (!elements.has(element)) elements.set(element, []);
@@ -228,11 +231,11 @@ function formOf({ text, kind }: Piece): string {
     const folder = /^\/[^/]*\//.exec(pathname)?.[0] ?? '/';
     return `//${host}${folder}${[...searchParams.keys()].join()}`.replace(/\d+/g, '9');
   }
-  if (text.split(' ', MAX_WORDS + 1).length > MAX_WORDS) return WORDS;
+  if (text.split(' ', MAX_WORDS + 1).length > MAX_WORDS) return WORDS_FORM;
   return text
     .replace(/\p{Nd}+/gu, '9')
     .replace(/[^9]+/g, (run) =>
-      /\p{L}/u.test(run) ? WORDS + (/\p{Sc}$/u.exec(run)?.[0] ?? '') : run.replaceAll(' ', ''),
+      /\p{L}/u.test(run) ? WORDS_FORM + (/\p{Sc}$/u.exec(run)?.[0] ?? '') : run.replaceAll(' ', ''),
     );
 }
 
@@ -264,7 +267,7 @@ function typicalForms(records: readonly string[][]): string[] {
  * with the weight of plain words.
  */
 function matchedWeights(typical: readonly string[], forms: string[]): number[] {
-  const hasWords = (form: string): boolean => !isLink(form) && form.includes(WORDS);
+  const hasWords = (form: string): boolean => !isLink(form) && form.includes(WORDS_FORM);
   // New markup may put all of a record's values into one text.
   if (forms.length === 1 && typical.length > 1 && typical.every((form) => forms[0]!.includes(form)))
     return weightOf(typical[0]!) === WEIGHTS.numbers ? typical.map(weightOf) : [];
@@ -274,7 +277,7 @@ function matchedWeights(typical: readonly string[], forms: string[]): number[] {
   };
   // New markup may put a label before a price.
   const exact = typical.map((wanted) =>
-    take((form) => form === wanted || (/^\p{Sc}/u.test(wanted) && form === WORDS + wanted)),
+    take((form) => form === wanted || (/^\p{Sc}/u.test(wanted) && form === WORDS_FORM + wanted)),
   );
   return typical.flatMap((wanted, index) => {
     if (exact[index]) return weightOf(wanted);
@@ -286,6 +289,6 @@ function lengthOf(pieces: readonly Piece[]): number {
   return pieces.reduce((sum, { kind, text }) => sum + (kind === 'text' ? text.length : 0), 0);
 }
 
-function fullMarkupOf(element: Element): string {
-  return `${parentOf(element)?.serial} ${kindOf(element)}`;
+function parentAndKindOf(element: Element): string {
+  return `${parentOf(element)?.serial} ${tagAndClassesOf(element)}`;
 }

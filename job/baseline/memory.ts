@@ -5,8 +5,17 @@ import type { FieldPlan } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
 import { storedFields, storedInstant } from '../../project/stored';
-import { asRecords, entryIdentityOf, isRecord, keyNamesOf, listsOf, partIn, valueIn, watchedIn } from '../flat-fields';
-import { identityOf, match } from './changes';
+import {
+  asRecords,
+  entryIdentityOf,
+  isRecord,
+  keyNamesOf,
+  listsOf,
+  projectValue,
+  valueIn,
+  watchedIn,
+} from '../flat-fields';
+import { identityOf, pairByIdentity } from './changes';
 import { entryOf, storedMap } from './evidence';
 
 /**
@@ -57,7 +66,7 @@ export function datesOf({ memory, since }: StoredRun, list: string, records: rea
  * Returns the updated memory after a run at `now`. `returned` has, for each list, the records that had left and are now
  * back, with the values that they had when they left.
  */
-export function remember(
+export function updateMemory(
   previous: StoredRun | undefined,
   fields: Fields,
   now: string,
@@ -76,26 +85,28 @@ export function remember(
     const after = asRecords(list.valueIn(fields)).map((record) => ({ firstSeen: now, goneSince: now, record }));
 
     type Entry = (typeof before)[number];
-    const contentOf = (record: Fields): string => identityOf(partIn(record, field), field);
+    const contentOf = (record: Fields): string => identityOf(projectValue(record, field), field);
     const identify = ({ record }: Entry): string => keyOf(record, field) ?? contentOf(record);
-    const stayed = match<Entry>(before, after, identify);
-    const back = match<Entry>(gone, stayed.unmatched.added, identify);
-    const comebacks = back.pairs.map((pair) => ({
+    const stayed = pairByIdentity<Entry>(before, after, identify);
+    const returnedMatching = pairByIdentity<Entry>(gone, stayed.unmatched.added, identify);
+    const returnedPairs = returnedMatching.pairs.map((pair) => ({
       after: pair.after,
       before: { ...pair.before, record: withMissingFields(pair.before.record, pair.after.record) as Fields },
     }));
-    const partners = new Map([...stayed.pairs, ...comebacks].map((pair) => [pair.after, pair.before]));
+    const earlierEntries = new Map([...stayed.pairs, ...returnedPairs].map((pair) => [pair.after, pair.before]));
     const records = after.map((entry): Dates => {
-      const { firstSeen, lastChanged, id, record } = partners.get(entry) ?? (entry as Entry);
+      const { firstSeen, lastChanged, id, record } = earlierEntries.get(entry) ?? (entry as Entry);
       const isChanged = record !== entry.record && contentOf(record) !== contentOf(entry.record);
       const isOwnId = id === undefined || id === entryIdentityOf(entry.record, field);
       return { firstSeen, lastChanged: isChanged ? now : lastChanged, id: isOwnId ? undefined : id };
     });
-    const left = keepsGone ? [...stayed.unmatched.removed, ...back.unmatched.removed].slice(0, MAX_GONE_RECORDS) : [];
+    const left = keepsGone
+      ? [...stayed.unmatched.removed, ...returnedMatching.unmatched.removed].slice(0, MAX_GONE_RECORDS)
+      : [];
     memory.set(name, { firstName: stored?.firstName, records, gone: left.length > 0 ? left : undefined });
     returned.set(
       name,
-      comebacks.map((pair) => pair.before.record),
+      returnedPairs.map((pair) => pair.before.record),
     );
   }
   return { memory: storedMap(memory), returned };

@@ -9,7 +9,7 @@ import {
   type RecordsTrace,
   type RecordTrace,
   resultOf,
-  sourcesOf,
+  sourceItemsOf,
   type Trace,
   type TraceItem,
   type ValueTrace,
@@ -18,7 +18,7 @@ import { lazy } from '../../core/memo';
 import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from '../../core/parse/element-names';
 import { ancestorsOf, type Document, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
-import { detached } from '../../core/result';
+import { copyString } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import { passes } from '../../core/status';
 import type { PageText } from '../../core/text/page-text';
@@ -27,13 +27,13 @@ import { pagerOf } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import type { Visit } from '../../crawl/crawl';
 import { redirectTargetOf } from '../../crawl/redirects';
-import { codeOfTrait, ENDINGS, NONE, REDIRECTED, type Trait } from './evidence';
-import { retain, type RetainedPage } from './former-rules';
-import { filteredByAddress, type Lookalike, lookalikesOf, readableEntries } from './lookalikes';
+import { codeOfTrait, PAGE_ENDINGS, NONE, REDIRECTED, type Trait } from './evidence';
+import { retainPage, type RetainedPage } from './former-rules';
+import { excludedByHrefFilter, type Lookalike, lookalikesOf, readableEntries } from './lookalikes';
 import { joinPieces, occurrencesOf, type Piece, piecesIn, piecesOf } from './pieces';
 
 /** What a run's pages show apart from their values. All paths refer to the result of the whole run. */
-export interface Observed {
+export interface Observations {
   traits: Trait[];
   /** How many records each list has before its `where` filter is applied. */
   unfiltered: Map<string, number>;
@@ -51,7 +51,7 @@ export const MAX_WATCHED_VALUES = 200;
 const MAX_WRITTEN_LENGTH = 200;
 
 export class Observer {
-  private readonly gathered: Observed = {
+  private readonly gathered: Observations = {
     traits: [],
     unfiltered: new Map(),
     confirmedEmpty: new Set(),
@@ -68,12 +68,12 @@ export class Observer {
   constructor(private readonly retainsPages?: () => boolean) {}
 
   readonly onPage = (visit: Visit): void => {
-    if (visit.isFirst || this.retainsPages?.()) this.gathered.pages.push(retain(visit));
+    if (visit.isFirst || this.retainsPages?.()) this.gathered.pages.push(retainPage(visit));
     if (visit.isFirst) this.first = visit;
     else this.observe(visit);
   };
 
-  readonly observed = lazy((): Observed => {
+  readonly observed = lazy((): Observations => {
     if (this.first) this.observe({ ...this.first, pathOf: (path) => path });
     return this.gathered;
   });
@@ -95,7 +95,7 @@ interface Scope {
 }
 
 /** A list on one page. For a nested list, `owners` are the outer records, and `records` are all their inner records. */
-interface ListSeen {
+interface ObservedList {
   path: string;
   owners: Range[];
   records: RecordTrace[];
@@ -106,7 +106,7 @@ class PageObserver {
   private readonly plans: Map<string, Definition>;
   private readonly pieces: Piece[];
   private readonly read = new Set<Piece>();
-  private readonly lists = new Map<ListPlan, ListSeen>();
+  private readonly lists = new Map<ListPlan, ObservedList>();
   private readonly elementsByStart = lazy(
     () => new Map(this.page.document.elements.map((element) => [element.start, element])),
   );
@@ -119,7 +119,7 @@ class PageObserver {
   constructor(
     private readonly visit: Visit,
     private readonly page: PageText,
-    private readonly gathered: Observed,
+    private readonly gathered: Observations,
   ) {
     this.config = visit.contract.config;
     const plans = allFields(this.config.fields);
@@ -139,7 +139,7 @@ class PageObserver {
     const { path, asked, addressNumber, page: read } = this.visit;
     const ofAddress = addressNumber > 1 ? ` of address ${addressNumber}` : '';
     const subject = path ? withoutIndices(path) : 'page';
-    const name = path ? (read.name ?? path) : `page ${read.given.pageNumber ?? 1}${ofAddress}`;
+    const name = path ? (read.name ?? path) : `page ${read.checkContext.pageNumber ?? 1}${ofAddress}`;
     const { document } = page;
     const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };
     if (config.input.format === 'csv') {
@@ -147,19 +147,19 @@ class PageObserver {
       const value = /[\r\n]/.test(document.source.slice(range.start)) ? 'a line break' : 'an unfinished line';
       this.add({ kind: 'ending', subject, value, instance: { name } }, range);
     } else if (config.input.format !== 'json' && !document.isPlain) {
-      const value = endingOf(document, lastOffsetIn(traces));
+      const value = pageEndingOf(document, lastOffsetIn(traces));
       // The last line does not prove that the page is complete if fields read JSON, which may come after that line.
-      const isTextAll = ![...this.plans.values()].some(({ source }) => readsJson(source));
+      const readsOnlyText = ![...this.plans.values()].some(({ source }) => readsJson(source));
       const lastLine =
-        isTextAll && value === 'its elements closed' ? detached(page.text.split('\n').at(-1)!) : undefined;
+        readsOnlyText && value === 'its elements closed' ? copyString(page.text.split('\n').at(-1)!) : undefined;
       this.add({ kind: 'ending', subject, value, instance: { name }, lastLine }, range);
     }
-    if (asked !== undefined && read.given.url !== undefined) {
-      const target = redirectTargetOf(asked, read.given.url);
+    if (asked !== undefined && read.checkContext.url !== undefined) {
+      const target = redirectTargetOf(asked, read.checkContext.url);
       // Store only a digest, because the URL's path may contain a secret that cannot be recognized.
       const instance = { name, value: target ? createHash('sha256').update(target).digest('hex').slice(0, 12) : NONE };
       const value = target ? REDIRECTED : NONE;
-      this.add({ kind: 'redirect', subject, value, instance, target: withoutSecrets(read.given.url) });
+      this.add({ kind: 'redirect', subject, value, instance, target: withoutSecrets(read.checkContext.url) });
     }
     const hasList = [...this.plans.values()].some((plan) => plan.kind === 'list' || isMany(plan));
     if (hasList && !config.next) {
@@ -178,13 +178,13 @@ class PageObserver {
     };
     for (const field of fields) {
       if (field.kind !== 'value') this.observeList(scope, field, take);
-      else for (const { range } of sourcesOf(field)) for (const piece of take(range)) this.read.add(piece);
+      else for (const { range } of sourceItemsOf(field)) for (const piece of take(range)) this.read.add(piece);
     }
     const unread = joinPieces(
       scope.pieces.filter((piece) => !taken.has(piece)),
       this.page.document.source,
     );
-    if (unread) this.gathered.unread.set(scope.path, (this.gathered.unread.get(scope.path) ?? '') + detached(unread));
+    if (unread) this.gathered.unread.set(scope.path, (this.gathered.unread.get(scope.path) ?? '') + copyString(unread));
     for (const field of fields) if (field.kind === 'value') this.observeValue(scope, field, unread);
   }
 
@@ -228,7 +228,7 @@ class PageObserver {
       if (text.length > MAX_WRITTEN_LENGTH) return;
       const echoes = occurrencesOf(text, unread).length;
       if (echoes === 0 && text === item.value) return;
-      const entry = { text: detached(text), ...(echoes > 0 && { echoes }) };
+      const entry = { text: copyString(text), ...(echoes > 0 && { echoes }) };
       this.gathered.written.set(field.many ? `${path}[${index}]` : path, entry);
     });
   }
@@ -240,7 +240,7 @@ class PageObserver {
     return mayBeAbsent(plan) || plan.rule.includes('.either[') || [...this.plans.values()].some(isInOptional);
   }
 
-  private observeLookalikes(plan: ListPlan, { path: subject, owners, records: traces }: ListSeen): void {
+  private observeLookalikes(plan: ListPlan, { path: subject, owners, records: traces }: ObservedList): void {
     // A contract that allows `unmatched-sibling` already accepts entries that the list does not match.
     if ([...this.config.allow, ...plan.allow].includes('unmatched-sibling')) return;
     if (plan.source.kind !== 'each' && plan.source.kind !== 'table') return;
@@ -252,16 +252,16 @@ class PageObserver {
     });
     const ranges = [...traces.map(({ range }) => range), ...this.filteredRanges(plan)];
     const taken = new Set(ranges.flatMap((range) => piecesIn(this.pieces, range)));
-    const free = this.pieces.filter((piece) => !taken.has(piece) && !this.read.has(piece));
+    const unreadPieces = this.pieces.filter((piece) => !taken.has(piece) && !this.read.has(piece));
     const add = (kind: Trait['kind'], found: readonly Lookalike[], needsNoBaseline = false): void => {
       this.add({ kind, subject, value: NONE }, undefined, plan);
       for (const { element, markup, text } of found)
-        this.add({ kind, subject, value: markup, text: detached(text), needsNoBaseline }, startTagOf(element), plan);
+        this.add({ kind, subject, value: markup, text: copyString(text), needsNoBaseline }, startTagOf(element), plan);
     };
     const ownerElements = owners.flatMap(({ start }) => elements.get(start) ?? []);
-    const list = { extraction: this.scratchExtraction(), plan, owners: ownerElements, records, free };
+    const list = { extraction: this.scratchExtraction(), plan, owners: ownerElements, records, unreadPieces };
     if (hasFilter(plan) && plan.isNested) add('lookalike', []);
-    else if (traces[0]) add('lookalike', [...lookalikesOf(list), ...filteredByAddress(list)]);
+    else if (traces[0]) add('lookalike', [...lookalikesOf(list), ...excludedByHrefFilter(list)]);
     else {
       // Errors are ignored: if this extra search exceeds a limit, the contract is not at fault.
       const { whole = [], partial = [] } = attempt(() => readableEntries(list)) ?? {};
@@ -272,7 +272,7 @@ class PageObserver {
 
   /** For a list with a filter, returns the ranges of all the elements that its selector matches before filtering. */
   private filteredRanges(plan: ListPlan): Range[] {
-    if (!hasFilter(plan) || !showsFiltered(plan) || !('selector' in plan.source)) return [];
+    if (!hasFilter(plan) || !canLocateFilteredRecords(plan) || !('selector' in plan.source)) return [];
     const { value, rule } = plan.source.selector;
     return selectAll(this.page.document, value, rule).map(rangeOf);
   }
@@ -287,7 +287,7 @@ class PageObserver {
     const { place, isFirst } = this.visit;
     // Only the first page is kept, so a range in any other page could not be displayed.
     const own = { ...(plan && { rule: plan.rule }), ...(range && isFirst && { range }) };
-    this.gathered.traits.push({ ...trait, value: detached(trait.value), place: { ...own, ...place } });
+    this.gathered.traits.push({ ...trait, value: copyString(trait.value), place: { ...own, ...place } });
   }
 }
 
@@ -298,7 +298,7 @@ export function hasFilter(plan: ListPlan): boolean {
 }
 
 /** True if the records that the list's filter drops can be distinguished from the page's unread text. */
-export function showsFiltered({ isNested, source }: ListPlan): boolean {
+export function canLocateFilteredRecords({ isNested, source }: ListPlan): boolean {
   return !isNested && (source.kind === 'each' || source.kind === 'table');
 }
 
@@ -337,7 +337,7 @@ function lastOffsetIn(traces: readonly Trace[]): number {
   return Math.max(0, ...starts);
 }
 
-function endingOf(document: Document, lastRead: number): (typeof ENDINGS)[number] {
+function pageEndingOf(document: Document, lastRead: number): (typeof PAGE_ENDINGS)[number] {
   const { source, elements } = document;
   // An end tag inside a script or an attribute, or before the last value, belongs to an embedded document.
   const endTag = [...source.matchAll(/<\/(?:html|body)\s*>/gi)].at(-1)?.index ?? -1;

@@ -22,8 +22,8 @@ const JSON_SCALAR = /("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*)(\s*:)?/g;
 
 /** Returns the page's pieces in source order. */
 export function piecesOf(page: PageText, config: Config): Piece[] {
-  if (config.input.format === 'json') return scalarsIn(page.document.source);
-  return [...textsOf(page), ...attributesOf(page, config)].toSorted((a, b) => a.start - b.start);
+  if (config.input.format === 'json') return jsonPiecesIn(page.document.source);
+  return [...textPiecesOf(page), ...attributePiecesOf(page, config)].toSorted((a, b) => a.start - b.start);
 }
 
 /** Returns the pieces that overlap a range. `pieces` must be in source order. */
@@ -38,7 +38,7 @@ export function piecesIn(pieces: readonly Piece[], { start, end }: Range): Piece
   return pieces.slice(low, high);
 }
 
-function textsOf({ document, rules }: PageText): Piece[] {
+function textPiecesOf({ document, rules }: PageText): Piece[] {
   const pieces: Piece[] = [];
   for (let node = document.first; node;) {
     const isUnseen = node.kind === 'element' && (rules.skipRule(node) !== undefined || concealerOf(node) !== undefined);
@@ -49,7 +49,7 @@ function textsOf({ document, rules }: PageText): Piece[] {
   return pieces;
 }
 
-function attributesOf(page: PageText, { fields }: Config): Piece[] {
+function attributePiecesOf(page: PageText, { fields }: Config): Piece[] {
   const names = new Set(allFields(fields).flatMap(attributesReadBy));
   return [...names].flatMap((name) =>
     page.document.elements.flatMap((element): Piece | [] => {
@@ -62,7 +62,7 @@ function attributesOf(page: PageText, { fields }: Config): Piece[] {
   );
 }
 
-function scalarsIn(source: string): Piece[] {
+function jsonPiecesIn(source: string): Piece[] {
   return [...source.matchAll(JSON_SCALAR)].flatMap(({ 1: token = '', 2: colon, index }): Piece | [] => {
     if (colon) return [];
     const text = token.startsWith('"') ? (attempt(() => JSON.parse(token) as string) ?? token) : token;

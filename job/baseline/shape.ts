@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import { computationsOf, usedFields } from '../../core/contract/field-expressions';
 import { type Definition, definitionsOf, type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
-import { isWithin } from '../../core/contract/rule-path';
+import { isWithinRule } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { keyNamesOf, watchedIn } from '../flat-fields';
 
@@ -41,33 +41,34 @@ export function contractShapeOf(config: Config): Shape {
 
 /** True if a group or list stands for a followed page, as created by `resultFields` from a `follow`. */
 export function isFollowed(field: FieldPlan): boolean {
-  return fieldsIn(field).some(({ rule }) => rule === field.rule || !isWithin(rule, field.rule));
+  return fieldsIn(field).some(({ rule }) => rule === field.rule || !isWithinRule(rule, field.rule));
 }
 
 function shapesOf(
   fields: readonly FieldPlan[],
   watched: readonly FieldPlan[],
   prefix: string,
-  around: readonly unknown[],
+  enclosingGroups: readonly unknown[],
 ): [string, FieldShape][] {
   return fields.flatMap((field): [string, FieldShape][] => {
     const path = prefix + field.name;
     const watchedPart = watched.find(({ name }) => name === field.name);
-    const inside = (groups: readonly unknown[]): [string, FieldShape][] =>
+    const innerShapes = (groups: readonly unknown[]): [string, FieldShape][] =>
       shapesOf(fieldsIn(field), watchedPart ? fieldsIn(watchedPart) : [], `${path}.`, groups);
     const definitions = definitionsOf(field);
     const kind = shapeOf(field)?.kind;
-    if (kind === 'group') return inside(narrowsScope(field) ? [...around, definitions.map(sourceOf)] : around);
+    if (kind === 'group')
+      return innerShapes(narrowsScope(field) ? [...enclosingGroups, definitions.map(sourceOf)] : enclosingGroups);
     const key = keyNamesOf(field);
     const inputNames = definitions.flatMap(computationsOf).flatMap((computation) => usedFields(computation));
     const inputs = fields.filter(({ name }) => name !== field.name && inputNames.includes(name));
     const shape: FieldShape = {
       source: digestOf(definitions.map(sourceOf)),
-      reading: digestOf([around, definitions.map(readingOf), ...inputs]),
+      reading: digestOf([enclosingGroups, definitions.map(conversionOf), ...inputs]),
       ...(key.length > 0 && { key }),
       ...(!watchedPart && { isUnwatched: true }),
     };
-    return [[path, shape], ...(kind === 'list' ? inside([]) : [])];
+    return [[path, shape], ...(kind === 'list' ? innerShapes([]) : [])];
   });
 }
 
@@ -87,7 +88,7 @@ function sourceOf(field: Definition): unknown {
   return [source, columns, labels, preceding, document, field.kind === 'list' ? field.within : field.pick];
 }
 
-function readingOf(field: Definition): unknown {
+function conversionOf(field: Definition): unknown {
   if (field.kind === 'list') return [field.where, field.filter, field.isUnique];
   if (field.kind === 'group') return field.fields;
   return [field.steps, field.isGlobal, field.type, field.many !== undefined, field.isUnique, field.fallback];

@@ -5,11 +5,11 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Fields, FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
 import { asRecords, flatFieldsOf, hasValue, isDerived, isRecord, keyNamesOf, valueIn } from '../flat-fields';
-import { isReplaced, pairRecords } from './changes';
+import { isMostlyReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
-import type { BaselineProblem } from './objection';
-import { hasFilter, MAX_WATCHED_VALUES, type Observed, showsFiltered, withoutIndices } from './observe';
+import type { BaselineProblem } from './problem';
+import { hasFilter, MAX_WATCHED_VALUES, type Observations, canLocateFilteredRecords, withoutIndices } from './observe';
 import { occurrencesOf } from './pieces';
 
 /** The maximum number of a list's removed records that are searched for. Each costs a search of the page. */
@@ -24,7 +24,7 @@ const MIN_LONE_LENGTH = 4;
 const MIN_SHORT_RECORDS = 3;
 
 /** One object of fields in the baseline and in this run, with its path in each result. */
-interface Pair {
+interface FieldsPair {
   before: Fields;
   after: Fields;
   beforePath: string;
@@ -33,7 +33,7 @@ interface Pair {
   unread: string;
 }
 
-type Unread = Extract<BaselineProblem, { code: 'unread-record' | 'unread-value' }>;
+type UnreadProblem = Extract<BaselineProblem, { code: 'unread-record' | 'unread-value' }>;
 
 /**
  * Returns the `unread-record` and `unread-value` problems. Without `observed`, the result's text is searched instead of
@@ -43,9 +43,9 @@ export function unreadLossesBetween(
   previous: Baseline,
   current: Baseline,
   contract: Contract,
-  observed: Observed | undefined,
+  observed: Observations | undefined,
 ): BaselineProblem[] {
-  return new Search(previous, current, observed, new Set(followedPathsOf(contract))).run(resultFields(contract));
+  return new UnreadSearch(previous, current, observed, new Set(followedPathsOf(contract))).run(resultFields(contract));
 }
 
 /** Returns the paths in the result at which followed pages appear. */
@@ -58,30 +58,30 @@ function followedPathsOf(contract: Contract, fields: readonly FieldPlan[] = cont
   });
 }
 
-class Search {
-  private readonly found = new Map<string, Unread>();
+class UnreadSearch {
+  private readonly found = new Map<string, UnreadProblem>();
   private readonly texts: { before: string; after: string };
 
   constructor(
     private readonly previous: Baseline,
     private readonly current: Baseline,
-    private readonly observed: Observed | undefined,
-    private readonly followed: ReadonlySet<string>,
+    private readonly observed: Observations | undefined,
+    private readonly followedPaths: ReadonlySet<string>,
   ) {
     this.texts = { before: normalizeLine(previous.text.join(' ')), after: normalizeLine(current.text.join(' ')) };
   }
 
   run(fields: readonly FieldPlan[]): BaselineProblem[] {
     const [before, after] = [this.previous.fields, this.current.fields];
-    this.searchFields(fields, { before, after, beforePath: '', afterPath: '', unread: this.unreadAt('') ?? '' });
+    this.searchFields(fields, { before, after, beforePath: '', afterPath: '', unread: this.unreadTextAt('') ?? '' });
     return [...this.found.values()];
   }
 
-  private unreadAt(path: string): string | undefined {
+  private unreadTextAt(path: string): string | undefined {
     return this.observed ? this.observed.unread.get(path) : path === '' ? this.texts.after : undefined;
   }
 
-  private searchFields(fields: readonly FieldPlan[], pair: Pair): void {
+  private searchFields(fields: readonly FieldPlan[], pair: FieldsPair): void {
     for (const { name, field, shape } of flatFieldsOf(fields, () => false)) {
       if (isDerived(field)) continue;
       const [before, after] = [valueIn(pair.before, name), valueIn(pair.after, name)];
@@ -91,17 +91,17 @@ class Search {
       else if (shape?.kind !== 'group') this.searchValues(field, before, after, { ...pair, ...paths });
       else if (isRecord(before)) {
         // A followed page has its own unread text, which is empty if the page is gone.
-        const isFollowed = this.followed.has(withoutIndices(paths.afterPath));
-        const unread = isFollowed ? (this.unreadAt(paths.afterPath) ?? '') : pair.unread;
+        const isFollowed = this.followedPaths.has(withoutIndices(paths.afterPath));
+        const unread = isFollowed ? (this.unreadTextAt(paths.afterPath) ?? '') : pair.unread;
         this.searchFields(fieldsIn(field), { before, after: isRecord(after) ? after : {}, ...paths, unread });
       }
     }
   }
 
-  private searchValues(field: FieldPlan, before: FieldValue, after: FieldValue, pair: Pair): void {
+  private searchValues(field: FieldPlan, before: FieldValue, after: FieldValue, pair: FieldsPair): void {
     if (!hasValue(field, before) || (!Array.isArray(before) && hasValue(field, after))) return;
     // If most values were replaced, the page has new content, in which an old value may occur by chance.
-    if (isReplaced(before, after)) return;
+    if (isMostlyReplaced(before, after)) return;
     const kept = new Set([after].flat().map((value) => JSON.stringify(value)));
     for (const [index, value] of [before].flat().slice(0, MAX_WATCHED_VALUES).entries()) {
       if (kept.has(JSON.stringify(value))) continue;
@@ -113,20 +113,20 @@ class Search {
       const text = written?.text ?? termOf(value);
       if (!text || occurrencesOf(text, pair.unread).length <= (written?.echoes ?? 0)) continue;
       // Without evidence from both runs, the match may be an unrelated occurrence, so compare counts in the whole text.
-      if ((evidence?.written && this.observed) || this.isAsFrequent(text))
+      if ((evidence?.written && this.observed) || this.isStillAsFrequent(text))
         this.report('unread-value', field, pair, text);
     }
   }
 
-  private searchList(list: FieldPlan, before: Fields[], after: Fields[], pair: Pair): void {
+  private searchList(list: FieldPlan, before: Fields[], after: Fields[], pair: FieldsPair): void {
     const { pairs, removed } = pairRecords(before, after, list);
     for (const [from, to] of pairs) {
       const [beforePath, afterPath] = [`${pair.beforePath}[${from}]`, `${pair.afterPath}[${to}]`];
-      const unread = this.unreadAt(afterPath) ?? '';
+      const unread = this.unreadTextAt(afterPath) ?? '';
       this.searchFields(fieldsIn(list), { before: before[from]!, after: after[to]!, beforePath, afterPath, unread });
     }
     const mayBeFiltered = listsAmong(definitionsOf(list)).some(
-      (plan) => hasFilter(plan) && !(this.observed && showsFiltered(plan)),
+      (plan) => hasFilter(plan) && !(this.observed && canLocateFilteredRecords(plan)),
     );
     // Without `observed`, the text includes the records that were read. A changed record in a list without a key counts
     // as removed, and would be found there.
@@ -153,15 +153,15 @@ class Search {
     if (!isFound) return false;
     // If a sidebar repeats a record that has really left the list, the text now has one occurrence fewer.
     const knownTerm = terms.find((term) => this.texts.before.includes(term));
-    return knownTerm === undefined ? this.observed !== undefined : this.isAsFrequent(knownTerm);
+    return knownTerm === undefined ? this.observed !== undefined : this.isStillAsFrequent(knownTerm);
   }
 
-  private isAsFrequent(term: string): boolean {
+  private isStillAsFrequent(term: string): boolean {
     const before = occurrencesOf(term, this.texts.before).length;
     return before > 0 && occurrencesOf(term, this.texts.after).length >= before;
   }
 
-  private report(code: Unread['code'], plan: FieldPlan, { afterPath }: Pair, text: string): void {
+  private report(code: UnreadProblem['code'], plan: FieldPlan, { afterPath }: FieldsPair, text: string): void {
     if (plan.allow.includes(code)) return;
     const field = withoutIndices(afterPath);
     const known = this.found.get(field);

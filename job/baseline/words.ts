@@ -7,10 +7,12 @@ const WORD = /\d(?:[\d.,]*\d)?|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Th
 export function wordsOf(value: FieldValue): string[] {
   if (value === null) return [];
   if (typeof value === 'object') return Object.values(value).flatMap(wordsOf);
-  return (String(value).toLowerCase().match(WORD) ?? []).map((word) => (/^\d/.test(word) ? plainNumber(word) : word));
+  return (String(value).toLowerCase().match(WORD) ?? []).map((word) =>
+    /^\d/.test(word) ? normalizeNumber(word) : word,
+  );
 }
 
-function plainNumber(written: string): string {
+function normalizeNumber(written: string): string {
   const [, whole = written, decimals = ''] = /^(.*)[.,](\d\d?)$/.exec(written) ?? [];
   const fraction = decimals.replace(/0+$/, '');
   return whole.replace(/[.,]/g, '').replace(/^0+(?=\d)/, '') + (fraction && `.${fraction}`);

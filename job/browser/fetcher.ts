@@ -18,7 +18,7 @@ import { passes } from '../../core/status';
 import type { Cookies } from '../download/cookies';
 import type { Fetcher } from '../download/request';
 import { DownloadFailure } from '../page-bytes';
-import type { Browser, DrawnPage, RenderTask, Profile, ContractCheck } from './driver/types';
+import type { Browser, DrawnPage, RenderTask, Profile, ContractReading } from './driver/types';
 import { loadDriver } from './packed-driver';
 
 const CONTENT_TYPE = 'text/html; charset=utf-8';
@@ -27,7 +27,7 @@ const MARGIN_MS = 1000;
 /** The lowest size limit for scripts and data, which may be larger than the contract's limit for the page. */
 const MIN_RESOURCE_BYTES = 64 * 1024 * 1024;
 /** The browser sets these headers for each request, so they are not copied from the document's request. */
-const PAGES_OWN_HEADERS = new Set(['accept', 'content-type', 'cookie', 'origin', 'referer']);
+const PER_REQUEST_HEADERS = new Set(['accept', 'content-type', 'cookie', 'origin', 'referer']);
 
 const localNetworks = lazy(() => {
   const list = new BlockList();
@@ -81,18 +81,19 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
   const { drawing, profile, cookies, start } = context;
   const { allow, origins, request: written } = drawing.contract.config;
   const ignored = typeof written.browser === 'object' ? [written.browser.ignore].flat() : [];
-  const isNamed = (from: string, url: string): boolean =>
+  const isAllowedOrigin = (from: string, url: string): boolean =>
     [from, origins].flat().some((own) => maySendHeadersTo(own, url));
   return async (request, limits) => {
     const document = await getDocument(request, limits);
     if (document.status < 200 || document.status > 203) return document;
     const { href: url, origin } = Object.assign(new URL(document.url ?? request.url), { username: '', password: '' });
-    const fills = drawing.steps.some(({ kind }) => kind === 'fill');
-    if (fills && !isNamed(start, url)) throw new DownloadFailure('other-origin', { via: 'redirect', origin });
+    const hasFillStep = drawing.steps.some(({ kind }) => kind === 'fill');
+    if (hasFillStep && !isAllowedOrigin(start, url))
+      throw new DownloadFailure('other-origin', { via: 'redirect', origin });
     const done = new AbortController();
     const input = { ...limits.input, maxBytes: Math.max(limits.input.maxBytes, MIN_RESOURCE_BYTES) };
     const pages: DrawnPage[] = [];
-    let present = drawing;
+    let currentDrawing = drawing;
     const task: RenderTask = {
       url,
       document,
@@ -100,33 +101,36 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
       userAgent: context.publicHeaders['user-agent'],
       cookies: cookies.all(),
       async send(own) {
-        if (!isNamed(url, own.url) && (await isLocal(own.url)) && !(await isLocal(url)))
+        if (!isAllowedOrigin(url, own.url) && (await isLocal(own.url)) && !(await isLocal(url)))
           return { problem: 'it leads into the local network, and is not in "origins"' };
         const headers = headersFor(own, { ...request, url }, context.publicHeaders);
         return send({ ...own, headers }, { ...limits, input, signal: done.signal }).catch((error: unknown) => ({
           problem: error instanceof Refusal ? error.message.replace(/\.$/, '') : 'it could not be sent',
         }));
       },
-      mayNavigateTo: (address) => isNamed(url, address),
+      mayNavigateTo: (address) => isAllowedOrigin(url, address),
       isIgnored: (address) => ignored.some((prefix) => address.startsWith(new URL(prefix, url).href)),
       allows: (code) => allow.includes(code),
-      read: (html, address) => readingOf(html, address, present),
-      turn(page) {
-        present = { ...(pages[0] ? present : withTopOf(page, drawing)), pageNumber: (present.pageNumber ?? 1) + 1 };
+      read: (html, address) => readingOf(html, address, currentDrawing),
+      addPage(page) {
+        currentDrawing = {
+          ...(pages[0] ? currentDrawing : withTopVariable(page, drawing)),
+          pageNumber: (currentDrawing.pageNumber ?? 1) + 1,
+        };
         pages.push(page);
-        limits.renew();
+        limits.restartTimeout();
       },
       restart() {
-        [pages.length, present] = [0, drawing];
-        limits.renew();
+        [pages.length, currentDrawing] = [0, drawing];
+        limits.restartTimeout();
       },
-      leftMs: () => limits.leftMs() - MARGIN_MS,
+      remainingMs: () => limits.remainingMs() - MARGIN_MS,
       signal: limits.signal,
     };
     const drawn = await profile.draw(task).finally(() => done.abort());
     cookies.update(task.cookies, drawn.cookies);
     if ('failure' in drawn) throw failureOf(drawn.failure);
-    const [first, ...turned] = [...pages, drawn].map((page) => {
+    const [first, ...clickedPages] = [...pages, drawn].map((page) => {
       const hasNext = page !== drawn || drawn.hasMore;
       const bytes = Buffer.from(hasNext ? page.html.replace('\n<html', `$& ${HAS_NEXT_ATTRIBUTE}`) : page.html);
       checkSize(bytes.length, limits.input);
@@ -139,7 +143,7 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
       body: first!.bytes,
       url: first!.url,
       dataAddress: (pages[0] ?? drawn).dataAddress,
-      turned,
+      clickedPages,
     };
   };
 }
@@ -150,11 +154,12 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
  */
 function headersFor({ url, headers }: Request, page: Request, publicHeaders: Headers): Headers {
   const isOwn = maySendHeadersTo(page.url, url);
-  const added = Object.entries(isOwn ? page.headers : publicHeaders).filter(([name]) => !PAGES_OWN_HEADERS.has(name));
-  const kept = headers.cookie?.split(/;\s*/) ?? [];
-  const given = (isOwn && page.headers.cookie?.split(/;\s*/)) || [];
-  const isNew = (pair: string): boolean => !kept.some((other) => other.startsWith(`${pair.split('=', 1)[0]}=`));
-  const cookie = [...given.filter(isNew), ...kept].join('; ');
+  const added = Object.entries(isOwn ? page.headers : publicHeaders).filter(([name]) => !PER_REQUEST_HEADERS.has(name));
+  const browserCookies = headers.cookie?.split(/;\s*/) ?? [];
+  const documentCookies = (isOwn && page.headers.cookie?.split(/;\s*/)) || [];
+  const isNew = (pair: string): boolean =>
+    !browserCookies.some((other) => other.startsWith(`${pair.split('=', 1)[0]}=`));
+  const cookie = [...documentCookies.filter(isNew), ...browserCookies].join('; ');
   // An Authorization header that the page's script sets takes precedence over the one sent for the document.
   const { authorization } = headers;
   return {
@@ -170,17 +175,17 @@ function analysisOf(html: string, url: string, { contract, now, pageNumber }: Dr
 }
 
 /** Adds the first page's fields as the variable `top`, for the expressions on later pages. */
-function withTopOf({ html, url }: DrawnPage, drawing: Drawing): Drawing {
+function withTopVariable({ html, url }: DrawnPage, drawing: Drawing): Drawing {
   const top = topForLaterPages(drawing.contract.config, fieldsOf(analysisOf(html, url, drawing).trace ?? []));
   return top ? { ...drawing, contract: withVariables(drawing.contract, { top }) } : drawing;
 }
 
-function readingOf(html: string, url: string, drawing: Drawing): ContractCheck {
+function readingOf(html: string, url: string, drawing: Drawing): ContractReading {
   const { result } = analysisOf(html, url, drawing);
   const { text, fields } = contentOf(result);
   const hasFields = drawing.contract.config.fields.length > 0;
   return {
-    holds: passes(result.status),
+    passes: passes(result.status),
     content: hasFields ? JSON.stringify(fields) : text,
     records: recordsIn(fields),
     values: hasFields ? valuesIn(fields) : text.split('\n'),

@@ -19,7 +19,7 @@ export const DRIVER_MARK = ['', '//# browser-driver', ''].join(String.fromCodePo
  * Splits a runtime file into its code and its driver. `driver` starts with the mark, and is empty if there is no
  * driver.
  */
-export function withoutDriver(runtime: Buffer): { runtime: Buffer; driver: Buffer } {
+export function splitRuntime(runtime: Buffer): { runtime: Buffer; driver: Buffer } {
   const at = runtime.lastIndexOf(DRIVER_MARK);
   const end = at < 0 ? runtime.length : at;
   return { runtime: runtime.subarray(0, end), driver: runtime.subarray(end) };
@@ -27,7 +27,7 @@ export function withoutDriver(runtime: Buffer): { runtime: Buffer; driver: Buffe
 
 /** Returns the compressed driver, or undefined in a runtime that was exported without the driver. */
 export function packedDriver(): Buffer | undefined {
-  const { driver } = withoutDriver(readFileSync(__filename));
+  const { driver } = splitRuntime(readFileSync(__filename));
   return driver.length > 0 ? driver : readIfPresent(join(__dirname, DRIVER_FILE));
 }
 

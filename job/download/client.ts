@@ -1,9 +1,9 @@
 // The download client that all the jobs of a run share. It paces requests, keeps cookies, and downloads no page twice.
 import { randomUUID } from 'node:crypto';
-import { allLinked, type Contract, hasLinks, usesBrowser } from '../../core/contract/contract';
-import { hasAddressList, hasPreparation } from '../../core/contract/pages';
+import { allLinkedContracts, type Contract, hasLinks, usesBrowser } from '../../core/contract/contract';
+import { hasUrlList, hasPreliminaryRequest } from '../../core/contract/pages';
 import { literalTexts } from '../../core/contract/request-plan';
-import { isWithin } from '../../core/contract/rule-path';
+import { isWithinRule } from '../../core/contract/rule-path';
 import { attempt, UserError } from '../../core/errors';
 import type { Headers } from '../../core/requests/request';
 import type { Profile } from '../browser/driver/types';
@@ -18,12 +18,12 @@ import { type Download, download, downloadKeyOf, type PageRequest } from './down
 import { fetcherFor, pageFetcherFor } from './fetchers';
 import { networkSettings } from './network-settings';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions, type FetchOptions } from './options';
-import { type Requester, Origins } from './origins';
+import { type Requester, OriginLimiters } from './origins';
 import { PageCache } from './page-cache';
 import { PageStore } from './page-store';
 import { proxyFor } from './proxy';
 import { checkedHeaders, type Fetcher } from './request';
-import { type Outcome, Session } from './session';
+import { type DownloadOutcome, Session } from './session';
 
 const MAX_RETRIES = 10;
 const MAX_DELAY_SECONDS = 3600;
@@ -41,7 +41,7 @@ interface Visitor {
 
 export class Client {
   private downloads = new SharedDownloads();
-  private readonly origins = new Origins();
+  private readonly origins = new OriginLimiters();
   private readonly visitors = new Map<string, Visitor>();
   private readonly browser = new SharedBrowser();
   private readonly headers: Headers;
@@ -61,19 +61,21 @@ export class Client {
   open(contract: Contract, now: string, typedAddress?: string, cacheFolder?: string): Session {
     const variables = new Variables(this.options.env);
     // The shell may have expanded a secret variable into an argument, so those values must be redacted too.
-    variables.noteIn([typedAddress, ...Object.values(this.headers)].join(' '));
-    const contracts = [contract, ...allLinked(contract).map((file) => file.contract)];
+    variables.addSecretsFoundIn([typedAddress, ...Object.values(this.headers)].join(' '));
+    const contracts = [contract, ...allLinkedContracts(contract).map((file) => file.contract)];
     const before = contracts.flatMap((each) => each.before ?? []).map((file) => file.contract.sha256);
     for (const each of contracts) {
       converterFor(each.config.input, this.options);
       const usesUrl = each === contract ? typedAddress === undefined : before.includes(each.sha256);
-      const texts = literalTexts(each.config).filter(({ rule }) => usesUrl || !isWithin(rule, 'url'));
+      const texts = literalTexts(each.config).filter(({ rule }) => usesUrl || !isWithinRule(rule, 'url'));
       for (const { value, rule } of texts) variables.fill(value, rule);
     }
     const isStateful =
-      usesBrowser(contract) || contracts.some(({ config }) => hasPreparation(config) || config.next?.submit);
-    const isAlone = isStateful || (typedAddress === undefined && hasAddressList(contract.config));
-    let visitor: Visitor | undefined = isAlone ? { id: randomUUID(), cookies: new Cookies(), isStateful } : undefined;
+      usesBrowser(contract) || contracts.some(({ config }) => hasPreliminaryRequest(config) || config.next?.submit);
+    const needsOwnVisitor = isStateful || (typedAddress === undefined && hasUrlList(contract.config));
+    let visitor: Visitor | undefined = needsOwnVisitor
+      ? { id: randomUUID(), cookies: new Cookies(), isStateful }
+      : undefined;
     return new Session({
       contract,
       now,
@@ -91,7 +93,7 @@ export class Client {
   }
 
   /** Discards all downloaded pages, forgets the downloads in progress, and releases the browser. */
-  forget(): void {
+  reset(): void {
     this.downloads.store.clear();
     this.downloads = new SharedDownloads();
     this.browser.release();
@@ -104,27 +106,27 @@ export class Client {
     return this.visitors.get(id)!;
   }
 
-  private async get(wanted: PageRequest, visitor: Visitor, requester: Requester): Promise<Outcome> {
+  private async get(wanted: PageRequest, visitor: Visitor, requester: Requester): Promise<DownloadOutcome> {
     const { cookies, isStateful } = visitor;
     // After a form or a log-in, the server may respond differently to the same request. A new ID prevents reuse.
     if (isStateful && wanted.request.inputs) visitor.id = randomUUID();
     // A page that was downloaded without cookies is the same for every contract.
     const isShared = (): boolean => cookies.isEmpty && !isStateful;
-    const shared = downloadKeyOf(wanted);
-    const own = shared + visitor.id;
-    const currentKey = (): string => (isShared() ? shared : own);
+    const sharedKey = downloadKeyOf(wanted);
+    const ownKey = sharedKey + visitor.id;
+    const currentKey = (): string => (isShared() ? sharedKey : ownKey);
     while (this.downloads.inFlight.has(currentKey())) await this.downloads.inFlight.get(currentKey());
     const { store, inFlight, timedOut } = this.downloads;
-    if (isShared()) store.alias(own, shared);
+    if (isShared()) store.alias(ownKey, sharedKey);
     const key = currentKey();
-    const known = store.get(own) ?? timedOut.get(key);
+    const known = store.get(ownKey) ?? timedOut.get(key);
     if (known) return known;
     const downloading = this.download(wanted, visitor, requester).then((outcome) => {
       if ('failure' in outcome) {
         if (outcome.failure.code === 'timeout') timedOut.set(key, outcome);
       } else if (store === this.downloads.store) {
-        store.set(own, outcome);
-        if (isShared()) store.alias(shared, own);
+        store.set(ownKey, outcome);
+        if (isShared()) store.alias(sharedKey, ownKey);
       }
       return outcome;
     });
@@ -134,31 +136,31 @@ export class Client {
     return downloading;
   }
 
-  private async download(wanted: PageRequest, visitor: Visitor, requester: Requester): Promise<Outcome> {
+  private async download(wanted: PageRequest, visitor: Visitor, requester: Requester): Promise<DownloadOutcome> {
     const { cookies } = visitor;
     const { drawing, publicHeaders } = wanted;
     const start = wanted.request.url;
     const { proxyAuthorization: authorization } = networkSettings();
-    const issued = [
+    const issuedSecrets = [
       ...secretsInAddress(attempt(() => proxyFor(new URL(start)))?.href ?? ''),
       ...secretsInHeaders(authorization ? { authorization } : {}),
     ];
     const keyOf = (url: string): string => downloadKeyOf({ ...wanted, request: { ...wanted.request, url } });
-    const withCookies = cookies.around(wanted.cache?.around(this.fetch, keyOf) ?? this.fetch, (name, value) =>
-      issued.push(...cookieSecrets(name, value, start)),
+    const withCookies = cookies.wrap(wanted.cache?.wrap(this.fetch, keyOf) ?? this.fetch, (name, value) =>
+      issuedSecrets.push(...cookieSecrets(name, value, start)),
     );
     const getDocument: Fetcher = (request, limits) => {
-      if (request.url !== start) issued.push(...secretsInAddress(request.url));
+      if (request.url !== start) issuedSecrets.push(...secretsInAddress(request.url));
       return withCookies(request, limits);
     };
     // A page's own requests may carry tokens that the page then displays, so those are collected as secrets too.
     const send: Fetcher = (request, limits) => {
       const { authorization = '' } = request.headers;
-      issued.push(...secretsInHeaders({ authorization }));
+      issuedSecrets.push(...secretsInHeaders({ authorization }));
       return this.fetch(request, limits);
     };
-    const allIssued = (): Outcome['issued'] => [
-      ...issued,
+    const allIssued = (): DownloadOutcome['issued'] => [
+      ...issuedSecrets,
       ...(drawing ? cookies.all() : []).flatMap(({ name, value }) => cookieSecrets(name, value, start)),
     ];
     try {
@@ -176,9 +178,9 @@ export class Client {
 
 /** The downloads that the jobs of a run share: finished, in progress and timed out. */
 class SharedDownloads {
-  readonly store = new PageStore<Download & Pick<Outcome, 'issued'>>();
+  readonly store = new PageStore<Download & Pick<DownloadOutcome, 'issued'>>();
   readonly inFlight = new Map<string, Promise<void>>();
-  readonly timedOut = new Map<string, Outcome>();
+  readonly timedOut = new Map<string, DownloadOutcome>();
 }
 
 function checkLimits({

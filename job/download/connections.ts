@@ -31,10 +31,10 @@ type Target = ConnectOptions & { host: string; port: number };
 
 const pools = new Map<string, HttpAgent>();
 
-export function agentFor({ protocol }: URL, proxy: URL | undefined, reuses: boolean): HttpAgent {
-  const key = `${protocol} ${proxy?.href} ${reuses}`;
+export function agentFor({ protocol }: URL, proxy: URL | undefined, keepAlive: boolean): HttpAgent {
+  const key = `${protocol} ${proxy?.href} ${keepAlive}`;
   const isSecure = protocol === 'https:';
-  const options = reuses ? { keepAlive: true, timeout: IDLE_MS } : {};
+  const options = keepAlive ? { keepAlive: true, timeout: IDLE_MS } : {};
   if (!pools.has(key)) pools.set(key, proxy ? proxyAgent(proxy, isSecure, options) : directAgent(isSecure, options));
   return pools.get(key)!;
 }

@@ -44,9 +44,9 @@ export class Cookies {
   /**
    * Replaces the cookies that were passed to a browser (`previous`) with those that it has after rendering (`current`).
    */
-  update(given: readonly Cookie[], kept: readonly Cookie[]): void {
-    for (const { domain, path, name } of given) this.jar?.store.removeCookie(domain, path, name, () => {});
-    for (const { name: key, isHostOnly: hostOnly, sameSite, ...rest } of kept) {
+  update(previous: readonly Cookie[], current: readonly Cookie[]): void {
+    for (const { domain, path, name } of previous) this.jar?.store.removeCookie(domain, path, name, () => {});
+    for (const { name: key, isHostOnly: hostOnly, sameSite, ...rest } of current) {
       const { Cookie, CookieJar } = require('tough-cookie') as typeof ToughCookie;
       const cookie = new Cookie({ ...rest, key, hostOnly, sameSite: sameSite?.toLowerCase() });
       (this.jar ??= new CookieJar()).store.putCookie(cookie, () => {});
@@ -56,7 +56,7 @@ export class Cookies {
   /**
    * Wraps a fetcher so that it sends and stores cookies. `onCookie` is called for each cookie that is sent or received.
    */
-  around(fetch: Fetcher, onCookie: (name: string, value: string) => void): Fetcher {
+  wrap(fetch: Fetcher, onCookie: (name: string, value: string) => void): Fetcher {
     return async (request, limits) => {
       // tough-cookie decodes the URL's path but not the cookie's path. Browsers and curl decode neither, so undo that.
       const url = new URL(request.url);
@@ -64,8 +64,8 @@ export class Cookies {
       const kept = this.jar?.getCookiesSync(url.href) ?? [];
       for (const { key, value } of kept) onCookie(key, value);
       // A cookie from the server overrides a user's cookie of the same name.
-      const given = request.headers.cookie?.split(/;\s*/) ?? [];
-      const own = given.filter((pair) => !kept.some(({ key }) => pair.startsWith(`${key}=`)));
+      const userCookies = request.headers.cookie?.split(/;\s*/) ?? [];
+      const own = userCookies.filter((pair) => !kept.some(({ key }) => pair.startsWith(`${key}=`)));
       const cookie = [...own, ...kept.map((each) => each.cookieString())].join('; ');
       const response = await fetch(kept[0] ? { ...request, headers: { ...request.headers, cookie } } : request, limits);
       for (const header of response.headers['set-cookie'] ?? []) {

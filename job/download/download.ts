@@ -9,13 +9,13 @@ import { version } from '../../package.json';
 import type { Drawing } from '../browser/fetcher';
 import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
-import { type Requester, MAX_WAIT_SECONDS, type Origin, type Origins } from './origins';
+import { type Requester, MAX_WAIT_SECONDS, type OriginLimiter, type OriginLimiters } from './origins';
 import type { PageCache } from './page-cache';
 import { type Fetcher, locationOf, type Response, type CacheMetadata, withBytesEscaped } from './request';
 
 const MAX_REDIRECTS = 20;
 /** Success statuses that carry no page, or only part of a page. */
-const INCOMPLETE = new Set([204, 205, 206]);
+const INCOMPLETE_STATUSES = new Set([204, 205, 206]);
 const TOO_MANY_REQUESTS = 429;
 const TICK_MS = 50;
 
@@ -39,9 +39,9 @@ export interface Download {
   contentType?: string;
   /** The Link header. */
   link?: string;
-  validity?: CacheMetadata;
+  cacheMetadata?: CacheMetadata;
   dataAddress?: string;
-  turned?: Response['turned'];
+  clickedPages?: Response['clickedPages'];
 }
 
 /** Throws a `Refusal` if the download fails, and the abort reason if the requester's signal fires. */
@@ -49,12 +49,12 @@ export async function download(
   fetch: Fetcher,
   wanted: PageRequest,
   { timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES, onRetry }: DownloadOptions,
-  origins: Origins,
+  origins: OriginLimiters,
   requester: Requester,
 ): Promise<Download> {
   const { input } = wanted;
   let start = wanted.request;
-  let origin: Origin | undefined;
+  let origin: OriginLimiter | undefined;
   const followRedirects = async (): Promise<Download> => {
     let request = start;
     // Time in the origin's queue does not count towards the timeout.
@@ -67,14 +67,14 @@ export async function download(
         const send = (signal: AbortSignal): Promise<Response> =>
           fetch(
             { ...request, headers },
-            { input, signal, leftMs: () => time.leftMs, renew: () => (time.leftMs = timeout * 1000) },
+            { input, signal, remainingMs: () => time.leftMs, restartTimeout: () => (time.leftMs = timeout * 1000) },
           );
         const response = await withDeadline(send, time, requester.signal);
         const location = locationOf(response);
         return location === undefined ? pageOf(request, response, wanted) : { status: response.status, location };
       });
       if ('bytes' in answer) return answer;
-      request = redirected(request, answer.status, answer.location, wanted);
+      request = redirectedRequest(request, answer.status, answer.location, wanted);
       // The server has accepted the POST, so a retry starts at the redirect's target and does not send it again.
       if (start.method === 'POST' && request.method === 'GET') start = request;
     }
@@ -101,41 +101,41 @@ export async function download(
 }
 
 /**
- * Runs `task` with a timeout, and subtracts the time used from `time.leftMs`. Time is counted in ticks of limited
+ * Runs `task` with a timeout, and subtracts the time used from `time.remainingMs`. Time is counted in ticks of limited
  * length. So if another job blocks the event loop, a download whose response has already arrived does not time out.
  */
 async function withDeadline<T>(
   task: (signal: AbortSignal) => Promise<T>,
   time: { seconds: number; leftMs: number },
-  run: AbortSignal,
+  runSignal: AbortSignal,
 ): Promise<T> {
-  run.throwIfAborted();
+  runSignal.throwIfAborted();
   const controller = new AbortController();
   const { signal } = controller;
   const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   let last = performance.now();
-  const count = (): void => {
+  const subtractElapsed = (): void => {
     const now = performance.now();
     time.leftMs -= Math.min(now - last, 2 * TICK_MS);
     last = now;
   };
   const timer = setInterval(() => {
-    count();
+    subtractElapsed();
     if (time.leftMs <= 0) controller.abort(new DownloadFailure('timeout', { seconds: time.seconds }));
   }, TICK_MS);
   // `AbortSignal.any` is avoided, because it would keep every attempt in memory for as long as the run's signal lives.
-  const stop = (): void => controller.abort(run.reason);
-  run.addEventListener('abort', stop);
+  const stop = (): void => controller.abort(runSignal.reason);
+  runSignal.addEventListener('abort', stop);
   try {
     return await Promise.race([stopped, task(signal)]);
   } finally {
-    count();
+    subtractElapsed();
     clearInterval(timer);
-    run.removeEventListener('abort', stop);
+    runSignal.removeEventListener('abort', stop);
   }
 }
 
-function redirected(
+function redirectedRequest(
   request: Request,
   status: number,
   location: string,
@@ -171,13 +171,21 @@ export function downloadKeyOf({ request, input, drawing }: PageRequest): string 
 }
 
 function pageOf(request: Request, response: Response, { origins }: PageRequest): Download {
-  const { status, headers, body, validity, dataAddress, turned, url = request.url } = response;
+  const { status, headers, body, cacheMetadata, dataAddress, clickedPages, url = request.url } = response;
   const { origin } = httpUrl(url, request.url);
   if (origins && !origins.has(origin) && !maySendHeadersTo(request.url, url))
     throw new DownloadFailure('other-origin', { via: 'redirect', origin });
-  if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status)) {
+  if (body && status >= 200 && status <= 299 && !INCOMPLETE_STATUSES.has(status)) {
     const link = headers.link && withBytesEscaped(headers.link.join(', '));
-    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link, validity, dataAddress, turned };
+    return {
+      bytes: body,
+      url,
+      contentType: headers['content-type']?.join(', '),
+      link,
+      cacheMetadata,
+      dataAddress,
+      clickedPages,
+    };
   }
   const data = { httpStatus: status, statusText: STATUS_CODES[status] };
   const failure = new DownloadFailure('http-status', data, body);

@@ -10,7 +10,7 @@ import { type Fetcher, locationOf, type Response } from './request';
 
 /** Each entry returns its fetcher if the options select it. The first fetcher returned is used. */
 const FETCHERS: Record<string, (options: FetchOptions) => Fetcher | undefined> = {
-  caller: ({ fetch }) => fetch && callersFetcher(fetch),
+  caller: ({ fetch }) => fetch && customFetcher(fetch),
   http: () => fetchOverHttp,
 };
 
@@ -27,7 +27,7 @@ export function fetcherFor(options: FetchOptions): Fetcher {
     .find(Boolean)!;
 }
 
-function callersFetcher(fetch: CallersFetch): Fetcher {
+function customFetcher(fetch: CallersFetch): Fetcher {
   return async ({ method, url, headers, body }, { input, signal }) => {
     // `fetch` rejects a URL with credentials. They are already in the Authorization header.
     const address = Object.assign(new URL(url), { username: '', password: '', hash: '' }).href;

@@ -16,7 +16,7 @@ import { type FetchLimits, locationOf, type Response } from './request';
 /** This is more than browsers and curl accept. */
 const MAX_HEADER_BYTES = 512 * 1024;
 const TLS_ERROR = /CERT|TLS|SSL|^EPROTO$|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/;
-const CUT_SHORT = new Set(['ECONNRESET', 'Z_BUF_ERROR']);
+const TRUNCATION_CODES = new Set(['ECONNRESET', 'Z_BUF_ERROR']);
 
 export async function fetchOverHttp(request: Request, { input, signal }: FetchLimits): Promise<Response> {
   const proxy = proxyFor(new URL(request.url));
@@ -44,7 +44,7 @@ export async function fetchOverHttp(request: Request, { input, signal }: FetchLi
 function send(
   request: Request,
   proxy: URL | undefined,
-  reuses: boolean,
+  keepAlive: boolean,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
   const url = Object.assign(new URL(request.url), { username: '', password: '' });
@@ -54,7 +54,7 @@ function send(
       ...connecting,
       method: request.method,
       headers: { 'accept-encoding': 'gzip, br', ...request.headers },
-      agent: agentFor(url, proxy, reuses),
+      agent: agentFor(url, proxy, keepAlive),
       signal,
       maxHeaderSize: MAX_HEADER_BYTES,
       // Accept bare line feeds and similar faults, as browsers and curl do.
@@ -105,7 +105,7 @@ function failureOf(error: unknown, isProxied: boolean): Refusal {
     return new DownloadFailure('tls-failed', { cause: reason ?? cause, isProxied });
   }
   // The proxy's agent reports a connection that ends early without a code.
-  if (syscall || CUT_SHORT.has(cause) || error instanceof AggregateError || (isProxied && cause === 'no code'))
+  if (syscall || TRUNCATION_CODES.has(cause) || error instanceof AggregateError || (isProxied && cause === 'no code'))
     return new DownloadFailure('network-error', { cause, isProxied });
   const isOverflow = cause === 'HPE_HEADER_OVERFLOW';
   return new DownloadFailure('invalid-response', isOverflow ? { maxHeaderBytes: MAX_HEADER_BYTES } : { cause });

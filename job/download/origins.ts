@@ -19,7 +19,7 @@ export interface Requester {
   delay: number;
 }
 
-export class Origin {
+export class OriginLimiter {
   private inFlight = 0;
   private readonly queue: (() => void)[] = [];
   /** The longest delay that any job has asked for. */
@@ -44,7 +44,7 @@ export class Origin {
         await sleep(Math.ceil(wait), undefined, { signal: requester.signal });
       this.lastStart = performance.now();
       const answer = await request();
-      this.noteAnswer();
+      this.noteResponse();
       return answer;
     } catch (error) {
       if (error instanceof DownloadFailure) this.noteFailure(error as DownloadFailure, url, requester);
@@ -68,7 +68,7 @@ export class Origin {
     return Math.max(isRedirect ? 0 : this.lastStart + this.delayMs, this.pausedUntil) - now;
   }
 
-  private noteAnswer(): void {
+  private noteResponse(): void {
     this.unanswered.jobs.clear();
     this.unanswered.addresses.clear();
     if (this.closed?.failure.code !== 'http-status') this.closed = undefined;
@@ -83,7 +83,7 @@ export class Origin {
         this.close(failure, MAX_WAIT_SECONDS);
       return;
     }
-    this.noteAnswer();
+    this.noteResponse();
     if (waitSeconds > MAX_WAIT_SECONDS) this.close(failure, waitSeconds);
     else this.pause(waitSeconds);
   }
@@ -96,12 +96,12 @@ export class Origin {
   }
 }
 
-export class Origins {
-  private readonly all = new Map<string, Origin>();
+export class OriginLimiters {
+  private readonly all = new Map<string, OriginLimiter>();
 
-  of(url: string): Origin {
+  of(url: string): OriginLimiter {
     const { origin } = new URL(url);
-    if (!this.all.has(origin)) this.all.set(origin, new Origin());
+    if (!this.all.has(origin)) this.all.set(origin, new OriginLimiter());
     return this.all.get(origin)!;
   }
 }

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../core/errors';
 import type { Headers, Request } from '../../core/requests/request';
-import { clearLeftovers, removeFile, writeFiles } from '../../project/file-changes';
+import { removeStaleTempFiles, removeFile, writeFiles } from '../../project/file-changes';
 import type { Fetcher, Response, CacheMetadata } from './request';
 
 const MAX_BYTES = 64_000_000;
@@ -21,7 +21,7 @@ const KEPT_HEADERS = ['etag', 'last-modified', 'content-type', 'link', 'vary'];
 
 export class PageCache {
   private readonly sizes = new Map<string, number>();
-  private total = 0;
+  private totalBytes = 0;
   /** The entries that this run has written or revalidated. */
   private readonly used = new Set<string>();
 
@@ -31,23 +31,23 @@ export class PageCache {
     private readonly now: string,
     private readonly needsCookies: boolean,
   ) {
-    clearLeftovers(folder);
+    removeStaleTempFiles(folder);
     for (const name of attempt(() => readdirSync(folder)) ?? [])
       if (ENTRY_NAME.test(name)) this.resize(name, attempt(() => statSync(join(folder, name)).size) ?? 0);
   }
 
   /** Wraps a fetcher so that it makes conditional requests. `keyOf` returns the cache key for a URL. */
-  around(fetch: Fetcher, keyOf: (url: string) => string): Fetcher {
+  wrap(fetch: Fetcher, keyOf: (url: string) => string): Fetcher {
     return async (request, limits) => {
       const name = `${digestOf(keyOf(request.url))}.page`;
       const withMetadata = (response: Response, known?: CacheMetadata): Response => ({
         ...response,
-        validity: this.metadataOf(name, request, response, known),
+        cacheMetadata: this.metadataOf(name, request, response, known),
       });
       const entry = this.read(name);
-      if (!entry || !this.isUsable(entry.validity, request)) return withMetadata(await fetch(request, limits));
-      const { validity, body } = entry;
-      const { etag: [etag] = [], 'last-modified': [date] = [] } = validity.headers;
+      if (!entry || !this.isUsable(entry.cacheMetadata, request)) return withMetadata(await fetch(request, limits));
+      const { cacheMetadata, body } = entry;
+      const { etag: [etag] = [], 'last-modified': [date] = [] } = cacheMetadata.headers;
       const ask = (conditions: Headers): Promise<Response> =>
         fetch({ ...request, headers: { ...request.headers, ...conditions } }, limits);
       const byTag: Headers = etag ? { 'if-none-match': etag } : {};
@@ -55,19 +55,23 @@ export class PageCache {
       // A 304 without an ETag may be based on the date alone, which can be stale. So ask again with only the ETag.
       if (response.status === 304 && etag && date && !response.headers.etag) response = await ask(byTag);
       if (response.status !== 304) return withMetadata(response);
-      if (!this.confirms(response, validity)) return withMetadata(await fetch(request, limits));
+      if (!this.confirmsStored(response, cacheMetadata)) return withMetadata(await fetch(request, limits));
       // Some servers give a 304 their default content type.
-      const headers = { ...validity.headers, ...response.headers, 'content-type': validity.headers['content-type'] };
-      return withMetadata({ status: 200, headers, body }, validity);
+      const headers = {
+        ...cacheMetadata.headers,
+        ...response.headers,
+        'content-type': cacheMetadata.headers['content-type'],
+      };
+      return withMetadata({ status: 200, headers, body }, cacheMetadata);
     };
   }
 
   /** Stores a page. The caller must have checked that neither argument contains a secret. */
-  keep(validity: CacheMetadata, body: Uint8Array): void {
-    const { name } = validity;
-    const rest = Buffer.concat([Buffer.from(`${JSON.stringify(validity)}\n`), body]);
+  store(cacheMetadata: CacheMetadata, body: Uint8Array): void {
+    const { name } = cacheMetadata;
+    const rest = Buffer.concat([Buffer.from(`${JSON.stringify(cacheMetadata)}\n`), body]);
     const content = Buffer.concat([Buffer.from(digestOf(rest)), rest]);
-    if (this.total - (this.sizes.get(name) ?? 0) + content.length > MAX_BYTES) return;
+    if (this.totalBytes - (this.sizes.get(name) ?? 0) + content.length > MAX_BYTES) return;
     const path = join(this.folder, name);
     attempt(() => {
       if (!attempt(() => readFileSync(path).equals(content))) writeFiles([{ path, content }]);
@@ -82,18 +86,18 @@ export class PageCache {
   }
 
   private resize(name: string, size: number): void {
-    this.total += size - (this.sizes.get(name) ?? 0);
+    this.totalBytes += size - (this.sizes.get(name) ?? 0);
     this.sizes.set(name, size);
   }
 
-  private read(name: string): { validity: CacheMetadata; body: Uint8Array } | undefined {
+  private read(name: string): { cacheMetadata: CacheMetadata; body: Uint8Array } | undefined {
     return attempt(() => {
       const content = readFileSync(join(this.folder, name));
       const rest = content.subarray(DIGEST_LENGTH);
       if (content.toString('latin1', 0, DIGEST_LENGTH) !== digestOf(rest)) return undefined;
       const end = rest.indexOf('\n');
-      const validity = JSON.parse(rest.toString('utf8', 0, end)) as CacheMetadata;
-      return validity.name === name ? { validity, body: rest.subarray(end + 1) } : undefined;
+      const cacheMetadata = JSON.parse(rest.toString('utf8', 0, end)) as CacheMetadata;
+      return cacheMetadata.name === name ? { cacheMetadata, body: rest.subarray(end + 1) } : undefined;
     });
   }
 
@@ -103,7 +107,7 @@ export class PageCache {
   }
 
   /** True if a 304 refers to the stored page, so that the stored response can be used. */
-  private confirms({ headers }: Response, stored: CacheMetadata): boolean {
+  private confirmsStored({ headers }: Response, stored: CacheMetadata): boolean {
     const name = stored.headers.etag ? 'etag' : 'last-modified';
     const [now, before] = [headers, stored.headers].map((each) => each[name]?.[0]?.replace(/^W\//, ''));
     const lacksCookie = this.needsCookies && stored.setsCookie && !headers['set-cookie'];

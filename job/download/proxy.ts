@@ -17,7 +17,7 @@ export function proxyFor(url: URL, env = process.env): URL | undefined {
   if (configured && LOCAL_HOSTS.includes(url.hostname)) return undefined;
   const written = configured || read(variable) || read('all_proxy');
   const exceptions = (noProxy.join() || read('no_proxy')).toLowerCase().match(/[^\s,]+/g) ?? [];
-  if (!written || exceptions.some((exception) => covers(exception, url))) return undefined;
+  if (!written || exceptions.some((exception) => matchesNoProxyEntry(exception, url))) return undefined;
   const hasScheme = written.includes('://');
   const proxy = attempt(() => new URL(hasScheme ? written : `http://${written}`));
   // The variable's value is not shown, because it may contain a password.
@@ -33,7 +33,7 @@ export function proxyFor(url: URL, env = process.env): URL | undefined {
  * True if an entry of `no_proxy` matches the URL. An entry is `*`, a domain with its subdomains, an IP address or a
  * range, with an optional port.
  */
-function covers(entry: string, url: URL): boolean {
+function matchesNoProxyEntry(entry: string, url: URL): boolean {
   const [, name = entry, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
   if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
   if (name === '*') return true;

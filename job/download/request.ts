@@ -18,12 +18,12 @@ export interface Response {
    */
   dataAddress?: string;
   /** Set by the browser fetcher: the further pages that the `next.click` button led to. */
-  turned?: TurnedPage[];
+  clickedPages?: ClickedPage[];
   /** Set by the page cache if this response can be cached. */
-  validity?: CacheMetadata;
+  cacheMetadata?: CacheMetadata;
 }
 
-export interface TurnedPage {
+export interface ClickedPage {
   bytes: Uint8Array;
   url: string;
 }
@@ -43,9 +43,9 @@ export interface FetchLimits {
   input: InputConfig;
   signal: AbortSignal;
   /** Returns the time until the timeout fires `signal`. */
-  leftMs(this: void): number;
+  remainingMs(this: void): number;
   /** Restarts the timeout, for a further page. */
-  renew(this: void): void;
+  restartTimeout(this: void): void;
 }
 
 /** Sends one request. Throws a `Refusal` if no complete response arrives, or soon after `signal` fires. */

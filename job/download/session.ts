@@ -3,12 +3,12 @@
 import { analyse, type CheckContext } from '../../core/analyse';
 import type { Contract, ContractFile } from '../../core/contract/contract';
 import { allFields } from '../../core/contract/plan';
-import { writtenOrigins } from '../../core/requests/address';
+import { declaredOrigins } from '../../core/requests/address';
 import { contractHeaders } from '../../core/requests/first';
 import { linkHeaderNext } from '../../core/requests/next';
-import { type Fill, type Headers, maySendHeadersTo, type Request } from '../../core/requests/request';
+import { type FillSecrets, type Headers, maySendHeadersTo, type Request } from '../../core/requests/request';
 import { stepsOf } from '../../core/requests/steps';
-import { withoutAnchor, withoutSecrets } from '../../core/url';
+import { withoutFragment, withoutSecrets } from '../../core/url';
 import type { Drawing } from '../browser/fetcher';
 import { convert, type ConvertOptions } from '../convert';
 import { DownloadFailure, type PageBytes } from '../page-bytes';
@@ -24,13 +24,13 @@ import { basicCredentials, checkedHeaders } from './request';
 const PUBLIC_HEADERS = new Set(['user-agent', 'accept', 'accept-language', 'accept-encoding']);
 
 /** If the user sets one of these headers, the request bypasses the page cache. */
-const CONDITION = /^(?:if-.*|range)$/;
+const CONDITIONAL_HEADER = /^(?:if-.*|range)$/;
 
 /**
  * A download or its failure. `issued` lists the secrets seen during the download: in cookies, redirect URLs, proxy
  * credentials and the Authorization headers of a page's own requests.
  */
-export type Outcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
+export type DownloadOutcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
 
 /** What a session knows before its first request. */
 interface SessionSetup {
@@ -47,7 +47,7 @@ interface SessionSetup {
   onDataRequest?: (address: string) => void;
   onClose(): void;
   /** Downloads a page. `delay` is the `request.delay` of the contracts. */
-  get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
+  get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<DownloadOutcome>;
 }
 
 /** How a page will be read once it is downloaded. */
@@ -67,7 +67,7 @@ export interface ReadOptions {
 }
 
 /** A request to a contract's own address. Later requests to the same origin inherit its headers. */
-interface Start {
+interface StartRequest {
   url: string;
   headers: Headers;
   userHeaders: Headers;
@@ -76,12 +76,12 @@ interface Start {
 /** A page, and a function for each further page that its `next.click` button led to. */
 interface FetchedPages {
   page: PageBytes;
-  clickedPages: ((reading: ReadOptions) => Promise<PageBytes>)[];
+  clickedPages: ((readOptions: ReadOptions) => Promise<PageBytes>)[];
 }
 
 /** All the requests of a session share cookies and secrets, including the requests of `before` contracts. */
 export class Session {
-  private readonly stop = new AbortController();
+  private readonly abortController = new AbortController();
   /** The downloads in progress. A failed download stays here, so that it is not repeated. */
   private readonly started = new Map<string, Promise<FetchedPages>>();
   /** The pages that the latest `next.click` rendered, and that the crawl has not requested yet. */
@@ -90,42 +90,42 @@ export class Session {
   /**
    * For each origin, the latest request to one of a contract's own addresses. The most recently used origin is last.
    */
-  private readonly starts = new Map<string, Start>();
+  private readonly starts = new Map<string, StartRequest>();
   /**
    * The secrets that do not come from variables, keyed by value: those that we sent in requests or read in secret
    * fields, and those that a server issued at a likely log-in.
    */
   private readonly secrets = new Map<string, Secret>();
   /** The origins at which first requests ended after redirects. They count as the contracts' own sites. */
-  private readonly reached = new Set<string>();
+  private readonly reachedOrigins = new Set<string>();
   private readonly followed = new WeakMap<Contract, { origins: string[]; headers: Headers }>();
 
   constructor(private readonly setup: SessionSetup) {
-    this.keep(secretsInHeaders(setup.userHeaders));
+    this.addSecrets(secretsInHeaders(setup.userHeaders));
   }
 
   /** Fills in `${NAME}`, and records each value as a secret. */
-  readonly fill: Fill = (text, rule, encode) => this.setup.variables.fill(text, rule, encode);
+  readonly fill: FillSecrets = (text, rule, encode) => this.setup.variables.fill(text, rule, encode);
 
   /** Rejects with a `Refusal` if the download fails. */
-  async get(request: Request, reading: ReadOptions): Promise<PageBytes> {
-    if (this.clickedPages[0] && reading.contract.config.next?.click && reading.pageNumber! > 1)
-      return this.clickedPages.shift()!(reading);
-    const { page, clickedPages } = await this.download(request, reading);
+  async get(request: Request, readOptions: ReadOptions): Promise<PageBytes> {
+    if (this.clickedPages[0] && readOptions.contract.config.next?.click && readOptions.pageNumber! > 1)
+      return this.clickedPages.shift()!(readOptions);
+    const { page, clickedPages } = await this.download(request, readOptions);
     this.clickedPages = [...clickedPages];
     return page;
   }
 
-  private async download(written: Request, reading: ReadOptions): Promise<FetchedPages> {
-    const { contract, origins, isStart } = reading;
+  private async download(written: Request, readOptions: ReadOptions): Promise<FetchedPages> {
+    const { contract, origins, isStart } = readOptions;
     const secretInputs = written.inputs?.filter(({ isSecret }) => isSecret) ?? [];
-    this.keep(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
+    this.addSecrets(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
     const { headers, mayHaveSentSecrets } = isStart
-      ? this.start(written, reading)
-      : this.headersForLink(written, reading);
+      ? this.startRequest(written, readOptions)
+      : this.headersForLink(written, readOptions);
     const request = { ...written, headers };
     const cache = this.cacheFor(request, contract);
-    const drawing = this.browserOptionsFor(reading);
+    const drawing = this.browserOptionsFor(readOptions);
     const wanted = {
       request,
       origins,
@@ -140,11 +140,11 @@ export class Session {
     const delay = Math.max(...[this.setup.contract, contract].map(({ config }) => config.request.delay ?? 0));
     this.inFlight++;
     const page = this.setup
-      .get(wanted, delay, this.stop.signal)
+      .get(wanted, delay, this.abortController.signal)
       .finally(() => this.inFlight--)
       .then(async (outcome): Promise<FetchedPages> => ({
-        page: await this.pageOf(outcome, wanted, reading, mayHaveSentSecrets),
-        clickedPages: (('turned' in outcome && outcome.turned) || []).map(
+        page: await this.pageOf(outcome, wanted, readOptions, mayHaveSentSecrets),
+        clickedPages: (('clickedPages' in outcome && outcome.clickedPages) || []).map(
           (clickedPage) => (own) => this.pageOf({ ...outcome, ...clickedPage }, wanted, own, mayHaveSentSecrets),
         ),
       }));
@@ -153,15 +153,15 @@ export class Session {
   }
 
   /** Prefetches a page if the concurrency limit allows. A failure is reported later, by `get`. */
-  prepare(request: Request, reading: ReadOptions): void {
-    if (this.inFlight < MAX_REQUESTS_AT_ONCE) this.download(request, reading).catch(() => {});
+  prefetch(request: Request, readOptions: ReadOptions): void {
+    if (this.inFlight < MAX_REQUESTS_AT_ONCE) this.download(request, readOptions).catch(() => {});
   }
 
-  /** Aborts pending downloads. If the run was complete (`isWhole`), the cache drops the pages that it did not use. */
-  close(isWhole: boolean): void {
-    this.stop.abort();
+  /** Aborts pending downloads. If the run was complete (`isComplete`), the cache drops the pages that it did not use. */
+  close(isComplete: boolean): void {
+    this.abortController.abort();
     this.setup.onClose();
-    if (isWhole) this.setup.cache?.prune();
+    if (isComplete) this.setup.cache?.prune();
   }
 
   private browserOptionsFor({ contract, pageNumber }: ReadOptions): Drawing | undefined {
@@ -169,7 +169,7 @@ export class Session {
     const { now } = this.setup;
     const steps = stepsOf(contract.config, { now, fill: this.fill });
     for (const step of steps)
-      if (step.kind === 'fill' && /passw/i.test(step.selector)) this.keep(secretsInValue('password', step.value));
+      if (step.kind === 'fill' && /passw/i.test(step.selector)) this.addSecrets(secretsInValue('password', step.value));
     return { contract, steps, now, pageNumber };
   }
 
@@ -179,7 +179,8 @@ export class Session {
    */
   private cacheFor({ method, url, headers }: Request, { config }: Contract): PageCache | undefined {
     const { cache, variables, userHeaders } = this.setup;
-    if (!cache || method !== 'GET' || Object.keys(headers).some((name) => CONDITION.test(name))) return undefined;
+    if (!cache || method !== 'GET' || Object.keys(headers).some((name) => CONDITIONAL_HEADER.test(name)))
+      return undefined;
     const { authorization = '' } = headers;
     const sent = [variables.secrets, secretsInAddress(url), secretsInHeaders({ ...userHeaders, authorization })].flat();
     const hasSecretField = allFields(config.fields).some((field) => field.kind === 'value' && field.isSecret);
@@ -190,11 +191,11 @@ export class Session {
     return [...this.setup.variables.secrets, ...this.secrets.values()];
   }
 
-  private keep(secrets: readonly Secret[]): void {
+  private addSecrets(secrets: readonly Secret[]): void {
     for (const secret of secrets) if (!this.secrets.has(secret.value)) this.secrets.set(secret.value, secret);
   }
 
-  private start(request: Request, { isBefore }: ReadOptions): { headers: Headers; mayHaveSentSecrets: boolean } {
+  private startRequest(request: Request, { isBefore }: ReadOptions): { headers: Headers; mayHaveSentSecrets: boolean } {
     const { contract, now, typedAddress, userHeaders: all } = this.setup;
     const url = httpUrl(request.url);
     const authorization = basicCredentials(url);
@@ -202,10 +203,10 @@ export class Session {
       ...(authorization && { authorization }),
       ...checkedHeaders(request.headers, ' of "request"'),
     };
-    this.keep([...secretsInAddress(request.url), ...secretsInWritten(headers)]);
+    this.addSecrets([...secretsInAddress(request.url), ...secretsInContractHeaders(headers)]);
     // The user's headers are for the job's own site, and a log-in may be on another site.
     const ownSites = (): string[] =>
-      typedAddress ? [httpUrl(typedAddress).href] : writtenOrigins(contract.config, now);
+      typedAddress ? [httpUrl(typedAddress).href] : declaredOrigins(contract.config, now);
     const isOwn = !isBefore || ownSites().some((site) => maySendHeadersTo(site, request.url));
     const userHeaders = isOwn ? all : this.publicHeadersOf(all);
     const { 'content-type': _, ...withoutType } = headers;
@@ -245,8 +246,8 @@ export class Session {
     if (!this.followed.has(contract)) {
       const { now } = this.setup;
       const headers = checkedHeaders(contractHeaders(contract.config, { now, fill: this.fill }), ' of "request"');
-      this.keep(secretsInWritten(headers));
-      this.followed.set(contract, { origins: writtenOrigins(contract.config, now), headers });
+      this.addSecrets(secretsInContractHeaders(headers));
+      this.followed.set(contract, { origins: declaredOrigins(contract.config, now), headers });
     }
     return this.followed.get(contract)!;
   }
@@ -264,7 +265,7 @@ export class Session {
     );
     const named = [contract, this.setup.contract].flatMap(({ config }) => config.origins);
     if (!holdsSecret || named.some((origin) => maySendHeadersTo(origin, url))) return;
-    const origin = this.setup.redactor.text(new URL(url).origin, secrets);
+    const origin = this.setup.redactor.redactText(new URL(url).origin, secrets);
     throw new DownloadFailure('other-origin', { via: 'secret', origin });
   }
 
@@ -284,48 +285,54 @@ export class Session {
    * it was in the requested URL.
    */
   private async pageOf(
-    outcome: Outcome,
+    outcome: DownloadOutcome,
     { request, cache, drawing }: PageRequest,
-    reading: ReadOptions,
+    readOptions: ReadOptions,
     mayHaveSentSecrets: boolean,
   ): Promise<PageBytes> {
     const { redactor, conversion, now } = this.setup;
-    const { contract, pageNumber, isStart, isBefore } = reading;
+    const { contract, pageNumber, isStart, isBefore } = readOptions;
     const requested = request.url;
-    const hasSecrets = mayHaveSentSecrets || this.reached.has(new URL(requested).origin);
-    const isKnown = ({ isCertain, value }: Secret): boolean =>
+    const hasSecrets = mayHaveSentSecrets || this.reachedOrigins.has(new URL(requested).origin);
+    const shouldRedact = ({ isCertain, value }: Secret): boolean =>
       hasSecrets || isCertain || requested.includes(`=${value}`);
-    const hidden = secretsInAddress(requested).filter(({ value }) => redactor.hasHidden(value));
-    const secrets = [...this.allSecrets.filter(isKnown), ...hidden, ...outcome.issued];
-    if ('failure' in outcome) throw redactor.failure(outcome.failure, secrets, contract);
+    const hidden = secretsInAddress(requested).filter(({ value }) => redactor.hasRedacted(value));
+    const secrets = [...this.allSecrets.filter(shouldRedact), ...hidden, ...outcome.issued];
+    if ('failure' in outcome) throw redactor.redactFailure(outcome.failure, secrets, contract);
     const { url } = outcome;
     const { origin } = new URL(url);
     // Remember issued secrets only from a likely log-in: the first request to a site, or a form. Otherwise every page
     // could add a new cookie to the list.
-    if (isBefore || (isStart ? !this.reached.has(origin) : request.inputs && (pageNumber ?? 1) === 1))
-      this.keep(outcome.issued);
-    if (isStart) this.reached.add(origin);
+    if (isBefore || (isStart ? !this.reachedOrigins.has(origin) : request.inputs && (pageNumber ?? 1) === 1))
+      this.addSecrets(outcome.issued);
+    if (isStart) this.reachedOrigins.add(origin);
     const bytes = await convert(outcome.bytes, contract.config.input, conversion);
-    const given = { url: addressOf(url, drawing), contentType: reading.contentType ?? outcome.contentType, pageNumber };
-    const read = secretsInFields(bytes, contract, { ...given, now });
-    this.keep(read);
+    const checkContext = {
+      url: addressOf(url, drawing),
+      contentType: readOptions.contentType ?? outcome.contentType,
+      pageNumber,
+    };
+    const read = secretsInFields(bytes, contract, { ...checkContext, now });
+    this.addSecrets(read);
     secrets.push(...read);
     const nextLink = contract.config.next?.header && linkHeaderNext(outcome.link, url);
-    const page = redactor.page(bytes, given, secrets, contract);
-    const { validity, dataAddress } = outcome;
-    if (dataAddress && isStart && !isBefore) this.setup.onDataRequest?.(redactor.text(addressOf(dataAddress), secrets));
+    const page = redactor.redactPage(bytes, checkContext, secrets, contract);
+    const { cacheMetadata, dataAddress } = outcome;
+    if (dataAddress && isStart && !isBefore)
+      this.setup.onDataRequest?.(redactor.redactText(addressOf(dataAddress), secrets));
     // The last page of a list is not cached, because it may gain a Link header without changing its ETag.
-    if (cache && validity && !(contract.config.next?.header && !nextLink)) {
-      const headers = Object.values(validity.headers).flat().join('\n');
+    if (cache && cacheMetadata && !(contract.config.next?.header && !nextLink)) {
+      const headers = Object.values(cacheMetadata.headers).flat().join('\n');
       // If there are secrets, a converter's input is never cached, because we cannot search it for them.
       const isClean =
-        secrets.length === 0 || (page.bytes === outcome.bytes && redactor.text(headers, secrets) === headers);
-      if (isClean && withoutSecrets(outcome.link ?? '') === (outcome.link ?? '')) cache.keep(validity, outcome.bytes);
+        secrets.length === 0 || (page.bytes === outcome.bytes && redactor.redactText(headers, secrets) === headers);
+      if (isClean && withoutSecrets(outcome.link ?? '') === (outcome.link ?? ''))
+        cache.store(cacheMetadata, outcome.bytes);
     }
     return {
       ...page,
-      requestedUrl: redactor.text(addressOf(requested, drawing), secrets),
-      nextLink: nextLink && redactor.text(addressOf(nextLink), secrets),
+      requestedUrl: redactor.redactText(addressOf(requested, drawing), secrets),
+      nextLink: nextLink && redactor.redactText(addressOf(nextLink), secrets),
       original: { bytes, url, nextLink },
     };
   }
@@ -335,16 +342,16 @@ export class Session {
  * Returns the secrets in a contract's own headers. A value that appears literally in a header counts as a secret only
  * if it is certainly a credential.
  */
-function secretsInWritten(headers: Headers): Secret[] {
+function secretsInContractHeaders(headers: Headers): Secret[] {
   const written = Object.values(headers).join('\n');
   return secretsInHeaders(headers).filter(({ value, isCertain }) => isCertain || !written.includes(value));
 }
 
 /** Returns the values of the fields with `secret: true`, both as extracted and as written in the page. */
-function secretsInFields(bytes: Uint8Array, contract: Contract, given: CheckContext): Secret[] {
+function secretsInFields(bytes: Uint8Array, contract: Contract, checkContext: CheckContext): Secret[] {
   const fields = allFields(contract.config.fields).filter((field) => field.kind === 'value' && field.isSecret);
   if (fields.length === 0) return [];
-  const { trace = [] } = analyse(bytes, contract, given);
+  const { trace = [] } = analyse(bytes, contract, checkContext);
   return trace.flatMap((field) => {
     if (field.kind !== 'value' || !fields.some(({ name }) => name === field.name)) return [];
     // If a pattern extracts a token from a script, only the token is secret, and not the whole script.
@@ -358,5 +365,5 @@ function secretsInFields(bytes: Uint8Array, contract: Contract, given: CheckCont
 }
 
 function addressOf(url: string, drawing?: Drawing): string {
-  return withoutSecrets(withoutAnchor(new URL(url).href, drawing !== undefined));
+  return withoutSecrets(withoutFragment(new URL(url).href, drawing !== undefined));
 }

@@ -10,7 +10,7 @@ import { entryOf } from '../baseline/evidence';
 import type { Memory } from '../baseline/memory';
 import type { BaselineResult } from '../baseline/types';
 import { asRecords, cellTextOf, columnsOf, entryIdentityOf, type FlatField, listsOf, watchedIn } from '../flat-fields';
-import { xml } from './xml';
+import { escapeXml } from './xml';
 
 const TITLE_NAME = /(?:^|\.)(?:title|name|headline|heading|subject)$/i;
 const LINK_NAME = /^(?:link|url|href)$/i;
@@ -24,13 +24,14 @@ export function formatAtom(
 ): string {
   const remembered = entryOf(memory, list.name);
   const checked = page && isUrl(page) ? page : undefined;
-  const [stable, home] = [jobAddress(contract.config), baseAddress(contract.config, meta.checkedAt) ?? checked].map(
-    (address) => address && withoutSecrets(address),
-  );
-  const feedId = idOf(
+  const [stableUrl, homeUrl] = [
+    jobAddress(contract.config),
+    baseAddress(contract.config, meta.checkedAt) ?? checked,
+  ].map((address) => address && withoutSecrets(address));
+  const feedId = uuidOf(
     '',
     JSON.stringify([
-      stable ?? (contract.config.url === undefined ? home : undefined) ?? name,
+      stableUrl ?? (contract.config.url === undefined ? homeUrl : undefined) ?? name,
       remembered?.firstName ?? list.name,
       ...(job === undefined ? [] : [job]),
     ]),
@@ -42,12 +43,12 @@ export function formatAtom(
     ...(remembered?.records ?? []).map((each) => each.lastChanged ?? each.firstSeen),
   ]);
   const columns = columnsOf(list.field);
-  const preferring = (pattern: RegExp, ...types: ValueType['name'][]): FlatField[] =>
+  const rankedColumns = (pattern: RegExp, ...types: ValueType['name'][]): FlatField[] =>
     columns
       .filter(({ shape }) => shape?.kind === 'value' && !shape.many && types.includes(shape.type.name))
       .toSorted((a, b) => Number(pattern.test(b.name)) - Number(pattern.test(a.name)));
-  const titles = [...preferring(TITLE_NAME, 'text', 'version'), ...columns];
-  const [links, dates] = [preferring(LINK_NAME, 'url'), preferring(UPDATE_NAME, 'date', 'datetime')];
+  const titles = [...rankedColumns(TITLE_NAME, 'text', 'version'), ...columns];
+  const [links, dates] = [rankedColumns(LINK_NAME, 'url'), rankedColumns(UPDATE_NAME, 'date', 'datetime')];
   const watched = listsOf(watchedIn({ ...contract.config, fields: resultFields(contract) }).fields);
   const { field } = watched.find((each) => each.name === list.name) ?? list;
   const counts = new Map<string, number>();
@@ -60,16 +61,18 @@ export function formatAtom(
     counts.set(identity, (counts.get(identity) ?? 0) + 1);
     const link = textsOf(links).find((text) => /^https?:/.test(text));
     const date = textsOf(dates).map(instantOf).find(Boolean);
-    const lines = columns.flatMap((column) => textsOf([column]).map((text) => `${xml(column.name)}: ${xml(text)}`));
+    const lines = columns.flatMap((column) =>
+      textsOf([column]).map((text) => `${escapeXml(column.name)}: ${escapeXml(text)}`),
+    );
     return [
       '  <entry>',
-      `    <id>${idOf(feedId, `${identity} ${counts.get(identity)}`)}</id>`,
-      `    <title>${xml(textsOf(titles)[0] ?? list.name)}</title>`,
-      ...(link ? [`    <link href="${xml(link)}"/>`] : []),
+      `    <id>${uuidOf(feedId, `${identity} ${counts.get(identity)}`)}</id>`,
+      `    <title>${escapeXml(textsOf(titles)[0] ?? list.name)}</title>`,
+      ...(link ? [`    <link href="${escapeXml(link)}"/>`] : []),
       ...(firstSeen ? [`    <published>${instantOf(date ?? firstSeen)}</published>`] : []),
       `    <updated>${latestOf([date ?? firstSeen ?? updated, lastChanged])}</updated>`,
       // Use HTML, because feed readers collapse line breaks in plain text. The page's text is therefore escaped twice.
-      `    <content type="html">${xml(lines.join('<br>').replaceAll('\n', '<br>'))}</content>`,
+      `    <content type="html">${escapeXml(lines.join('<br>').replaceAll('\n', '<br>'))}</content>`,
       '  </entry>',
     ];
   });
@@ -77,10 +80,10 @@ export function formatAtom(
     '<?xml version="1.0" encoding="utf-8"?>',
     '<feed xmlns="http://www.w3.org/2005/Atom">',
     `  <id>${feedId}</id>`,
-    `  <title>${xml(typeof fields.title === 'string' ? fields.title : job === undefined ? name : `${name}: ${job}`)}</title>`,
-    ...(home ? [`  <link href="${xml(home)}"/>`] : []),
+    `  <title>${escapeXml(typeof fields.title === 'string' ? fields.title : job === undefined ? name : `${name}: ${job}`)}</title>`,
+    ...(homeUrl ? [`  <link href="${escapeXml(homeUrl)}"/>`] : []),
     `  <updated>${updated}</updated>`,
-    `  <author><name>${xml((home && new URL(home).hostname) || name)}</name></author>`,
+    `  <author><name>${escapeXml((homeUrl && new URL(homeUrl).hostname) || name)}</name></author>`,
     ...entries,
     '</feed>\n',
   ].join('\n');
@@ -91,7 +94,7 @@ function latestOf(times: readonly (string | undefined)[]): string {
 }
 
 /** A name-based UUID (RFC 9562, version 8). */
-function idOf(namespace: string, name: string): string {
+function uuidOf(namespace: string, name: string): string {
   const hex = createHash('sha256').update(`${namespace} ${name}`).digest('hex');
   return `urn:uuid:${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')}`;
 }

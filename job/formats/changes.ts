@@ -6,13 +6,13 @@ import type { Changes, RecordChanges } from '../baseline/types';
 import { isRecord } from '../flat-fields';
 
 /** Limits on how much of a value is shown: items of a list, and characters of a string. */
-interface Detail {
+interface DisplayLimits {
   items: number;
   length: number;
 }
 
-export const BRIEF: Detail = { items: 3, length: 60 };
-const WHOLE: Detail = { items: Infinity, length: Infinity };
+export const BRIEF_LIMITS: DisplayLimits = { items: 3, length: 60 };
+const NO_LIMITS: DisplayLimits = { items: Infinity, length: Infinity };
 
 /** One added (+), changed (~) or removed (-) record, value or line of text. */
 export interface ChangeItem {
@@ -29,7 +29,7 @@ export function changeItemsOf({ records, values, diff = [] }: Changes): ChangeIt
   return [
     ...Object.entries(values).map(([name, { before, after }]) => ({
       mark: '~',
-      parts: differences(name, before, after),
+      parts: describeDifferences(name, before, after),
     })),
     ...Object.entries(records).flatMap(([name, list]) => recordItems(name, list)),
     ...diff.map((line) => ({ mark: line[0]!, parts: [line.slice(2)] })),
@@ -38,13 +38,13 @@ export function changeItemsOf({ records, values, diff = [] }: Changes): ChangeIt
 
 function recordItems(list: string, { added, changed, removed }: RecordChanges): ChangeItem[] {
   return [
-    ...added.map((record) => ({ mark: '+', list, parts: formatFields(record, WHOLE) })),
+    ...added.map((record) => ({ mark: '+', list, parts: formatFields(record, NO_LIMITS) })),
     ...changed.map(({ key, before, after }) => ({
       mark: '~',
       list,
-      parts: [...formatFields(key, WHOLE), ...differences('', before, after)],
+      parts: [...formatFields(key, NO_LIMITS), ...describeDifferences('', before, after)],
     })),
-    ...removed.map((record) => ({ mark: '-', list, parts: formatFields(record, WHOLE) })),
+    ...removed.map((record) => ({ mark: '-', list, parts: formatFields(record, NO_LIMITS) })),
   ];
 }
 
@@ -52,46 +52,47 @@ function recordItems(list: string, { added, changed, removed }: RecordChanges): 
  * Describes how two values differ. For a group or a followed page, only the differing fields are listed. A long list is
  * shown from its first differing item on.
  */
-function differences(name: string, before: FieldValue, after: FieldValue): string[] {
+function describeDifferences(name: string, before: FieldValue, after: FieldValue): string[] {
   const isSame = (a: FieldValue | undefined, b: FieldValue | undefined): boolean =>
     JSON.stringify(a) === JSON.stringify(b);
   if (isRecord(before) && isRecord(after)) {
     return Object.keys({ ...after, ...before })
       .filter((key) => !isSame(before[key], after[key]))
-      .flatMap((key) => differences(name ? `${name}.${key}` : key, before[key] ?? null, after[key] ?? null));
+      .flatMap((key) => describeDifferences(name ? `${name}.${key}` : key, before[key] ?? null, after[key] ?? null));
   }
   if (Array.isArray(before) && Array.isArray(after)) {
-    const start = sharedLength(before.length, (index) => isSame(before[index], after[index]));
-    if (start >= BRIEF.items)
+    const start = commonPrefixLength(before.length, (index) => isSame(before[index], after[index]));
+    if (start >= BRIEF_LIMITS.items)
       return [
-        `${name}, from item ${start + 1}: ${formatValue(before.slice(start), WHOLE)} → ${formatValue(after.slice(start), WHOLE)}`,
+        `${name}, from item ${start + 1}: ${formatValue(before.slice(start), NO_LIMITS)} → ${formatValue(after.slice(start), NO_LIMITS)}`,
       ];
   }
-  return [`${name}: ${formatValue(before, WHOLE)} → ${formatValue(after, WHOLE)}`];
+  return [`${name}: ${formatValue(before, NO_LIMITS)} → ${formatValue(after, NO_LIMITS)}`];
 }
 
-function sharedLength(limit: number, isSameAt: (index: number) => boolean): number {
+function commonPrefixLength(limit: number, isSameAt: (index: number) => boolean): number {
   let length = 0;
   while (length < limit && isSameAt(length)) length++;
   return length;
 }
 
-/** Formats each field of a record. Unless `detail` is `BRIEF`, groups are flattened, as in `detail.judge: "Ito"`. */
-export function formatFields(record: Fields, detail: Detail, prefix = ''): string[] {
+/** Formats each field of a record. Unless `limits` is `BRIEF_LIMITS`, groups are flattened, as in `detail.judge: "Ito"`. */
+export function formatFields(record: Fields, limits: DisplayLimits, prefix = ''): string[] {
   return Object.entries(record).flatMap(([name, value]) =>
-    isRecord(value) && detail !== BRIEF
-      ? formatFields(value, detail, `${prefix}${name}.`)
-      : `${prefix}${name}: ${formatValue(value, detail)}`,
+    isRecord(value) && limits !== BRIEF_LIMITS
+      ? formatFields(value, limits, `${prefix}${name}.`)
+      : `${prefix}${name}: ${formatValue(value, limits)}`,
   );
 }
 
-export function formatValue(value: FieldValue, detail: Detail): string {
-  if (typeof value === 'string') return quote(value, detail.length);
-  if (Array.isArray(value)) return `[${abridged(value, detail.items, (item) => formatValue(item, detail)).join(', ')}]`;
-  return isRecord(value) ? `{ ${formatFields(value, detail).join(', ')} }` : String(value);
+export function formatValue(value: FieldValue, limits: DisplayLimits): string {
+  if (typeof value === 'string') return quote(value, limits.length);
+  if (Array.isArray(value))
+    return `[${formatFirstItems(value, limits.items, (item) => formatValue(item, limits)).join(', ')}]`;
+  return isRecord(value) ? `{ ${formatFields(value, limits).join(', ')} }` : String(value);
 }
 
-export function abridged<T>(items: readonly T[], limit: number, format: (item: T) => string): string[] {
+export function formatFirstItems<T>(items: readonly T[], limit: number, format: (item: T) => string): string[] {
   const first = items.slice(0, limit).map((item) => format(item));
   return items.length > limit ? [...first, `… and ${items.length - limit} more`] : first;
 }

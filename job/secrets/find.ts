@@ -32,7 +32,7 @@ const MAX_COOKIE_LENGTH = 4096;
 const PLAIN_HEADER =
   /^(?:accept.*|content-.*|if-.*|sec-.*|user-agent|referer|origin|host|from|cache-control|pragma|connection|x-requested-with)$/i;
 
-export function isCode(value: string): boolean {
+export function looksLikeCode(value: string): boolean {
   return value.length >= MIN_LENGTH.code && /\d/.test(value) && /[a-z]/i.test(value);
 }
 
@@ -44,8 +44,8 @@ export function secretsInValue(name: string, value: string): Secret[] {
   const [, scheme, token] = /^(bearer|basic|token|[\w-]*key) +(\S+)$/i.exec(value) ?? [];
   const login = scheme?.toLowerCase() === 'basic' ? Buffer.from(token!, 'base64').toString() : (token ?? value);
   const password = /^[^\s:]*:(?!\/\/)(.+)$/.exec(login)?.[1];
-  const words = value.split(/[\s:;,|]+/).filter((word) => isCode(word) && !word.includes('='));
-  const pieces = value.split(/[^a-z\d]+/i).filter((run) => isCode(run) && RANDOM_VALUE.test(run));
+  const words = value.split(/[\s:;,|]+/).filter((word) => looksLikeCode(word) && !word.includes('='));
+  const pieces = value.split(/[^a-z\d]+/i).filter((run) => looksLikeCode(run) && RANDOM_VALUE.test(run));
   const runs = pieces.length > MAX_RUNS ? [] : pieces;
   // Base64 is often repeated without its padding.
   const parts = [value, token, token?.replace(/=+$/, ''), password, ...words, ...runs];
@@ -72,7 +72,7 @@ export function secretsInHeaders(headers: Record<string, string>): Secret[] {
   return Object.entries(headers).flatMap(([name, written]) => {
     const value = String(written).trim();
     if (PLAIN_HEADER.test(name)) return secretsInAddress(value);
-    return name.toLowerCase() === 'cookie' ? secretsInPairs(value) : secretsUnder(name, value, secretsInValue);
+    return name.toLowerCase() === 'cookie' ? secretsInPairs(value) : secretsInNamedValue(name, value, secretsInValue);
   });
 }
 
@@ -92,14 +92,14 @@ export function cookieSecrets(name: string, written: string, address: string): S
   }
   const isCredential =
     secrecy === 'secret'
-      ? isCode(value) || value.length >= MIN_LENGTH.unnamed
-      : isCode(value) || isLong || (value.length >= MIN_LENGTH.unnamed && /\d/.test(value));
+      ? looksLikeCode(value) || value.length >= MIN_LENGTH.unnamed
+      : looksLikeCode(value) || isLong || (value.length >= MIN_LENGTH.unnamed && /\d/.test(value));
   return isCredential ? secretsInValue(name, value) : [];
 }
 
 function secretsInPairs(text: string): Secret[] {
   return [...text.matchAll(/(?:^|[\s;,&?])([\w.-]+)=("[^"]*"|[^\s;&=][^\s;&]*)/g)].flatMap(([, name, value]) =>
-    secretsUnder(name!, cookieValue(value!), secretOf),
+    secretsInNamedValue(name!, cookieValue(value!), secretOf),
   );
 }
 
@@ -107,9 +107,9 @@ function secretsInPairs(text: string): Secret[] {
  * Returns the secrets in a name and value that the user supplied. `sid=abc` and `x=k7Qp2` are secret, but `lang=en` is
  * not.
  */
-function secretsUnder(name: string, value: string, partsOf: typeof secretOf): Secret[] {
+function secretsInNamedValue(name: string, value: string, partsOf: typeof secretOf): Secret[] {
   if (secrecyOf(name) !== 'public') return partsOf(name, value);
-  const mayBeSecret = isCode(value) || value.length >= MIN_LENGTH.unnamed;
+  const mayBeSecret = looksLikeCode(value) || value.length >= MIN_LENGTH.unnamed;
   return mayBeSecret ? partsOf(name, value).map((secret) => ({ ...secret, isCertain: false })) : [];
 }
 
@@ -119,6 +119,6 @@ function cookieValue(written: string): string {
 }
 
 function secretOf(name: string, value: string): Secret[] {
-  const isCertain = value.length >= (isCode(value) ? MIN_LENGTH.certainCode : MIN_LENGTH.certainWord);
+  const isCertain = value.length >= (looksLikeCode(value) ? MIN_LENGTH.certainCode : MIN_LENGTH.certainWord);
   return value.length < MIN_LENGTH.secret ? [] : [{ name, value, isCertain }];
 }

@@ -2,7 +2,7 @@
 // or file can contain a secret. The page is then analysed with and without the secrets, to report what redaction
 // changed.
 import { type Analysis, analyse, type CheckContext } from '../../core/analyse';
-import { allLinked, type Contract } from '../../core/contract/contract';
+import { allLinkedContracts, type Contract } from '../../core/contract/contract';
 import { type Rule, valuesOf } from '../../core/contract/plan';
 import { literalTexts } from '../../core/contract/request-plan';
 import { parsePath } from '../../core/contract/rule-path';
@@ -20,7 +20,7 @@ import { VARIABLE } from './variables';
 /** Redacts the pages of one run of a contract. */
 export class Redactor {
   /** Text that is not secret, because the user wrote it in the contract or it is the site's host name. */
-  private readonly published: string;
+  private readonly publicText: string;
   /** Maps each secret's value to its placeholder. */
   private readonly placeholders = new Map<string, string>();
   /** How many different values each name has had. It is used to number the placeholders. */
@@ -31,50 +31,59 @@ export class Redactor {
     address = '',
     private readonly now = new Date().toISOString(),
   ) {
-    const contracts = contract ? [contract, ...allLinked(contract).map((file) => file.contract)] : [];
+    const contracts = contract ? [contract, ...allLinkedContracts(contract).map((file) => file.contract)] : [];
     // A password stays secret even if the contract has it as a literal.
     const isPublic = ({ rule }: Rule): boolean =>
       !/^(?:request|next)\.(?:form|json|submit)\b/.test(rule) ||
       (!rule.includes('.submit.') &&
         secrecyOf(String(parsePath(rule).findLast((key) => typeof key === 'string'))) !== 'secret');
     const written = contracts.flatMap(({ config }) => valuesOf(literalTexts(config).filter(isPublic)));
-    this.published = [...written, attempt(() => new URL(address).host)].join(' ').replace(VARIABLE, ' ');
+    this.publicText = [...written, attempt(() => new URL(address).host)].join(' ').replace(VARIABLE, ' ');
   }
 
-  page(
+  redactPage(
     original: Uint8Array,
     known: Omit<CheckContext, 'now'>,
     secrets: readonly Secret[],
     contract: Contract,
   ): PageBytes {
-    const bytes = this.bytes(original, secrets, contract, known.contentType);
-    const url = known.url && this.text(known.url, secrets);
-    const given = { url, contentType: known.contentType && this.text(known.contentType, secrets) };
-    if (bytes === original && url === known.url) return { bytes, given, warnings: [] };
+    const bytes = this.redactBytes(original, secrets, contract, known.contentType);
+    const url = known.url && this.redactText(known.url, secrets);
+    const checkContext = { url, contentType: known.contentType && this.redactText(known.contentType, secrets) };
+    if (bytes === original && url === known.url) return { bytes, checkContext, warnings: [] };
     const options = { ...known, now: this.now };
-    const [before, after] = [analyse(original, contract, options), analyse(bytes, contract, { ...options, ...given })];
-    return { bytes, given, warnings: withoutAllowed(this.changes(before, after, secrets), contract.config.allow) };
+    const [before, after] = [
+      analyse(original, contract, options),
+      analyse(bytes, contract, { ...options, ...checkContext }),
+    ];
+    return {
+      bytes,
+      checkContext,
+      warnings: withoutAllowed(this.findingsForChanges(before, after, secrets), contract.config.allow),
+    };
   }
 
-  failure(failure: DownloadFailure, secrets: readonly Secret[], contract: Contract): DownloadFailure {
+  redactFailure(failure: DownloadFailure, secrets: readonly Secret[], contract: Contract): DownloadFailure {
     const { body } = failure.details;
     const data = Object.entries(failure.data).map(([key, value]) => [
       key,
-      typeof value === 'string' && ['origin', 'coding', 'address'].includes(key) ? this.text(value, secrets) : value,
+      typeof value === 'string' && ['origin', 'coding', 'address'].includes(key)
+        ? this.redactText(value, secrets)
+        : value,
     ]);
-    return failure.with(Object.fromEntries(data) as object, body && this.bytes(body, secrets, contract));
+    return failure.with(Object.fromEntries(data) as object, body && this.redactBytes(body, secrets, contract));
   }
 
-  hasHidden(value: string): boolean {
+  hasRedacted(value: string): boolean {
     return this.placeholders.has(value);
   }
 
   /**
    * Replaces the secrets in a text. If the text is really bytes decoded as Latin-1, `encoding` is their true encoding.
    */
-  text(text: string, secrets: readonly Secret[], encoding = 'utf-8'): string {
+  redactText(text: string, secrets: readonly Secret[], encoding = 'utf-8'): string {
     const matches = secrets.flatMap((secret) => {
-      const isPublished = !secret.isCertain && !occurrencesOf(secret, this.published, encoding).next().done;
+      const isPublished = !secret.isCertain && !occurrencesOf(secret, this.publicText, encoding).next().done;
       return isPublished ? [] : Array.from(occurrencesOf(secret, text, encoding), (range) => ({ secret, ...range }));
     });
     let redacted = '';
@@ -89,7 +98,7 @@ export class Redactor {
   }
 
   /** Replaces the secrets in a body. Returns the original array if it contains no secret. */
-  private bytes(
+  private redactBytes(
     original: Uint8Array,
     secrets: readonly Secret[],
     { config }: Contract,
@@ -102,7 +111,7 @@ export class Redactor {
       (secret, index) => secrets.findIndex(({ value }) => value === secret.value) === index,
     );
     const redact = (bytes: Buffer, view: 'latin1' | 'utf16le'): Buffer =>
-      Buffer.from(this.text(bytes.toString(view), distinct, encoding), view);
+      Buffer.from(this.redactText(bytes.toString(view), distinct, encoding), view);
     let bytes = redact(Buffer.from(original), 'latin1');
     // Try UTF-16 in both byte orders, because an error page may be saved without its encoding being known.
     if (bytes.includes(0)) {
@@ -116,19 +125,19 @@ export class Redactor {
    * Reports how redaction changed the result. Replacing a secret that `isCertain` with its placeholder leaves the
    * result correct. Any other difference may have corrupted a value.
    */
-  private changes(before: Analysis, after: Analysis, secrets: readonly Secret[]): Finding[] {
+  private findingsForChanges(before: Analysis, after: Analysis, secrets: readonly Secret[]): Finding[] {
     const [real, shown] = [contentOf(before.result), contentOf(after.result)];
-    const certain = secrets.filter(({ isCertain, value }) => isCertain && this.hasHidden(value));
+    const certain = secrets.filter(({ isCertain, value }) => isCertain && this.hasRedacted(value));
     const differs = (value: unknown, redacted: unknown): boolean => {
       if (value === redacted) return false;
-      if (typeof value === 'string') return this.text(value, certain) !== redacted;
+      if (typeof value === 'string') return this.redactText(value, certain) !== redacted;
       if (!(value && redacted && typeof value === 'object' && typeof redacted === 'object')) return true;
       const [parts, others] = [Object.values(value), Object.values(redacted)];
       return parts.length !== others.length || parts.some((part, index) => differs(part, others[index]));
     };
     const names = Object.keys(real.fields);
     const field = names.find((name) => differs(real.fields[name], shown.fields[name]));
-    const isFalsified =
+    const isCorrupted =
       field !== undefined ||
       (names.length === 0 && differs(real.text, shown.text)) ||
       before.result.status !== after.result.status ||
@@ -137,7 +146,7 @@ export class Redactor {
     const used = [...new Set(secrets.flatMap(({ value }) => this.placeholders.get(value) ?? []))];
     const visible = used.filter((placeholder) => content.includes(placeholder));
     const data = { placeholders: visible[0] ? visible : used };
-    if (isFalsified) return [finding('secret-in-value', data, { path: field, rule: field && `fields.${field}` })];
+    if (isCorrupted) return [finding('secret-in-value', data, { path: field, rule: field && `fields.${field}` })];
     return content === JSON.stringify(real) ? [] : [finding('secret-hidden', data)];
   }
 

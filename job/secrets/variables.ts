@@ -40,11 +40,13 @@ export class Variables {
   }
 
   /** Adds to `secrets` any variable's secret that the text contains literally. */
-  noteIn(text: string): void {
-    this.secrets.push(...this.all().filter(({ value }) => text.includes(value) || unescape(text).includes(value)));
+  addSecretsFoundIn(text: string): void {
+    this.secrets.push(
+      ...this.allSecrets().filter(({ value }) => text.includes(value) || unescape(text).includes(value)),
+    );
   }
 
-  all(): Secret[] {
+  allSecrets(): Secret[] {
     return [...this.values].flatMap(([name, value]) => secretsInValue(name, value));
   }
 }

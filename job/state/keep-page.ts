@@ -10,7 +10,7 @@ import type { RunPage } from '../../crawl/page';
 import type { ContractFile } from '../../project/contracts';
 import { writeFiles } from '../../project/file-changes';
 import { formatKeptPage, keptFileOf, type KeptPage, readKeptPage } from '../../project/kept-page';
-import { roleMarkOf } from '../../project/replay';
+import { keptPageSuffixOf } from '../../project/replay';
 import { fileStemOf } from '../read-page';
 
 /**
@@ -29,14 +29,15 @@ export function keepFailedPage(folder: string, root: ContractFile, run: Run): st
   const [extension] = INPUT_FORMATS[file.contract.config.input.format].extensions;
   const path = join(
     folder,
-    `${fileStemOf(name!)}-${digest.digest('hex').slice(0, 12)}${roleMarkOf(failed)}.${extension}`,
+    `${fileStemOf(name!)}-${digest.digest('hex').slice(0, 12)}${keptPageSuffixOf(failed)}.${extension}`,
   );
   const kept = keptPageOf(root, run, failed);
   // Keep the earlier file if only the time differs, so that a committed state folder does not change on every run.
   const earlier = attempt(() => readKeptPage(path));
   const isSame =
     earlier &&
-    formatKeptPage({ ...kept, given: { ...kept.given, now: earlier.given.now } }) === formatKeptPage(earlier);
+    formatKeptPage({ ...kept, checkContext: { ...kept.checkContext, now: earlier.checkContext.now } }) ===
+      formatKeptPage(earlier);
   writeFiles([
     { path: keptFileOf(path), content: formatKeptPage(isSame ? earlier : kept) },
     { path, content: bytes },
@@ -45,17 +46,17 @@ export function keepFailedPage(folder: string, root: ContractFile, run: Run): st
 }
 
 function keptPageOf(root: ContractFile, run: Run, page: RunPage): KeptPage {
-  const { given, analysis, name, file = root } = page;
+  const { checkContext, analysis, name, file = root } = page;
   const { job, chosenVars } = root.contract;
   // A followed contract has no job of its own. It gets the job's values for the variables that it declares.
-  const vars = { ...(page.file ? file.contract.config.vars : chosenVars), ...given.vars };
+  const vars = { ...(page.file ? file.contract.config.vars : chosenVars), ...checkContext.vars };
   const errors = errorsOf(run.result).filter((found) => pageOfFinding(run, found) === page);
   const shownByPage = analysis.result.meta.sha256 === null ? [] : analysis.findings.map(({ code }) => code);
   return {
-    given: {
-      ...given,
+    checkContext: {
+      ...checkContext,
       // An error response has no final URL, so the requested URL is stored.
-      url: given.url ?? (name !== undefined && isUrl(name) && URL.canParse(name) ? name : undefined),
+      url: checkContext.url ?? (name !== undefined && isUrl(name) && URL.canParse(name) ? name : undefined),
       job: page.file ? undefined : job,
       vars: Object.keys(vars).length > 0 || (page.file && job !== undefined) ? vars : undefined,
     },

@@ -4,9 +4,9 @@ import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../core/errors';
 import type { Finding } from '../../core/result';
-import { clearLeftoversBeside, writeFiles } from '../../project/file-changes';
+import { removeStaleTempFilesBeside, writeFiles } from '../../project/file-changes';
 import { portablePath } from '../../project/files';
-import { readStored, storedInstant } from '../../project/stored';
+import { readVersionedJson, storedInstant } from '../../project/stored';
 import type { ProposedRepair } from '../run';
 import { storedFinding } from './outage';
 
@@ -39,7 +39,7 @@ const fileSchema = z.object({
  * Returns the last run, with absolute paths. A damaged file is treated as missing, because the next run replaces it.
  */
 export function readLastRun(path: string): LastRun | undefined {
-  const stored = attempt(() => readStored(path, fileSchema, FORMAT_VERSION, FORMAT)) as LastRun | undefined;
+  const stored = attempt(() => readVersionedJson(path, fileSchema, FORMAT_VERSION, FORMAT)) as LastRun | undefined;
   return stored && withPaths(stored, (inner) => resolve(dirname(path), inner));
 }
 
@@ -51,7 +51,7 @@ export function saveLastRun(path: string, run: LastRun): void {
     version: FORMAT_VERSION,
     findings: run.findings.slice(0, MAX_FINDINGS),
   });
-  clearLeftoversBeside([path]);
+  removeStaleTempFilesBeside([path]);
   writeFiles([{ path, content: `${JSON.stringify(content)}\n` }]);
 }
 

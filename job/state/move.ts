@@ -16,14 +16,14 @@ import {
 import { readLastRun, saveLastRun } from './last-run';
 import { readOutage, saveOutage } from './outage';
 
-export interface State {
+export interface StateFolder {
   path: string;
   /** False if a symbolic link makes the path lead outside the workspace. Such a path is left alone. */
   contains(path: string): boolean;
 }
 
 /** Returns the existing files and folders of a contract and its `jobs`. */
-export function stateOfContract(state: State, contract: string): string[] {
+export function stateOfContract(state: StateFolder, contract: string): string[] {
   return jobsIn(state.path, contract)
     .flatMap(pathsOf)
     .filter((path) => existsSync(path) && state.contains(path));
@@ -33,7 +33,7 @@ export function stateOfContract(state: State, contract: string): string[] {
  * Moves the state of the contract `from` to the contract `to`, and returns true if there was any. Throws a `UserError`,
  * and moves nothing, if `to` already has state.
  */
-export function moveStateOfContract(folder: State, from: string, to: string): boolean {
+export function moveStateOfContract(folder: StateFolder, from: string, to: string): boolean {
   const state = folder.path;
   const moves = jobsIn(state, from).map((old) => {
     const isOfJob = old.baseline !== statePathsOf(state, from).baseline;

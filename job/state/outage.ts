@@ -11,7 +11,7 @@ import { errorsOf, type Finding } from '../../core/result';
 import { pageOfFinding, type RunPages } from '../../crawl/crawl';
 import { removeFile, writeFiles } from '../../project/file-changes';
 import { portablePath } from '../../project/files';
-import { readStored, storedInstant } from '../../project/stored';
+import { readVersionedJson, storedInstant } from '../../project/stored';
 
 const FORMAT = 'html-contract failure';
 const FORMAT_VERSION = 1;
@@ -112,14 +112,18 @@ export function isAlarmDue({ failure, retryableRuns, alarm }: Outage, now: strin
  */
 export function withAlarmSent(outage: Outage, at: string, kept: string | undefined): Outage {
   const { failure, alarm, retryableCauses: earlier } = outage;
-  const hidden = (failure.retryable ? alarm?.causes : earlier) ?? [];
+  const maskedCauses = (failure.retryable ? alarm?.causes : earlier) ?? [];
   const retryableCauses = failure.retryable ? [...new Set([...(earlier ?? []), ...failure.causes])] : earlier;
-  return { ...outage, retryableCauses, alarm: { at, causes: [...new Set([...hidden, ...failure.causes])], kept } };
+  return {
+    ...outage,
+    retryableCauses,
+    alarm: { at, causes: [...new Set([...maskedCauses, ...failure.causes])], kept },
+  };
 }
 
 /** A damaged file is treated as missing, which at worst repeats an alarm. */
 export function readOutage(path: string): Outage | undefined {
-  const stored = attempt(() => readStored(path, fileSchema, FORMAT_VERSION, FORMAT));
+  const stored = attempt(() => readVersionedJson(path, fileSchema, FORMAT_VERSION, FORMAT));
   return stored && { ...stored, contract: resolve(dirname(path), stored.contract) };
 }
 

@@ -11,7 +11,7 @@ const MAX_KEPT_MS = 30 * 86_400_000;
 const KEPT_STEM = /^.+-[\da-f]{12}(?=\.)/;
 
 /** Removes old failed pages, and the cache of each job that has neither a baseline nor a failure. */
-export function prune(state: string): void {
+export function pruneStateFolder(state: string): void {
   const inUse = outagesIn(state).flatMap(({ baseline, outage }) => {
     const { failed, lastRun } = jobFilesOf(state, baseline);
     const names = [outage.alarm?.kept, readLastRun(lastRun)?.kept];

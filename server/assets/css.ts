@@ -9,7 +9,7 @@ export interface Span {
   end: number;
 }
 
-export interface Reference extends Span {
+export interface CssReference extends Span {
   /** `spare` is a font's fallback in another format, which is not downloaded. */
   kind: 'sheet' | 'image' | 'font' | 'spare';
   address: string;
@@ -22,11 +22,11 @@ interface Token extends Span {
   /** How many functions and parentheses enclose the token. */
   depth: number;
   /** The name of the innermost enclosing function, in lower case. */
-  within: string | undefined;
+  functionName: string | undefined;
 }
 
 const OUTDATED_FONT = /\.(?:eot|svg)(?:[?#]|$)/i;
-const MAY_REFER = /url\(|@import|image-set\(|\\/i;
+const MAY_CONTAIN_URL = /url\(|@import|image-set\(|\\/i;
 
 /**
  * Decodes a style sheet as a browser does: by its byte order mark, its Content-Type or its `@charset`, or else as
@@ -39,19 +39,19 @@ export function decodeSheet(bytes: Uint8Array, contentType = ''): string {
 }
 
 /** Returns the URLs in CSS, in source order. A bare `#fragment` refers to an element of the page, and is ignored. */
-export function referencesIn(css: string): Reference[] {
-  if (!MAY_REFER.test(css)) return [];
-  const references: Reference[] = [];
+export function cssReferencesIn(css: string): CssReference[] {
+  if (!MAY_CONTAIN_URL.test(css)) return [];
+  const references: CssReference[] = [];
   let statement: Token[] = [];
-  let isAtTop = true;
-  const finish = (end: number): void => {
+  let isBeforeFirstBlock = true;
+  const finishStatement = (end: number): void => {
     const [first] = statement;
     const name = first ? textOf(css, first).toLowerCase() : '';
     const found = statement.flatMap((_, at) => addressAt(css, statement, at, name === '@import' && at === 1) ?? []);
     if (name === '@import' && found[0]) {
       const rest = statement.filter(({ start }) => start >= found[0]!.end);
       // A browser ignores an `@import` that follows another rule.
-      if (isAtTop)
+      if (isBeforeFirstBlock)
         references.push({
           ...found[0],
           kind: 'sheet',
@@ -68,17 +68,21 @@ export function referencesIn(css: string): Reference[] {
   eachToken(css, (token) => {
     const { type, depth } = token;
     const isBrace = type === Type.LeftCurlyBracket || type === Type.RightCurlyBracket;
-    if (depth === 0 && (isBrace || type === Type.Semicolon)) finish(token.end);
+    if (depth === 0 && (isBrace || type === Type.Semicolon)) finishStatement(token.end);
     else statement.push(token);
-    isAtTop &&= !isBrace;
+    isBeforeFirstBlock &&= !isBrace;
   });
-  finish(css.length);
+  finishStatement(css.length);
   return references;
 }
 
-/** Replaces each span with the result of `by`. The spans must be in order and must not overlap. */
-export function replaced<Each extends Span>(css: string, spans: readonly Each[], by: (span: Each) => string): string {
-  const parts = spans.map((span, at) => css.slice(spans[at - 1]?.end ?? 0, span.start) + by(span));
+/** Replaces each span with the result of `replacementOf`. The spans must be in order and must not overlap. */
+export function replaceSpans<Each extends Span>(
+  css: string,
+  spans: readonly Each[],
+  replacementOf: (span: Each) => string,
+): string {
+  const parts = spans.map((span, at) => css.slice(spans[at - 1]?.end ?? 0, span.start) + replacementOf(span));
   return parts.join('') + css.slice(spans.at(-1)?.end ?? 0);
 }
 
@@ -90,7 +94,7 @@ export function urlToken(address: string | undefined): string {
  * Replacements, with the same specificity, for selectors that cannot match in the rendered page. There, links have no
  * `href`, and no script defines custom elements.
  */
-const STAND_INS = new Map([
+const SELECTOR_REPLACEMENTS = new Map([
   [':link', '[data-drawn-href]'],
   [':any-link', '[data-drawn-href]'],
   [':-webkit-any-link', '[data-drawn-href]'],
@@ -101,13 +105,14 @@ const STAND_INS = new Map([
 export function withDrawnSelectors(css: string): string {
   if (!/[:-]link|:defined|\[\s*href/i.test(css)) return css;
   const found: (Span & { standIn: string })[] = [];
-  let before = 0;
+  let previousStart = 0;
   eachToken(css, (token) => {
-    const standIn = token.type === Type.Ident && STAND_INS.get(css[before] + textOf(css, token).toLowerCase());
-    if (standIn) found.push({ start: before, end: token.end, standIn });
-    before = token.start;
+    const standIn =
+      token.type === Type.Ident && SELECTOR_REPLACEMENTS.get(css[previousStart] + textOf(css, token).toLowerCase());
+    if (standIn) found.push({ start: previousStart, end: token.end, standIn });
+    previousStart = token.start;
   });
-  return replaced(css, found, ({ standIn }) => standIn);
+  return replaceSpans(css, found, ({ standIn }) => standIn);
 }
 
 function textOf(css: string, { start, end }: Span): string {
@@ -116,13 +121,13 @@ function textOf(css: string, { start, end }: Span): string {
 
 /** Visits each token except whitespace and comments. */
 function eachToken(css: string, visit: (token: Token) => void): void {
-  const open: string[] = [];
+  const openFunctions: string[] = [];
   tokenize(css, (type, start, end) => {
     if (type === Type.WhiteSpace || type === Type.Comment || type === Type.CDO || type === Type.CDC) return;
-    if (type === Type.RightParenthesis) open.pop();
-    visit({ type, start, end, depth: open.length, within: open.at(-1) });
+    if (type === Type.RightParenthesis) openFunctions.pop();
+    visit({ type, start, end, depth: openFunctions.length, functionName: openFunctions.at(-1) });
     if (type === Type.Function || type === Type.LeftParenthesis)
-      open.push(ident.decode(css.slice(start, end - 1)).toLowerCase());
+      openFunctions.push(ident.decode(css.slice(start, end - 1)).toLowerCase());
   });
 }
 
@@ -133,12 +138,12 @@ function addressAt(
   mayBeString: boolean,
 ): (Span & { address: string }) | undefined {
   const token = tokens[at]!;
-  const { type, start, end, within } = token;
+  const { type, start, end, functionName } = token;
   if (type === Type.Url) return { start, end, address: url.decode(textOf(css, token)) };
   if (type !== Type.String) return undefined;
   const address = string.decode(textOf(css, token)).trim();
-  if (within === 'url') return { start: tokens[at - 1]!.start, end: tokens[at + 1]?.end ?? end, address };
-  return mayBeString || within?.endsWith('image-set') ? { start, end, address } : undefined;
+  if (functionName === 'url') return { start: tokens[at - 1]!.start, end: tokens[at + 1]?.end ?? end, address };
+  return mayBeString || functionName?.endsWith('image-set') ? { start, end, address } : undefined;
 }
 
 /** Converts what follows the URL of an `@import` (a layer, `supports()` and media queries) to at-rules. */

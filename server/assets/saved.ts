@@ -5,12 +5,12 @@ import { join, posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { lookup } from 'mrmime';
 import { attempt } from '../../core/errors';
-import { assetsEndingOf, assetsFolderOf, DOWNLOADED_ASSET } from '../../project/assets';
+import { assetsSuffixOf, assetsFolderOf, DOWNLOADED_ASSET } from '../../project/assets';
 import { readUpTo } from '../../project/files';
 import { ASSET_SCHEME, type DrawnFile } from '../protocol';
 import { stampOf } from '../workspace/cache';
-import { decodeSheet, type Reference, referencesIn, replaced, urlToken, withDrawnSelectors } from './css';
-import { isDataUrl, MAX_ASSET_BYTES, MAX_TOTAL_BYTES, stemFor } from './references';
+import { decodeSheet, type CssReference, cssReferencesIn, replaceSpans, urlToken, withDrawnSelectors } from './css';
+import { isDataUrl, MAX_ASSET_BYTES, MAX_TOTAL_BYTES, assetStemOf } from './references';
 
 const MAX_ENTRIES = 2000;
 /** Without this limit, sheets that each import the next one twice would grow exponentially. */
@@ -21,7 +21,7 @@ export class SavedAssets {
   readonly files: DrawnFile[] = [];
   /** Maps each file's path inside the folder, with forward slashes, to its absolute path. */
   private readonly paths = new Map<string, string>();
-  private readonly downloaded = new Map<string, string>();
+  private readonly namesByStem = new Map<string, string>();
   private readonly indexes = new Map<string, number | undefined>();
   private bytesLeft = MAX_TOTAL_BYTES;
   /** True if a requested style sheet is not saved. */
@@ -40,7 +40,7 @@ export class SavedAssets {
         const name = posix.join(folder, entry.name);
         if (entry.isDirectory()) folders.push(name);
         else if (entry.isFile()) this.paths.set(name.normalize(), join(root!, name));
-        if (DOWNLOADED_ASSET.test(name)) this.downloaded.set(posix.parse(name).name, name);
+        if (DOWNLOADED_ASSET.test(name)) this.namesByStem.set(posix.parse(name).name, name);
       }
     }
   }
@@ -67,7 +67,7 @@ export class SavedAssets {
       const bytes = this.read(name);
       this.indexes.set(
         name,
-        bytes && this.files.push({ type: typeOf(name, bytes), base64: bytes.toString('base64') }) - 1,
+        bytes && this.files.push({ type: mimeTypeOf(name, bytes), base64: bytes.toString('base64') }) - 1,
       );
     }
     const index = this.indexes.get(name);
@@ -75,53 +75,53 @@ export class SavedAssets {
   }
 
   /** Rewrites the URLs in a `style` attribute, or in a sheet without imports. */
-  declarations(css: string, references = referencesIn(css), from?: string): string {
-    return replaced(css, references, ({ address }) => urlToken(this.addressOf(address, from)));
+  rewriteUrls(css: string, references = cssReferencesIn(css), from?: string): string {
+    return replaceSpans(css, references, ({ address }) => urlToken(this.addressOf(address, from)));
   }
 
   /**
    * Returns a sheet and its imports, in cascade order. `importers` is the chain of file names that ends with this
    * sheet.
    */
-  sheets(css: string, conditions: readonly string[], importers: readonly string[] = []): string[] {
-    const references = referencesIn(css);
+  expandSheet(css: string, conditions: readonly string[], importers: readonly string[] = []): string[] {
+    const references = cssReferencesIn(css);
     const imports = references.filter(({ rule }) => rule);
-    const wrapped = (text: string): string[] =>
+    const withConditions = (text: string): string[] =>
       text.trim() ? [conditions.map((each) => `${each} {`).join('') + text + '}'.repeat(conditions.length)] : [];
     const bodyStart = imports.at(-1)?.rule!.end ?? 0;
     const inBody = references
       .filter(({ start }) => start >= bodyStart)
-      .map((each): Reference => ({ ...each, start: each.start - bodyStart, end: each.end - bodyStart }));
+      .map((each): CssReference => ({ ...each, start: each.start - bodyStart, end: each.end - bodyStart }));
     return [
       ...imports.flatMap(({ address, rule }, at) => {
         // Between imports, only `@layer` statements have an effect.
         const before = css.slice(imports[at - 1]?.rule!.end ?? 0, rule!.start);
-        const imported = this.linked(address, [...conditions, ...rule!.conditions], importers);
-        return [...(/@layer/i.test(before) ? wrapped(before) : []), ...imported];
+        const imported = this.loadSheet(address, [...conditions, ...rule!.conditions], importers);
+        return [...(/@layer/i.test(before) ? withConditions(before) : []), ...imported];
       }),
-      ...wrapped(withDrawnSelectors(this.declarations(css.slice(bodyStart), inBody, importers.at(-1)))),
+      ...withConditions(withDrawnSelectors(this.rewriteUrls(css.slice(bodyStart), inBody, importers.at(-1)))),
     ];
   }
 
-  linked(address: string, conditions: readonly string[], importers: readonly string[] = []): string[] {
+  loadSheet(address: string, conditions: readonly string[], importers: readonly string[] = []): string[] {
     const name = this.find(address, importers.at(-1));
     this.lacksSheets ||= name === undefined;
     const bytes = name !== undefined && !importers.includes(name) && this.sheetsLeft-- > 0 && this.read(name);
-    return bytes ? this.sheets(decodeSheet(bytes), conditions, [...importers, name]) : [];
+    return bytes ? this.expandSheet(decodeSheet(bytes), conditions, [...importers, name]) : [];
   }
 
   private find(written: string, from: string | undefined): string | undefined {
     if (this.isEmpty) return undefined;
     const path = unescape(written.split(/[?#]/, 1)[0]!).replaceAll('\\', '/').normalize();
-    if (from !== undefined) return this.listed(posix.join(posix.dirname(from), path));
+    if (from !== undefined) return this.ifListed(posix.join(posix.dirname(from), path));
     // Accept any assets folder name, because the folder may have been renamed while the page still refers to the old
     // name.
     const [folder, ...inner] = posix.normalize(path).split('/');
-    const saved = assetsEndingOf(folder!) ? this.listed(inner.join('/')) : undefined;
-    return this.downloaded.get(stemFor(written)) ?? saved;
+    const saved = assetsSuffixOf(folder!) ? this.ifListed(inner.join('/')) : undefined;
+    return this.namesByStem.get(assetStemOf(written)) ?? saved;
   }
 
-  private listed(name: string): string | undefined {
+  private ifListed(name: string): string | undefined {
     return this.paths.has(name) ? name : undefined;
   }
 
@@ -139,7 +139,7 @@ export class SavedAssets {
  * Returns the MIME type for SVG, and '' for other formats, which a browser detects from their bytes. The content is
  * checked too, because a saved file may have no extension.
  */
-function typeOf(name: string, bytes: Buffer): string {
+function mimeTypeOf(name: string, bytes: Buffer): string {
   const isSvg = /^\s*(?:<[?!][^]*)?<svg[\s>]/.test(bytes.toString('latin1', 0, 1000));
   return isSvg || lookup(name) === 'image/svg+xml' ? 'image/svg+xml' : '';
 }

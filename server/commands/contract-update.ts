@@ -6,7 +6,7 @@ import type { Edit } from '../../core/contract/contract-error';
 import { applyEdits } from '../../core/contract/edit';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
-import { type ContractFile, placeOfContract, readContractSource } from '../../project/contracts';
+import { type ContractFile, locationOfContract, readContractSource } from '../../project/contracts';
 import { changesToWriteFile } from '../../project/file-changes';
 import { newFixturePath } from '../../project/fixtures';
 import { firstPageOf } from '../../project/recording';
@@ -22,7 +22,7 @@ import { type PreparedChanges, starterFor } from './prepare-files';
 export type PreparedUpdate = PreparedChanges & ContractUpdate;
 
 /** A page, and the contract that will be edited for it. */
-export interface Subject {
+export interface EditTarget {
   page: WorkspacePage;
   contract: Contract;
   /** True if the contract is a starter that has not been written to disk yet. */
@@ -39,8 +39,8 @@ const starters = new WeakMap<Analysis, ContractFile>();
  * A page without a contract is analysed with the starter contract that it would get, so that the preview matches what
  * is written.
  */
-export function subjectOf(workspace: Workspace, params: PageParams & { folder?: string }): Subject {
-  const page = workspace.pages.chosen(params);
+export function editTargetOf(workspace: Workspace, params: PageParams & { folder?: string }): EditTarget {
+  const page = workspace.pages.withChosenContract(params);
   if (!page?.analysis.page) throw new UserError('The page cannot be read.');
   if (page.isUnchecked) throw new UserError(`The contract "${page.contract!.link.name}" is invalid. Correct it first.`);
   if (page.contract) return { page, contract: page.contract.contract!, isNew: false };
@@ -51,13 +51,13 @@ export function subjectOf(workspace: Workspace, params: PageParams & { folder?: 
   }
   const { path, contract } = starters.get(page.analysis)!;
   const starter = new ContractText(uriOf(path), () => contract.source, readContractSource);
-  return { page: workspace.pages.under(starter, page.uri)!, contract, isNew: true };
+  return { page: workspace.pages.withContract(starter, page.uri)!, contract, isNew: true };
 }
 
 /** Prepares the edit and its files. `followed` lists the file names of the new contracts that the edits refer to. */
 export function prepareUpdate(
   workspace: Workspace,
-  { page, contract, isNew }: Subject,
+  { page, contract, isNew }: EditTarget,
   edits: readonly Edit[],
   followed: readonly string[] = [],
 ): PreparedUpdate {
@@ -68,7 +68,7 @@ export function prepareUpdate(
   const renewal = text.file && renewalOf(workspace, page, isNew, hasNewNext || followed.length > 0);
   const update = {
     summary: '',
-    renewal: renewal && { ...renewal, detail: followed[0] && placeOfContract(followed[0]).name },
+    renewal: renewal && { ...renewal, detail: followed[0] && locationOfContract(followed[0]).name },
   };
   if (!isNew) return { ...update, changes: details, change: { basis: text.basis, edit: text.editOf(edits) } };
   const { path, bytes, fileName } = pageAsSaved(workspace.documents, page.uri, contract.config.input);
@@ -77,11 +77,11 @@ export function prepareUpdate(
 }
 
 /** Returns a sentence that tells the user what Apply will do. */
-export function effectOf({ page, isNew }: Subject, { changes, renewal }: PreparedUpdate): string {
-  const own = basename(keyOfUri(page.contract!.uri));
-  const others = changes.map(({ path }) => basename(path)).filter((name) => name !== own);
+export function describeUpdate({ page, isNew }: EditTarget, { changes, renewal }: PreparedUpdate): string {
+  const contractName = basename(keyOfUri(page.contract!.uri));
+  const others = changes.map(({ path }) => basename(path)).filter((name) => name !== contractName);
   const steps = [
-    `${isNew ? 'creates' : renewal ? 'saves these lines in' : 'adds these lines to'} ${own}`,
+    `${isNew ? 'creates' : renewal ? 'saves these lines in' : 'adds these lines to'} ${contractName}`,
     others[0] && `creates ${others.join(' and ')}`,
     renewal?.toRecord && 'downloads the linked pages',
     renewal?.tests[0] && `renews ${plural(renewal.tests.length, 'test')}`,
@@ -99,7 +99,7 @@ function renewalOf(
 ): Renewal | undefined {
   const path = pathOfUri(page.uri);
   const first = path && firstPageOf(path);
-  const start = first ? workspace.pages.chosen({ uri: uriOf(first) }) : page;
+  const start = first ? workspace.pages.withChosenContract({ uri: uriOf(first) }) : page;
   const root = start?.contract;
   if (!root) return undefined;
   const fixtures = isNew ? [] : [...workspace.pages.fixtures(root)];

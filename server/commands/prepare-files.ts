@@ -4,9 +4,9 @@ import { basename, join } from 'node:path';
 import { browserEdits } from '../../assist/propose/browser-fix';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
-import type { Sanitized } from '../../assist/sanitize/sanitize';
+import type { SanitizeResult } from '../../assist/sanitize/sanitize';
 import { analyse } from '../../core/analyse';
-import { allLinked, type Contract, defaultContract, parseContract } from '../../core/contract/contract';
+import { allLinkedContracts, type Contract, defaultContract, parseContract } from '../../core/contract/contract';
 import { appendValue, applyEdits, setValue } from '../../core/contract/edit';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
@@ -21,7 +21,7 @@ import { shellSign } from '../../core/verdict/signs';
 import { plural } from '../../core/wording';
 import { pythonExportChanges } from '../../export/python/export';
 import { runtimeExportChanges } from '../../export/runtime';
-import { testedFixtureChanges } from '../../export/test-file';
+import { fixtureAndTestChanges } from '../../export/test-file';
 import { typesExportChanges } from '../../export/types';
 import { wrapperExportChanges } from '../../export/wrapper';
 import { recordPage } from '../../job/check-run';
@@ -36,7 +36,7 @@ import {
   type ContractFile,
   loadContractFile,
   nameFromPage,
-  placeOfContract,
+  locationOfContract,
 } from '../../project/contracts';
 import { readExpectation } from '../../project/expectation';
 import { portablePath } from '../../project/files';
@@ -44,14 +44,14 @@ import {
   claims,
   expectationPath,
   fixturesOf,
-  homeGlobOf,
+  defaultGlobOf,
   newFixturePath,
-  placeForFixture,
+  findFixturePath,
 } from '../../project/fixtures';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
-import { withRecordingsAsOne } from '../../project/recording';
-import { accessOf, downloadAssets } from '../assets/download';
-import type { Destination, PendingWrite, ParamsOf } from '../protocol';
+import { withRecordingsCollapsed } from '../../project/recording';
+import { assetAccessOf, downloadAssets } from '../assets/download';
+import type { FixtureDestination, PendingWrite, ParamsOf } from '../protocol';
 import { keyOfUri, pathOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
@@ -59,7 +59,7 @@ import type { Workspace } from '../workspace/workspace';
 /** A page that is not on disk yet, and the contract to add it to. */
 export interface PageToAdd {
   page: NewFixture;
-  params: Destination;
+  params: FixtureDestination;
 }
 
 /** Prepared files with their contents. The contents stay in the server. */
@@ -90,15 +90,15 @@ export function prepareTest(workspace: Workspace, params: ParamsOf<'htmlContract
 }
 
 /** Returns the `${NAME}` variables that need a value before the contract's pages can be downloaded. */
-export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
+export function contractVariables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
   const file = loadContractFile(keyOfUri(contract));
-  const texts = [file, ...allLinked(file.contract)].flatMap(({ contract }) =>
+  const texts = [file, ...allLinkedContracts(file.contract)].flatMap(({ contract }) =>
     literalTexts(contract.config).map(({ value }) => value),
   );
   return [...new Set(texts.flatMap(variablesIn))];
 }
 
-export function address({ contracts }: Workspace, { contract }: ParamsOf<'htmlContract/address'>): string | null {
+export function contractUrl({ contracts }: Workspace, { contract }: ParamsOf<'htmlContract/address'>): string | null {
   const url = contracts.at(contract).contract?.config.url;
   return typeof url === 'string' && isUrl(url) ? url : null;
 }
@@ -112,46 +112,46 @@ export async function prepareDownload(
   params: ParamsOf<'htmlContract/prepareDownload'>,
 ): Promise<PreparedChanges> {
   const saved = savedContract(params);
-  const drawnSource = params.browser ? withBrowser(saved?.contract ?? defaultContract()) : undefined;
-  const file = saved && drawnSource ? loadContractFile(saved.path, drawnSource) : saved;
+  const sourceWithBrowser = params.browser ? withBrowser(saved?.contract ?? defaultContract()) : undefined;
+  const file = saved && sourceWithBrowser ? loadContractFile(saved.path, sourceWithBrowser) : saved;
   let advice = '';
   const reader = new PageReader({
     env: params.env,
     onProgress: workspace.task.report,
-    onDataRequest: (address) => (advice = dataRequestAdvice(address)),
+    onDataRequest: (contractUrl) => (advice = dataRequestAdvice(contractUrl)),
   });
   const now = new Date().toISOString();
   const { url, job } = params;
   const contract = jobOfPage(
-    file?.contract ?? (drawnSource ? parseContract(drawnSource) : defaultContract()),
+    file?.contract ?? (sourceWithBrowser ? parseContract(sourceWithBrowser) : defaultContract()),
     { job },
     { url },
   );
   if (url === undefined && !hasUrlToCheck(contract))
     throw new UserError('Enter an address, as the contract has no "url".');
-  const { bytes, given, warnings, recording, name } = await recordPage(reader, url, contract, {
+  const { bytes, checkContext, warnings, recording, name } = await recordPage(reader, url, contract, {
     now,
-    goesOn: true,
-  }).finally(() => reader.forget());
-  const [ending] = INPUT_FORMATS[guessFormat(bytes, '', given.contentType)].extensions;
+    continuesOnFailure: true,
+  }).finally(() => reader.clearDownloads());
+  const [extension] = INPUT_FORMATS[guessFormat(bytes, '', checkContext.contentType)].extensions;
   const fileName = downloadName(
     file,
     contract.job === undefined ? nameFromUrl(name) : nameFromPage(contract.job),
-    ending,
-    given.url,
+    extension,
+    checkContext.url,
   );
-  const page = { bytes, fileName, given: { ...jobChoiceOf(contract), ...given, now }, recording };
-  const analysis = analyse(bytes, contract, page.given);
+  const page = { bytes, fileName, checkContext: { ...jobChoiceOf(contract), ...checkContext, now }, recording };
+  const analysis = analyse(bytes, contract, page.checkContext);
   const isShell = file ? analysis.result.status === 'needs-browser' : analysis.page && shellSign(analysis.page);
   if (isShell && params.browser === undefined && !contract.config.request.browser)
     return { changes: [], summary: '', isShell: true };
   const prepared = prepareFixtureFiles(file, page, params, 'fixture');
   // If the contract was already changed to add a `fixtures` glob, that change includes the browser setting.
-  if (file && drawnSource && !prepared.changes.some(({ path }) => path === file.path))
-    prepared.changes.unshift(...changesToWriteFile(file.path, drawnSource));
-  const read = params.sanitize ? undefined : analysis.page;
-  const access = accessOf(contract, params.env, url === contract.config.url ? undefined : url);
-  const assets = await downloadAssets(keyOfUri(prepared.show!), read, access, workspace.task.report);
+  if (file && sourceWithBrowser && !prepared.changes.some(({ path }) => path === file.path))
+    prepared.changes.unshift(...changesToWriteFile(file.path, sourceWithBrowser));
+  const pageText = params.sanitize ? undefined : analysis.page;
+  const access = assetAccessOf(contract, params.env, url === contract.config.url ? undefined : url);
+  const assets = await downloadAssets(keyOfUri(prepared.show!), pageText, access, workspace.task.report);
   return {
     ...prepared,
     changes: [...prepared.changes, ...assets.changes],
@@ -170,9 +170,9 @@ export async function prepareAssets(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/prepareAssets'>,
 ): Promise<PreparedChanges> {
-  const [path, page] = [pathOfUri(params.uri), workspace.pages.chosen(params)];
+  const [path, page] = [pathOfUri(params.uri), workspace.pages.withChosenContract(params)];
   if (!path || !page) throw new UserError('Save the page first.');
-  const access = accessOf(withFixtureChoice(page.contract?.contract ?? defaultContract(), page.given));
+  const access = assetAccessOf(withFixtureChoice(page.contract?.contract ?? defaultContract(), page.checkContext));
   const { changes, summary } = await downloadAssets(path, page.analysis.page, access, workspace.task.report);
   return { changes, summary: summary || 'The page names no styles or images that can be downloaded.' };
 }
@@ -186,21 +186,21 @@ export function prepareAgain(_: Workspace, { page, params }: PageToAdd): Prepare
 export function downloadName(
   file: ContractFile | undefined,
   stem: string,
-  ending: string,
+  extension: string,
   url: string | undefined,
 ): string {
   for (let count = 1; ; count++) {
-    const name = count === 1 ? `${stem}.${ending}` : `${stem}-${count}.${ending}`;
-    const path = file && placeForFixture(file, name);
+    const name = count === 1 ? `${stem}.${extension}` : `${stem}-${count}.${extension}`;
+    const path = file && findFixturePath(file, name);
     if (!path || !existsSync(path)) return name;
-    if (url && readExpectation(expectationPath(file, path))?.given.url === withoutSecrets(url)) return name;
+    if (url && readExpectation(expectationPath(file, path))?.checkContext.url === withoutSecrets(url)) return name;
   }
 }
 
 export function prepareFixtureFiles(
   existing: ContractFile | undefined,
   page: NewFixture,
-  { folder, runner, sanitize, browser, jobUrl }: Destination & { browser?: boolean },
+  { folder, runner, sanitize, browser, jobUrl }: FixtureDestination & { browser?: boolean },
   show: 'test' | 'fixture' = 'test',
 ): PreparedChanges {
   // Sanitizing makes a copy, and never changes a page outside the contract's fixtures.
@@ -208,14 +208,14 @@ export function prepareFixtureFiles(
   const { file, changes } = existing
     ? withGlobFor(existing, page)
     : starterFor(page, keyOfUri(folder!), staysInPlace, { browser, jobUrl, forFields: jobUrl !== undefined });
-  const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
+  const original = { input: page.bytes, path: page.path, checkContext: page.checkContext, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
-  const fixture = testedFixtureChanges(
+  const fixture = fixtureAndTestChanges(
     file,
     sanitized ? { ...page, bytes: Buffer.from(sanitized.input), recording: sanitized.recording } : page,
     runner,
   );
-  const found = sanitized ? [] : privateDataIn(file, original);
+  const privateItems = sanitized ? [] : privateDataIn(file, original);
   const name = portablePath(file.folder, fixture.fixturePath);
   const { status } = fixture.result;
   const failure = passes(status)
@@ -224,37 +224,41 @@ export function prepareFixtureFiles(
   const unrecorded = fixturesOf(file).filter(
     (path) => path !== fixture.fixturePath && !existsSync(expectationPath(file, path)),
   );
-  const others = unrecorded[0]
+  const unrecordedNote = unrecorded[0]
     ? ` The test fails until ${plural(unrecorded.length, 'other fixture has its', 'other fixtures have their')} output accepted.`
     : '';
-  const all = [...changes, ...fixture.changes, ...(sanitized ? gitignoreAssetsChanges(fixture.fixturePath) : [])];
-  const written = withRecordingsAsOne(all)
+  const allChanges = [
+    ...changes,
+    ...fixture.changes,
+    ...(sanitized ? gitignoreAssetsChanges(fixture.fixturePath) : []),
+  ];
+  const written = withRecordingsCollapsed(allChanges)
     .map(({ path }) => portablePath(file.folder, path))
     .join(', ');
   return {
-    changes: all,
+    changes: allChanges,
     show: uriOf(show === 'test' ? fixture.testPath : fixture.fixturePath),
     summary:
-      all.length === 0
+      allChanges.length === 0
         ? `${name} is already tested, and its expectation is current.`
-        : `${name} is now tested by ${basename(fixture.testPath)}. Wrote ${written}.${sanitized ? sanitizingSummary(sanitized) : ''}${failure}${others}`,
+        : `${name} is now tested by ${basename(fixture.testPath)}. Wrote ${written}.${sanitized ? sanitizingSummary(sanitized) : ''}${failure}${unrecordedNote}`,
     privacy:
-      found.length > 0
+      privateItems.length > 0
         ? {
             uri: uriOf(fixture.fixturePath),
             contract: uriOf(file.path),
-            warning: `${name} may hold private data: ${summaryOf(found)}.`,
+            warning: `${name} may hold private data: ${summaryOf(privateItems)}.`,
           }
         : undefined,
   };
 }
 
-function sanitizingSummary({ removed, kept }: Sanitized): string {
+function sanitizingSummary({ removed, kept }: SanitizeResult): string {
   const stays = kept.length > 0 ? ` The verdict depends on ${summaryOf(kept)}, which had to stay.` : '';
   return ` Removed: ${removed.length > 0 ? summaryOf(removed) : 'nothing'}.${stays}`;
 }
 
-function savedContract({ contract }: Destination): ContractFile | undefined {
+function savedContract({ contract }: FixtureDestination): ContractFile | undefined {
   return contract === undefined ? undefined : loadContractFile(keyOfUri(contract));
 }
 
@@ -263,18 +267,18 @@ function withGlobFor(
   file: ContractFile,
   { path, fileName }: NewFixture,
 ): { file: ContractFile; changes: FileChange[] } {
-  if ((path && claims(file, path)) || placeForFixture(file, fileName)) return { file, changes: [] };
+  if ((path && claims(file, path)) || findFixturePath(file, fileName)) return { file, changes: [] };
   const { source } = file.contract;
-  const widened = applyEdits(source, appendValue(source, ['fixtures'], homeGlobOf(file)));
+  const widened = applyEdits(source, appendValue(source, ['fixtures'], defaultGlobOf(file)));
   return { file: loadContractFile(file.path, widened), changes: changesToWriteFile(file.path, widened) };
 }
 
 /** Returns a path for a new contract. A number is appended to `stem` if that name exists or is in `taken`. */
-export function freeContractPath(folder: string, stem: string, taken: readonly string[] = []): string {
+export function unusedContractPath(folder: string, stem: string, taken: readonly string[] = []): string {
   let name = stem;
   const isTaken = (): boolean =>
     taken.includes(name + CONTRACT_SUFFIX) ||
-    [CONTRACT_SUFFIX, '.extract.yml'].some((ending) => existsSync(join(folder, name + ending)));
+    [CONTRACT_SUFFIX, '.extract.yml'].some((extension) => existsSync(join(folder, name + extension)));
   for (let count = 2; isTaken(); count++) name = `${stem}-${count}`;
   return join(folder, name + CONTRACT_SUFFIX);
 }
@@ -286,17 +290,25 @@ export function starterFor(
   claimsPage: boolean,
   { forFields, browser, jobUrl }: { forFields?: boolean; browser?: boolean; jobUrl?: string } = {},
 ): { file: ContractFile; changes: FileChange[] } {
-  const path = freeContractPath(folder, nameFromPage(page.fileName));
-  const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), homeGlobOf(placeOfContract(path))] : [];
-  const url = page.given.url && withoutSecrets(page.given.url);
+  const path = unusedContractPath(folder, nameFromPage(page.fileName));
+  const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), defaultGlobOf(locationOfContract(path))] : [];
+  const url = page.checkContext.url && withoutSecrets(page.checkContext.url);
   const starter = starterContract(
-    [{ name: page.fileName, input: page.bytes, given: { now: new Date().toISOString(), ...page.given, url } }],
+    [
+      {
+        name: page.fileName,
+        input: page.bytes,
+        checkContext: { now: new Date().toISOString(), ...page.checkContext, url },
+      },
+    ],
     fixtures,
     forFields,
   );
   // The job requests the URL that the user entered rather than the final URL, because a redirect may change.
-  const placed = jobUrl ? applyEdits(starter, setValue(starter, ['url'], withSecretsAsVariables(jobUrl))) : starter;
-  const source = browser ? withBrowser(parseContract(placed)) : placed;
+  const sourceWithUrl = jobUrl
+    ? applyEdits(starter, setValue(starter, ['url'], withSecretsAsVariables(jobUrl)))
+    : starter;
+  const source = browser ? withBrowser(parseContract(sourceWithUrl)) : sourceWithUrl;
   return { file: loadContractFile(path, source), changes: changesToWriteFile(path, source) };
 }
 

@@ -4,19 +4,19 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, setValue } from '../../core/contract/edit';
-import { holdsAt } from '../../core/contract/json-schema';
+import { contentKindAt } from '../../core/contract/json-schema';
 import { allEntries, entryTree, stringOf } from '../../core/contract/locate';
 import type { RulePath } from '../../core/contract/rule-path';
 import { attempt, UserError } from '../../core/errors';
 import { formatOfFileName } from '../../core/parse/input-formats';
-import { exportsOf } from '../../export/exported-files';
-import { inString, testsOf } from '../../export/test-file';
+import { exportedFilesOf } from '../../export/exported-files';
+import { escapeInStringLiteral, testFilesOf } from '../../export/test-file';
 import { baselinesIn } from '../../job/state-folder';
 import { moveStateOfContract, stateOfContract } from '../../job/state/move';
-import { assetsEndingOf, assetsFolderOf, assetsPathOf } from '../../project/assets';
-import { type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
+import { assetsSuffixOf, assetsFolderOf, assetsPathOf } from '../../project/assets';
+import { type ContractLocation, isContractPath, locationOfContract } from '../../project/contracts';
 import { distinctPaths, isSamePath, portablePath, readIfPresent } from '../../project/files';
-import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
+import { claims, expectationPath, type FixtureOwner, fixturesOf, defaultGlobOf } from '../../project/fixtures';
 import { filesOfRecording, recordingFolderOf, withContractsRenamed } from '../../project/recording';
 import { StateFolder } from '../jobs/state';
 import type { FileEvents, FollowUp } from '../protocol';
@@ -27,7 +27,7 @@ import type { Workspace } from '../workspace/workspace';
 type Move = [from: string, to: string];
 
 /** A contract after the renames, with the paths of the contracts that it refers to. */
-interface Linking {
+interface ContractReferences {
   owner: FixtureOwner;
   formerName: string;
   targets: string[];
@@ -44,25 +44,30 @@ export function followRenames(workspace: Workspace, { files, deleted = [], jobFo
     const [from, to] = [pathOfUri(oldUri), pathOfUri(newUri)];
     return from && to ? [[from, to]] : [];
   });
-  const undone = moves.map(([from, to]): Move => [to, from]);
+  const reverseMoves = moves.map(([from, to]): Move => [to, from]);
   // The list of contracts may or may not have been updated for this rename yet.
-  const known = [...workspace.documents.state.contractPaths.map((path) => moved(path, moves)), ...moves.flat()];
+  const known = [
+    ...workspace.documents.state.contractPaths.map((path) => pathAfterMoves(path, moves)),
+    ...moves.flat(),
+  ];
   const followUp: FollowUp = { rewrites: [], moves: [], warnings: [], movedStates: [], leftBehind: [] };
-  const links = new Map<string, Linking>();
+  const links = new Map<string, ContractReferences>();
   const paths = new Set(
-    known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)),
+    known.filter(
+      (each) => isContractPath(each) && isContractPath(pathAfterMoves(each, reverseMoves)) && existsSync(each),
+    ),
   );
   // The loop also visits the paths that it adds to the set: the base contracts, which may have any name.
   for (const path of paths) {
     const contract = workspace.contracts.at(uriOf(path));
-    const before = { ...contract.owner()!, ...placeOfContract(moved(path, undone)) };
+    const before = { ...contract.owner()!, ...locationOfContract(pathAfterMoves(path, reverseMoves)) };
     const fixtures = isContractPath(path) ? globsAfter(before, contract.owner()!, moves) : undefined;
     const { source } = contract;
     // Check only the YAML syntax. The contract may be invalid just because a file that it refers to was renamed.
     const isWellFormed = contract.yaml().errors.length === 0;
-    const named = namedFiles(contract, before, moves);
-    for (const { target } of named) if (isYamlPath(target) && isFile(target)) paths.add(target);
-    const settings = named
+    const references = referencedFiles(contract, before, moves);
+    for (const { target } of references) if (isYamlPath(target) && isFile(target)) paths.add(target);
+    const settings = references
       .filter(({ written, target }) => target !== contract.resolve(written))
       .map(({ rule, target }): [RulePath, string | string[]] => [rule, portablePath(dirname(path), target)]);
     if (fixtures) settings.push([['fixtures'], fixtures.length === 1 ? fixtures[0]! : fixtures]);
@@ -71,30 +76,32 @@ export function followRenames(workspace: Workspace, { files, deleted = [], jobFo
     if (settings[0] && isWellFormed)
       followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
     else if (fixtures) followUp.warnings.push(`${basename(path)} is invalid, so its "fixtures" were left as they are.`);
-    const now = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;
-    links.set(path, { owner: now, formerName: before.name, targets: named.map(({ target }) => target) });
+    const after = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;
+    links.set(path, { owner: after, formerName: before.name, targets: references.map(({ target }) => target) });
     if (!isContractPath(path)) continue;
-    const isTouched = before.path !== path || moves.some(([from, to]) => claims(before, from) || claims(now, to));
-    if (isTouched) followExpectations(before, now, moves, followUp);
+    const isTouched = before.path !== path || moves.some(([from, to]) => claims(before, from) || claims(after, to));
+    if (isTouched) followExpectations(before, after, moves, followUp);
     if (before.path === path) continue;
-    followTests(before, now, followUp);
-    followState(states, before, now, followUp);
+    followTests(before, after, followUp);
+    followState(states, before, after, followUp);
     // A program imports an export by its name, so renaming the export would break that program.
-    const exported = exportsOf(before).map(uriOf);
+    const exported = exportedFilesOf(before).map(uriOf);
     if (exported[0]) followUp.leftBehind.push({ contract: basename(before.path), isDeleted: false, files: exported });
   }
   followRecordings(links, followUp);
   // A contract that is renamed to a name without `.extract.yaml` counts as deleted.
   const disabled = moves.filter(([from, to]) => isContractPath(from) && !isContractPath(to)).map(([from]) => from);
-  followUp.leftBehind.push(...leftByDeleted([...deleted.flatMap((uri) => pathOfUri(uri) ?? []), ...disabled], states));
+  followUp.leftBehind.push(
+    ...leftoversOfDeleted([...deleted.flatMap((uri) => pathOfUri(uri) ?? []), ...disabled], states),
+  );
   for (const [from, to] of moves) {
     const assets = formatOfFileName(to) && isFile(to) ? assetsFolderOf(from) : undefined;
-    if (assets) moveAlong([assets, assetsPathOf(to, assetsEndingOf(assets))], followUp);
+    if (assets) addCompanionMove([assets, assetsPathOf(to, assetsSuffixOf(assets))], followUp);
   }
   return followUp;
 }
 
-function moveAlong([from, to]: Move, followUp: FollowUp): void {
+function addCompanionMove([from, to]: Move, followUp: FollowUp): void {
   // Several contracts may share a page and its recording, so the move may already be listed.
   if (from === to || !existsSync(from) || followUp.moves.some(({ oldUri }) => oldUri === uriOf(from))) return;
   // On Windows, `to` seems to exist already if the new name differs only in letter case.
@@ -103,25 +110,25 @@ function moveAlong([from, to]: Move, followUp: FollowUp): void {
   else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
 }
 
-function moved(path: string, moves: readonly Move[]): string {
+function pathAfterMoves(path: string, moves: readonly Move[]): string {
   const [from, to] = moves.find(([each]) => isInside(path, each)) ?? [path, path];
   return to + path.slice(from.length);
 }
 
 /** Returns globs that match the same pages as before the renames, or undefined if the existing globs still do. */
-function globsAfter(before: FixtureOwner, now: ContractPlace, moves: readonly Move[]): string[] | undefined {
+function globsAfter(before: FixtureOwner, after: ContractLocation, moves: readonly Move[]): string[] | undefined {
   const { fixtures } = before.contract.config;
   const globs = [fixtures ?? before.name].flat();
-  const followed = globs.map((glob) => {
-    const sign = glob.startsWith('!') ? '!' : '';
-    const written = glob.slice(sign.length).replaceAll('\\', '/');
-    const target = moved(resolve(before.folder, written), moves);
+  const movedGlobs = globs.map((glob) => {
+    const negation = glob.startsWith('!') ? '!' : '';
+    const written = glob.slice(negation.length).replaceAll('\\', '/');
+    const target = pathAfterMoves(resolve(before.folder, written), moves);
     // If the default folder for fixtures does not exist yet, it follows the contract's new name.
-    if (fixtures === undefined && !existsSync(target)) return now.name;
-    if (glob === homeGlobOf(before) && !existsSync(dirname(target))) return homeGlobOf(now);
-    return target === resolve(now.folder, written) ? glob : sign + (portablePath(now.folder, target) || '.');
+    if (fixtures === undefined && !existsSync(target)) return after.name;
+    if (glob === defaultGlobOf(before) && !existsSync(dirname(target))) return defaultGlobOf(after);
+    return target === resolve(after.folder, written) ? glob : negation + (portablePath(after.folder, target) || '.');
   });
-  return isDeepStrictEqual(followed, [fixtures ?? now.name].flat()) ? undefined : followed;
+  return isDeepStrictEqual(movedGlobs, [fixtures ?? after.name].flat()) ? undefined : movedGlobs;
 }
 
 function withGlobs(owner: FixtureOwner, fixtures: string[]): FixtureOwner {
@@ -130,15 +137,19 @@ function withGlobs(owner: FixtureOwner, fixtures: string[]): FixtureOwner {
 }
 
 /** Returns the files that a contract refers to, each with its path after the renames. */
-function namedFiles(
+function referencedFiles(
   contract: ContractText,
-  before: ContractPlace,
+  before: ContractLocation,
   moves: readonly Move[],
 ): { rule: RulePath; written: string; target: string }[] {
   return allEntries(entryTree(contract.yaml())).flatMap((entry) => {
     const written = stringOf(entry);
-    if (!written || holdsAt(entry.path) !== 'file') return [];
-    return { rule: entry.path, written, target: moved(resolve(before.folder, written.replaceAll('\\', '/')), moves) };
+    if (!written || contentKindAt(entry.path) !== 'file') return [];
+    return {
+      rule: entry.path,
+      written,
+      target: pathAfterMoves(resolve(before.folder, written.replaceAll('\\', '/')), moves),
+    };
   });
 }
 
@@ -146,21 +157,26 @@ function isFile(path: string): boolean {
   return attempt(() => statSync(path).isFile()) === true;
 }
 
-function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: readonly Move[], followUp: FollowUp): void {
-  const undone = moves.map(([from, to]): Move => [to, from]);
-  for (const page of fixturesOf(now)) {
-    const old = expectationPath({ ...now, name: before.name }, moved(page, undone));
+function followExpectations(
+  before: FixtureOwner,
+  after: FixtureOwner,
+  moves: readonly Move[],
+  followUp: FollowUp,
+): void {
+  const reverseMoves = moves.map(([from, to]): Move => [to, from]);
+  for (const page of fixturesOf(after)) {
+    const old = expectationPath({ ...after, name: before.name }, pathAfterMoves(page, reverseMoves));
     // An expectation or recording inside a renamed folder has already moved with that folder.
     const companions: Move[] = [
-      [moved(old, moves), expectationPath(now, page)],
-      [moved(recordingFolderOf(moved(page, undone)), moves), recordingFolderOf(page)],
+      [pathAfterMoves(old, moves), expectationPath(after, page)],
+      [pathAfterMoves(recordingFolderOf(pathAfterMoves(page, reverseMoves)), moves), recordingFolderOf(page)],
     ];
-    for (const companion of companions) moveAlong(companion, followUp);
+    for (const companion of companions) addCompanionMove(companion, followUp);
   }
   for (const [from, to] of moves) {
-    if (!claims(before, from) || claims(now, to) || !existsSync(expectationPath(before, from))) continue;
+    if (!claims(before, from) || claims(after, to) || !existsSync(expectationPath(before, from))) continue;
     followUp.warnings.push(
-      `${basename(to)} is no longer a fixture of ${now.name}. Move it back, or delete ${basename(expectationPath(before, from))}.`,
+      `${basename(to)} is no longer a fixture of ${after.name}. Move it back, or delete ${basename(expectationPath(before, from))}.`,
     );
   }
 }
@@ -169,26 +185,26 @@ function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: read
  * Updates the contract's path in its generated tests. A test stays in its folder, beside the runtime that it may
  * import.
  */
-function followTests(before: ContractPlace, now: ContractPlace, followUp: FollowUp): void {
-  for (const { path, content } of testsOf(before)) {
-    const text = content.replaceAll(inString(basename(before.path)), () =>
-      inString(portablePath(before.folder, now.path)),
+function followTests(before: ContractLocation, after: ContractLocation, followUp: FollowUp): void {
+  for (const { path, content } of testFilesOf(before)) {
+    const text = content.replaceAll(escapeInStringLiteral(basename(before.path)), () =>
+      escapeInStringLiteral(portablePath(before.folder, after.path)),
     );
     if (text !== content) followUp.rewrites.push({ uri: uriOf(path), source: content, text });
-    const renamed = join(before.folder, now.name + basename(path).slice(before.name.length));
+    const renamed = join(before.folder, after.name + basename(path).slice(before.name.length));
     if (!existsSync(renamed)) followUp.moves.push({ oldUri: uriOf(path), newUri: uriOf(renamed) });
   }
 }
 
 function followState(
   states: readonly StateFolder[],
-  before: ContractPlace,
-  now: ContractPlace,
+  before: ContractLocation,
+  after: ContractLocation,
   followUp: FollowUp,
 ): void {
   for (const state of states) {
     try {
-      if (moveStateOfContract(state, before.path, now.path)) followUp.movedStates.push(now.name);
+      if (moveStateOfContract(state, before.path, after.path)) followUp.movedStates.push(after.name);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       followUp.warnings.push(error.message);
@@ -197,7 +213,7 @@ function followState(
 }
 
 /** Updates the recordings, which store the name of the contract for each recorded page. */
-function followRecordings(links: ReadonlyMap<string, Linking>, followUp: FollowUp): void {
+function followRecordings(links: ReadonlyMap<string, ContractReferences>, followUp: FollowUp): void {
   for (const { owner, targets } of links.values()) {
     const reached = new Set(targets);
     const names = new Map<string, string>();
@@ -220,17 +236,17 @@ function followRecordings(links: ReadonlyMap<string, Linking>, followUp: FollowU
  * Finds the files that deleted contracts left behind. `deleted` may include folders, whose contracts are found through
  * their baselines.
  */
-function leftByDeleted(deleted: readonly string[], states: readonly StateFolder[]): FollowUp['leftBehind'] {
+function leftoversOfDeleted(deleted: readonly string[], states: readonly StateFolder[]): FollowUp['leftBehind'] {
   const inFolders = (deleted[0] ? states : [])
     .flatMap(({ path }) => baselinesIn(path))
     .map(({ contract }) => contract)
     .filter((contract) => deleted.some((path) => isInside(contract, path)));
   return distinctPaths([...deleted.filter(isContractPath), ...inFolders]).flatMap((path) => {
-    const place = placeOfContract(path);
+    const place = locationOfContract(path);
     const files = [
       ...states.flatMap((state) => stateOfContract(state, path)),
-      ...exportsOf(place),
-      ...testsOf(place).map((test) => test.path),
+      ...exportedFilesOf(place),
+      ...testFilesOf(place).map((test) => test.path),
     ];
     return files[0] ? { contract: basename(path), isDeleted: true, files: distinctPaths(files).map(uriOf) } : [];
   });

@@ -4,7 +4,7 @@ import { basename, extname } from 'node:path';
 import { summaryOf } from '../../assist/sanitize/find';
 import { analyse } from '../../core/analyse';
 import { defaultContract } from '../../core/contract/contract';
-import { hasPreparation } from '../../core/contract/pages';
+import { hasPreliminaryRequest } from '../../core/contract/pages';
 import { withFixtureChoice } from '../../core/contract/variables';
 import { errorsOf, type Result } from '../../core/result';
 import { passes } from '../../core/status';
@@ -19,9 +19,9 @@ import type { FileChange } from '../../project/file-changes';
 import { expectationPath } from '../../project/fixtures';
 import { privateDataIn } from '../../project/private-data';
 import { firstPageOf } from '../../project/recording';
-import { knownGivenOf, type SavedPage } from '../../project/replay';
+import { knownContextOf, type SavedPage } from '../../project/replay';
 import { expectationOf } from '../../project/test-fixture';
-import { accessOf, downloadAssets } from '../assets/download';
+import { assetAccessOf, downloadAssets } from '../assets/download';
 import type { ParamsOf } from '../protocol';
 import { isSameUri, keyOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
@@ -36,11 +36,12 @@ export async function prepareRenewal(
 ): Promise<PreparedChanges & { hasFailed: boolean }> {
   const { toRecord, tests, detail } = params;
   const file = loadContractFile(keyOfUri(params.contract));
-  const saved = (uri: string): NewFixture => pageAsSaved(workspace.documents, uri, file.contract.config.input);
-  const recorded = toRecord === undefined ? undefined : await recordAgain(workspace, file, saved(toRecord), params);
+  const savedPageAt = (uri: string): NewFixture => pageAsSaved(workspace.documents, uri, file.contract.config.input);
+  const recorded =
+    toRecord === undefined ? undefined : await recordAgain(workspace, file, savedPageAt(toRecord), params);
   const replayed = tests
     .filter((uri) => !toRecord || !isSameUri(uri, toRecord))
-    .map((uri) => fixtureChanges(file, saved(uri)));
+    .map((uri) => fixtureChanges(file, savedPageAt(uri)));
   const fixtures = [...(recorded ? [recorded.fixture] : []), ...replayed];
   // Do not update an expectation if its status would change. Otherwise a test would expect a failure that the edit
   // caused.
@@ -50,30 +51,30 @@ export async function prepareRenewal(
   });
   const unchanged = failed.map(({ fixturePath }) => expectationPath(file, fixturePath));
   const changes = fixtures.flatMap((fixture) => fixture.changes).filter(({ path }) => !unchanged.includes(path));
-  const renewed = fixtures.length - failed.length;
+  const renewedCount = fixtures.length - failed.length;
   const replacesPage = changes.some(({ path, replaces }) => replaces && path === recorded?.fixture.fixturePath);
-  const shown = recorded && detail ? await pageToShow(workspace, file, recorded, params) : undefined;
-  const found = recorded ? privateDataIn(file, recorded.page) : [];
+  const detailPage = recorded && detail ? await pageToShow(workspace, file, recorded, params) : undefined;
+  const privateItems = recorded ? privateDataIn(file, recorded.page) : [];
   return {
-    changes: [...changes, ...(shown?.assets ?? [])],
+    changes: [...changes, ...(detailPage?.assets ?? [])],
     isRenewal: !replacesPage,
-    show: shown && uriOf(shown.path),
+    show: detailPage && uriOf(detailPage.path),
     hasFailed: failed.length > 0,
     summary: [
       recorded && `Recorded ${plural((recorded.page.recording?.pages.length ?? 0) + 1, 'page')}.`,
-      renewed > 0 && `Renewed ${plural(renewed, 'test')}.`,
+      renewedCount > 0 && `Renewed ${plural(renewedCount, 'test')}.`,
       ...failed.map(
-        ({ fixturePath, result }) => `The test of ${basename(fixturePath)} is not renewed: ${outcomeOf(result)}`,
+        ({ fixturePath, result }) => `The test of ${basename(fixturePath)} is not renewed: ${failureReasonOf(result)}`,
       ),
-      shown && 'Click the values that you want from each linked page.',
-      found[0] && `The pages may hold private data: ${summaryOf(found)}.`,
+      detailPage && 'Click the values that you want from each linked page.',
+      privateItems[0] && `The pages may hold private data: ${summaryOf(privateItems)}.`,
     ]
       .filter(Boolean)
       .join(' '),
   };
 }
 
-function outcomeOf(result: Result): string {
+function failureReasonOf(result: Result): string {
   return errorsOf(result)[0]?.message ?? `its status is now ${result.status}.`;
 }
 
@@ -96,8 +97,8 @@ async function pageToShow(
     ({ path, content }) => firstPageOf(path) && bytes.equals(Buffer.from(content)),
   )?.path;
   if (!path) return undefined;
-  const { page: text } = analyse(bytes, defaultContract(), { ...recording!.given, ...page.given });
-  const { changes } = await downloadAssets(path, text, accessOf(file.contract, env), workspace.task.report);
+  const { page: text } = analyse(bytes, defaultContract(), { ...recording!.checkContext, ...page.checkContext });
+  const { changes } = await downloadAssets(path, text, assetAccessOf(file.contract, env), workspace.task.report);
   return { path, assets: changes };
 }
 
@@ -111,25 +112,32 @@ async function recordAgain(
   saved: NewFixture,
   { env }: Params,
 ): Promise<RecordedRun> {
-  const known = knownGivenOf(saved, expectationOf(file, saved));
+  const known = knownContextOf(saved, expectationOf(file, saved));
   const contract = withFixtureChoice(file.contract, known);
-  const { url: own } = contract.config;
+  const { url: contractUrl } = contract.config;
   // The saved URL can be reused only if the contract does not build the URL or prepare the request.
-  const isPlain = typeof own !== 'object' && !own?.includes('{') && !hasPreparation(contract.config);
-  const address = isPlain && !known.url?.includes(REDACTED) ? known.url : undefined;
+  const canReuseUrl =
+    typeof contractUrl !== 'object' && !contractUrl?.includes('{') && !hasPreliminaryRequest(contract.config);
+  const address = canReuseUrl && !known.url?.includes(REDACTED) ? known.url : undefined;
   const reader = new PageReader({ env, onProgress: workspace.task.report });
   const now = new Date().toISOString();
-  const { bytes, given, recording } = await recordPage(reader, address, contract, { now, goesOn: true }).finally(() =>
-    reader.forget(),
-  );
+  const { bytes, checkContext, recording } = await recordPage(reader, address, contract, {
+    now,
+    continuesOnFailure: true,
+  }).finally(() => reader.clearDownloads());
   const runOf = (page: NewFixture): RecordedRun => ({
     fixture: fixtureChanges(file, page),
-    page: { input: page.bytes, given: page.given, recording },
+    page: { input: page.bytes, checkContext: page.checkContext, recording },
   });
-  const kept = runOf({ ...saved, given: { ...known, url: known.url ?? given.url }, recording });
-  if (passes(kept.fixture.result.status) || Buffer.compare(bytes, saved.bytes) === 0) return kept;
-  const ending = extname(saved.fileName);
-  const fileName = downloadName(file, basename(saved.fileName, ending), ending.slice(1), given.url);
-  const path = known.url === given.url ? saved.path : undefined;
-  return runOf({ bytes, fileName, path, given: { ...known, ...given, now }, recording });
+  const runWithSavedPage = runOf({
+    ...saved,
+    checkContext: { ...known, url: known.url ?? checkContext.url },
+    recording,
+  });
+  if (passes(runWithSavedPage.fixture.result.status) || Buffer.compare(bytes, saved.bytes) === 0)
+    return runWithSavedPage;
+  const extension = extname(saved.fileName);
+  const fileName = downloadName(file, basename(saved.fileName, extension), extension.slice(1), checkContext.url);
+  const path = known.url === checkContext.url ? saved.path : undefined;
+  return runOf({ bytes, fileName, path, checkContext: { ...known, ...checkContext, now }, recording });
 }

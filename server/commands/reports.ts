@@ -45,13 +45,13 @@ export function explainReport(
     tone: 'bad',
     title: message,
     detail: rule,
-    location: builder.inPage(uri, range) ?? builder.inFixture(comparedWith, oldRange),
+    location: builder.locationInPage(uri, range) ?? builder.locationInFixture(comparedWith, oldRange),
   }));
   const spotlightOf = ({ rules }: Candidate, title: string): Spotlight => ({
     title,
     marks: rules.map(({ rule = '', ranges }) => ({
       name: rule.replaceAll('fields.', ''),
-      ranges: ranges.flatMap((range) => builder.inPage(uri, range)?.range ?? []),
+      ranges: ranges.flatMap((range) => builder.locationInPage(uri, range)?.range ?? []),
     })),
   });
   const itemsOf = (candidate: Candidate, title: string, button = `Apply ${title}`): ReportItem[] => [
@@ -62,11 +62,11 @@ export function explainReport(
       code:
         rule.after[0] === undefined
           ? undefined
-          : `before  ${listed(rule.before, rule.counts[0])}\nnow     ${listed(rule.after, rule.counts[1])}`,
-      location: builder.inPage(uri, rule.ranges[0]),
+          : `before  ${summarizeValues(rule.before, rule.counts[0])}\nnow     ${summarizeValues(rule.after, rule.counts[1])}`,
+      location: builder.locationInPage(uri, rule.ranges[0]),
     })),
     ...candidate.doubts.map((doubt): ReportItem => ({ tone: 'bad', title: doubt })),
-    { ...builder.repair(candidate, button), spotlight: spotlightOf(candidate, title) },
+    { ...builder.repairItem(candidate, button), spotlight: spotlightOf(candidate, title) },
   ];
   const conclusion = repair
     ? 'The repair below holds on this page and was checked against every fixture.'
@@ -92,7 +92,7 @@ export function explainReport(
   };
 }
 
-function listed(values: readonly FieldValue[], count: number): string {
+function summarizeValues(values: readonly FieldValue[], count: number): string {
   const shown = values
     .slice(0, 3)
     .map((value) => (typeof value === 'string' ? quote(value, 40) : JSON.stringify(value)));
@@ -111,15 +111,15 @@ export function auditReport(workspace: Workspace, { contract }: ParamsOf<'htmlCo
         tone,
         title: `${fixture}: ${description}`,
         detail,
-        location: builder.inFixture(fixture, range),
-        fix: fix && builder.repair(fix, fix.title).fix,
+        location: builder.locationInFixture(fixture, range),
+        fix: fix && builder.repairItem(fix, fix.title).fix,
       })),
   }));
   return {
     title: `Audit: ${builder.file.name}`,
     summary: `${plural(mutants.length, 'mutant')}: ${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent, ${counts['baseline-only']} left to a baseline.`,
     sections: [
-      { heading: 'All the fixes', items: fixAll ? [builder.repair(fixAll, 'Apply All Fixes')] : [] },
+      { heading: 'All the fixes', items: fixAll ? [builder.repairItem(fixAll, 'Apply All Fixes')] : [] },
       ...sections,
     ],
     basis: builder.contract.basis,
@@ -128,24 +128,24 @@ export function auditReport(workspace: Workspace, { contract }: ParamsOf<'htmlCo
 
 export function shrinkReport(
   workspace: Workspace,
-  asked: ParamsOf<'htmlContract/shrink'>,
+  request: ParamsOf<'htmlContract/shrink'>,
 ): PreparedChanges & { report: Report } {
-  const root = loadContractFile(keyOfUri(asked.contract));
-  const first = pageAsSaved(workspace.documents, asked.uri, root.contract.config.input);
+  const root = loadContractFile(keyOfUri(request.contract));
+  const first = pageAsSaved(workspace.documents, request.uri, root.contract.config.input);
   const failed = failedPageOf(root, { input: first.bytes, path: first.path });
   const {
     file,
     page: { input: original, path },
   } = failed;
   const fileName = failed.isLinked ? basename(path!) : first.fileName;
-  const params = { ...asked, contract: uriOf(file.path) };
-  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(failed, workspace.task.report);
+  const params = { ...request, contract: uriOf(file.path) };
+  const { input, checkContext, status, errors, kept, isUnfinished } = shrinkPage(failed, workspace.task.report);
   const bytes = Buffer.from(input);
   const texts = new Map(
     kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),
   );
   const itemOf = (tone: ReportItem['tone']) => (title: string) => ({ tone, title });
-  const small = `${nameFromPage(fileName)}-small.${INPUT_FORMATS[formatOfFileName(fileName) ?? file.contract.config.input.format].extensions[0]}`;
+  const shrunkName = `${nameFromPage(fileName)}-small.${INPUT_FORMATS[formatOfFileName(fileName) ?? file.contract.config.input.format].extensions[0]}`;
   const report: Report = {
     title: `Shrink: ${fileName}`,
     summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.${isUnfinished ? ' The search gave up before it was done.' : ''}`,
@@ -154,11 +154,11 @@ export function shrinkReport(
       { heading: 'How it fails', items: errors.map(({ message }) => message).map(itemOf('bad')) },
       {
         heading: 'The small page',
-        items: [{ tone: 'neutral', title: small, code: analyse(bytes, file.contract, given).source }],
+        items: [{ tone: 'neutral', title: shrunkName, code: analyse(bytes, file.contract, checkContext).source }],
       },
     ],
   };
-  const page = { bytes, fileName: small, given };
+  const page = { bytes, fileName: shrunkName, checkContext };
   return { ...prepareFixtureFiles(file, page, params, 'fixture'), source: { page, params }, report };
 }
 
@@ -177,17 +177,17 @@ class ReportBuilder {
     this.file = this.contract.requireFile();
   }
 
-  inPage(uri: string, range: Range | undefined): Location | undefined {
-    const page = range && this.workspace.pages.under(this.contract, uri);
+  locationInPage(uri: string, range: Range | undefined): Location | undefined {
+    const page = range && this.workspace.pages.withContract(this.contract, uri);
     return page && { uri: page.uri, range: rangeIn(page.text, range) };
   }
 
   /** A fixture's name is its path from the contract's folder, which is absolute if it is on another drive. */
-  inFixture(name: string, range: Range | undefined): Location | undefined {
-    return this.inPage(uriOf(resolve(this.file.folder, name)), range);
+  locationInFixture(name: string, range: Range | undefined): Location | undefined {
+    return this.locationInPage(uriOf(resolve(this.file.folder, name)), range);
   }
 
-  repair({ title, edits, updates }: Repair, button: string): ReportItem {
+  repairItem({ title, edits, updates }: Repair, button: string): ReportItem {
     const { source } = this.contract;
     const diff = unifiedDiff(source, applyEdits(source, edits), '', '').replaceAll('\r', '');
     return {

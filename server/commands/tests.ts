@@ -8,8 +8,8 @@ import { firstDifference, formatOutcome } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath } from '../../project/fixtures';
 import { filesOfRecording } from '../../project/recording';
-import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
-import type { Accepted, ContractTests, PageAndContract, TestResult } from '../protocol';
+import { acceptFixture, clearFixtureLeftovers, testFixture, fixturesToTest } from '../../project/test-fixture';
+import type { AcceptedFixture, ContractTests, PageAndContract, TestResult } from '../protocol';
 import { keyOfUri, uriOf } from '../uris';
 import { isGone, stampOf } from '../workspace/cache';
 import type { Workspace } from '../workspace/workspace';
@@ -17,22 +17,25 @@ import type { Workspace } from '../workspace/workspace';
 export function tests(workspace: Workspace): ContractTests[] {
   const uris = workspace.documents.state.contractPaths.map(uriOf).filter((uri) => !isGone(uri));
   const all = uris.map((uri) => workspace.contracts.saved(uri));
-  const served = new Set(
+  const supportingPaths = new Set(
     all.flatMap((each) => [...each.bases(), ...(each.contract?.before ?? [])].map(({ path }) => path)),
   );
   return all.map((contract) => {
     const owner = contract.owner()!;
     const { path } = owner;
-    const fixtures = testedFixturesOf(owner).map((fixture) => {
+    const fixtures = fixturesToTest(owner).map((fixture) => {
       const expectation = expectationPath(owner, fixture);
       return {
         uri: uriOf(fixture),
         name: portablePath(owner.folder, fixture),
-        stamp: [path, ...contract.named.keys(), fixture, expectation, ...filesOfRecording(fixture)].map(stampOf).join(),
+        stamp: [path, ...contract.referencedSources.keys(), fixture, expectation, ...filesOfRecording(fixture)]
+          .map(stampOf)
+          .join(),
         leftBehind: existsSync(fixture) ? undefined : uriOf(expectation),
       };
     });
-    const isReplayed = !fixtures[0] && (served.has(path) || workspace.contracts.recordedPagesOf(contract).length > 0);
+    const isReplayed =
+      !fixtures[0] && (supportingPaths.has(path) || workspace.contracts.recordedPagesOf(contract).length > 0);
     return { ...contract.link, isReplayed: isReplayed || undefined, problem: contract.problems[0]?.message, fixtures };
   });
 }
@@ -54,7 +57,7 @@ export function runTest(_: Workspace, { contract, uri }: PageAndContract): TestR
   }
 }
 
-export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): Accepted {
+export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): AcceptedFixture {
   const file = loadContractFile(keyOfUri(contract));
   const fixture = keyOfUri(uri);
   if (!claims(file, fixture))

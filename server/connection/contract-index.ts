@@ -19,7 +19,7 @@ export class ContractIndex {
   ) {}
 
   /** Drops the contracts in `removed`, and searches `added` for contracts. Both lists may contain files and folders. */
-  change(added: string[], removed: string[]): void {
+  update(added: string[], removed: string[]): void {
     const { state } = this.editor;
     this.ready = this.ready.then(async () => {
       const folders = added.filter((path) => !isContractPath(path));
@@ -30,7 +30,7 @@ export class ContractIndex {
   }
 
   /** Applies a file watcher's events, and returns the URIs of the files that may affect a result. */
-  absorb(events: FileEvent[]): string[] {
+  applyFileEvents(events: FileEvent[]): string[] {
     const [added, removed, relevant]: [string[], string[], string[]] = [[], [], []];
     for (const { uri, type } of events) {
       const path = pathOfUri(uri);
@@ -43,7 +43,7 @@ export class ContractIndex {
       // `formatOfFileName` also matches expectations, because they are JSON files.
       if (!kind || isNew || isYamlPath(path) || formatOfFileName(path) || isAsset(path)) relevant.push(uri);
     }
-    this.change(added, removed);
+    this.update(added, removed);
     return relevant;
   }
 }

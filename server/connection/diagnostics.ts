@@ -6,9 +6,9 @@ import {
   DocumentDiagnosticReportKind,
 } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
-import { diagnostic, TOP } from '../lsp';
+import { diagnostic, FILE_START } from '../lsp';
 import { isContractDocument } from '../uris';
-import type { Abilities } from './abilities';
+import type { CapabilityAdapter } from './capabilities';
 import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
@@ -25,26 +25,26 @@ export class Diagnostics {
     private readonly editor: Editor,
     private readonly lanes: Lanes,
     private readonly index: ContractIndex,
-    private readonly abilities: Abilities,
+    private readonly adapter: CapabilityAdapter,
   ) {
     connection.languages.diagnostics.on(async ({ textDocument }, token) => ({
       kind: DocumentDiagnosticReportKind.Full,
       items: await this.compute(textDocument.uri, token),
     }));
     editor.documents.onDidClose(({ document: { uri } }) => {
-      if (this.pushes) void connection.sendDiagnostics({ uri, diagnostics: [] });
+      if (this.usesPush) void connection.sendDiagnostics({ uri, diagnostics: [] });
     });
   }
 
-  get pushes(): boolean {
-    return !this.abilities.client?.diagnostic;
+  get usesPush(): boolean {
+    return !this.adapter.client?.diagnostic;
   }
 
   /**
    * Pushes a document's diagnostics. Edits during an analysis lead to just one more, so typing never builds up a queue.
    */
   async push(uri: string): Promise<void> {
-    if (!this.pushes) return;
+    if (!this.usesPush) return;
     const isRunning = this.isStale.has(uri);
     this.isStale.set(uri, true);
     if (isRunning) return;
@@ -64,11 +64,13 @@ export class Diagnostics {
       const items = await (isContractDocument(this.editor.documents.get(uri) ?? { uri })
         ? this.lanes.bulk.run('contractDiagnostics', { uri }, { token })
         : this.lanes.forPage(uri).run('pageDiagnostics', { uri }, { token }));
-      return items.map((item) => this.abilities.diagnostic(item));
+      return items.map((item) => this.adapter.diagnostic(item));
     } catch (error) {
       if (token?.isCancellationRequested) throw error;
       // Report the error as a diagnostic, because an empty list would look like a pass.
-      return [diagnostic(TOP, DiagnosticSeverity.Error, 'unchecked', `This file is unchecked. ${messageOf(error)}`)];
+      return [
+        diagnostic(FILE_START, DiagnosticSeverity.Error, 'unchecked', `This file is unchecked. ${messageOf(error)}`),
+      ];
     }
   }
 }

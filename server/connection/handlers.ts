@@ -11,10 +11,9 @@ export type Handlers<Method extends keyof Requests> = { [Each in Method]: Handle
 /** The helpers that request handlers are built from. */
 export interface Routing {
   /** Returns a handler that runs a task on a shared worker thread. */
-  on<Name extends TaskName>(this: void, task: Name, lane: Lane): Handler<TaskParams<Name>, TaskResult<Name>>;
+  onLane<Name extends TaskName>(this: void, task: Name, lane: Lane): Handler<TaskParams<Name>, TaskResult<Name>>;
   /** Returns a handler that runs a long task on its own thread, and reports progress. */
-  alone<Name extends TaskName>(this: void, task: Name): Handler<TaskParams<Name>, TaskResult<Name>>;
+  onOwnThread<Name extends TaskName>(this: void, task: Name): Handler<TaskParams<Name>, TaskResult<Name>>;
   pendingWrites: PendingWrites;
   lanes: Lanes;
-  onWritten(this: void, uris: string[]): void;
 }

@@ -24,22 +24,22 @@ export class Lanes {
     [this.typing, this.assist, this.bulk] = [this.create(), this.create(), this.create()];
   }
 
-  forPage(uri: string, usual = this.typing): Lane {
-    return (this.editor.documents.get(uri)?.getText().length ?? 0) > HUGE_PAGE_LENGTH ? this.bulk : usual;
+  forPage(uri: string, defaultLane = this.typing): Lane {
+    return (this.editor.documents.get(uri)?.getText().length ?? 0) > HUGE_PAGE_LENGTH ? this.bulk : defaultLane;
   }
 
   /** Runs a long task on its own thread. Cancelling terminates that thread immediately. */
-  async runAlone<Name extends TaskName>(
+  async runOnOwnThread<Name extends TaskName>(
     task: Name,
     params: TaskParams<Name>,
     options: TaskOptions,
   ): Promise<TaskResult<Name>> {
     const lane = this.create();
-    const listening = options.token?.onCancellationRequested(() => lane.stop());
+    const subscription = options.token?.onCancellationRequested(() => lane.stop());
     try {
       return await lane.run(task, params, options);
     } finally {
-      listening?.dispose();
+      subscription?.dispose();
       lane.stop();
     }
   }
@@ -60,7 +60,7 @@ export class Lane {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly cancelled = new Int32Array(new SharedArrayBuffer(4));
   /** The revision of each document that the worker has. */
-  private readonly known = new Map<string, number>();
+  private readonly workerRevisions = new Map<string, number>();
 
   constructor(
     private readonly editor: Editor,
@@ -91,14 +91,14 @@ export class Lane {
     if (token?.isCancellationRequested) return Promise.reject(cancellation());
     const worker = (this.worker ??= this.spawn());
     Atomics.store(this.cancelled, 0, 0);
-    const listening = token?.onCancellationRequested(() => Atomics.store(this.cancelled, 0, 1));
+    const subscription = token?.onCancellationRequested(() => Atomics.store(this.cancelled, 0, 1));
     return new Promise((resolve, reject) => {
-      const end = (): void => {
-        listening?.dispose();
+      const removeListeners = (): void => {
+        subscription?.dispose();
         worker.off('message', onReply).off('exit', onExit);
       };
       const fail = (message: string): void => {
-        end();
+        removeListeners();
         reject(
           token?.isCancellationRequested ? cancellation() : new ResponseError(LSPErrorCodes.RequestFailed, message),
         );
@@ -110,11 +110,11 @@ export class Lane {
           if (reply.stack) this.log(reply.stack);
           return fail(reply.error);
         }
-        end();
+        removeListeners();
         resolve(reply.result);
       };
       worker.on('message', onReply).on('exit', onExit);
-      worker.postMessage({ task, params, update: this.editor.updateFor(this.known) } satisfies TaskRequest);
+      worker.postMessage({ task, params, update: this.editor.updateFor(this.workerRevisions) } satisfies TaskRequest);
     });
   }
 
@@ -126,7 +126,7 @@ export class Lane {
       .on('error', (error) => this.log(error.stack ?? error.message))
       .on('exit', () => {
         this.worker = undefined;
-        this.known.clear();
+        this.workerRevisions.clear();
       });
   }
 }

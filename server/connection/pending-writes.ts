@@ -7,7 +7,7 @@ import type { PendingWrite } from '../protocol';
 import { uriOf } from '../uris';
 
 const MAX_WAITING = 8;
-const GONE = 'These files are written already, or were prepared too long ago. Run the command again.';
+const EXPIRED_MESSAGE = 'These files are written already, or were prepared too long ago. Run the command again.';
 
 /**
  * Holds prepared files while the client asks the user for confirmation, so that their bytes need not be sent to the
@@ -34,24 +34,24 @@ export class PendingWrites {
   }
 
   sourceOf(id: number): PageToAdd {
-    return this.waiting.get(id)?.source ?? refuse(GONE);
+    return this.waiting.get(id)?.source ?? failRequest(EXPIRED_MESSAGE);
   }
 
   /** Writes the files with this id, and returns their URIs. */
   apply(id: number): string[] {
-    const { changes } = this.waiting.get(id) ?? refuse(GONE);
+    const { changes } = this.waiting.get(id) ?? failRequest(EXPIRED_MESSAGE);
     this.waiting.delete(id);
-    const newcomer = changes.find(({ path, replaces }) => !replaces && existsSync(path));
-    if (newcomer) refuse(`${newcomer.path} has appeared in the meantime, so nothing was written.`);
+    const conflict = changes.find(({ path, replaces }) => !replaces && existsSync(path));
+    if (conflict) failRequest(`${conflict.path} has appeared in the meantime, so nothing was written.`);
     try {
       applyFileChanges(changes);
     } catch (error) {
-      refuse(messageOf(error));
+      failRequest(messageOf(error));
     }
     return changes.map(({ path }) => uriOf(path));
   }
 }
 
-function refuse(message: string): never {
+function failRequest(message: string): never {
   throw new ResponseError(LSPErrorCodes.RequestFailed, message);
 }

@@ -13,15 +13,22 @@ import {
 } from 'vscode-languageserver';
 import { createConnection } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
-import { CHANGED, type Changed, type InitializationOptions, type PageParams, PREVIEWING, SECTION } from '../protocol';
+import {
+  CHANGED_NOTIFICATION,
+  type ChangedParams,
+  type InitializationOptions,
+  type PageParams,
+  PREVIEWING_NOTIFICATION,
+  SETTINGS_SECTION,
+} from '../protocol';
 import { isContractDocument, pathOfUri } from '../uris';
 import type { Settings } from '../workspace/documents';
-import { Abilities } from './abilities';
+import { CapabilityAdapter } from './capabilities';
 import { ContractIndex } from './contract-index';
 import { Diagnostics } from './diagnostics';
 import { Editor } from './editor';
 import { Lanes } from './lanes';
-import { route } from './routes';
+import { registerRoutes } from './routes';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -40,24 +47,28 @@ export function serve(): void {
   const editor = new Editor(connection);
   const lanes = new Lanes(connection, editor);
   const index = new ContractIndex(editor, lanes);
-  const abilities = new Abilities();
-  const diagnostics = new Diagnostics(connection, editor, lanes, index, abilities);
-  let client: ClientCapabilities['workspace'];
+  const adapter = new CapabilityAdapter();
+  const diagnostics = new Diagnostics(connection, editor, lanes, index, adapter);
+  let workspaceCapabilities: ClientCapabilities['workspace'];
 
   const refresh = (files: string[] = []): void => {
-    const ask = (method: string): void => void connection.sendRequest(method).catch(() => {});
+    const requestRefresh = (method: string): void => void connection.sendRequest(method).catch(() => {});
     for (const uri of editor.documents.keys()) void diagnostics.push(uri);
-    if (!diagnostics.pushes && client?.diagnostics?.refreshSupport) ask(DiagnosticRefreshRequest.method);
-    if (client?.codeLens?.refreshSupport) ask(CodeLensRefreshRequest.method);
+    if (!diagnostics.usesPush && workspaceCapabilities?.diagnostics?.refreshSupport)
+      requestRefresh(DiagnosticRefreshRequest.method);
+    if (workspaceCapabilities?.codeLens?.refreshSupport) requestRefresh(CodeLensRefreshRequest.method);
     // Send this only to our own client. Another client would log it as an unknown notification.
-    if (editor.state.hasCommands) void connection.sendNotification(CHANGED, { files } satisfies Changed);
+    if (editor.state.hasCommands)
+      void connection.sendNotification(CHANGED_NOTIFICATION, { files } satisfies ChangedParams);
   };
   const onDiskChange = (events: FileEvent[]): void => {
-    const files = index.absorb(events);
+    const files = index.applyFileEvents(events);
     if (files.length > 0) refresh(files);
   };
-  const configure = async (sent?: unknown): Promise<void> => {
-    const section: unknown = client?.configuration ? await connection.workspace.getConfiguration(SECTION) : sent;
+  const configure = async (pushedSettings?: unknown): Promise<void> => {
+    const section: unknown = workspaceCapabilities?.configuration
+      ? await connection.workspace.getConfiguration(SETTINGS_SECTION)
+      : pushedSettings;
     const severity = (section as { skippedRegions?: { severity?: string } } | null)?.skippedRegions?.severity;
     const skippedRegions = SEVERITIES.find((known) => known === severity) ?? 'hint';
     if (skippedRegions === editor.state.settings.skippedRegions) return;
@@ -67,38 +78,40 @@ export function serve(): void {
   const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
-    client = capabilities.workspace;
-    abilities.client = capabilities.textDocument;
+    workspaceCapabilities = capabilities.workspace;
+    adapter.client = capabilities.textDocument;
     editor.state.hasCommands = (initializationOptions as InitializationOptions | null)?.hasCommands === true;
-    index.change(pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])), []);
-    const offered: ServerCapabilities = {
+    index.update(pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])), []);
+    const serverCapabilities: ServerCapabilities = {
       ...CAPABILITIES,
-      diagnosticProvider: diagnostics.pushes ? undefined : { interFileDependencies: true, workspaceDiagnostics: false },
-      codeActionProvider: abilities.client?.codeAction?.codeActionLiteralSupport
+      diagnosticProvider: diagnostics.usesPush
+        ? undefined
+        : { interFileDependencies: true, workspaceDiagnostics: false },
+      codeActionProvider: adapter.client?.codeAction?.codeActionLiteralSupport
         ? { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorExtract] }
         : true,
     };
-    return { capabilities: offered, serverInfo: { name: 'html-contract', version } };
+    return { capabilities: serverCapabilities, serverInfo: { name: 'html-contract', version } };
   });
   connection.onInitialized(() => {
-    if (client?.didChangeWatchedFiles?.dynamicRegistration) {
+    if (workspaceCapabilities?.didChangeWatchedFiles?.dynamicRegistration) {
       // Watch everything, because a renamed folder is reported without the files in it.
       void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
     }
-    if (client?.didChangeConfiguration?.dynamicRegistration) {
-      void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
+    if (workspaceCapabilities?.didChangeConfiguration?.dynamicRegistration) {
+      void connection.client.register(DidChangeConfigurationNotification.type, { section: SETTINGS_SECTION });
     }
-    if (client?.workspaceFolders) {
+    if (workspaceCapabilities?.workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        index.change(pathsOf(added), pathsOf(removed));
+        index.update(pathsOf(added), pathsOf(removed));
         refresh([...added, ...removed].map(({ uri }) => uri));
       });
     }
     void configure();
   });
-  connection.onDidChangeConfiguration(({ settings }) => void configure(settings?.[SECTION]));
+  connection.onDidChangeConfiguration(({ settings }) => void configure(settings?.[SETTINGS_SECTION]));
   connection.onDidChangeWatchedFiles(({ changes }) => onDiskChange(changes));
-  connection.onNotification(PREVIEWING, ({ uri, contract }: Partial<PageParams>) => {
+  connection.onNotification(PREVIEWING_NOTIFICATION, ({ uri, contract }: Partial<PageParams>) => {
     editor.state.previewed = uri === undefined ? undefined : { uri, contract };
     refresh();
   });
@@ -115,6 +128,6 @@ export function serve(): void {
   documents.onDidSave(() => refresh());
 
   const onWritten = (uris: string[]): void => onDiskChange(uris.map((uri) => ({ uri, type: FileChangeType.Created })));
-  route(connection, { abilities, editor, lanes, index, onWritten });
+  registerRoutes(connection, { adapter, editor, lanes, index, onWritten });
   connection.listen();
 }

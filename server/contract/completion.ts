@@ -8,14 +8,14 @@ import {
 } from 'vscode-languageserver';
 import { isScalar, Scalar } from 'yaml';
 import { allEntries, type Entry, entryTree, parseYaml, rangeOfNode, stringOf } from '../../core/contract/locate';
-import { holdsAt, type Schema, schemasAt } from '../../core/contract/json-schema';
+import { contentKindAt, type Schema, schemasAt } from '../../core/contract/json-schema';
 import { yamlString } from '../../core/contract/yaml-text';
 import type { Range } from '../../core/range';
 import { rangeIn, sortKey } from '../lsp';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
-import { isInExpression, nameItems } from './expressions';
-import { globSuggestions, pathItems } from './paths';
+import { isInExpression, nameCompletions } from './expressions';
+import { globSuggestions, pathCompletions } from './paths';
 import {
   attributeSuggestions,
   columnSuggestions,
@@ -27,7 +27,7 @@ import {
 
 const MAX_LENGTH = 1_000_000;
 /** This character is inserted at the cursor, so that the parsed YAML always has a scalar there. */
-const MARK = '\uE000';
+const CURSOR_MARK = '\uE000';
 
 /** The key or value at the cursor. */
 interface Cursor {
@@ -51,14 +51,15 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
   if (cursor.isKey) return keyItems(contract, cursor);
   const { entry, range } = cursor;
   if (isInExpression(entry, contract.source.slice(range.start, offset)))
-    return nameItems(workspace, contract, cursor.draft, entry, offset);
-  const whole = (suggestions: Suggestion[]): CompletionItem[] =>
+    return nameCompletions(workspace, contract, cursor.draft, entry, offset);
+  const wholeValueItems = (suggestions: Suggestion[]): CompletionItem[] =>
     suggestions.map((suggestion, rank) => valueItem(contract, cursor, range, suggestion, rank));
-  if (entry.path[0] === 'fixtures') return whole(globSuggestions(contract, contract.source.slice(range.start, offset)));
-  const holds = holdsAt(entry.path);
+  if (entry.path[0] === 'fixtures')
+    return wholeValueItems(globSuggestions(contract, contract.source.slice(range.start, offset)));
+  const valueKind = contentKindAt(entry.path);
   const ldBase = ldBaseOf(entry);
   // Inside a JSON-LD record, a field's short form is a path and not a selector.
-  switch (holds === 'selector' && ldBase !== undefined ? 'ld' : holds) {
+  switch (valueKind === 'selector' && ldBase !== undefined ? 'ld' : valueKind) {
     case 'selector': {
       const typed = contract.source.slice(range.start, offset);
       const start = range.start + /[.#[]?[\p{L}\p{N}_|-]*$/u.exec(typed)!.index;
@@ -67,15 +68,15 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
       return suggestions.map((suggestion, rank) => valueItem(contract, cursor, { start, end }, suggestion, rank));
     }
     case 'file':
-      return pathItems(contract, range.start, offset, range.end);
+      return pathCompletions(contract, range.start, offset, range.end);
     case 'attribute':
-      return whole(attributeSuggestions(workspace, contract, entry));
+      return wholeValueItems(attributeSuggestions(workspace, contract, entry));
     case 'column':
-      return whole(columnSuggestions(workspace, contract, tableOf(entry)));
+      return wholeValueItems(columnSuggestions(workspace, contract, tableSelectorOf(entry)));
     case 'label':
-      return whole(labelSuggestions(workspace, contract));
+      return wholeValueItems(labelSuggestions(workspace, contract));
     case 'ld':
-      return whole(ldSuggestions(workspace, contract, ldBase));
+      return wholeValueItems(ldSuggestions(workspace, contract, ldBase));
     default:
       return [...new Set([...schemasAt(entry.path).flatMap(choicesOf), ...fieldNamesFor(entry)])].map((label) => ({
         label,
@@ -88,7 +89,7 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
 function keyItems({ text, source }: ContractText, { entry, siblings, range }: Cursor): CompletionItem[] {
   const present = new Set(siblings.map(({ path }) => path.at(-1)));
   const hasColon = /^\s*:/.test(/^.*/.exec(source.slice(range.end))![0]);
-  const names = entry.path.at(-2) === 'where' ? namesOf(entry.parent?.parent) : [];
+  const names = entry.path.at(-2) === 'where' ? fieldNamesOf(entry.parent?.parent) : [];
   return schemasAt(entry.path.slice(0, -1))
     .flatMap(({ properties = {} }) => Object.entries(properties))
     .concat(names.map((name): [string, Schema] => [name, { description: 'A field of this list.' }]))
@@ -111,10 +112,14 @@ function valueItem(
   rank: number,
 ): CompletionItem {
   const item = { label, detail, kind: CompletionItemKind.Value, sortText: sortKey(rank) };
-  const lead = source.slice(range.start, part.start);
-  const whole = lead + label + source.slice(part.end, range.end);
-  if (!isQuoted && yamlString(whole) !== whole) {
-    return { ...item, filterText: lead + label, textEdit: TextEdit.replace(rangeIn(text, range), yamlString(whole)) };
+  const prefix = source.slice(range.start, part.start);
+  const newValue = prefix + label + source.slice(part.end, range.end);
+  if (!isQuoted && yamlString(newValue) !== newValue) {
+    return {
+      ...item,
+      filterText: prefix + label,
+      textEdit: TextEdit.replace(rangeIn(text, range), yamlString(newValue)),
+    };
   }
   const quote = isQuoted ? source[range.start - 1] : '';
   const escaped =
@@ -133,14 +138,14 @@ function childNamed(entry: Entry | undefined, name: string): Entry | undefined {
 }
 
 /** Returns the nearest ancestor entry that has this key. */
-function ownerOf(entry: Entry, key: string): Entry | undefined {
+function ancestorWithKey(entry: Entry, key: string): Entry | undefined {
   let owner = entry.parent;
   while (owner && !childNamed(owner, key)) owner = owner.parent;
   return owner;
 }
 
-function tableOf(entry: Entry): string {
-  const table = childNamed(ownerOf(entry, 'table'), 'table');
+function tableSelectorOf(entry: Entry): string {
+  const table = childNamed(ancestorWithKey(entry, 'table'), 'table');
   return (table && stringOf(table)) ?? 'table';
 }
 
@@ -154,7 +159,7 @@ function ldBaseOf(entry: Entry): string | undefined {
   return paths.length > 0 ? paths.join('.') : undefined;
 }
 
-function namesOf(owner: Entry | undefined): string[] {
+function fieldNamesOf(owner: Entry | undefined): string[] {
   return childNamed(owner, 'fields')?.children.map(({ path }) => String(path.at(-1))) ?? [];
 }
 
@@ -164,7 +169,7 @@ function namesOf(owner: Entry | undefined): string[] {
  */
 function fieldNamesFor(entry: Entry): string[] {
   const key = entry.path.findLast((part) => typeof part === 'string');
-  if (key === 'key' || key === 'by') return namesOf(ownerOf(entry, 'fields'));
+  if (key === 'key' || key === 'by') return fieldNamesOf(ancestorWithKey(entry, 'fields'));
   if (key === 'follow') {
     const isLink = (field: Entry): boolean => childNamed(field, 'type')?.node?.toJSON() === 'url';
     return entry.parent?.parent?.children.filter(isLink).map(({ path }) => String(path.at(-1))) ?? [];
@@ -186,8 +191,8 @@ function cursorAt(source: string, offset: number): Cursor | undefined {
   );
   // An unquoted selector that starts with `#` would be a comment, so replace the `#` with a dot.
   const before = head.slice(0, offset - line.length) + line.replace(/(?<=[:\-[,][^#]*)#(?=[\w-]*$)/, '.');
-  const asWritten = before + MARK + (openQuote ?? '') + tail;
-  const asKey = `${before + MARK + word}: ${tail.slice(word.length)}`;
+  const asWritten = before + CURSOR_MARK + (openQuote ?? '') + tail;
+  const asKey = `${before + CURSOR_MARK + word}: ${tail.slice(word.length)}`;
   const mayBeKey = /(^\s*(- +)?|[{,] *)\w*$/.test(line) && !/^\w*\s*:/.test(rest);
   const key = mayBeKey ? cursorIn(asKey, offset) : undefined;
   if (key?.isKey && schemasAt(key.entry.path.slice(0, -1)).some(({ type }) => type === 'object')) return key;
@@ -206,7 +211,7 @@ function cursorIn(marked: string, offset: number): Cursor | undefined {
       [Scalar.BLOCK_FOLDED, Scalar.BLOCK_LITERAL].some((type) => type === (entry.node as Scalar).type);
     // A plain scalar can continue on the following lines, so limit the range to this line.
     const lineEnd = offset + /^.*/.exec(marked.slice(offset))![0].length;
-    const end = Math.min(found.end - Number(isQuoted), lineEnd) - MARK.length;
+    const end = Math.min(found.end - Number(isQuoted), lineEnd) - CURSOR_MARK.length;
     return {
       isKey: found === entry.key,
       entry,

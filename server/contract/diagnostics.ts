@@ -8,10 +8,10 @@ import {
   DiagnosticSeverity,
 } from 'vscode-languageserver';
 import { uniqueBy } from '../../core/collections';
-import { placeOfRule } from '../../core/contract/bases';
+import { locateRule } from '../../core/contract/bases';
 import type { Problem } from '../../core/contract/contract-error';
 import { allEntries, type Entry, entryTree, locate, rangeOfNode, stringOf } from '../../core/contract/locate';
-import { allFields, parentOfField } from '../../core/contract/plan';
+import { allFields, parentListOf } from '../../core/contract/plan';
 import { formatPath } from '../../core/contract/rule-path';
 import { quotingTraps } from '../../core/contract/traps';
 import { flowText } from '../../core/contract/yaml-text';
@@ -20,7 +20,7 @@ import { Refusal } from '../../core/errors';
 import { selectAll } from '../../core/select/select';
 import { nearest, quote } from '../../core/wording';
 import { portablePath } from '../../project/files';
-import { expectationPath, fixturesOf, homeGlobOf, lostFixturesOf, pagesOfGlob } from '../../project/fixtures';
+import { expectationPath, fixturesOf, defaultGlobOf, lostFixturesOf, pagesOfGlob } from '../../project/fixtures';
 import { diagnostic, rangeIn } from '../lsp';
 import { isSameUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
@@ -31,12 +31,12 @@ import { tracesAt } from './field-traces';
 const UNKNOWN_COLUMN = 'unknown-column';
 const MISSING_FIXTURE = 'missing-fixture';
 /** The problems of a valid contract that are errors rather than warnings, because they make its tests fail. */
-const ERRORS = [UNKNOWN_COLUMN, MISSING_FIXTURE];
+const ERROR_CODES = [UNKNOWN_COLUMN, MISSING_FIXTURE];
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const contract = workspace.contracts.at(uri);
   const own = problemsOf(workspace, contract).map((problem) => diagnosticOf(contract, problem));
-  const all = [...own, ...foundByHeirs(workspace, contract)];
+  const all = [...own, ...problemsWhenExtended(workspace, contract)];
   return uniqueBy(all.toReversed(), ({ range, message }) => JSON.stringify([range, message])).toReversed();
 }
 
@@ -44,14 +44,14 @@ export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string
  * Returns the problems in a base contract that appear only when another contract extends it. Each links to that
  * contract.
  */
-function foundByHeirs({ contracts }: Workspace, base: ContractText): Diagnostic[] {
-  return contracts.heirsOf(base).flatMap((heir) =>
-    heir.problems.flatMap(({ code, range, inBase }) => {
+function problemsWhenExtended({ contracts }: Workspace, base: ContractText): Diagnostic[] {
+  return contracts.extending(base).flatMap((derived) =>
+    derived.problems.flatMap(({ code, range, inBase }) => {
       if (!inBase || !isSameUri(uriOf(inBase.path), base.uri)) return [];
-      const location = { uri: heir.uri, range: rangeIn(heir.text, range) };
+      const location = { uri: derived.uri, range: rangeIn(derived.text, range) };
       return {
         ...diagnostic(rangeIn(base.text, inBase.range), DiagnosticSeverity.Error, code, inBase.message),
-        relatedInformation: [{ location, message: `as ${heir.link.name} extends it` }],
+        relatedInformation: [{ location, message: `as ${derived.link.name} extends it` }],
       };
     }),
   );
@@ -72,13 +72,14 @@ function problemsOf(workspace: Workspace, contract: ContractText): Problem[] {
   if (contract.contract) return lint(workspace, contract);
   if (!workspace.contracts.isOnlyBase(contract)) return contract.problems;
   // A base contract may be incomplete, so report only the problems that remain in the contracts that extend it.
-  const confirmed = foundByHeirs(workspace, contract).map(({ message }) => message);
+  const confirmed = problemsWhenExtended(workspace, contract).map(({ message }) => message);
   return contract.problems.filter(({ message }) => confirmed.includes(message));
 }
 
 function diagnosticOf(contract: ContractText, problem: Problem): Diagnostic {
   const { range, code, message, inBase } = problem;
-  const severity = contract.contract && !ERRORS.includes(code) ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error;
+  const severity =
+    contract.contract && !ERROR_CODES.includes(code) ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error;
   return {
     ...diagnostic(rangeIn(contract.text, range), severity, code, message),
     ...(inBase && { relatedInformation: [{ location: contract.locationOfProblem(problem), message: 'in the base' }] }),
@@ -105,11 +106,11 @@ function lint(workspace: Workspace, contract: ContractText): Problem[] {
 
 function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[]): Problem[] {
   let unused = skips;
-  let isTried = false;
+  let hasReadFixture = false;
   for (const { analysis } of skips.length > 0 ? workspace.pages.fixtures(contract) : []) {
     if (!analysis.page) continue;
     const { document } = analysis.page;
-    isTried = true;
+    hasReadFixture = true;
     unused = unused.filter((entry) => {
       try {
         return selectAll(document, stringOf(entry)!, formatPath(entry.path)).length === 0;
@@ -121,7 +122,7 @@ function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[
     });
     if (unused.length === 0) break;
   }
-  return (isTried ? unused : []).map((entry) => ({
+  return (hasReadFixture ? unused : []).map((entry) => ({
     code: 'unused-skip',
     message: `${quote(stringOf(entry)!)} matches nothing in any fixture.`,
     range: rangeOfNode(entry.node)!,
@@ -131,14 +132,14 @@ function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[
 /** Finds required columns that no fixture's table has. A contract with such a column fails on all its pages. */
 function unknownColumns(workspace: Workspace, contract: ContractText): Problem[] {
   const { fields } = contract.contract!.config;
-  const named = allFields(fields).filter(({ columns, isOptional }) => columns.length > 0 && !isOptional);
-  const pages = named.length > 0 ? [...workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)] : [];
-  return named.flatMap((field): Problem[] => {
+  const columnFields = allFields(fields).filter(({ columns, isOptional }) => columns.length > 0 && !isOptional);
+  const pages = columnFields.length > 0 ? [...workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)] : [];
+  return columnFields.flatMap((field): Problem[] => {
     const states = pages.flatMap(({ analysis }) => tracesAt(field.path, analysis.trace)).map(({ state }) => state);
     const failing = pages.find(({ analysis }) =>
       analysis.result.findings.some(({ code, rule }) => code === 'missing-column' && rule === field.rule),
     );
-    const list = parentOfField(fields, field);
+    const list = parentListOf(fields, field);
     if (!failing || list?.source.kind !== 'table' || states.some((state) => state !== 'missing')) return [];
     const { value: wanted, rule } = field.columns[0]!;
     const tables = {
@@ -147,17 +148,19 @@ function unknownColumns(workspace: Workspace, contract: ContractText): Problem[]
       headerRows: list.source.headerRows,
     };
     const headers = headersOf(failing.analysis.page!, tables);
-    const lower = headerRowsOf(failing.analysis.page!, tables, wanted);
-    const meant = lower ? undefined : nearest(wanted, headers, String);
-    const { node, base } = placeOfRule(contract.contract!, rule);
+    const headerRow = headerRowsOf(failing.analysis.page!, tables, wanted);
+    const closestHeader = headerRow ? undefined : nearest(wanted, headers, String);
+    const { node, base } = locateRule(contract.contract!, rule);
     const range = base ? undefined : rangeOfNode(node);
-    const advice = lower
-      ? `Row ${lower} has it: set "headerRows: ${lower}".`
-      : meant
-        ? `Did you mean ${quote(meant)}?`
+    const advice = headerRow
+      ? `Row ${headerRow} has it: set "headerRows: ${headerRow}".`
+      : closestHeader
+        ? `Did you mean ${quote(closestHeader)}?`
         : `The headers are ${quote(headers.join(', '), 300)}.`;
     if (!range) return [];
-    const fix = meant ? { title: `Change to ${quote(meant)}`, range, text: flowText(meant) } : undefined;
+    const fix = closestHeader
+      ? { title: `Change to ${quote(closestHeader)}`, range, text: flowText(closestHeader) }
+      : undefined;
     return [{ code: UNKNOWN_COLUMN, message: `No fixture has the column ${quote(wanted)}. ${advice}`, range, fix }];
   });
 }
@@ -165,10 +168,10 @@ function unknownColumns(workspace: Workspace, contract: ContractText): Problem[]
 function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {
   const owner = contract.owner();
   // If there are other globs, the glob for the contract's own folder may be empty: it is there for future fixtures.
-  const isAwaited = (glob: string): boolean => globs.length > 1 && glob === homeGlobOf(owner!);
+  const mayBeEmpty = (glob: string): boolean => globs.length > 1 && glob === defaultGlobOf(owner!);
   return globs.flatMap((entry) => {
     const glob = stringOf(entry)!;
-    if (!owner || glob.startsWith('!') || isAwaited(glob) || pagesOfGlob(owner, glob).length > 0) return [];
+    if (!owner || glob.startsWith('!') || mayBeEmpty(glob) || pagesOfGlob(owner, glob).length > 0) return [];
     const message = `${quote(glob)} matches no file. Globs are relative to the contract.`;
     return { code: 'empty-glob', message, range: rangeOfNode(entry.node)! };
   });

@@ -12,7 +12,7 @@ import type { Contract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
 import { expressionsOf, type RuleExpression } from '../../core/contract/expression-names';
 import { fieldExpressions } from '../../core/contract/field-expressions';
-import { holdsAt } from '../../core/contract/json-schema';
+import { contentKindAt } from '../../core/contract/json-schema';
 import {
   allEntries,
   type Entry,
@@ -31,7 +31,7 @@ import { fieldsOf, type RecordsTrace, type Trace } from '../../core/fields/trace
 import type { Range } from '../../core/range';
 import type { Fields, FieldValue } from '../../core/result';
 import { plural } from '../../core/wording';
-import { hoverOf, literal, rangeIn, sortKey } from '../lsp';
+import { hoverOf, codeSpan, rangeIn, sortKey } from '../lsp';
 import { uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
@@ -55,7 +55,7 @@ interface FoundExpression extends RuleExpression {
 
 /** True if the cursor is in an expression. `before` is the scalar's text before the cursor. */
 export function isInExpression({ path }: Entry, before: string): boolean {
-  const holds = holdsAt(path);
+  const holds = contentKindAt(path);
   return holds === 'expression' || (holds === 'interpolation' && before.lastIndexOf('{{') > before.lastIndexOf('}}'));
 }
 
@@ -63,7 +63,7 @@ export function isInExpression({ path }: Entry, before: string): boolean {
  * Returns the names to complete. `draft` is the contract with the current line completed, and `entry` was parsed from
  * it.
  */
-export function nameItems(
+export function nameCompletions(
   workspace: Workspace,
   file: ContractText,
   draft: string,
@@ -71,8 +71,8 @@ export function nameItems(
   offset: number,
 ): CompletionItem[] {
   const { source, text } = file;
-  const lead = source.slice(Math.max(0, offset - MAX_VALUE_LENGTH), offset);
-  const typed = NAME_START.exec(lead)![0];
+  const textBefore = source.slice(Math.max(0, offset - MAX_VALUE_LENGTH), offset);
+  const typed = NAME_START.exec(textBefore)![0];
   const range = rangeIn(text, {
     start: offset - typed.length,
     end: offset + NAME_END.exec(source.slice(offset))![0].length,
@@ -91,7 +91,7 @@ export function nameItems(
   const contract = withValidExpressions(workspace, file, draft);
   const isOwn = ({ rule }: { rule: string }): boolean => rule === formatPath(entry.path);
   const { names = [] } = (contract && expressionsOf(contract.config).find(isOwn)) ?? {};
-  const owner = /([\p{ID_Continue}$]*)\??(?<!\.)\.$/u.exec(lead.slice(0, lead.length - typed.length))?.[1];
+  const owner = /([\p{ID_Continue}$]*)\??(?<!\.)\.$/u.exec(textBefore.slice(0, textBefore.length - typed.length))?.[1];
   if (owner !== undefined) {
     if (owner !== 'top' || !contract || !names.includes('top')) return [];
     // An expression outside `fields` runs after all fields have been read, so it can use all of them.
@@ -100,7 +100,7 @@ export function nameItems(
     return itemsOf(topNames.filter(isIdentifier), CompletionItemKind.Field, () => 'A top-level field.');
   }
   const items = [
-    ...itemsOf(names.filter(isIdentifier), CompletionItemKind.Field, (name) => ownDocOf(entry, name)),
+    ...itemsOf(names.filter(isIdentifier), CompletionItemKind.Field, (name) => localNameDocOf(entry, name)),
     ...itemsOf(contract ? variableNames(contract).filter(isIdentifier) : [], CompletionItemKind.Variable, (name) =>
       variableDocOf(contract!, name),
     ),
@@ -120,22 +120,22 @@ function isIdentifier(name: string): boolean {
  */
 function withValidExpressions({ contracts }: Workspace, file: ContractText, draft: string): Contract | undefined {
   const edits = allEntries(entryTree(parseYaml(draft))).flatMap((entry) => {
-    const [holds, written] = [holdsAt(entry.path), stringOf(entry)];
-    const standIn =
+    const [holds, written] = [contentKindAt(entry.path), stringOf(entry)];
+    const placeholder =
       holds === 'expression' ? '"now"' : holds === 'interpolation' && written?.includes('{{') && '"{{ typeof page }}"';
-    if (written === undefined || !standIn) return [];
+    if (written === undefined || !placeholder) return [];
     const range = rangeOfNode(entry.node)!;
     // A block scalar's range includes its final line break, which must be kept.
-    return { range, text: standIn + /\s*$/.exec(draft.slice(range.start, range.end))![0] };
+    return { range, text: placeholder + /\s*$/.exec(draft.slice(range.start, range.end))![0] };
   });
   const source = applyEdits(draft, edits);
   return contracts
-    .inForce(file)
+    .effectiveContractsOf(file)
     .map((reader) => reader.withSourceOf(file.uri, source).contract)
     .find(Boolean);
 }
 
-function ownDocOf({ path }: Entry, name: string): string {
+function localNameDocOf({ path }: Entry, name: string): string {
   if (name === 'top') return 'The top-level fields that are read before this expression.';
   return name === 'page' && path[0] === 'next'
     ? 'The number of the page that was just read, from 1.'
@@ -143,17 +143,17 @@ function ownDocOf({ path }: Entry, name: string): string {
 }
 
 function variableDocOf({ config: { vars, jobs = {} }, before = [] }: Contract, name: string): string {
-  const giver = before.findLast(({ contract }) => contract.config.fields.some((field) => field.name === name));
-  if (giver) return `A field of ${literal(giver.name)}, which is checked before.`;
+  const beforeContract = before.findLast(({ contract }) => contract.config.fields.some((field) => field.name === name));
+  if (beforeContract) return `A field of ${codeSpan(beforeContract.name)}, which is checked before.`;
   const values = [['default', vars] as const, ...Object.entries(jobs)].filter(([, own]) => Object.hasOwn(own, name));
   const shown = values
     .slice(0, MAX_EXAMPLES + 1)
-    .map(([job, own]) => `${shownValue(own[name]!)} ${own === vars ? 'by default' : `in ${literal(job)}`}`);
+    .map(([job, own]) => `${valueAsCode(own[name]!)} ${own === vars ? 'by default' : `in ${codeSpan(job)}`}`);
   return `A variable: ${shown.join(', ')}${values.length > shown.length ? ', …' : '.'}`;
 }
 
-function shownValue(value: FieldValue): string {
-  return literal(JSON.stringify(value), MAX_VALUE_LENGTH);
+function valueAsCode(value: FieldValue): string {
+  return codeSpan(JSON.stringify(value), MAX_VALUE_LENGTH);
 }
 
 function expressionAt(
@@ -162,26 +162,33 @@ function expressionAt(
   entry: Entry,
   offset: number,
 ): FoundExpression | undefined {
-  const placeOf = (range: Range): Range | undefined => {
+  const rangeIfUnderCursor = (range: Range): Range | undefined => {
     const place = rangeInScalar(file.source, entry.node, range);
     return place && place.start <= offset && offset <= place.end ? place : undefined;
   };
   const written = stringOf(entry);
-  for (const reader of written === undefined ? [] : contracts.inForce(file)) {
+  for (const reader of written === undefined ? [] : contracts.effectiveContractsOf(file)) {
     const { contract } = reader;
     for (const found of contract ? expressionsOf(contract.config) : []) {
       const { expression, rule } = found;
       // A contract that extends this file may override the expression, so check that this is the one under the cursor.
       const isWrittenHere =
         rule === formatPath(entry.path) && written!.startsWith(expression.code, expression.range.start);
-      const range = isWrittenHere && placeOf(expression.range);
+      const range = isWrittenHere && rangeIfUnderCursor(expression.range);
       if (!range) continue;
       const extentOf = ({ name, property, range: { start, end } }: NameUse): Range => ({
         start,
         end: name === 'top' && property ? Math.max(end, written!.indexOf(property, end) + property.length) : end,
       });
-      const use = expression.names.find((each) => placeOf(extentOf(each)));
-      return { ...found, reader, contract: contract!, entry, use, range: use ? placeOf(extentOf(use))! : range };
+      const use = expression.names.find((each) => rangeIfUnderCursor(extentOf(each)));
+      return {
+        ...found,
+        reader,
+        contract: contract!,
+        entry,
+        use,
+        range: use ? rangeIfUnderCursor(extentOf(use))! : range,
+      };
     }
   }
   return undefined;
@@ -215,14 +222,14 @@ export function nameDefinition(
 /** Returns the paths at which a field with this name could be defined, the nearest scope first. */
 function fieldPathsFor({ path }: Entry, { name, property }: NameUse): RulePath[] {
   const owner = path.slice(0, -1);
-  const holders = [[...owner, path.at(-1) === 'where' ? 'fields' : 'parts']];
+  const containers = [[...owner, path.at(-1) === 'where' ? 'fields' : 'parts']];
   for (let length = owner.length - 1; length > 0; length--) {
     // A field cannot read itself.
     if (/^(?:fields|parts)$/.test(String(owner[length - 1])) && owner[length] !== name)
-      holders.push(owner.slice(0, length));
+      containers.push(owner.slice(0, length));
   }
   const inTop = name === 'top' && property !== undefined ? [['fields', property]] : [];
-  return [...(path[0] === 'fields' ? holders : []).map((holder) => [...holder, name]), ...inTop];
+  return [...(path[0] === 'fields' ? containers : []).map((holder) => [...holder, name]), ...inTop];
 }
 
 /** Describes the name under the cursor, and shows the expression's inputs and result. */
@@ -236,25 +243,25 @@ export function expressionHover(
   if (!found) return undefined;
   const pages = [...workspace.pages.fixtures(found.reader, MAX_FIXTURES_SHOWN)];
   const lines =
-    holdsAt(entry.path) === 'expression'
+    contentKindAt(entry.path) === 'expression'
       ? pages.flatMap((page) => tracedLines(found, page))
-      : filledLines(found, pages);
-  const paragraphs = [meaningOf(found), lines.join('\n')].filter(Boolean);
+      : interpolationLines(found, pages);
+  const paragraphs = [nameDocOf(found), lines.join('\n')].filter(Boolean);
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(file.text, found.range)) : undefined;
 }
 
-function meaningOf({ use, names, contract, entry }: FoundExpression): string {
+function nameDocOf({ use, names, contract, entry }: FoundExpression): string {
   if (!use) return '';
-  if (names.includes(use.name)) return entry.path[0] === 'next' ? ownDocOf(entry, use.name) : '';
+  if (names.includes(use.name)) return entry.path[0] === 'next' ? localNameDocOf(entry, use.name) : '';
   if (variableNames(contract).includes(use.name)) return variableDocOf(contract, use.name);
   return Object.hasOwn(PROVIDED_NAMES, use.name) ? PROVIDED_NAMES[use.name]! : '';
 }
 
 function lineOf(subject: string, inputs: Fields, outcome: string): string {
-  const given = Object.entries(inputs).map(([name, value]) =>
-    literal(`${name} = ${JSON.stringify(value)}`, MAX_VALUE_LENGTH),
+  const assignments = Object.entries(inputs).map(([name, value]) =>
+    codeSpan(`${name} = ${JSON.stringify(value)}`, MAX_VALUE_LENGTH),
   );
-  return `- ${subject}${given.join(', ')}${given[0] ? ' ' : ''}→ ${outcome}`;
+  return `- ${subject}${assignments.join(', ')}${assignments[0] ? ' ' : ''}→ ${outcome}`;
 }
 
 /** Returns hover lines with the inputs and results from the page's actual check. Failures come first. */
@@ -265,13 +272,13 @@ function tracedLines(found: FoundExpression, page: WorkspacePage): string[] {
     .toSorted((a, b) => fails(b) - fails(a))
     .slice(0, MAX_EXAMPLES)
     .flatMap((trace) => {
-      const subject = `${literal(page.name)}, ${literal(trace.path)}: `;
-      const failure = trace.message !== undefined && failing(trace.problem ?? trace.message);
+      const subject = `${codeSpan(page.name)}, ${codeSpan(trace.path)}: `;
+      const failure = trace.message !== undefined && failureText(trace.problem ?? trace.message);
       if (found.entry.path.at(-1) === 'where')
         return trace.kind === 'list' ? `- ${subject}${failure || filterSummary(found, trace, page)}` : [];
       if (!trace.computed) return trace.isDeferred ? `- ${subject}computed after the run's last page` : [];
       const { inputs, result } = trace.computed;
-      const outcome = [result !== undefined && shownValue(result), failure].filter(Boolean).join(', which ');
+      const outcome = [result !== undefined && valueAsCode(result), failure].filter(Boolean).join(', which ');
       return lineOf(subject, Object.fromEntries(inputs.map(({ name, value }) => [name, value])), outcome || 'no value');
     });
 }
@@ -279,12 +286,16 @@ function tracedLines(found: FoundExpression, page: WorkspacePage): string[] {
 function filterSummary(
   { expression, contract }: FoundExpression,
   { records, unfiltered }: RecordsTrace,
-  { analysis, given }: WorkspacePage,
+  { analysis, checkContext }: WorkspacePage,
 ): string {
   const kept = `keeps ${records.length} of ${plural(unfiltered ?? records.length, 'record')}`;
   const top = fieldsOf(analysis.trace ?? []);
   const examples = records.slice(0, MAX_EXAMPLES).map(({ fields }) => {
-    const inputs = inputsOf(expression, { top, ...withJobChoice(contract, given).config.vars, ...fieldsOf(fields) });
+    const inputs = inputsOf(expression, {
+      top,
+      ...withJobChoice(contract, checkContext).config.vars,
+      ...fieldsOf(fields),
+    });
     return `\n  ${lineOf('', inputs, 'kept')}`;
   });
   return kept + examples.join('');
@@ -305,7 +316,7 @@ function inputsOf({ names }: Expression, known: Fields): Fields {
  * Evaluates a `{{ … }}` for the first few jobs. If it needs values from a page, evaluates it for the first few
  * fixtures.
  */
-function filledLines(
+function interpolationLines(
   { expression, rule, names, contract }: FoundExpression,
   pages: readonly WorkspacePage[],
 ): string[] {
@@ -316,10 +327,14 @@ function filledLines(
     now: new Date().toISOString(),
     shared: withJobChoice(contract, { job }).config.vars,
   }));
-  const byPage = pages.map(({ name, given, analysis }) => {
-    const ofPage = Object.entries({ top: fieldsOf(analysis.trace ?? []), page: given.pageNumber ?? 1 });
+  const byPage = pages.map(({ name, checkContext, analysis }) => {
+    const ofPage = Object.entries({ top: fieldsOf(analysis.trace ?? []), page: checkContext.pageNumber ?? 1 });
     const seen = Object.fromEntries(ofPage.filter(([each]) => names.includes(each)));
-    return { subject: name, now: given.now, shared: { ...withJobChoice(contract, given).config.vars, ...seen } };
+    return {
+      subject: name,
+      now: checkContext.now,
+      shared: { ...withJobChoice(contract, checkContext).config.vars, ...seen },
+    };
   });
   const isComplete = ({ shared }: { shared: Fields }): boolean =>
     expression.names.every(({ name }) => !visible.includes(name) || Object.hasOwn(shared, name));
@@ -328,20 +343,20 @@ function filledLines(
   const lines: string[] = [];
   for (const { subject, now, shared } of cases) {
     const add = (outcome: string): number =>
-      lines.push(lineOf(subject === undefined ? '' : `${literal(subject)}: `, inputsOf(expression, shared), outcome));
+      lines.push(lineOf(subject === undefined ? '' : `${codeSpan(subject)}: `, inputsOf(expression, shared), outcome));
     try {
       const evaluation = evaluate(expression, { now, shared, rule });
-      add('value' in evaluation ? shownValue(evaluation.value) : failing(`The expression ${evaluation.problem}.`));
+      add('value' in evaluation ? valueAsCode(evaluation.value) : failureText(`The expression ${evaluation.problem}.`));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // Stop after a timeout, because the remaining cases would time out too and keep the user waiting.
-      add(failing(error.message));
+      add(failureText(error.message));
       break;
     }
   }
   return lines;
 }
 
-function failing(message: string): string {
-  return `**fails**: ${literal(message, 2 * MAX_VALUE_LENGTH)}`;
+function failureText(message: string): string {
+  return `**fails**: ${codeSpan(message, 2 * MAX_VALUE_LENGTH)}`;
 }

@@ -4,12 +4,12 @@ import type { Entry } from '../../core/contract/locate';
 import { formatPath, type RulePath } from '../../core/contract/rule-path';
 import type { Trace } from '../../core/fields/trace';
 
-const HOLDERS = new Set(['fields', 'parts', 'either']);
+const FIELD_CONTAINER_KEYS = new Set(['fields', 'parts', 'either']);
 
 /** Returns the path of the innermost field, part or `either` alternative that is or contains the entry. */
 export function fieldPathOf({ path }: Entry): RulePath | undefined {
   let length = 0;
-  while (HOLDERS.has(String(path[length])) && length + 1 < path.length) length += 2;
+  while (FIELD_CONTAINER_KEYS.has(String(path[length])) && length + 1 < path.length) length += 2;
   return path[0] === 'fields' && length > 0 ? path.slice(0, length) : undefined;
 }
 

@@ -4,8 +4,8 @@ import { schemasAt } from '../../core/contract/json-schema';
 import { fieldAt } from '../../core/contract/plan';
 import { resultOf, type TraceItem, type ValueTrace } from '../../core/fields/trace';
 import { plural } from '../../core/wording';
-import { hoverOf, literal, rangeIn } from '../lsp';
-import { shownResult } from '../page/field-views';
+import { hoverOf, codeSpan, rangeIn } from '../lsp';
+import { formatResult } from '../page/field-views';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { expressionHover } from './expressions';
@@ -27,19 +27,19 @@ export function contractHover(workspace: Workspace, { textDocument, position }: 
   if (!entry) return null;
   const ofExpression = expressionHover(workspace, contract, entry, offset);
   if (ofExpression) return ofExpression;
-  const meaning = meaningOf(entry);
-  const isKey = entry.touched === entry.key && meaning !== undefined;
+  const keyDoc = keyDocOf(entry);
+  const isKey = entry.touched === entry.key && keyDoc !== undefined;
   const pages = isKey ? [] : [...workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)];
   const lines = pages.flatMap((page) => {
     const found = matchesOf(entry, page);
-    return found === undefined ? [] : `- ${literal(page.name)}: ${summaryOf(found)}`;
+    return found === undefined ? [] : `- ${codeSpan(page.name)}: ${summaryOf(found)}`;
   });
   const steps = stepByStep(entry, pages);
-  const paragraphs = [lines.join('\n') || meaning, steps].filter((paragraph) => paragraph !== undefined);
+  const paragraphs = [lines.join('\n') || keyDoc, steps].filter((paragraph) => paragraph !== undefined);
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(contract.text, entry.touched)) : null;
 }
 
-function meaningOf({ path }: Entry): string | undefined {
+function keyDocOf({ path }: Entry): string | undefined {
   const schema = schemasAt(path).find(({ description }) => description);
   if (!schema) return undefined;
   const hasDefault = schema.default !== undefined && typeof schema.default !== 'object';
@@ -47,13 +47,13 @@ function meaningOf({ path }: Entry): string | undefined {
 }
 
 function summaryOf(found: RuleMatch[] | string): string {
-  if (typeof found === 'string') return literal(found);
+  if (typeof found === 'string') return codeSpan(found);
   if (found.length === 0) return 'no match';
   const examples = found.slice(0, MAX_EXAMPLES).flatMap((match) => match.text() || []);
   const more = found.length > MAX_EXAMPLES ? ', …' : '';
   return (
     plural(found.length, 'match', 'matches') +
-    (examples.length > 0 ? `: ${examples.map((example) => literal(example)).join(', ')}${more}` : '')
+    (examples.length > 0 ? `: ${examples.map((example) => codeSpan(example)).join(', ')}${more}` : '')
   );
 }
 
@@ -80,27 +80,27 @@ function stepByStep(entry: Entry, pages: readonly WorkspacePage[]): string | und
   const { page, trace, item } = examples.reduce((best, other) => (interestOf(other) > interestOf(best) ? other : best));
   const field = fieldAt(page.contract!.contract!.config.fields, trace.rule);
   if (field?.kind !== 'value' || field.source.kind === 'constant') return undefined;
-  const shown = (text: string | null): string =>
-    text ? literal(text.replaceAll('\n', '⏎'), MAX_TEXT) : text === null ? 'no value' : 'empty';
+  const formatText = (text: string | null): string =>
+    text ? codeSpan(text.replaceAll('\n', '⏎'), MAX_TEXT) : text === null ? 'no value' : 'empty';
   const lines = (trace.parts ?? []).map((part) => {
     const value = resultOf(part);
-    return `part ${literal(part.name)}: ${shown(value === null ? null : shownResult(value))}`;
+    return `part ${codeSpan(part.name)}: ${formatText(value === null ? null : formatResult(value))}`;
   });
   for (const { name, value } of trace.computed?.inputs ?? [])
-    lines.push(`input ${literal(name)}: ${shown(value === null ? null : shownResult(value))}`);
+    lines.push(`input ${codeSpan(name)}: ${formatText(value === null ? null : formatResult(value))}`);
   if (item) {
-    lines.push(`${trace.computed ? 'compute' : trace.parts ? 'template' : 'found'}: ${shown(item.text)}`);
+    lines.push(`${trace.computed ? 'compute' : trace.parts ? 'template' : 'found'}: ${formatText(item.text)}`);
     for (const [index, { key, text }] of item.steps.entries()) {
-      lines.push(`${key}: ${text === textBefore(item, index) ? 'unchanged' : shown(text)}`);
+      lines.push(`${key}: ${text === textBefore(item, index) ? 'unchanged' : formatText(text)}`);
     }
     if (item.value !== null && field.type.name !== 'text')
-      lines.push(`${field.type.name}: ${shown(shownResult(item.value))}`);
+      lines.push(`${field.type.name}: ${formatText(formatResult(item.value))}`);
   }
   const fails = trace.message !== undefined && (!trace.many || !item || item.value === null);
-  if (fails) lines.push(`**fails**: ${literal(trace.message!, 2 * MAX_TEXT)}`);
+  if (fails) lines.push(`**fails**: ${codeSpan(trace.message!, 2 * MAX_TEXT)}`);
   if (lines.length < 2) return undefined;
   const steps = lines.map((line, index) => `${index + 1}. ${line}`);
-  return `${literal(trace.path)} in ${literal(page.name)}, step by step:\n\n${steps.join('\n')}`;
+  return `${codeSpan(trace.path)} in ${codeSpan(page.name)}, step by step:\n\n${steps.join('\n')}`;
 }
 
 function textBefore({ text, steps }: TraceItem, index: number): string | null {

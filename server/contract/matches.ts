@@ -2,10 +2,10 @@
 import { type DefinitionParams, Location } from 'vscode-languageserver';
 import { keysWithRole } from '../../core/contract/field-keys';
 import { type Entry, entryAt, stringOf } from '../../core/contract/locate';
-import { holdsAt } from '../../core/contract/json-schema';
+import { contentKindAt } from '../../core/contract/json-schema';
 import { formatPath } from '../../core/contract/rule-path';
 import { pattern } from '../../core/contract/schema-parts';
-import { inputSourcesOf, type Trace } from '../../core/fields/trace';
+import { inputSourceItemsOf, type Trace } from '../../core/fields/trace';
 import { lazy } from '../../core/memo';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
@@ -16,7 +16,7 @@ import type { PageText } from '../../core/text/page-text';
 import { findPattern, phrasePattern } from '../../core/text/search';
 import { sourceRanges } from '../../core/text/source-map';
 import { rangeIn } from '../lsp';
-import { shownValue } from '../page/field-views';
+import { formatItem } from '../page/field-views';
 import type { ParamsOf } from '../protocol';
 import { isSameUri } from '../uris';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
@@ -46,7 +46,7 @@ export function matchesOf(
 ): RuleMatch[] | string | undefined {
   if (!page) return undefined;
   try {
-    return fieldMatches(entry, trace) ?? plainMatches(entry, page);
+    return fieldMatches(entry, trace) ?? directMatches(entry, page);
   } catch (error) {
     if (error instanceof Refusal) return error.message;
     throw error;
@@ -58,7 +58,7 @@ export function definition(workspace: Workspace, { textDocument, position }: Def
   const offset = contract.text.offsetAt(position);
   const entry = entryAt(contract.yaml(), offset);
   if (!entry) return [];
-  if (holdsAt(entry.path) === 'file') return pathDefinition(contract, entry);
+  if (contentKindAt(entry.path) === 'file') return pathDefinition(contract, entry);
   return (
     nameDefinition(workspace, contract, entry, offset) ??
     locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN))
@@ -69,12 +69,12 @@ export function definition(workspace: Workspace, { textDocument, position }: Def
 export function matches(workspace: Workspace, { uri, position, pages }: ParamsOf<'htmlContract/matches'>): Location[] {
   const contract = workspace.contracts.at(uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
-  const readers = workspace.contracts.inForce(contract);
+  const effectiveContracts = workspace.contracts.effectiveContractsOf(contract);
   const claimed = pages.flatMap((page) => {
     const reader = workspace.pages
       .contractsOf(page)
-      .find((own) => readers.some((each) => isSameUri(each.uri, own.uri)));
-    return (reader && workspace.pages.under(reader, page)) ?? [];
+      .find((own) => effectiveContracts.some((each) => isSameUri(each.uri, own.uri)));
+    return (reader && workspace.pages.withContract(reader, page)) ?? [];
   });
   return entry ? locationsOf(entry, claimed) : [];
 }
@@ -98,14 +98,15 @@ function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {
  */
 function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefined {
   const { path } = entry;
-  const own = fieldPathOf(entry);
-  if (!own || (own.length < path.length && !SOURCE_KEYS.has(String(path[own.length])))) return undefined;
+  const fieldPath = fieldPathOf(entry);
+  if (!fieldPath || (fieldPath.length < path.length && !SOURCE_KEYS.has(String(path[fieldPath.length]))))
+    return undefined;
   if (!traces.some(({ name }) => name === path[1])) return undefined;
-  const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
-  const found = tracesAt(own, traces).flatMap((trace): RuleMatch[] => {
+  const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(formatItem) : []);
+  const found = tracesAt(fieldPath, traces).flatMap((trace): RuleMatch[] => {
     // This is lazy, because every record may read the same long list.
     const ranges = lazy(() =>
-      inputSourcesOf(trace)
+      inputSourceItemsOf(trace)
         .slice(0, MAX_LOCATIONS)
         .map(({ range }) => range),
     );
@@ -119,27 +120,29 @@ function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefin
     const sources = trace.parts && ranges;
     // If one part of a template failed, still show the other parts.
     if (!trace.items[0] && sources?.()[0]) return [{ range: sources()[0]!, sources, text: () => '' }];
-    return trace.items.map((item) => ({ range: item.range, sources, text: () => shownValue(item) }));
+    return trace.items.map((item) => ({ range: item.range, sources, text: () => formatItem(item) }));
   });
   // A top-level selector without a value may still match elements, such as empty ones, so let the caller run it
   // directly.
-  return found.length === 0 && own.length === 2 && holdsAt(path) === 'selector' ? undefined : found;
+  return found.length === 0 && fieldPath.length === 2 && contentKindAt(path) === 'selector' ? undefined : found;
 }
 
-function plainMatches(entry: Entry, page: PageText): RuleMatch[] | undefined {
+function directMatches(entry: Entry, page: PageText): RuleMatch[] | undefined {
   const [value, rule, key] = [stringOf(entry), formatPath(entry.path), entry.path.at(-1)];
   if (!value) return undefined;
   const ofElement = (element: Element): RuleMatch => ({ range: rangeOf(element), text: () => page.lineOf(element) });
-  const holds = holdsAt(entry.path);
-  if (holds === 'selector')
+  const valueKind = contentKindAt(entry.path);
+  if (valueKind === 'selector')
     return selectorProblem(value) ? undefined : selectAll(page.document, value, rule).map(ofElement);
-  if (holds === 'pattern')
-    return pattern.safeParse(value).success ? inText(page, findPattern(page.text, value, rule, Infinity)) : undefined;
+  if (valueKind === 'pattern')
+    return pattern.safeParse(value).success
+      ? textMatches(page, findPattern(page.text, value, rule, Infinity))
+      : undefined;
   if (typeof entry.path.at(-2) !== 'number') return undefined;
   const phrase = phrasePattern(value);
   if (key === 'text') {
     const found = [...page.normalized().text.matchAll(new RegExp(phrase, `g${phrase.flags}`))];
-    return inText(
+    return textMatches(
       page.normalized(),
       found.map(({ 0: text, index }) => ({ start: index, end: index + text.length })),
     );
@@ -148,8 +151,8 @@ function plainMatches(entry: Entry, page: PageText): RuleMatch[] | undefined {
   return candidates?.filter(({ text }) => phrase.test(text)).map(({ element }) => ofElement(element));
 }
 
-function inText(page: PageText, spans: Range[]): RuleMatch[] {
-  return sourceRanges(page.mapped(), page.document.source, spans).map((range, index) => ({
+function textMatches(page: PageText, spans: Range[]): RuleMatch[] {
+  return sourceRanges(page.mappedRendering(), page.document.source, spans).map((range, index) => ({
     range,
     text: () => page.text.slice(spans[index]!.start, spans[index]!.end),
   }));

@@ -18,7 +18,7 @@ function symbolOf(contract: ContractText, entry: Entry, isField: boolean): Docum
   const ownFields = children.find((child) =>
     ['fields', 'parts', 'either'].includes(String(child.path.at(-1))),
   )?.children;
-  const shown = isField ? (ownFields ?? []) : isRule ? [] : children;
+  const childEntries = isField ? (ownFields ?? []) : isRule ? [] : children;
   const holdsFields = isField || (path.length === 1 && path[0] === 'fields');
   return {
     name: (key ? String(path.at(-1)) : textOf(children[0] ?? entry)).trim() || '…',
@@ -26,6 +26,6 @@ function symbolOf(contract: ContractText, entry: Entry, isField: boolean): Docum
     kind: isSeq(node) || (isField && ownFields) ? SymbolKind.Array : isField ? SymbolKind.Field : SymbolKind.Property,
     range: rangeIn(contract.text, entry.range),
     selectionRange: rangeIn(contract.text, key ?? entry.range),
-    children: shown.map((child) => symbolOf(contract, child, holdsFields)),
+    children: childEntries.map((child) => symbolOf(contract, child, holdsFields)),
   };
 }

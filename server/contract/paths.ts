@@ -8,7 +8,7 @@ import { formatOfFileName } from '../../core/parse/input-formats';
 import { plural } from '../../core/wording';
 import { isSamePath } from '../../project/files';
 import { isOwnFile } from '../../project/fixtures';
-import { rangeIn, TOP } from '../lsp';
+import { rangeIn, FILE_START } from '../lsp';
 import { isYamlPath, keyOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import type { Suggestion } from './suggestions';
@@ -16,7 +16,7 @@ import type { Suggestion } from './suggestions';
 /**
  * Completes folders and YAML files. The path is typed from `start` to `offset`, and an item replaces text up to `end`.
  */
-export function pathItems(contract: ContractText, start: number, offset: number, end: number): CompletionItem[] {
+export function pathCompletions(contract: ContractText, start: number, offset: number, end: number): CompletionItem[] {
   const { typed, folder, folders, files } = listingOf(contract, contract.source.slice(start, offset));
   const range = rangeIn(contract.text, { start: start + typed.length, end });
   const others = files.filter((name) => isYamlPath(name) && !isSamePath(join(folder, name), keyOfUri(contract.uri)));
@@ -31,20 +31,20 @@ export function pathItems(contract: ContractText, start: number, offset: number,
  * Suggestions for `fixtures`: a glob for each file extension in the typed folder, then its subfolders and its pages.
  */
 export function globSuggestions(contract: ContractText, written: string): Suggestion[] {
-  const sign = written.startsWith('!') ? '!' : '';
-  const { typed, folder, folders, files } = listingOf(contract, written.slice(sign.length));
+  const negation = written.startsWith('!') ? '!' : '';
+  const { typed, folder, folders, files } = listingOf(contract, written.slice(negation.length));
   const pages = files.filter((name) => formatOfFileName(name) && !isOwnFile(join(folder, name)));
-  const globs = [...new Set(pages.map((name) => extname(name)))].map((ending) => ({
-    label: `*${ending}`,
-    detail: plural(pages.filter((name) => name.endsWith(ending)).length, 'page'),
+  const globs = [...new Set(pages.map((name) => extname(name)))].map((extension) => ({
+    label: `*${extension}`,
+    detail: plural(pages.filter((name) => name.endsWith(extension)).length, 'page'),
   }));
   // Recordings and assets folders contain no fixtures.
-  const inner = folders.filter((name) => !isOwnFile(join(folder, name, 'page.html')));
+  const subfolders = folders.filter((name) => !isOwnFile(join(folder, name, 'page.html')));
   return [
     ...globs,
-    ...inner.map((label) => ({ label, detail: 'folder' })),
+    ...subfolders.map((label) => ({ label, detail: 'folder' })),
     ...pages.map((label) => ({ label, detail: 'page' })),
-  ].map(({ label, detail }) => ({ label: sign + typed + label, detail }));
+  ].map(({ label, detail }) => ({ label: negation + typed + label, detail }));
 }
 
 interface Listing {
@@ -71,5 +71,5 @@ function listingOf(contract: ContractText, written: string): Listing {
 
 export function pathDefinition(contract: ContractText, entry: Entry): Location[] {
   const path = contract.resolve(stringOf(entry));
-  return path && isYamlPath(path) ? [Location.create(uriOf(path), TOP)] : [];
+  return path && isYamlPath(path) ? [Location.create(uriOf(path), FILE_START)] : [];
 }

@@ -32,14 +32,14 @@ export function selectorSuggestions(
   entry: Entry,
   typed: string,
 ): Suggestion[] {
-  const sign = /^[.#[]?/.exec(typed)![0];
+  const sigil = /^[.#[]?/.exec(typed)![0];
   const selectorsOf = (element: Element): string[] => {
-    if (sign === '[') return element.tag.attrs.map(({ name }) => `[${identifier(name)}]`);
-    const named = (prefix: string, names: string[]): string[] =>
-      sign && sign !== prefix ? [] : names.filter(Boolean).map((name) => prefix + identifier(name));
+    if (sigil === '[') return element.tag.attrs.map(({ name }) => `[${escapeIdentifier(name)}]`);
+    const withPrefix = (prefix: string, names: string[]): string[] =>
+      sigil && sigil !== prefix ? [] : names.filter(Boolean).map((name) => prefix + escapeIdentifier(name));
     const classes = element.attribute('class')?.split(/[ \t\n\f\r]+/) ?? [];
-    const tags = sign ? [] : [element.isXml ? tagSelectorOf(element) : identifier(element.name)];
-    return [...tags, ...named('.', classes), ...named('#', [element.attribute('id') ?? ''])];
+    const tags = sigil ? [] : [element.isXml ? tagSelectorOf(element) : escapeIdentifier(element.name)];
+    return [...tags, ...withPrefix('.', classes), ...withPrefix('#', [element.attribute('id') ?? ''])];
   };
   return tally(workspace, contract, 'element', (page) => elementsInScope(entry, page).flatMap(selectorsOf));
 }
@@ -89,7 +89,7 @@ function tally(
     }));
 }
 
-function identifier(name: string): string {
+function escapeIdentifier(name: string): string {
   const escaped = stringify([[{ type: SelectorType.Tag, name, namespace: null }]]);
   return escaped.replace(/^\d/, (digit) => `\\3${digit} `);
 }
@@ -103,7 +103,7 @@ function elementsInScope(entry: Entry, page: PageText): readonly Element[] {
   const { elements } = page.document;
   if (entry.path[0] !== 'fields') return elements;
   let matches: readonly Element[] | undefined;
-  const inside = (): readonly Element[] =>
+  const scopeElements = (): readonly Element[] =>
     matches ? outermost(matches, page.document).flatMap((outer) => [outer, ...descendantsOf(outer)]) : elements;
   const fields = fieldsAround(entry);
   for (const field of fields) {
@@ -116,11 +116,11 @@ function elementsInScope(entry: Entry, page: PageText): readonly Element[] {
       const found =
         name === 'column'
           ? cellsNamed(page, matches ?? [], texts)
-          : matchesAmong(page, name === 'preceding' ? elements : inside(), texts);
+          : matchesAmong(page, name === 'preceding' ? elements : scopeElements(), texts);
       matches = name === 'sections' ? sectionsOf(found).flat() : found;
     }
   }
-  return key === 'attr' && matches ? matches : inside();
+  return key === 'attr' && matches ? matches : scopeElements();
 }
 
 /** Returns the fields around an entry, outermost first. For a field in the short form, the last is the entry itself. */

@@ -10,11 +10,17 @@ import { type BaselineComparison, compareWithBaseline, withKnownDetails } from '
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkWithLinks } from '../../job/check-run';
 import { hasUrlToCheck, jobsOf } from '../../job/choose';
-import { abridged, BRIEF, changeItemsOf, formatChangeItem, formatValue } from '../../job/formats/changes';
+import {
+  formatFirstItems,
+  BRIEF_LIMITS,
+  changeItemsOf,
+  formatChangeItem,
+  formatValue,
+} from '../../job/formats/changes';
 import { PageReader } from '../../job/read-page';
 import { keepFailedPage } from '../../job/state/keep-page';
 import { readOutage } from '../../job/state/outage';
-import { prune } from '../../job/state/prune';
+import { pruneStateFolder } from '../../job/state/prune';
 import { loadContractFile } from '../../project/contracts';
 import type { JobCheck, JobFailure, ParamsOf, Report, ReportItem } from '../protocol';
 import { keyOfUri } from '../uris';
@@ -44,7 +50,7 @@ export async function checkJob(
   const now = new Date().toISOString();
   const run = await withKnownDetails(baseline, contract, (known) =>
     checkWithLinks(reader, undefined, contract, { now, known }),
-  ).finally(() => reader.forget());
+  ).finally(() => reader.clearDownloads());
   const compare = (isAccepted: boolean): BaselineComparison =>
     compareWithBaseline(run.result, contract, baseline, { isOwnUrl: true, accept: isAccepted }, run);
 
@@ -61,7 +67,7 @@ export async function checkJob(
     return { state: 'accepted', since: null, lastRun: now, report };
   }
   const kept = keepFailedPage(failed, { ...file, contract }, { ...run, result });
-  prune(state.path);
+  pruneStateFolder(state.path);
   return {
     state: 'failing',
     since: null,
@@ -85,7 +91,7 @@ function reportOf(result: BaselineResult): Report {
     .slice(0, MAX_SHOWN_CHANGES)
     .map((item): ReportItem => ({ tone: TONES[item.mark] ?? 'neutral', title: formatChangeItem(item) }));
   if (items.length > shown.length) shown.push({ tone: 'neutral', title: `… and ${items.length - shown.length} more` });
-  const news = {
+  const changeSummary = {
     first: 'It has no baseline yet, so there is nothing to compare with.',
     unchanged: 'Nothing has changed since its baseline.',
     changed: 'The baseline stays as it is, so the next run announces these changes.',
@@ -93,7 +99,7 @@ function reportOf(result: BaselineResult): Report {
   const values = Object.entries(result.fields ?? {}).map(([name, value]) => valueItem(name, value));
   return {
     title: 'Check',
-    summary: `The job passes on ${plural(meta.pages ?? 1, 'page')}. ${news}`,
+    summary: `The job passes on ${plural(meta.pages ?? 1, 'page')}. ${changeSummary}`,
     sections: [
       { heading: 'Changes', items: shown },
       { heading: 'Warnings', items: findings.map(({ message }) => ({ tone: 'neutral', title: message })) },
@@ -104,7 +110,7 @@ function reportOf(result: BaselineResult): Report {
 
 function valueItem(name: string, value: FieldValue): ReportItem {
   if (!Array.isArray(value) || value.length === 0)
-    return { tone: 'neutral', title: `${name}: ${formatValue(value, BRIEF)}` };
-  const lines = abridged<FieldValue>(value, MAX_SHOWN_ITEMS, (item) => formatValue(item, BRIEF));
+    return { tone: 'neutral', title: `${name}: ${formatValue(value, BRIEF_LIMITS)}` };
+  const lines = formatFirstItems<FieldValue>(value, MAX_SHOWN_ITEMS, (item) => formatValue(item, BRIEF_LIMITS));
   return { tone: 'neutral', title: `${name}: ${plural(value.length, 'item')}`, code: lines.join('\n') };
 }

@@ -23,11 +23,11 @@ export function explainJob(workspace: Workspace, params: Params): ResultOf<'html
     detail: page,
     location,
   }));
-  const found = { heading: 'What the run found', items };
+  const errorSection = { heading: 'What the run found', items };
   const root = workspace.contracts.at(params.id.contract).file;
   const pageContract = kept !== undefined && root ? contractOfPage(root, keyOfUri(kept)) : undefined;
   const page = pageContract && { uri: kept!, contract: uriOf(pageContract.path) };
-  const baseReport = { title: 'Failure', sections: [found], page, canPin: false };
+  const baseReport = { title: 'Failure', sections: [errorSection], page, canPin: false };
   // An error page or a bot check says nothing about the contract's rules.
   if (status !== 'contract-failed')
     return { ...baseReport, summary: `The status is ${status}, so there is no page to repair the contract by.` };
@@ -41,7 +41,7 @@ export function explainJob(workspace: Workspace, params: Params): ResultOf<'html
   const hasFix = repair.sections.some((section) => section.items.some(({ fix }) => fix));
   if (hasFix || keptPageState(workspace, page)?.error !== undefined) {
     const summary = canAccept ? `${repair.summary} ${LOSS_ADVICE}` : repair.summary;
-    return { ...baseReport, ...repair, summary, sections: [{ ...found, isFolded: hasFix }, ...repair.sections] };
+    return { ...baseReport, ...repair, summary, sections: [{ ...errorSection, isFolded: hasFix }, ...repair.sections] };
   }
   // Some errors, such as a loss against the baseline, cannot be reproduced from the kept page alone. They still apply
   // until the contract is edited.
@@ -51,7 +51,7 @@ export function explainJob(workspace: Workspace, params: Params): ResultOf<'html
       summary: canAccept ? LOSS_ADVICE : 'The kept page passes by itself. What fails is the run over all the pages.',
     };
   const summary = 'The kept page passes now. Pin it as a fixture, and check the job again.';
-  return { ...baseReport, summary, sections: [{ ...found, isFolded: true }], canPin: true };
+  return { ...baseReport, summary, sections: [{ ...errorSection, isFolded: true }], canPin: true };
 }
 
 /**

@@ -1,9 +1,9 @@
 // Converts a job's errors for display in the editor. They may come from a scheduled run or from Check Now.
 import { basename } from 'node:path';
-import { allLinked } from '../../core/contract/contract';
+import { allLinkedContracts } from '../../core/contract/contract';
 import { isAcceptable } from '../../core/findings/baseline';
 import { errorsOf, type Finding } from '../../core/result';
-import { TOP } from '../lsp';
+import { FILE_START } from '../lsp';
 import type { JobFailure } from '../protocol';
 import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -19,19 +19,23 @@ export function jobFailureOf(
   kept?: string,
 ): JobFailure {
   const root = contracts.saved(uri);
-  const linked = root.contract ? allLinked(root.contract) : [];
+  const linked = root.contract ? allLinkedContracts(root.contract) : [];
   const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   const errors = errorsOf({ findings }).map(({ code, message, rule, page, contract }) => {
     const file = linked.find(({ path }) => basename(path) === basename(textOf(contract) ?? ''));
     const ruleOwner = file ? contracts.saved(uriOf(file.path)) : root;
     const location = ruleOwner.locationOf(textOf(rule) ?? 'url') ??
-      ruleOwner.locationOf('url') ?? { uri: ruleOwner.uri, range: TOP };
+      ruleOwner.locationOf('url') ?? { uri: ruleOwner.uri, range: FILE_START };
     return { code, message, page: textOf(page), location };
   });
-  const unknown = { code: 'cannot-run', message: 'The state folder does not say why.', location: { uri, range: TOP } };
+  const unknownError = {
+    code: 'cannot-run',
+    message: 'The state folder does not say why.',
+    location: { uri, range: FILE_START },
+  };
   return {
     status,
-    errors: errors.length > 0 ? errors : [unknown],
+    errors: errors.length > 0 ? errors : [unknownError],
     kept: kept && uriOf(kept),
     canAccept: errors.length > 0 && errors.every(({ code }) => isAcceptable(code)),
   };

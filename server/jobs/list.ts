@@ -5,10 +5,10 @@ import { readBaseline } from '../../job/baseline/file';
 import { hasUrlToCheck, jobsOf } from '../../job/choose';
 import { acceptedFileOf, failedFolderOf, statePathsOf } from '../../job/state-folder';
 import { type JobStatus, jobStatusesIn } from '../../job/state/status';
-import { placeOfContract } from '../../project/contracts';
+import { locationOfContract } from '../../project/contracts';
 import { isBelow, pathKeyOf, portablePath } from '../../project/files';
 import { keptFileOf } from '../../project/kept-page';
-import { loadTogether } from '../../project/roles';
+import { loadWithRoles } from '../../project/roles';
 import type { JobFolder, JobOutcome, ListedJob } from '../protocol';
 import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -27,7 +27,7 @@ export function listJobs(workspace: Workspace, params: JobFolder): ListedJob[] {
   return [...allJobs]
     .filter(([, { contract }]) => isBelow(state.root, contract) && state.contains(contract))
     .map(([key, { contract, job }]): ListedJob => {
-      const { folder, name } = placeOfContract(contract);
+      const { folder, name } = locationOfContract(contract);
       const path = [portablePath(state.root, folder), name].filter(Boolean).join('/');
       return {
         id: { folder: params.folder, stateFolder: params.stateFolder, contract: uriOf(contract), job },
@@ -41,7 +41,7 @@ export function listJobs(workspace: Workspace, params: JobFolder): ListedJob[] {
 /** Returns the jobs that a first `run` in the workspace folder would check. */
 export function declaredJobs({ documents }: Workspace, state: StateFolder): JobPaths[] {
   const paths = documents.state.contractPaths.filter((path) => isBelow(state.root, path));
-  return loadTogether(paths).flatMap(({ path, file, role }) =>
+  return loadWithRoles(paths).flatMap(({ path, file, role }) =>
     (file && (!role || role === 'base') ? jobsOf(file.contract, {}) : [])
       .filter(hasUrlToCheck)
       .map(({ job }) => ({ contract: path, job, baseline: statePathsOf(state.path, path, job).baseline })),

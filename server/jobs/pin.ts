@@ -32,24 +32,25 @@ export async function preparePin(
 ): Promise<PreparedChanges> {
   const file = loadContractFile(keyOfUri(params.contract));
   const kept = pageAsSaved(workspace.documents, params.uri, file.contract.config.input);
-  const alone = replayPage(file.contract, { input: kept.bytes, path: kept.path });
-  if (!alone.isPartial) {
-    requirePassing(alone.result);
+  const runWithoutLinks = replayPage(file.contract, { input: kept.bytes, path: kept.path });
+  if (!runWithoutLinks.isPartial) {
+    requirePassing(runWithoutLinks.result);
     return prepareFixtureFiles(file, kept, params, 'fixture');
   }
   // The job kept only the page that failed. A complete result also needs the linked pages, so the run is recorded
   // again.
-  const { given, isLinked } = readKeptPage(kept.path!)!;
-  const contract = withFixtureChoice(file.contract, given);
+  const { checkContext, isLinked } = readKeptPage(kept.path!)!;
+  const contract = withFixtureChoice(file.contract, checkContext);
   const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });
   const now = new Date().toISOString();
-  const run = await recordPage(reader, isLinked ? given.url : undefined, contract, { now, goesOn: true }).finally(() =>
-    reader.forget(),
-  );
+  const run = await recordPage(reader, isLinked ? checkContext.url : undefined, contract, {
+    now,
+    continuesOnFailure: true,
+  }).finally(() => reader.clearDownloads());
   const page: NewFixture = {
     bytes: run.bytes,
     fileName: basename(kept.path!).replace(/\.page-\d+(?=\.\w+$)/, ''),
-    given: { ...jobChoiceOf(contract), ...run.given, now },
+    checkContext: { ...jobChoiceOf(contract), ...run.checkContext, now },
     recording: run.recording,
   };
   requirePassing(replayPage(contract, { ...page, input: page.bytes }).result);

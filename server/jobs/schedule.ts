@@ -10,8 +10,8 @@ import { findContracts } from '../../project/contracts';
 import { changesToWriteFile } from '../../project/file-changes';
 import { isBelow, portablePath } from '../../project/files';
 import { fixturesOf } from '../../project/fixtures';
-import { loadTogether } from '../../project/roles';
-import { type PreparedChanges, variables } from '../commands/prepare-files';
+import { loadWithRoles } from '../../project/roles';
+import { type PreparedChanges, contractVariables } from '../commands/prepare-files';
 import type { ParamsOf } from '../protocol';
 import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -29,9 +29,9 @@ export function prepareSchedule(
   const { root } = state;
   const contracts = new Set(declaredJobs(workspace, state).map(({ contract }) => uriOf(contract)));
   if (contracts.size === 0) throw new UserError('No contract here has a "url", so there is no job to schedule.');
-  const names = [...new Set([...contracts].flatMap((contract) => variables(workspace, { contract })))];
+  const names = [...new Set([...contracts].flatMap((contract) => contractVariables(workspace, { contract })))];
   const schedule = { times: params.times, state: portablePath(root, state.path) || '.', variables: names };
-  const prepared = (path: string, text: string, advice: string): PreparedChanges => ({
+  const changesFor = (path: string, text: string, advice: string): PreparedChanges => ({
     changes: [...changesToWriteFile(path, text), ...runtimeExportChanges(root)],
     show: uriOf(path),
     summary: `${portablePath(root, path)} runs the jobs with ${RUNTIME_NAME}. ${advice}`,
@@ -40,7 +40,7 @@ export function prepareSchedule(
   if (params.scheduler === 'cron') {
     // Use Node's absolute path, because cron's minimal PATH seldom includes it.
     const text = crontabOf({ ...schedule, folder: root }, which.sync('node', { nothrow: true }) ?? undefined);
-    return prepared(join(root, CRONTAB), text, 'Add its lines to your crontab with "crontab -e".');
+    return changesFor(join(root, CRONTAB), text, 'Add its lines to your crontab with "crontab -e".');
   }
   const repository = repositoryOf(root) ?? root;
   if (!isBelow(repository, state.path))
@@ -48,13 +48,13 @@ export function prepareSchedule(
       'The workflow commits the state folder, so htmlContract.stateFolder has to be in the repository.',
     );
   // `test` fails for a contract without fixtures, and that failure would stop the workflow before any job runs.
-  const untested = loadTogether(findContracts(root)).find(
+  const untested = loadWithRoles(findContracts(root)).find(
     ({ file, role }) => file && !role && fixturesOf(file).length === 0,
   );
   const text = workflowOf({ ...schedule, folder: portablePath(repository, root) || '.' }, !untested);
   const tests = untested ? ` It runs no tests, as ${basename(untested.path)} has no fixtures.` : '';
   const secrets = names.length > 0 ? ` Give the repository a secret for each of: ${names.join(', ')}.` : '';
-  return prepared(join(repository, WORKFLOW), text, `Commit and push both.${secrets}${tests}`);
+  return changesFor(join(repository, WORKFLOW), text, `Commit and push both.${secrets}${tests}`);
 }
 
 /** Returns the root of the Git repository that contains the folder. GitHub reads workflows only from there. */

@@ -3,7 +3,7 @@ import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTrigg
 import type { ProposedEdit } from '../../assist/edits/trial';
 import type { Fixture } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
-import { allowances } from '../../assist/propose/doubt-remedies';
+import { allowRemedies } from '../../assist/propose/doubt-remedies';
 import { proposeFixes } from '../../assist/propose/fixes';
 import { editContract } from '../../core/contract/edit-contract';
 import { CRAWL_FINDINGS } from '../../core/findings/crawl';
@@ -14,7 +14,7 @@ import type { Finding } from '../../core/result';
 import { lineSpans } from '../../core/text/source-map';
 import { UserError } from '../../core/errors';
 import { explainPage } from '../../project/repair';
-import { offsetsIn, rangeIn, SOURCE } from '../lsp';
+import { offsetsIn, rangeIn, DIAGNOSTIC_SOURCE } from '../lsp';
 import type { ParamsOf, TextPosition } from '../protocol';
 import { pathOfUri } from '../uris';
 import type { WorkspacePage } from '../workspace/pages';
@@ -31,15 +31,17 @@ export function pageActions(workspace: Workspace, params: CodeActionParams): Cod
     context,
   } = params;
   const wants = (kind: string): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true;
-  const pages = workspace.pages.all(uri).filter(({ isUnchecked }) => !isUnchecked);
+  const pages = workspace.pages.withEachContract(uri).filter(({ isUnchecked }) => !isUnchecked);
   return pages.flatMap((page) => {
     const selection = offsetsIn(page.text, range);
-    const others = lazy(() => workspace.pages.fixturesBeside(page));
-    const isWorthIt =
+    const otherFixtures = lazy(() => workspace.pages.otherFixturesOf(page));
+    const shouldOfferAdditions =
       context.triggerKind !== CodeActionTriggerKind.Automatic || page.text.getText().length <= MAX_AUTOMATIC_LENGTH;
     const actions = [
-      ...(wants(CodeActionKind.QuickFix) ? quickFixes(workspace, page, params, others) : []),
-      ...(wants(CodeActionKind.RefactorExtract) && isWorthIt ? additions(workspace, page, selection, others) : []),
+      ...(wants(CodeActionKind.QuickFix) ? quickFixes(workspace, page, params, otherFixtures) : []),
+      ...(wants(CodeActionKind.RefactorExtract) && shouldOfferAdditions
+        ? addRuleActions(workspace, page, selection, otherFixtures)
+        : []),
     ];
     return pages.length > 1
       ? actions.map((action) => ({ ...action, title: `[${page.contract!.link.name}] ${action.title}` }))
@@ -52,7 +54,7 @@ export function pageActions(workspace: Workspace, params: CodeActionParams): Cod
  * source.
  */
 export function proposals(workspace: Workspace, params: ParamsOf<'htmlContract/proposals'>): CodeAction[] {
-  const page = workspace.pages.chosen(params);
+  const page = workspace.pages.withChosenContract(params);
   const pageText = page?.analysis.page;
   if (!page || !pageText || page.isUnchecked) return [];
   const offsetOf = ({ number, offset }: TextPosition): number => {
@@ -63,14 +65,14 @@ export function proposals(workspace: Workspace, params: ParamsOf<'htmlContract/p
     'range' in params
       ? offsetsIn(page.text, params.range)
       : pageText.sourceRange({ start: offsetOf(params.from), end: offsetOf(params.to) });
-  return additions(workspace, page, selection, () => workspace.pages.fixturesBeside(page));
+  return addRuleActions(workspace, page, selection, () => workspace.pages.otherFixturesOf(page));
 }
 
-function additions(
+function addRuleActions(
   workspace: Workspace,
   page: WorkspacePage,
   selection: Offsets,
-  others: () => Fixture[],
+  otherFixtures: () => Fixture[],
 ): CodeAction[] {
   const contract = page.contract?.contract;
   if (!contract) {
@@ -79,7 +81,7 @@ function additions(
     return workspace.documents.state.hasCommands ? [{ title, kind: CodeActionKind.RefactorExtract, command }] : [];
   }
   if (!page.analysis.page) return [];
-  return proposeActions({ contract, page, selection, fixtures: others() }).map((proposal) =>
+  return proposeActions({ contract, page, selection, fixtures: otherFixtures() }).map((proposal) =>
     actionOf(page, proposal, CodeActionKind.RefactorExtract),
   );
 }
@@ -89,7 +91,7 @@ function quickFixes(
   workspace: Workspace,
   page: WorkspacePage,
   { range, context }: CodeActionParams,
-  others: () => Fixture[],
+  otherFixtures: () => Fixture[],
 ): CodeAction[] {
   const contract = page.contract?.contract;
   if (!contract) return [];
@@ -98,25 +100,32 @@ function quickFixes(
     return start.line <= range.end.line && range.start.line <= end.line;
   });
   const actions: CodeAction[] = findings.slice(0, MAX_FIXED_FINDINGS).flatMap((finding) =>
-    proposeFixes({ contract, page, finding, fixtures: others() }).map((proposal) => ({
+    proposeFixes({ contract, page, finding, fixtures: otherFixtures() }).map((proposal) => ({
       ...actionOf(page, proposal, CodeActionKind.QuickFix),
-      diagnostics: context.diagnostics.filter(({ source, code }) => source === SOURCE && code === finding.code),
+      diagnostics: context.diagnostics.filter(
+        ({ source, code }) => source === DIAGNOSTIC_SOURCE && code === finding.code,
+      ),
     })),
   );
   const commands: [title: string, command: string][] = [];
   if (findings.some(({ severity }) => severity === 'error')) {
     // Searching for a repair is too slow to do on every cursor move.
-    if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairs(workspace, page));
+    if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairActions(workspace, page));
   }
-  const isOnTop = (finding: Finding): boolean => range.start.line === 0 && page.run().placeOf(finding) !== undefined;
+  const isSelectedOtherPageFinding = (finding: Finding): boolean =>
+    range.start.line === 0 && page.run().placeOf(finding) !== undefined;
   // A doubt about the whole run, such as links that were not followed, has no page to try a fix on, so only `allow` is
   // offered.
   for (const doubt of range.start.line === 0 ? page.run().result.findings.filter(isDoubt) : []) {
     if (!(doubt.code in CRAWL_FINDINGS) || doubt.contract !== undefined) continue;
-    const { title, changes } = allowances(contract.config, doubt).at(-1)!;
+    const { title, changes } = allowRemedies(contract.config, doubt).at(-1)!;
     actions.push(actionOf(page, { title, edits: editContract(contract, changes) }, CodeActionKind.QuickFix));
   }
-  if ([...findings, ...page.run().result.findings.filter(isOnTop)].some(({ severity }) => severity === 'error'))
+  if (
+    [...findings, ...page.run().result.findings.filter(isSelectedOtherPageFinding)].some(
+      ({ severity }) => severity === 'error',
+    )
+  )
     commands.push(['Explain this failure', 'htmlContract.explain']);
   const codes = context.diagnostics.map(({ code }) => code);
   if (codes.includes('expectation-differs')) commands.push(['Accept new output', 'htmlContract.acceptOutput']);
@@ -132,11 +141,11 @@ function quickFixes(
   return [...new Map(actions.map((action) => [action.title, action])).values()];
 }
 
-function repairs(workspace: Workspace, page: WorkspacePage): CodeAction[] {
-  const { analysis, given, contract, uri } = page;
+function repairActions(workspace: Workspace, page: WorkspacePage): CodeAction[] {
+  const { analysis, checkContext, contract, uri } = page;
   if (analysis.source === undefined) return [];
   try {
-    const failing = { input: analysis.source, path: pathOfUri(uri), given };
+    const failing = { input: analysis.source, path: pathOfUri(uri), checkContext };
     const file = contract!.file!;
     const { repair } = explainPage(
       { root: file, file, page: failing, errors: [], isLinked: false },

@@ -14,7 +14,7 @@ const MAX_STARTS = 10;
 
 /** Returns the elements at which the content may start, the best first. The others are fallbacks if CSS hides it. */
 export function contentStartsOf(page: PageText): Element[] {
-  const texts = textsOf(page);
+  const texts = weightedTextsOf(page);
   const inMain = texts.filter(({ isMain }) => isMain);
   const candidates = inMain.some(({ weight }) => weight > 0) ? inMain : texts;
   // Find the run of texts with the highest total score (Kadane's algorithm).
@@ -41,22 +41,22 @@ export function contentStartsOf(page: PageText): Element[] {
   return [...(title ? [title] : []), ...opening.slice(0, MAX_STARTS)].map(({ holder }) => holder);
 }
 
-interface Setting {
+interface TextContext {
   isMenu: boolean;
   isMain: boolean;
   /** The tag name of the enclosing heading, if any. */
   heading?: string;
 }
 
-function textsOf({ document, rules }: PageText): (Setting & { holder: Element; weight: number })[] {
-  const settings = new Map<unknown, Setting>([[document, { isMenu: false, isMain: false }]]);
-  const texts: ReturnType<typeof textsOf> = [];
+function weightedTextsOf({ document, rules }: PageText): (TextContext & { holder: Element; weight: number })[] {
+  const contexts = new Map<unknown, TextContext>([[document, { isMenu: false, isMain: false }]]);
+  const texts: ReturnType<typeof weightedTextsOf> = [];
   for (let node: Node | null = document.first; node;) {
-    const outer = settings.get(node.parent)!;
+    const outer = contexts.get(node.parent)!;
     let inner: Node | null = null;
     if (node.kind === 'element' && !rules.skipRule(node) && node.attribute('hidden') === undefined) {
       const [name, role = ''] = [node.htmlName, node.attribute('role')];
-      settings.set(node, {
+      contexts.set(node, {
         isMenu: outer.isMenu || name === 'a' || LANDMARKS.has(name) || LANDMARK_ROLES.test(role),
         isMain: outer.isMain || name === 'main' || role === 'main',
         heading: outer.heading ?? /^h[1-6]$/.exec(name)?.[0],

@@ -2,7 +2,7 @@ import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type Location } fro
 import { memoize } from '../../core/memo';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
-import { placeOfContract } from '../../project/contracts';
+import { locationOfContract } from '../../project/contracts';
 import { diagnostic, rangeIn } from '../lsp';
 import { keyOfUri } from '../uris';
 import type { WorkspacePage } from '../workspace/pages';
@@ -20,7 +20,7 @@ const SEVERITIES = {
 };
 
 export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
-  const pages = workspace.pages.all(uri);
+  const pages = workspace.pages.withEachContract(uri);
   const { skippedRegions: level } = workspace.documents.state.settings;
   return pages.flatMap((page) => {
     const findings = findingsOf(page).map(({ range, severity, code, message, rule, elsewhere }) => {
@@ -29,21 +29,24 @@ export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }):
         ...diagnostic(range, SEVERITIES[severity], code, message),
         ...(elsewhere && { relatedInformation }),
       };
-      return withRule(item, rule?.name, rule?.location);
+      return withRuleLocation(item, rule?.name, rule?.location);
     });
-    const all = [...findings, ...(level === 'off' || page.isUnchecked ? [] : hints(page, SEVERITIES[level]))];
+    const all = [
+      ...findings,
+      ...(level === 'off' || page.isUnchecked ? [] : skippedRegionHints(page, SEVERITIES[level])),
+    ];
     if (pages.length === 1) return all;
     return all.map((item) => ({ ...item, message: `[${page.contract!.link.name}] ${item.message as string}` }));
   });
 }
 
-function withRule(item: Diagnostic, rule?: string, location?: Location): Diagnostic {
+function withRuleLocation(item: Diagnostic, rule?: string, location?: Location): Diagnostic {
   if (!location) return item;
-  const own = { location, message: `${rule} in ${placeOfContract(keyOfUri(location.uri)).name}` };
+  const own = { location, message: `${rule} in ${locationOfContract(keyOfUri(location.uri)).name}` };
   return { ...item, relatedInformation: [...(item.relatedInformation ?? []), own] };
 }
 
-function hints(page: WorkspacePage, severity: DiagnosticSeverity): Diagnostic[] {
+function skippedRegionHints(page: WorkspacePage, severity: DiagnosticSeverity): Diagnostic[] {
   const { analysis, contract, text } = page;
   if (!analysis.page) return [];
   const locationOf = memoize(100, (rule) => (rule === DEFAULT_SKIP ? undefined : contract?.locationOf(rule)));
@@ -52,12 +55,12 @@ function hints(page: WorkspacePage, severity: DiagnosticSeverity): Diagnostic[] 
     .toSorted((a, b) => isDefault(a) - isDefault(b))
     .slice(0, MAX_HINTS)
     .map((region) => {
-      const hint = diagnostic(rangeIn(text, region.range), severity, 'skipped', reasonOf(region, page));
-      return withRule({ ...hint, tags: [DiagnosticTag.Unnecessary] }, region.rule, locationOf(region.rule));
+      const hint = diagnostic(rangeIn(text, region.range), severity, 'skipped', skipReasonOf(region, page));
+      return withRuleLocation({ ...hint, tags: [DiagnosticTag.Unnecessary] }, region.rule, locationOf(region.rule));
     });
 }
 
-function reasonOf({ node, rule }: SkippedRegion, { analysis }: WorkspacePage): string {
+function skipReasonOf({ node, rule }: SkippedRegion, { analysis }: WorkspacePage): string {
   const { root, skip } = analysis.page!.config;
   if (rule === 'text.root') return `Skipped: it is outside text.root, ${quote(root!)}.`;
   if (rule === DEFAULT_SKIP) return `Skipped by default, like every <${node.kind === 'element' && node.name}>.`;

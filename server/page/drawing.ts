@@ -15,80 +15,86 @@ import {
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
-import { imageSourcesOf, isStyleElement, isSwitchedOn, isTooSmallToSee, linkedSheetOf } from '../assets/references';
+import {
+  imageSourcesOf,
+  isStyleElement,
+  isActivatedOnLoad,
+  isTrackingPixel,
+  linkedSheetOf,
+} from '../assets/references';
 import type { SavedAssets } from '../assets/saved';
 import { rangeIn } from '../lsp';
 import type { Drawing, DrawnElement } from '../protocol';
 import { shadowPlacesOf } from './shadow-roots';
 
-const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+const setOf = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
-const TAGS = names(`a abbr address article aside b bdi bdo big blockquote body br button caption center cite code col
+const TAGS = setOf(`a abbr address article aside b bdi bdo big blockquote body br button caption center cite code col
   colgroup data dd del details dfn div dl dt em fieldset figcaption figure font footer h1 h2 h3 h4 h5 h6 header hgroup hr
   html i ins kbd label legend li main mark menu nav ol p pre q rp rt ruby s samp section small span strike strong sub
   summary sup table tbody td tfoot th thead time tr tt u ul var wbr dialog form picture slot search output meter progress nobr`);
 const ATTRIBUTES =
-  names(`id class style dir lang role hidden align valign bgcolor color face size text width height border
+  setOf(`id class style dir lang role hidden align valign bgcolor color face size text width height border
   cellpadding cellspacing colspan rowspan span nowrap start reversed type open slot part size cols rows value max placeholder
   checked selected disabled multiple readonly alt rel target for clear noshade hspace vspace popover`);
 /** SVG shapes and paint servers. Elements that animate, link or contain HTML are excluded. */
 const SVG_TAGS =
-  names(`svg g defs symbol use image path rect circle ellipse line polyline polygon text tspan clipPath mask
+  setOf(`svg g defs symbol use image path rect circle ellipse line polyline polygon text tspan clipPath mask
   pattern marker linearGradient radialGradient stop`);
 const SVG_ATTRIBUTES =
-  names(`viewBox preserveAspectRatio d x y x1 y1 x2 y2 cx cy r rx ry fx fy dx dy points transform offset
+  setOf(`viewBox preserveAspectRatio d x y x1 y1 x2 y2 cx cy r rx ry fx fy dx dy points transform offset
   opacity display visibility overflow fill fill-rule fill-opacity stroke stroke-width stroke-linecap stroke-linejoin
   stroke-miterlimit stroke-dasharray stroke-dashoffset stroke-opacity clip-path clip-rule mask stop-color stop-opacity
   gradientUnits gradientTransform patternUnits maskUnits clipPathUnits font-size font-family font-weight font-style
   text-anchor dominant-baseline alignment-baseline textLength marker-start marker-mid marker-end markerWidth markerHeight
   refX refY orient vector-effect`);
 /** These are rendered as real controls with the page's own styles. With plain styles, their text is shown instead. */
-const CONTROLS = names('select optgroup option textarea');
+const CONTROLS = setOf('select optgroup option textarea');
 const INPUT_TYPES = /^(?:text|search|email|url|tel|number|date|checkbox|radio|range|submit|reset|button)$/i;
 /** These attributes are kept because style sheets select by them. `data-drawn-` is reserved for our own marks. */
 const DATA_ATTRIBUTE = /^(?:aria-|data-(?!drawn-))[a-z\d-]+$/;
-const UNSEEN = names('head link meta base source track param area frame');
-const BOXES = names('img iframe video audio canvas object embed input');
+const INVISIBLE_TAGS = setOf('head link meta base source track param area frame');
+const EMBEDDED_TAGS = setOf('img iframe video audio canvas object embed input');
 const CUSTOM_TAG = /^[a-z][a-z\d]*-[a-z\d-]*$/;
 const MAX_NODES = 200_000;
 /** A browser cannot lay out a deeper tree. */
 const MAX_DEPTH = 400;
-const MAX_LABEL = 60;
-const MAX_DATA = 100;
+const MAX_LABEL_LENGTH = 60;
+const MAX_DATA_LENGTH = 100;
 const MAX_XML_ATTRIBUTES = 8;
 
-type Look = Pick<DrawnElement, 'tag' | 'plainTag' | 'isSvg' | 'attributes' | 'label'>;
+type Appearance = Pick<DrawnElement, 'tag' | 'plainTag' | 'isSvg' | 'attributes' | 'label'>;
 
 export function drawingOf(page: PageText, text: TextDocument, assets: SavedAssets): Drawing {
   const { document } = page;
   const ids = new Map<unknown, number>(document.elements.map((element, id) => [element, id]));
   const shadowPlaceOf = shadowPlacesOf(page);
   /** For each rendered element, the id and depth of the element that its children are appended to. */
-  const homes = new Map<unknown, { id: number; depth: number }>([[document, { id: -1, depth: 0 }]]);
+  const containers = new Map<unknown, { id: number; depth: number }>([[document, { id: -1, depth: 0 }]]);
   const nodes: Drawing['nodes'] = [];
   // Load the style sheets first, so that the byte limit drops images rather than the layout.
   const styles = formatOf(document).isWebPage ? stylesOf(page, assets, ids, shadowPlaceOf) : undefined;
   let node: Node | null = document.first;
   while (node && nodes.length < MAX_NODES) {
-    const home = homes.get(node.parent)!;
-    const place = home.depth < MAX_DEPTH ? shadowPlaceOf(node) : undefined;
+    const container = containers.get(node.parent)!;
+    const place = container.depth < MAX_DEPTH ? shadowPlaceOf(node) : undefined;
     const shadow = place && { host: ids.get(place.host)!, isInRoot: place.isInRoot };
     let inner: Node | null = null;
-    if (node.kind === 'text') nodes.push({ parent: home.id, shadow, text: node.value });
+    if (node.kind === 'text') nodes.push({ parent: container.id, shadow, text: node.value });
     else if (node.kind === 'element') {
       const id = ids.get(node)!;
       const { start, end } = rangeIn(text, rangeOf(node));
-      const look = lookOf(node, page, assets);
+      const appearance = appearanceOf(node, page, assets);
       nodes.push({
         id,
-        parent: home.id,
+        parent: container.id,
         shadow,
         name: node.name,
-        ...look,
+        ...appearance,
         range: [start.line, start.character, end.line, end.character],
       });
-      homes.set(node, home.depth < MAX_DEPTH ? { id, depth: home.depth + 1 } : home);
-      if (look.tag && look.label === undefined) inner = firstChildOf(node);
+      containers.set(node, container.depth < MAX_DEPTH ? { id, depth: container.depth + 1 } : container);
+      if (appearance.tag && appearance.label === undefined) inner = firstChildOf(node);
     }
     node = inner ?? nodeAfter(node, document);
   }
@@ -98,7 +104,7 @@ export function drawingOf(page: PageText, text: TextDocument, assets: SavedAsset
     files: assets.files,
     hasAssets: !assets.isEmpty,
     lacksSheets: assets.lacksSheets,
-    isCut: node !== null,
+    isTruncated: node !== null,
   };
 }
 
@@ -117,40 +123,44 @@ function stylesOf(
     const address = linkedSheetOf(element);
     if (address === undefined && !isStyleElement(element)) return [];
     const media = element.attribute('media')?.trim();
-    const conditions = media && media !== 'all' && !isSwitchedOn(element) ? [`@media ${media}`] : [];
-    const sheets = address ? assets.linked(address, conditions) : assets.sheets(rawTextOf(element), conditions);
+    const conditions = media && media !== 'all' && !isActivatedOnLoad(element) ? [`@media ${media}`] : [];
+    const sheets = address ? assets.loadSheet(address, conditions) : assets.expandSheet(rawTextOf(element), conditions);
     return sheets.map((css) => ({ css, host: ids.get(host) }));
   });
 }
 
-function lookOf(element: Element, page: PageText, assets: SavedAssets): Look {
+function appearanceOf(element: Element, page: PageText, assets: SavedAssets): Appearance {
   const { name, isHtml } = element;
-  if (element.isXml) return xmlLookOf(element, page);
-  if (BOXES.has(name) && isHtml && !page.rules.isKept(element)) return boxLookOf(element, assets);
-  if (element.namespace === html.NS.SVG && !isInKeptSvg(element, page)) return svgLookOf(element, assets);
-  if (UNSEEN.has(name) || (page.rules.skipRule(element) === DEFAULT_SKIP && !TAGS.has(name))) return {};
+  if (element.isXml) return xmlAppearanceOf(element, page);
+  if (EMBEDDED_TAGS.has(name) && isHtml && !page.rules.isKept(element)) return embeddedAppearanceOf(element, assets);
+  if (element.namespace === html.NS.SVG && !isInKeptSvg(element, page)) return svgAppearanceOf(element, assets);
+  if (INVISIBLE_TAGS.has(name) || (page.rules.skipRule(element) === DEFAULT_SKIP && !TAGS.has(name))) return {};
   const attributes = attributesOf(element, assets);
-  const [href, background] = [element.attribute('href'), pictureOf(element, assets)];
-  if (name === 'a' && href !== undefined) attributes.push(['data-drawn-href', href.slice(0, MAX_DATA)]);
+  const [href, background] = [element.attribute('href'), imageUrlOf(element, assets)];
+  if (name === 'a' && href !== undefined) attributes.push(['data-drawn-href', href.slice(0, MAX_DATA_LENGTH)]);
   // Keep `name` only on slots. On other elements it could become a property of the document.
   if (name === 'slot') attributes.push(['name', element.attribute('name') ?? '']);
   if (background) attributes.push(['background', background]);
   if (name === 'body' && page.document.isPlain) attributes.push(['data-drawn-as', 'pre']);
   if (isHtml && (TAGS.has(name) || CUSTOM_TAG.test(name))) return { tag: name, attributes };
-  const standIn = page.rules.isBlock(element) ? 'div' : 'span';
+  const fallbackTag = page.rules.isBlock(element) ? 'div' : 'span';
   attributes.push(['data-drawn-as', name]);
-  return isHtml && CONTROLS.has(name) ? { tag: name, plainTag: standIn, attributes } : { tag: standIn, attributes };
+  return isHtml && CONTROLS.has(name)
+    ? { tag: name, plainTag: fallbackTag, attributes }
+    : { tag: fallbackTag, attributes };
 }
 
-function attributesOf(element: Element, assets: SavedAssets, more?: ReadonlySet<string>): [string, string][] {
+function attributesOf(element: Element, assets: SavedAssets, extraNames?: ReadonlySet<string>): [string, string][] {
   const isAllowed = (name: string, value: string): boolean =>
-    ATTRIBUTES.has(name) || more?.has(name) === true || (DATA_ATTRIBUTE.test(name) && value.length < MAX_DATA);
+    ATTRIBUTES.has(name) ||
+    extraNames?.has(name) === true ||
+    (DATA_ATTRIBUTE.test(name) && value.length < MAX_DATA_LENGTH);
   return element.tag.attrs
     .filter(({ name, value }) => isAllowed(name, value))
-    .map(({ name, value }) => [name, name === 'style' || more?.has(name) ? assets.declarations(value) : value]);
+    .map(({ name, value }) => [name, name === 'style' || extraNames?.has(name) ? assets.rewriteUrls(value) : value]);
 }
 
-function pictureOf(element: Element, assets: SavedAssets): string | undefined {
+function imageUrlOf(element: Element, assets: SavedAssets): string | undefined {
   for (const source of imageSourcesOf(element)) {
     const address = assets.addressOf(source);
     if (address) return address;
@@ -159,12 +169,12 @@ function pictureOf(element: Element, assets: SavedAssets): string | undefined {
 }
 
 /** A saved image or a simple input is rendered as itself. Any other embedded element becomes a labelled box. */
-function boxLookOf(element: Element, assets: SavedAssets): Look {
+function embeddedAppearanceOf(element: Element, assets: SavedAssets): Appearance {
   const { name } = element;
   const type = element.attribute('type') ?? 'text';
-  if (isTooSmallToSee(element) || (name === 'input' && type.toLowerCase() === 'hidden')) return {};
+  if (isTrackingPixel(element) || (name === 'input' && type.toLowerCase() === 'hidden')) return {};
   const [label, attributes] = [labelOf(element), attributesOf(element, assets)];
-  const picture = name === 'img' ? pictureOf(element, assets) : undefined;
+  const picture = name === 'img' ? imageUrlOf(element, assets) : undefined;
   if (picture) return { tag: name, plainTag: 'span', label, attributes: [...attributes, ['src', picture]] };
   if (name === 'input' && INPUT_TYPES.test(type)) return { tag: name, plainTag: 'span', label, attributes };
   return { tag: 'span', label, attributes };
@@ -175,11 +185,11 @@ function isInKeptSvg(element: Element, { rules }: PageText): boolean {
   return [element, ...ancestorsOf(element)].some((each) => each.name === 'svg' && rules.isKept(each));
 }
 
-function svgLookOf(element: Element, assets: SavedAssets): Look {
+function svgAppearanceOf(element: Element, assets: SavedAssets): Appearance {
   const tag = element.name === 'a' ? 'g' : element.name;
   if (!SVG_TAGS.has(tag)) return {};
   const written = (element.attribute('href') ?? element.attribute('xlink:href'))?.trim();
-  const href = written?.startsWith('#') ? written : pictureOf(element, assets);
+  const href = written?.startsWith('#') ? written : imageUrlOf(element, assets);
   const attributes = attributesOf(element, assets, SVG_ATTRIBUTES);
   return { tag, isSvg: true, attributes: href ? [...attributes, ['href', href]] : attributes };
 }
@@ -188,16 +198,16 @@ function svgLookOf(element: Element, assets: SavedAssets): Look {
  * XML is rendered as an outline. Each element has a caption with its name and attributes, which is not part of its
  * text.
  */
-function xmlLookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes'> {
+function xmlAppearanceOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes'> {
   const written = element.tag.attrs
     .filter(({ name }) => !/^xmlns(?::|$)/.test(name))
-    .map(({ name, value }) => `${name}="${cut(normalizeLine(value))}"`);
+    .map(({ name, value }) => `${name}="${truncateLabel(normalizeLine(value))}"`);
   const caption = [element.name, ...written.slice(0, MAX_XML_ATTRIBUTES)].join(' ');
   return { tag: page.rules.isBlock(element) ? 'div' : 'span', attributes: [['data-drawn-name', caption]] };
 }
 
-function cut(words: string): string {
-  return words.length > MAX_LABEL ? `${words.slice(0, MAX_LABEL)}…` : words;
+function truncateLabel(words: string): string {
+  return words.length > MAX_LABEL_LENGTH ? `${words.slice(0, MAX_LABEL_LENGTH)}…` : words;
 }
 
 function labelOf(element: Element): string {
@@ -207,5 +217,5 @@ function labelOf(element: Element): string {
     .map((name) => normalizeLine(element.attribute(name) ?? ''))
     .find(Boolean);
   const kind = element.name === 'img' ? 'image' : element.name;
-  return words ? `${kind}: ${cut(words)}` : kind;
+  return words ? `${kind}: ${truncateLabel(words)}` : kind;
 }

@@ -28,11 +28,11 @@ interface RunContext {
 }
 
 /** Returns a value as the user sees it: the result, or the original text if it could not be parsed. */
-export function shownValue({ value, text }: TraceItem): string {
-  return value === null ? text : shownResult(value);
+export function formatItem({ value, text }: TraceItem): string {
+  return value === null ? text : formatResult(value);
 }
 
-export function shownResult(value: FieldValue): string {
+export function formatResult(value: FieldValue): string {
   if (isMoney(value)) return `${value.amount} ${value.currency}`;
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
@@ -57,7 +57,7 @@ export function fieldViews(
   const inputViewOf = ({ name, value, trace: own }: Input): FieldView => {
     const place = own && (own.kind === 'value' ? own.items : own.records)[0]?.range;
     const range = place ?? own?.range;
-    const shown = Array.isArray(value) ? plural(value.length, 'item') : shownResult(value).slice(0, MAX_INPUT_LENGTH);
+    const shown = Array.isArray(value) ? plural(value.length, 'item') : formatResult(value).slice(0, MAX_INPUT_LENGTH);
     return { name, uri, state: own?.state ?? 'ok', values: [{ text: shown, range: range && rangeIn(text, range) }] };
   };
   const viewOf = (field: Trace): FieldView => {
@@ -74,10 +74,10 @@ export function fieldViews(
       ...(parts?.[0] && { parts }),
     };
     if (field.kind === 'value') {
-      if (field.fallback !== undefined) return { ...view, values: [{ text: shownResult(field.fallback) }] };
+      if (field.fallback !== undefined) return { ...view, values: [{ text: formatResult(field.fallback) }] };
       const values = candidates(field.items).map((item, index): ValueView => ({
         index,
-        text: shownValue(item),
+        text: formatItem(item),
         range: rangeIn(text, item.range),
         problem: item.problem ?? (state === 'ok' ? problemAt(rule, item.range) : undefined),
       }));

@@ -9,7 +9,7 @@ import type { PageText } from '../../core/text/page-text';
 import { lineSpans } from '../../core/text/source-map';
 import { firstDifference, outcomeOf, sameOutcome } from '../../project/expectation';
 import type { Outcome } from '../../project/outcome';
-import { rangeIn, TOP } from '../lsp';
+import { rangeIn, FILE_START } from '../lsp';
 import type { PreviewFinding, Verdict } from '../protocol';
 import type { WorkspacePage } from '../workspace/pages';
 
@@ -32,7 +32,7 @@ export function verdictOf(page: WorkspacePage): Verdict {
 
 export function findingsOf(page: WorkspacePage): PreviewFinding[] {
   const { contract, text, expectation, damage } = page;
-  if (page.isUnchecked) return [unchecked(page)];
+  if (page.isUnchecked) return [uncheckedWarning(page)];
   const expectedCodes = expectation?.outcome.errors ?? [];
   const run = page.run();
   const found = withFollowedPagesMerged(run.result.findings)
@@ -47,21 +47,23 @@ export function findingsOf(page: WorkspacePage): PreviewFinding[] {
         code,
         severity: isExpected ? ('information' as const) : severity,
         message: isExpected ? `Expected failure: ${message}` : message,
-        range: range && !place ? rangeIn(text, range) : TOP,
+        range: range && !place ? rangeIn(text, range) : FILE_START,
         rule: location && { name: rule!, location },
-        elsewhere: place?.page && { uri: place.page.uri, range: range ? rangeIn(place.page.text, range) : TOP },
+        elsewhere: place?.page && { uri: place.page.uri, range: range ? rangeIn(place.page.text, range) : FILE_START },
       };
     });
   const actual = expectation && outcomeOf(run.result);
   return [
     ...found,
-    ...(page.isMisread ? [misread(page)] : []),
+    ...(page.isMisread ? [encodingWarning(page)] : []),
     ...(page.isLost
       ? [warning('missing-fixture', 'This file has been deleted, so its test fails. Save it to restore it.')]
       : []),
     ...(damage ? [warning('expectation-damaged', damage)] : []),
     ...(run.damage && run.damage !== damage ? [warning('recording-damaged', run.damage)] : []),
-    ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(page, expectation.outcome, actual)] : []),
+    ...(actual && !sameOutcome(expectation.outcome, actual)
+      ? [differenceWarning(page, expectation.outcome, actual)]
+      : []),
   ];
 }
 
@@ -77,25 +79,29 @@ function withFollowedPagesMerged(findings: Finding[]): Finding[] {
   ]);
 }
 
-function warning(code: string, message: string, range: Range = TOP): PreviewFinding {
+function warning(code: string, message: string, range: Range = FILE_START): PreviewFinding {
   return { code, severity: 'warning', message, range };
 }
 
-function unchecked({ contract }: WorkspacePage): PreviewFinding {
+function uncheckedWarning({ contract }: WorkspacePage): PreviewFinding {
   const { message } = contract!.problems[0]!;
   const location = contract!.locationOfProblem(contract!.problems[0]!);
   const text = `This page is unchecked, as the contract "${contract!.link.name}" is invalid. ${message}`;
   return { ...warning('unchecked', text), rule: { name: 'the problem', location } };
 }
 
-function misread({ encoding, text }: WorkspacePage): PreviewFinding {
+function encodingWarning({ encoding, text }: WorkspacePage): PreviewFinding {
   const start = Math.max(0, text.getText().search(/[^\0-\x7f]/));
   const message = `The job reads this file as ${encoding}, and the editor shows other characters. Reopen it with the encoding ${encoding} before you edit it, as saving it now would change them.`;
   return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
 }
 
 /** Returns the warning that the page differs from its expectation. A difference in the text is shown at its line. */
-function difference({ analysis: { page }, text }: WorkspacePage, expected: Outcome, actual: Outcome): PreviewFinding {
+function differenceWarning(
+  { analysis: { page }, text }: WorkspacePage,
+  expected: Outcome,
+  actual: Outcome,
+): PreviewFinding {
   const { what, line } = firstDifference(expected, actual);
   // A line beyond the end of this page's text belongs to a later page, so it has no range here.
   const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));

@@ -1,7 +1,7 @@
 // What the preview shows: the verdict, and the Text, Fields and Page tabs.
 import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
-import { inputSourcesOf, type Trace } from '../../core/fields/trace';
+import { inputSourceItemsOf, type Trace } from '../../core/fields/trace';
 import { formatOf } from '../../core/parse/input-formats';
 import { childNodesOf, type Document, rangeOf, rawTextOf } from '../../core/parse/tree';
 import { countWhile, type Range as Offsets } from '../../core/range';
@@ -11,7 +11,7 @@ import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
 import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { UserError } from '../../core/errors';
 import { normalizeLine } from '../../core/whitespace';
-import { addressOf, assetsNamedBy } from '../assets/references';
+import { assetBaseUrlOf, assetsReferencedBy } from '../assets/references';
 import { SavedAssets } from '../assets/saved';
 import { rangeIn } from '../lsp';
 import type {
@@ -40,7 +40,7 @@ const EXCERPT_LENGTH = 160;
 const MAX_MARKS = 5000;
 
 export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
-  return workspace.pages.all(uri).map(verdictOf);
+  return workspace.pages.withEachContract(uri).map(verdictOf);
 }
 
 /** Returns the contracts that have the page as a fixture, excluding a contract that the preview only tries on it. */
@@ -49,10 +49,10 @@ export function claimingContracts(workspace: Workspace, { uri }: { uri: string }
 }
 
 export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/preview'>): Preview | null {
-  const page = workspace.pages.chosen(params);
+  const page = workspace.pages.withChosenContract(params);
   if (!page) return null;
   const { result, page: pageText } = page.analysis;
-  const shown = page.isUnchecked || pageText?.isRootMissing ? undefined : pageText;
+  const extractedText = page.isUnchecked || pageText?.isRootMissing ? undefined : pageText;
   const { contracts, documents } = workspace;
   const claiming = contracts.claiming(params.uri);
   const choices =
@@ -66,7 +66,7 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     encoding: page.encoding ?? result.meta.encoding ?? undefined,
     isJson: pageText !== undefined && formatOf(pageText.document).rootScope === 'json',
     findings: findingsOf(page),
-    ...(shown ? linesOf(shown, page, params.showSkipped) : { lines: [], lineCount: 0 }),
+    ...(extractedText ? linesOf(extractedText, page, params.showSkipped) : { lines: [], lineCount: 0 }),
     fields: fieldViewsOf(page),
     page: params.page && pageText && pageView(page, pageText, params.page.drawn),
   };
@@ -77,7 +77,7 @@ function fieldViewsOf({ analysis, text, contract, run }: WorkspacePage): FieldVi
 }
 
 export function fieldsJson(workspace: Workspace, params: PageParams): string {
-  const page = workspace.pages.chosen(params);
+  const page = workspace.pages.withChosenContract(params);
   if (!page) throw new UserError('The page is gone.');
   if (page.isUnchecked)
     throw new UserError(`This page is unchecked, as the contract "${page.contract!.link.name}" is invalid.`);
@@ -91,15 +91,15 @@ function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): 
   const regions = showSkipped ? skippedRegions(page).slice(0, MAX_LINES) : [];
   const lines: PreviewLine[] = [];
   let next = 0;
-  const placeAt = placesIn(page.document);
+  const orderAt = documentOrderLookup(page.document);
   const addSkippedBefore = (place: number): void => {
     for (let region; (region = regions[next]) && page.document.orderOf(region.node).start < place; next++) {
       lines.push({ text: excerptOf(region), range: rangeIn(text, region.range), skippedBy: region.rule });
     }
   };
-  sourceRanges(page.mapped(), page.document.source, spans).forEach((range, index) => {
-    if (regions[next]) addSkippedBefore(placeAt(range.start));
-    const line = cut(page.text.slice(spans[index]!.start, spans[index]!.end), MAX_LINE_LENGTH);
+  sourceRanges(page.mappedRendering(), page.document.source, spans).forEach((range, index) => {
+    if (regions[next]) addSkippedBefore(orderAt(range.start));
+    const line = truncate(page.text.slice(spans[index]!.start, spans[index]!.end), MAX_LINE_LENGTH);
     lines.push({ text: line, range: rangeIn(text, range), number: index + 1 });
   });
   if (spans.length === lineCount) addSkippedBefore(Infinity);
@@ -110,7 +110,7 @@ function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): 
  * Returns a function that maps a source offset to a position in document order (`orderOf`). The two differ where
  * streamed content was moved.
  */
-function placesIn(document: Document): (offset: number) => number {
+function documentOrderLookup(document: Document): (offset: number) => number {
   if (!document.isRearranged) return (offset) => offset;
   const nodes = document.elements.flatMap(childNodesOf).toSorted((a, b) => a.start - b.start);
   return (offset) => {
@@ -121,20 +121,20 @@ function placesIn(document: Document): (offset: number) => number {
 
 function excerptOf({ node }: SkippedRegion): string {
   const raw = node.kind === 'text' ? node.value : rawTextOf(node);
-  const content = cut(normalizeLine(raw.trim().slice(0, 20 * EXCERPT_LENGTH)), EXCERPT_LENGTH);
+  const content = truncate(normalizeLine(raw.trim().slice(0, 20 * EXCERPT_LENGTH)), EXCERPT_LENGTH);
   return node.kind === 'text' ? content : `<${node.name}> ${content}`.trimEnd();
 }
 
-function cut(text: string, length: number): string {
+function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
 /** The Page tab's data. `drawnKey` is the key of the drawing that the webview already has. */
-function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn: string | undefined): PageView {
+function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawnKey: string | undefined): PageView {
   const { keep } = page.config;
   const path = pathOfUri(uri);
   const assets = new SavedAssets(path);
-  const address = path === undefined ? undefined : addressOf(page);
+  const address = path === undefined ? undefined : assetBaseUrlOf(page);
   const key = JSON.stringify([
     uri,
     analysis.result.meta.sha256,
@@ -147,18 +147,18 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   const inSource = (places: readonly { range: Offsets }[]): Range[] =>
     places.slice(0, MAX_MARKS).map(({ range }) => rangeIn(text, range));
   const values = new Map<string, Set<{ range: Offsets }>>();
-  for (const trace of valuesAmong(analysis.trace ?? [])) {
+  for (const trace of valueTracesIn(analysis.trace ?? [])) {
     const name = trace.path.replace(/\[\d+\]/g, '');
     if (!values.has(name)) values.set(name, new Set());
     // This is a set, because many records may share one input.
     const sources = values.get(name)!;
-    if (sources.size < MAX_MARKS) for (const source of inputSourcesOf(trace)) sources.add(source);
+    if (sources.size < MAX_MARKS) for (const source of inputSourceItemsOf(trace)) sources.add(source);
   }
   const downloadFrom = (): string | undefined =>
-    address && assets.isEmpty && assetsNamedBy(page.document.elements)[0] ? new URL(address).host : undefined;
+    address && assets.isEmpty && assetsReferencedBy(page.document.elements)[0] ? new URL(address).host : undefined;
   return {
     key,
-    drawing: key === drawn ? undefined : { ...drawingOf(page, text, assets), downloadFrom: downloadFrom() },
+    drawing: key === drawnKey ? undefined : { ...drawingOf(page, text, assets), downloadFrom: downloadFrom() },
     fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource([...sources]) })),
     records: inSource(
       allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' && !trace.computed ? trace.records : [])),
@@ -174,8 +174,8 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
  * Returns the traces of all values. The parts of a template or an expression are omitted, because they are marked under
  * their field's name.
  */
-function valuesAmong(traces: readonly Trace[]): Trace[] {
+function valueTracesIn(traces: readonly Trace[]): Trace[] {
   return traces.flatMap((trace) =>
-    trace.kind === 'value' || trace.computed ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),
+    trace.kind === 'value' || trace.computed ? trace : trace.records.flatMap(({ fields }) => valueTracesIn(fields)),
   );
 }

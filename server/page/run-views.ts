@@ -10,16 +10,16 @@ import { identityOf, keyOf } from '../../core/fields/list-rules';
 import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
 import { countWhile } from '../../core/range';
 import { contentOf, errorsOf, type Fields, type FieldValue, type Finding } from '../../core/result';
-import { rangeIn, TOP } from '../lsp';
+import { rangeIn, FILE_START } from '../lsp';
 import type { FieldView, RecordView } from '../protocol';
 import type { LinkedPage, ReplayedRun } from '../workspace/replays';
-import { fieldViews, isFailing, MAX_SHOWN, shownRecords, shownResult } from './field-views';
+import { fieldViews, isFailing, MAX_SHOWN, shownRecords, formatResult } from './field-views';
 
 /** A page of the run. `uri` is undefined for the previewed page. */
 type RunPage = Omit<LinkedPage, 'uri'> & { uri?: string };
 
 export function runViews(first: RunPage, contract: Contract, run: ReplayedRun): FieldView[] {
-  const views = new RunViews(first, run).joined(first, contract);
+  const views = new RunViews(first, run).joinedViews(first, contract);
   return withRunResults(views, resultFields(contract), contentOf(run.result).fields);
 }
 
@@ -28,7 +28,7 @@ class RunViews {
   /**
    * Set if an error of the run's first contract stopped the run. `page` is undefined if the recording lacks that page.
    */
-  private readonly stop: { page?: RunPage } | undefined;
+  private readonly stoppedAt: { page?: RunPage } | undefined;
 
   constructor(
     private readonly first: RunPage,
@@ -37,23 +37,23 @@ class RunViews {
     for (const error of errorsOf(run.result)) {
       const { page, contract } = run.placeOf(error) ?? { page: first };
       this.errorsByPage.set(page?.analysis, [...this.errorsOn(page), error]);
-      if (!contract) this.stop ??= { page };
+      if (!contract) this.stoppedAt ??= { page };
     }
   }
 
   /** Returns the fields of `start`, with the records of the following pages appended. */
-  joined(start: RunPage, contract: Contract): FieldView[] {
+  joinedViews(start: RunPage, contract: Contract): FieldView[] {
     const pages = new Set([start]);
     for (const page of pages) pages.add(this.pageAfter(page, contract, start) ?? start);
-    const [, ...later] = pages;
+    const [, ...laterPages] = pages;
     const views = this.viewsOf(start, contract);
     const seen = new Set<string>();
-    if (later[0]) repeatsOn(start, contract, seen);
-    for (const page of later) {
-      const { dropped, duplicateKeys } = repeatsOn(page, contract, seen);
+    if (laterPages[0]) duplicatesOn(start, contract, seen);
+    for (const page of laterPages) {
+      const { dropped, duplicateKeys } = duplicatesOn(page, contract, seen);
       appendRecords(views, this.viewsOf(page, contract, duplicateKeys), dropped);
     }
-    if (this.hasUnreadPages(later.at(-1) ?? start, contract, start))
+    if (this.hasUnreadPages(laterPages.at(-1) ?? start, contract, start))
       for (const list of topListViews(views)) list.hasUnreadPages = true;
     return views;
   }
@@ -69,7 +69,7 @@ class RunViews {
   private pageAfter({ analysis }: RunPage, contract: Contract, start: RunPage): RunPage | undefined {
     const { next } = analysis.links;
     const known = this.run.pageAfter(analysis) ?? (next && this.run.pageAt(next, contract));
-    return known ?? (start === this.first ? this.stop?.page : undefined);
+    return known ?? (start === this.first ? this.stoppedAt?.page : undefined);
   }
 
   private hasUnreadPages(last: RunPage, { config }: Contract, start: RunPage): boolean {
@@ -79,7 +79,7 @@ class RunViews {
       ({ code, rule }) => code === 'not-followed' && (rule === 'next' || rule === 'url'),
     );
     // If pagination does not use a link, the page at which the run stopped may have had a next page.
-    return isUnrecorded || (this.stop !== undefined && !config.next?.link);
+    return isUnrecorded || (this.stoppedAt !== undefined && !config.next?.link);
   }
 
   private viewsOf(page: RunPage, contract: Contract, duplicateKeys: readonly Finding[] = []): FieldView[] {
@@ -88,11 +88,11 @@ class RunViews {
     const manyLinks = new Set(analysis.links.lists);
     const followedView = ({ name, path }: Trace): FieldView | undefined => {
       const single = links.get(path);
-      if (single) return { name, values: [], ...this.followed(single, page, contract) };
+      if (single) return { name, values: [], ...this.followedPageView(single, page, contract) };
       if (!manyLinks.has(path)) return undefined;
       const records: RecordView[] = [];
       for (let link; (link = links.get(`${path}[${records.length}]`));) {
-        const { state, message, group = [], ...place } = this.followed(link, page, contract);
+        const { state, message, group = [], ...place } = this.followedPageView(link, page, contract);
         const problem = state === 'failed' ? message : undefined;
         records.push({ ...place, index: records.length, fields: group, problem, isUnread: state === 'unread' });
       }
@@ -106,7 +106,7 @@ class RunViews {
   }
 
   /** Returns the view of a followed page. If the page was not read, the view has the range of the link. */
-  private followed(
+  private followedPageView(
     link: FollowedLink,
     from: RunPage,
     contract: Contract,
@@ -114,10 +114,10 @@ class RunViews {
     const linked = contract.followed?.get(link.contract)?.contract;
     const page = linked && this.run.pageAt(link, linked);
     if (!page) return { state: 'unread', uri: from.uri, range: rangeIn(from.text, link.range) };
-    const group = this.joined(page, linked);
+    const group = this.joinedViews(page, linked);
     // An error that belongs to no field, such as a missing heading, marks the whole page as failed.
     const message = group.some(isFailing) ? undefined : this.errorsOn(page)[0]?.message;
-    return { state: message ? 'failed' : 'ok', message, group, uri: page.uri, range: TOP };
+    return { state: message ? 'failed' : 'ok', message, group, uri: page.uri, range: FILE_START };
   }
 }
 
@@ -126,7 +126,7 @@ class RunViews {
  * the records that `unique` drops, and an error for each duplicate key. The run itself stops at the first duplicate
  * key.
  */
-function repeatsOn(
+function duplicatesOn(
   { analysis }: RunPage,
   { config }: Contract,
   seen: Set<string>,
@@ -199,7 +199,8 @@ function resultView(name: string, value: FieldValue, plan: FieldPlan): FieldView
   if (value === null) return { name, state: 'absent', values: [] };
   const inner = fieldsIn(plan);
   const items = [value].flat();
-  if (!inner[0]) return { name, state: 'ok', values: items.map((item) => ({ text: shownResult(item), range: TOP })) };
+  if (!inner[0])
+    return { name, state: 'ok', values: items.map((item) => ({ text: formatResult(item), range: FILE_START })) };
   const viewsOf = (record: FieldValue): FieldView[] =>
     Object.entries(record as Fields).map(([key, own]) =>
       resultView(
@@ -209,7 +210,9 @@ function resultView(name: string, value: FieldValue, plan: FieldPlan): FieldView
       ),
     );
   if (!Array.isArray(value)) return { name, state: 'ok', values: [], group: viewsOf(value) };
-  const records = items.slice(0, MAX_SHOWN).map((record, index) => ({ index, range: TOP, fields: viewsOf(record) }));
+  const records = items
+    .slice(0, MAX_SHOWN)
+    .map((record, index) => ({ index, range: FILE_START, fields: viewsOf(record) }));
   const columns = Object.keys(items[0] ?? {});
   return { name, state: 'ok', values: [], list: { columns, records, total: items.length } };
 }

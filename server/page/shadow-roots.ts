@@ -14,7 +14,7 @@ export interface ShadowPlace {
 export function shadowPlacesOf({ document, config }: PageText): (node: Node) => ShadowPlace | undefined {
   if (!document.isRearranged) return () => undefined;
   const keyOf = (node: Node): string => `${node.start} ${node.kind === 'element' ? node.name : node.kind}`;
-  const assembled = new Map(document.elements.map((element) => [keyOf(element), element]));
+  const flattenedElements = new Map(document.elements.map((element) => [keyOf(element), element]));
   const places = new Map<string, ShadowPlace>();
   const nodes = childNodesOf(parse(document.source, { parser: 'auto', scripting: parsesWithScripting(config) }));
   // The list grows during the loop, so that all descendants are visited, including the content of templates.
@@ -22,10 +22,10 @@ export function shadowPlacesOf({ document, config }: PageText): (node: Node) => 
     if (node.kind !== 'element') continue;
     const children = childNodesOf(node);
     for (const child of children) nodes.push(child);
-    const host = assembled.get(keyOf(node));
+    const host = flattenedElements.get(keyOf(node));
     const root = childrenOf(node).find((each) => each.name === 'template' && each.attribute('shadowrootmode'));
     // If the template is still in the flattened tree, it was not treated as a shadow root.
-    if (!host || !root || assembled.has(keyOf(root))) continue;
+    if (!host || !root || flattenedElements.has(keyOf(root))) continue;
     for (const child of children) places.set(keyOf(child), { host, isInRoot: false });
     for (const child of childNodesOf(root)) places.set(keyOf(child), { host, isInRoot: true });
   }

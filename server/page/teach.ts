@@ -5,19 +5,19 @@ import { type Fixture, indexOfPage } from '../../assist/pages';
 import { likelyNextLink } from '../../assist/teach/links';
 import type { Readings } from '../../assist/teach/readings';
 import { needsUrl, teach as teachFields } from '../../assist/teach/teach';
-import { attributesOf, pickedValuesOf } from '../../assist/teach/values';
+import { extractableAttributesOf, pickedValuesOf } from '../../assist/teach/values';
 import { resultOf, type Trace } from '../../core/fields/trace';
 import { passes } from '../../core/status';
 import { plural, quote } from '../../core/wording';
 import { arrayDiff } from '../../project/libraries';
-import { effectOf, type PreparedUpdate, prepareUpdate, subjectOf } from '../commands/contract-update';
-import { freeContractPath } from '../commands/prepare-files';
+import { describeUpdate, type PreparedUpdate, prepareUpdate, editTargetOf } from '../commands/contract-update';
+import { unusedContractPath } from '../commands/prepare-files';
 import type { PickMatches, Note, ParamsOf, PickType, LessonResult } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
-import { fieldViews, shownResult } from './field-views';
+import { fieldViews, formatResult } from './field-views';
 
-export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): PickMatches {
-  const { contract, page } = subjectOf(workspace, params);
+export function pickMatches(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): PickMatches {
+  const { contract, page } = editTargetOf(workspace, params);
   const context = { contract, page, fixtures: [] };
   const { values, list } = pickedValuesOf(context, params.lesson);
   const index = indexOfPage(page, contract);
@@ -30,7 +30,7 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
       matches: matches.map((match) => order.indexOf(match)),
       wider,
       attr,
-      attributes: attributesOf(element),
+      attributes: extractableAttributesOf(element),
     })),
     list: list && { name: list.name, isNew: !list.existing },
     needsUrl: needsUrl(context, values),
@@ -39,51 +39,51 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
 }
 
 export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach'>): LessonResult {
-  return lessonOf(workspace, params).taught;
+  return evaluateLesson(workspace, params).taught;
 }
 
 /** Prepares the contract edit and the files that `teach` previews. */
 export function prepareLesson(workspace: Workspace, params: ParamsOf<'htmlContract/prepareLesson'>): PreparedUpdate {
-  return lessonOf(workspace, params).update;
+  return evaluateLesson(workspace, params).update;
 }
 
-function lessonOf(
+function evaluateLesson(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/teach'>,
 ): { taught: LessonResult; update: PreparedUpdate } {
-  const subject = subjectOf(workspace, params);
-  const { contract, page, isNew } = subject;
-  const fixtures = isNew ? [] : workspace.pages.fixturesBeside(page);
+  const target = editTargetOf(workspace, params);
+  const { contract, page, isNew } = target;
+  const fixtures = isNew ? [] : workspace.pages.otherFixturesOf(page);
   const nameContract = (taken: readonly string[]): string => {
     const { folder, name } = page.contract!.requireFile();
-    return basename(freeContractPath(folder, `${name}-detail`, taken));
+    return basename(unusedContractPath(folder, `${name}-detail`, taken));
   };
   const { trial, names, types, followed, warnings } = teachFields({ contract, page, fixtures }, params.lesson, {
     onTick: workspace.task.stopIfCancelled,
     nameContract,
   });
-  const update = prepareUpdate(workspace, subject, trial.edits, followed);
+  const update = prepareUpdate(workspace, target, trial.edits, followed);
   const tracesOn = ({ trace = [] }: TrialAnalysis): Trace[] => trace.filter(({ name }) => names.includes(name));
-  const tried = trial.on();
+  const trialAnalysis = trial.analysisOf();
   const isNewFinding = ({ message }: { message: string }): boolean =>
     !page.analysis.result.findings.some((known) => known.message === message);
-  const found = tried.result.findings.filter(isNewFinding).slice(0, 3);
-  const taught: LessonResult = {
+  const newFindings = trialAnalysis.result.findings.filter(isNewFinding).slice(0, 3);
+  const lessonResult: LessonResult = {
     rule: addedLines(isNew ? '' : contract.source, trial.contract.source),
-    effect: effectOf(subject, update),
-    fields: fieldViews({ ...tried, trace: tracesOn(tried) }, trial.contract.config.fields, page.text),
+    effect: describeUpdate(target, update),
+    fields: fieldViews({ ...trialAnalysis, trace: tracesOn(trialAnalysis) }, trial.contract.config.fields, page.text),
     types: types.map((type) => type && pickTypeOf(type)),
     notes: [
-      ...found.map(({ severity, message }): Note => ({
+      ...newFindings.map(({ severity, message }): Note => ({
         tone: severity === 'error' ? 'bad' : 'neutral',
         text: message,
       })),
       ...warnings.map((text): Note => ({ tone: 'neutral', text })),
-      ...fixtures.map((fixture) => noteOn(fixture, trial, tracesOn(trial.on(fixture)))),
+      ...fixtures.map((fixture) => noteOn(fixture, trial, tracesOn(trial.analysisOf(fixture)))),
     ],
     change: update.change,
   };
-  return { taught, update };
+  return { taught: lessonResult, update };
 }
 
 function addedLines(before: string, after: string): string {
@@ -103,7 +103,7 @@ function pickTypeOf({ sample, all, rivals, chosen }: Readings & { chosen: string
 }
 
 function noteOn(fixture: Fixture, trial: Trial, traces: readonly Trace[]): Note {
-  const { status } = trial.on(fixture).result;
+  const { status } = trial.analysisOf(fixture).result;
   const note = (tone: Note['tone'], text: string): Note => ({ tone, text: `${fixture.name}: ${text}` });
   if (!fixture.shouldPass)
     return passes(status) ? note('bad', 'should fail, and would pass') : note('neutral', `still ${status}`);
@@ -117,5 +117,5 @@ function noteOn(fixture: Fixture, trial: Trial, traces: readonly Trace[]): Note 
 function summaryOf(trace: Trace): string {
   const value = resultOf(trace);
   if (Array.isArray(value)) return plural(value.length, trace.kind === 'list' ? 'record' : 'value');
-  return `${trace.name} is ${typeof value === 'string' ? quote(value, 40) : shownResult(value)}`;
+  return `${trace.name} is ${typeof value === 'string' ? quote(value, 40) : formatResult(value)}`;
 }

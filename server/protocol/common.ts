@@ -1,9 +1,9 @@
 // Types and constants that several parts of the protocol share.
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
 
-export const LANGUAGE = 'html-contract';
+export const LANGUAGE_ID = 'html-contract';
 
-export const SECTION = 'htmlContract';
+export const SETTINGS_SECTION = 'htmlContract';
 
 export interface InitializationOptions {
   /** True if the client implements the `htmlContract.*` commands, so lenses and actions may refer to them. */
@@ -24,7 +24,7 @@ export interface ContractLink {
 }
 
 /** A file's text at the time when an edit was computed. The edit is valid only for this text. */
-export interface Basis {
+export interface EditBasis {
   uri: string;
   source: string;
 }
@@ -35,7 +35,7 @@ export interface Note {
 }
 
 export interface ContractEdit {
-  basis: Basis;
+  basis: EditBasis;
   edit: WorkspaceEdit;
 }
 
@@ -58,9 +58,9 @@ export interface ProgressParams {
 /**
  * A notification from the server: a contract, setting or file has changed, so responses about any page may be stale.
  */
-export const CHANGED = 'htmlContract/changed';
+export const CHANGED_NOTIFICATION = 'htmlContract/changed';
 
-export interface Changed {
+export interface ChangedParams {
   /** The files that changed on disk. Empty after an unsaved edit or a new setting. */
   files: string[];
 }

@@ -37,7 +37,7 @@ export interface Drawing {
    */
   downloadFrom?: string;
   /** True if the page is too large and only its start is included. */
-  isCut: boolean;
+  isTruncated: boolean;
 }
 
 /** An image or a font. */

@@ -2,7 +2,7 @@
 import type { Location } from 'vscode-languageserver';
 import type { NetworkSettings } from '../../job/download/network-settings';
 import type { PageAndContract, ProgressParams } from './common';
-import type { Destination, PendingWrite } from './writes';
+import type { FixtureDestination, PendingWrite } from './writes';
 import type { Report } from './reports';
 
 /** A workspace folder, and the setting that names its state folder. */
@@ -74,7 +74,7 @@ export interface JobRequests {
   /** Returns null if no job saved this page. */
   'htmlContract/keptPage'(params: PageAndContract): KeptPageState | null;
   'htmlContract/preparePin'(
-    params: PageAndContract & Destination & { env?: Record<string, string> } & ProgressParams,
+    params: PageAndContract & FixtureDestination & { env?: Record<string, string> } & ProgressParams,
   ): PendingWrite;
   /** `times` is a cron expression with five fields. */
   'htmlContract/prepareSchedule'(params: JobFolder & { scheduler: Scheduler; times: string }): PendingWrite;

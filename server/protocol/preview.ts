@@ -12,6 +12,11 @@ export interface Verdict {
   expectation: 'none' | 'met' | 'differs';
 }
 
+/** True if the user should look at this verdict. A failure that the page's expectation records is intended. */
+export function needsAttention({ passes, expectation }: Verdict): boolean {
+  return expectation === 'none' ? !passes : expectation === 'differs';
+}
+
 export interface PreviewFinding {
   code: string;
   severity: 'error' | 'warning' | 'information';
@@ -101,7 +106,7 @@ export interface TextPosition {
  * A notification from the client that names the previewed page, with `PageParams`, or `{}` for none. If the page is not
  * a fixture, it is analysed with the given contract, or else with the defaults.
  */
-export const PREVIEWING = 'htmlContract/previewing';
+export const PREVIEWING_NOTIFICATION = 'htmlContract/previewing';
 
 export interface PreviewRequests {
   'htmlContract/verdicts'(params: PageParams): Verdict[];

@@ -1,7 +1,7 @@
 // The reports of explain, audit, shrink and a job.
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
-import type { Basis, Mark, Note, PageAndContract, ProgressParams } from './common';
-import type { Destination, PendingWrite } from './writes';
+import type { EditBasis, Mark, Note, PageAndContract, ProgressParams } from './common';
+import type { FixtureDestination, PendingWrite } from './writes';
 
 export interface ReportItem {
   tone: Note['tone'];
@@ -25,7 +25,7 @@ export interface Report {
   subtitle?: string;
   summary: string;
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
-  basis?: Basis;
+  basis?: EditBasis;
   /** The page that the items' spotlights refer to. */
   page?: PageAndContract;
 }
@@ -33,5 +33,7 @@ export interface Report {
 export interface ReportRequests {
   'htmlContract/explain'(params: PageAndContract & ProgressParams): Report;
   'htmlContract/audit'(params: { contract: string } & ProgressParams): Report;
-  'htmlContract/shrink'(params: PageAndContract & Destination & ProgressParams): PendingWrite & { report: Report };
+  'htmlContract/shrink'(
+    params: PageAndContract & FixtureDestination & ProgressParams,
+  ): PendingWrite & { report: Report };
 }

@@ -1,6 +1,6 @@
 // The requests and types for the Testing view, and for the follow-up changes after a rename.
 import type { FileRename } from 'vscode-languageserver';
-import type { Basis, ContractLink, PageAndContract } from './common';
+import type { EditBasis, ContractLink, PageAndContract } from './common';
 import type { JobFolder } from './jobs';
 
 export interface ContractTests extends ContractLink {
@@ -33,7 +33,7 @@ export interface FileEvents {
 
 /** The changes that the client must make after a rename or a deletion. Apply `rewrites` before `moves`. */
 export interface FollowUp {
-  rewrites: (Basis & { text: string })[];
+  rewrites: (EditBasis & { text: string })[];
   moves: FileRename[];
   warnings: string[];
   /** The names of the contracts whose state the server has moved already. */
@@ -49,7 +49,7 @@ export interface TestResult {
   actual?: string;
 }
 
-export interface Accepted {
+export interface AcceptedFixture {
   /** The URI of the expectation that was written. */
   expectation: string;
   /** False if the new expectation records a failure. */
@@ -59,6 +59,6 @@ export interface Accepted {
 export interface TestRequests {
   'htmlContract/tests'(params: object): ContractTests[];
   'htmlContract/runFixture'(params: PageAndContract): TestResult;
-  'htmlContract/acceptFixture'(params: PageAndContract): Accepted;
+  'htmlContract/acceptFixture'(params: PageAndContract): AcceptedFixture;
   'htmlContract/followRenames'(params: FileEvents): FollowUp;
 }

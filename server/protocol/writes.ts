@@ -30,7 +30,7 @@ export interface PendingWrite {
 }
 
 /** Where a new fixture goes, and how it is tested. */
-export interface Destination {
+export interface FixtureDestination {
   /** The contract's URI. If it is undefined, a starter contract is created in `folder`. */
   contract?: string;
   folder?: string;
@@ -47,7 +47,7 @@ export type ExportTarget = 'runtime' | 'python' | 'types' | 'wrapper';
 
 export interface WriteRequests {
   'htmlContract/prepareContract'(params: { uri: string; folder: string }): PendingWrite;
-  'htmlContract/prepareTest'(params: { uri: string } & Destination): PendingWrite;
+  'htmlContract/prepareTest'(params: { uri: string } & FixtureDestination): PendingWrite;
   'htmlContract/variables'(params: { contract: string }): string[];
   /** Returns the contract's `url`, or null unless that is a single URL. */
   'htmlContract/address'(params: { contract: string }): string | null;
@@ -58,7 +58,7 @@ export interface WriteRequests {
      * If `browser` is undefined and the page needs one, the response has `isShell` and no files, so the user can
      * choose.
      */
-    params: { url?: string; job?: string; env?: Record<string, string>; browser?: boolean } & Destination &
+    params: { url?: string; job?: string; env?: Record<string, string>; browser?: boolean } & FixtureDestination &
       ProgressParams,
   ): PendingWrite;
   'htmlContract/prepareAssets'(params: PageParams & ProgressParams): PendingWrite;

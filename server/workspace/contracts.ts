@@ -19,7 +19,7 @@ import {
   contractsIn,
   isContractPath,
   loadContractFile,
-  placeOfContract,
+  locationOfContract,
   readContractSource,
 } from '../../project/contracts';
 import { isBelow, isSamePath } from '../../project/files';
@@ -27,7 +27,7 @@ import { claims, expectationPath, type FixtureOwner, fixturesOf } from '../../pr
 import { firstPageOf } from '../../project/recording';
 import { contractOfPage, recordedPagesOf } from '../../project/replay';
 import { rangeIn } from '../lsp';
-import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
+import { type EditBasis, type ContractLink, LANGUAGE_ID } from '../protocol';
 import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, isGone, stampOf } from './cache';
 import type { Documents, OpenDocument } from './documents';
@@ -49,7 +49,7 @@ export class ContractText {
   /**
    * The text of each base and linked contract that was read while loading, by path. Loading stops at the first error.
    */
-  readonly named = new Map<string, string>();
+  readonly referencedSources = new Map<string, string>();
   private readonly layers = lazy(() =>
     layersOf({ source: this.source.length > MAX_LENGTH ? '' : this.source, bases: this.bases() }),
   );
@@ -59,16 +59,17 @@ export class ContractText {
     read: () => string,
     private readonly readOther: (path: string) => string,
   ) {
-    const readNamed = (path: string): string => this.named.set(path, readOther(path).replace(/^\uFEFF/, '')).get(path)!;
+    const readReferenced = (path: string): string =>
+      this.referencedSources.set(path, readOther(path).replace(/^\uFEFF/, '')).get(path)!;
     try {
       const path = pathOfUri(uri);
       this.source = read();
-      this.contract = path ? loadContractFile(path, this.source, readNamed).contract : parseContract(this.source);
+      this.contract = path ? loadContractFile(path, this.source, readReferenced).contract : parseContract(this.source);
     } catch (error) {
       if (!(error instanceof ContractError)) throw error;
       this.problems = error.problems;
     }
-    this.text = TextDocument.create(uri, LANGUAGE, 0, this.source);
+    this.text = TextDocument.create(uri, LANGUAGE_ID, 0, this.source);
   }
 
   /**
@@ -88,12 +89,12 @@ export class ContractText {
 
   /** The contract's base contracts, nearest first. For an invalid contract, the bases that could be read. */
   readonly bases = lazy((): readonly Base[] => {
-    if (this.contract || this.named.size === 0) return this.contract?.bases ?? [];
+    if (this.contract || this.referencedSources.size === 0) return this.contract?.bases ?? [];
     const bases: Base[] = [];
     let [path, yaml] = [pathOfUri(this.uri)!, this.yaml()];
     for (let written; typeof (written = yaml.get('extends')) === 'string';) {
       path = resolve(dirname(path), written.replaceAll('\\', '/'));
-      const source = this.named.get(path);
+      const source = this.referencedSources.get(path);
       if (source === undefined || source.length > MAX_LENGTH || bases.some((base) => base.path === path)) break;
       bases.push({ path, name: written, source });
       yaml = parseYaml(source);
@@ -102,7 +103,7 @@ export class ContractText {
   });
 
   get link(): ContractLink {
-    return { uri: this.uri, name: placeOfContract(keyOfUri(this.uri)).name };
+    return { uri: this.uri, name: locationOfContract(keyOfUri(this.uri)).name };
   }
 
   /** Undefined if the contract is invalid or not on disk. */
@@ -128,7 +129,7 @@ export class ContractText {
     const path = pathOfUri(this.uri);
     if (!path) return undefined;
     return {
-      ...placeOfContract(path),
+      ...locationOfContract(path),
       contract: this.contract ?? { config: { fixtures: this.writtenGlobs(), input: this.writtenInput() } },
     };
   });
@@ -149,11 +150,11 @@ export class ContractText {
 
   private locationIn(base: string | undefined, range: Range): Location {
     const uri = base ? uriOf(base) : this.uri;
-    const text = base ? TextDocument.create(uri, LANGUAGE, 0, this.named.get(base)!) : this.text;
+    const text = base ? TextDocument.create(uri, LANGUAGE_ID, 0, this.referencedSources.get(base)!) : this.text;
     return { uri, range: rangeIn(text, range) };
   }
 
-  get basis(): Basis {
+  get basis(): EditBasis {
     return { uri: this.uri, source: this.source };
   }
 
@@ -201,13 +202,13 @@ export class ContractText {
  * A cached contract. `referenceStamps` has the stamp of each file that the contract refers to, from when that file was
  * read.
  */
-interface Loaded {
+interface CachedContract {
   text: ContractText;
-  followed: Map<string, string>;
+  referenceStamps: Map<string, string>;
 }
 
 export class Contracts {
-  private readonly cache = new Cache<Loaded>(CACHE_CAPACITY, ({ text }) => text.source.length + ENTRY_WEIGHT);
+  private readonly cache = new Cache<CachedContract>(CACHE_CAPACITY, ({ text }) => text.source.length + ENTRY_WEIGHT);
 
   constructor(private readonly documents: Documents) {}
 
@@ -215,7 +216,7 @@ export class Contracts {
     const open = this.documents.at(uri);
     if (open) return this.load(open.uri, true).text;
     const saved = this.load(uri, false);
-    return (saved.followed.size > 0 ? this.load(uri, true) : saved).text;
+    return (saved.referenceStamps.size > 0 ? this.load(uri, true) : saved).text;
   }
 
   saved(uri: string): ContractText {
@@ -226,30 +227,34 @@ export class Contracts {
     const pagePath = pathOfUri(page);
     if (!pagePath) return [];
     const first = firstPageOf(pagePath);
-    if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
-    return this.around(pagePath).filter(
+    if (first) return this.claiming(uriOf(first)).flatMap((root) => this.contractOfRecordedPage(pagePath, root));
+    return this.candidatesFor(pagePath).filter(
       (contract) =>
         this.isClaimedBy(contract, pagePath) && (isContractPath(keyOfUri(contract.uri)) || !this.isOnlyBase(contract)),
     );
   }
 
   /** Returns the contracts that extend a file or link to it. */
-  naming(uri: string): ContractText[] {
+  referringTo(uri: string): ContractText[] {
     const path = pathOfUri(uri);
     return path
-      ? this.around(path).filter(({ named }) => [...named.keys()].some((each) => isSamePath(each, path)))
+      ? this.candidatesFor(path).filter(({ referencedSources: named }) =>
+          [...named.keys()].some((each) => isSamePath(each, path)),
+        )
       : [];
   }
 
   /** Returns the pages that were recorded for a contract by any contract in the workspace that links to it. */
   recordedPagesOf({ file, uri }: ContractText): string[] {
-    const followers = this.naming(uri).map((follower) => keyOfUri(follower.uri));
+    const followers = this.referringTo(uri).map((follower) => keyOfUri(follower.uri));
     return file ? recordedPagesOf(file, followers) : [];
   }
 
   /** Returns the contracts that extend a file, directly or indirectly. They may be invalid. */
-  heirsOf({ uri }: ContractText): ContractText[] {
-    return this.naming(uri).filter((heir) => heir.bases().some(({ path }) => isSamePath(path, keyOfUri(uri))));
+  extending({ uri }: ContractText): ContractText[] {
+    return this.referringTo(uri).filter((derived) =>
+      derived.bases().some(({ path }) => isSamePath(path, keyOfUri(uri))),
+    );
   }
 
   /**
@@ -257,7 +262,7 @@ export class Contracts {
    * itself.
    */
   isOnlyBase(contract: ContractText): boolean {
-    if (this.heirsOf(contract).length === 0) return false;
+    if (this.extending(contract).length === 0) return false;
     return !isContractPath(keyOfUri(contract.uri)) || fixturesOf(contract.owner()!).length === 0;
   }
 
@@ -265,16 +270,16 @@ export class Contracts {
    * Returns the contracts in which a file's rules take effect: the file itself, or if it is only a base contract, the
    * contracts that extend it.
    */
-  inForce(contract: ContractText): ContractText[] {
+  effectiveContractsOf(contract: ContractText): ContractText[] {
     if (!this.isOnlyBase(contract)) return [contract];
-    return this.heirsOf(contract).filter((heir) => !this.isOnlyBase(heir));
+    return this.extending(contract).filter((derived) => !this.isOnlyBase(derived));
   }
 
   /**
    * Returns the workspace's contracts, the open contracts, and the contracts in the file's folder and its parent. The
    * file may be outside the workspace, or the client may not report new files.
    */
-  private around(file: string): ContractText[] {
+  private candidatesFor(file: string): ContractText[] {
     const nearby = [dirname(file), dirname(dirname(file))].flatMap(contractsIn);
     const open = this.documents.contracts().flatMap(({ path }) => path ?? []);
     const uris = [...new Set([...this.documents.state.contractPaths, ...nearby, ...open])].toSorted().map(uriOf);
@@ -295,7 +300,7 @@ export class Contracts {
    * Returns the contract for a recorded page, or none if the recording is damaged. The run's first page reports the
    * damage.
    */
-  private readerOf(page: string, root: ContractText): ContractText | [] {
+  private contractOfRecordedPage(page: string, root: ContractText): ContractText | [] {
     try {
       return root.file ? this.at(uriOf(contractOfPage(root.file, page).path)) : root;
     } catch (error) {
@@ -304,22 +309,22 @@ export class Contracts {
     }
   }
 
-  private load(uri: string, seesEditor: boolean): Loaded {
-    const openAt = (key: string): OpenDocument | undefined => (seesEditor ? this.documents.at(key) : undefined);
+  private load(uri: string, usesOpenDocuments: boolean): CachedContract {
+    const openAt = (key: string): OpenDocument | undefined => (usesOpenDocuments ? this.documents.at(key) : undefined);
     const stampAt = (key: string): string => String(openAt(key)?.revision ?? stampOf(keyOfUri(key)));
     const read = (key: string): string => openAt(key)?.text.getText() ?? readContractSource(keyOfUri(key));
-    const key = `${seesEditor ? uri : keyOfUri(uri)}\n`;
-    const get = (): Loaded =>
+    const key = `${usesOpenDocuments ? uri : keyOfUri(uri)}\n`;
+    const get = (): CachedContract =>
       this.cache.get(key, stampAt(uri), () => {
-        const followed = new Map<string, string>();
-        const readFollowed = (path: string): string => {
-          followed.set(uriOf(path), stampAt(uriOf(path)));
+        const referenceStamps = new Map<string, string>();
+        const readReferenced = (path: string): string => {
+          referenceStamps.set(uriOf(path), stampAt(uriOf(path)));
           return read(uriOf(path));
         };
-        return { text: new ContractText(uri, () => read(uri), readFollowed), followed };
+        return { text: new ContractText(uri, () => read(uri), readReferenced), referenceStamps };
       });
     const loaded = get();
-    if ([...loaded.followed].every(([other, stamp]) => stampAt(other) === stamp)) return loaded;
+    if ([...loaded.referenceStamps].every(([other, stamp]) => stampAt(other) === stamp)) return loaded;
     this.cache.forget(key);
     return get();
   }

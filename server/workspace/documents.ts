@@ -26,7 +26,7 @@ export interface EditorState {
 }
 
 /** The changes that bring a worker's copy of the editor's state up to date. */
-export interface Update {
+export interface EditorUpdate {
   changed: OpenText[];
   closed: string[];
   state: EditorState;
@@ -42,7 +42,7 @@ export class Documents {
   state!: EditorState;
   private readonly open = new Map<string, OpenDocument>();
 
-  update({ changed, closed, state }: Update): void {
+  update({ changed, closed, state }: EditorUpdate): void {
     this.state = state;
     for (const uri of closed) this.open.delete(keyOfUri(uri));
     for (const { text, ...document } of changed) {

@@ -75,15 +75,15 @@ export function pageAsSaved(documents: Documents, uri: string, { maxBytes }: Inp
   const path = pathOfUri(uri);
   if (path) {
     try {
-      return { bytes: readUpTo(path, maxBytes), path, fileName: basename(path), given: {} };
+      return { bytes: readUpTo(path, maxBytes), path, fileName: basename(path), checkContext: {} };
     } catch (error) {
       throw new UserError(`Cannot read ${basename(path)}: ${reasonOf(error)}.`);
     }
   }
   const text = documents.at(uri)?.text.getText();
   if (text === undefined) throw new UserError('The page has been closed.');
-  const [ending] = INPUT_FORMATS[guessFormat(text)].extensions;
+  const [extension] = INPUT_FORMATS[guessFormat(text)].extensions;
   // A byte order mark overrides any encoding that the text declares.
   const bytes = Buffer.from(/[^\0-\x7f]/.test(text) ? `\uFEFF${text}` : text);
-  return { bytes, fileName: `page.${ending}`, given: {} };
+  return { bytes, fileName: `page.${extension}`, checkContext: {} };
 }

@@ -9,7 +9,7 @@ import { pathOfUri, uriOf } from '../uris';
 import type { Contracts, ContractText } from './contracts';
 
 /** Returns no contracts if no job kept the page. `contractPaths` lists the workspace's contracts. */
-export function readersOfKeptPage(contracts: Contracts, contractPaths: string[], uri: string): ContractText[] {
+export function contractsOfKeptPage(contracts: Contracts, contractPaths: string[], uri: string): ContractText[] {
   const page = pathOfUri(uri);
   const kept = page && attempt(() => readKeptPage(page));
   if (!kept) return [];

@@ -13,14 +13,14 @@ import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
 import { expectationPath, type FixtureOwner, fixturesOf } from '../../project/fixtures';
 import { firstPageOf, recordingIndexOf } from '../../project/recording';
-import { givenOf, knownGivenOf, MAX_RECORDED_FIXTURES } from '../../project/replay';
+import { checkContextOf, knownContextOf, MAX_RECORDED_FIXTURES } from '../../project/replay';
 import type { PageParams } from '../protocol';
 import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, isGone, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
 import { chooseInput, type ChosenInput, SavedBytes } from './input';
-import { readersOfKeptPage } from './kept-pages';
+import { contractsOfKeptPage } from './kept-pages';
 import { type ReplayedRun, Replays } from './replays';
 
 /** How many fixtures a feature reads while the user waits. */
@@ -54,7 +54,7 @@ export interface WorkspacePage extends CheckedPage, Omit<ChosenInput, 'input'> {
 }
 
 /** A page's expectation, and the context (URL, time and so on) to check the page with. */
-type Expected = Pick<WorkspacePage, 'expectation' | 'damage'> & { given?: Partial<CheckContext> };
+type ExpectationState = Pick<WorkspacePage, 'expectation' | 'damage'> & { checkContext?: Partial<CheckContext> };
 
 export class Pages {
   private readonly analysed = new Cache<Omit<WorkspacePage, 'contract' | 'run'>>(
@@ -65,7 +65,7 @@ export class Pages {
     CACHE_CAPACITY,
     (page) => (page?.bytes.length ?? 0) + ENTRY_WEIGHT,
   );
-  private readonly expectations = new Cache<Expected>(20);
+  private readonly expectations = new Cache<ExpectationState>(20);
   private readonly replays: Replays;
 
   constructor(
@@ -80,16 +80,19 @@ export class Pages {
    * Analyses the page with each of its contracts. Without a contract, uses the defaults, but only if the page is
    * previewed.
    */
-  all(uri: string): WorkspacePage[] {
+  withEachContract(uri: string): WorkspacePage[] {
     const contracts = this.contractsOf(uri);
     const wanted = contracts.length === 0 && this.documents.isPreviewed(uri) ? [undefined] : contracts;
-    return wanted.flatMap((contract) => this.under(contract, uri) ?? []);
+    return wanted.flatMap((contract) => this.withContract(contract, uri) ?? []);
   }
 
   /** Analyses the page with the requested contract, or else with its first contract, or else with the defaults. */
-  chosen({ uri, contract }: PageParams): WorkspacePage | undefined {
+  withChosenContract({ uri, contract }: PageParams): WorkspacePage | undefined {
     const contracts = this.contractsOf(uri);
-    return this.under(contracts.find((other) => contract && isSameUri(other.uri, contract)) ?? contracts[0], uri);
+    return this.withContract(
+      contracts.find((other) => contract && isSameUri(other.uri, contract)) ?? contracts[0],
+      uri,
+    );
   }
 
   /**
@@ -99,7 +102,7 @@ export class Pages {
   contractsOf(uri: string): ContractText[] {
     const { contracts, documents } = this;
     const owners = contracts.claiming(uri);
-    const readers = owners.length > 0 ? owners : readersOfKeptPage(contracts, documents.state.contractPaths, uri);
+    const readers = owners.length > 0 ? owners : contractsOfKeptPage(contracts, documents.state.contractPaths, uri);
     const chosenInPreview = documents.isPreviewed(uri) && documents.state.previewed!.contract;
     // The preview remembers its choice even after that contract has been deleted.
     return readers.length === 0 && chosenInPreview && !isGone(chosenInPreview)
@@ -113,7 +116,7 @@ export class Pages {
    */
   *fixtures(contract: ContractText, limit = Infinity): Generator<WorkspacePage> {
     let left = limit;
-    for (const reader of this.contracts.inForce(contract)) {
+    for (const reader of this.contracts.effectiveContractsOf(contract)) {
       for (const page of this.ownFixtures(reader, left)) {
         left--;
         yield page;
@@ -126,18 +129,18 @@ export class Pages {
     const recorded = this.contracts.recordedPagesOf(contract).slice(0, MAX_RECORDED_FIXTURES);
     for (const path of owner ? [...fixturesOf(owner), ...recorded].slice(0, limit) : []) {
       this.stopIfCancelled();
-      const page = this.under(contract, uriOf(path));
+      const page = this.withContract(contract, uriOf(path));
       if (page) yield page;
     }
   }
 
   /** Returns the other fixtures of the page's contract, which an edit of the contract must not break. */
-  fixturesBeside({ contract, uri }: WorkspacePage): Fixture[] {
+  otherFixturesOf({ contract, uri }: WorkspacePage): Fixture[] {
     return [...this.fixtures(contract!)]
       .filter((other) => !isSameUri(other.uri, uri))
-      .map(({ name, given, analysis, expectation }) => ({
+      .map(({ name, checkContext, analysis, expectation }) => ({
         name,
-        given,
+        checkContext,
         analysis,
         isRecorded: expectation !== undefined,
         shouldPass: passes((expectation?.outcome ?? analysis.result).status),
@@ -145,24 +148,32 @@ export class Pages {
   }
 
   /** Analyses the page with one contract. Returns undefined if the page is neither open nor readable. */
-  under(contract: ContractText | undefined, uri: string): WorkspacePage | undefined {
+  withContract(contract: ContractText | undefined, uri: string): WorkspacePage | undefined {
     const [path, open] = [pathOfUri(uri), this.documents.at(uri)];
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);
-    const known = givenOf({ given: expected.given });
+    const known = checkContextOf({ checkContext: expected.checkContext });
     const readStart = (): Input => open?.text.getText() ?? attempt(() => readUpTo(path!, 2 * FORMAT_SAMPLE + 4)) ?? '';
-    const own = contract?.contract ?? defaultContractFor(formatOfPage({ name: uri, input: readStart(), given: known }));
-    const rules = withFixtureChoice(own, known);
-    const given = { ...known, ...jobChoiceOf(rules) };
+    const contractOrDefault =
+      contract?.contract ?? defaultContractFor(formatOfPage({ name: uri, input: readStart(), checkContext: known }));
+    const jobContract = withFixtureChoice(contractOrDefault, known);
+    const checkContext = { ...known, ...jobChoiceOf(jobContract) };
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;
-    const saved = path ? this.savedBytes(key, path, rules, given) : undefined;
+    const saved = path ? this.savedBytes(key, path, jobContract, checkContext) : undefined;
     if (!open && !saved) return undefined;
     const isUnchecked = contract !== undefined && !contract.contract;
-    const minute = given.now.slice(0, 16);
-    const stamp = [open?.revision, path && stampOf(path), expectationStamp, rules.sha256, isUnchecked, minute].join();
+    const minute = checkContext.now.slice(0, 16);
+    const stamp = [
+      open?.revision,
+      path && stampOf(path),
+      expectationStamp,
+      jobContract.sha256,
+      isUnchecked,
+      minute,
+    ].join();
     const page = this.analysed.get(key, stamp, () => {
       const { input, ...decoding } =
         open && saved ? chooseInput(open, saved) : { input: saved?.bytes ?? open!.text.getText() };
-      const analysis = analyse(input, rules, { ...given, mapped: open !== undefined });
+      const analysis = analyse(input, jobContract, { ...checkContext, mapped: open !== undefined });
       const isOpenText = open && (analysis.source ?? open.text.getText()) === open.text.getText();
       const text = isOpenText ? open.text : TextDocument.create(uri, 'html', 0, analysis.source ?? '');
       return {
@@ -174,17 +185,20 @@ export class Pages {
         isLost: expected.expectation !== undefined && isGone(uri),
         analysis,
         text,
-        given,
+        checkContext,
       };
     });
-    return { ...page, contract, run: lazy(() => this.replays.of(rules, path, page)) };
+    return { ...page, contract, run: lazy(() => this.replays.of(jobContract, path, page)) };
   }
 
   forget(uri: string): void {
     for (const cache of [this.analysed, this.saved]) cache.forget(`${keyOfUri(uri)}\n`);
   }
 
-  private expectedOf(owner: FixtureOwner | undefined, page: string | undefined): { expected: Expected; stamp: string } {
+  private expectedOf(
+    owner: FixtureOwner | undefined,
+    page: string | undefined,
+  ): { expected: ExpectationState; stamp: string } {
     if (!owner || !page) return { expected: {}, stamp: '' };
     const path = expectationPath(owner, page);
     const stamp = [path, recordingIndexOf(firstPageOf(page) ?? page)].map(stampOf).join();
@@ -207,10 +221,10 @@ export class Pages {
   }
 }
 
-function readExpected(path: string, page: string): Expected {
+function readExpected(path: string, page: string): ExpectationState {
   try {
     const expectation = readExpectation(path);
-    return { expectation, given: knownGivenOf({ path: page }, expectation) };
+    return { expectation, checkContext: knownContextOf({ path: page }, expectation) };
   } catch (error) {
     if (error instanceof UserError) return { damage: error.message };
     throw error;

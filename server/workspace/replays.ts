@@ -63,15 +63,19 @@ export class Replays {
     private readonly stopIfCancelled: () => void,
   ) {}
 
-  of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: CheckContext }): ReplayedRun {
-    const alone = {
+  of(
+    contract: Contract,
+    path: string | undefined,
+    first: { analysis: Analysis; checkContext: CheckContext },
+  ): ReplayedRun {
+    const singlePageRun = {
       result: first.analysis.result,
       pageAt: () => undefined,
       pageAfter: () => undefined,
       placeOf: () => undefined,
     };
     // A page inside a recording is shown alone. Its links are followed only in the run of the recording's first page.
-    if (!hasLinks(contract) || (path && firstPageOf(path))) return alone;
+    if (!hasLinks(contract) || (path && firstPageOf(path))) return singlePageRun;
     try {
       const recording = path
         ? this.recordings.get(path, stampOf(recordingIndexOf(path)), () => readRecording(path))
@@ -82,8 +86,8 @@ export class Replays {
       const latest = new Map<string, Analysis>();
       const successors = new Map<Analysis, LinkedPage | undefined>();
       const run = replay(contract, first, recording, {
-        analyseRecorded: (recorded, wanted, given) => {
-          const page = this.read(recorded, wanted, given);
+        analyseRecorded: (recorded, wanted, checkContext) => {
+          const page = this.read(recorded, wanted, checkContext);
           byLink.set(`${wanted.contract.sha256} ${wanted.request.url}`, page);
           byAnalysis.set(page.analysis, page);
           return { analysis: page.analysis };
@@ -110,15 +114,19 @@ export class Replays {
       };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return { ...alone, result: replay(contract, first, undefined).result, damage: error.message };
+      return { ...singlePageRun, result: replay(contract, first, undefined).result, damage: error.message };
     }
   }
 
-  private read({ path, read }: RecordedPage, { contract, hasForm }: WantedPage, given: CheckContext): LinkedPage {
+  private read(
+    { path, read }: RecordedPage,
+    { contract, hasForm }: WantedPage,
+    checkContext: CheckContext,
+  ): LinkedPage {
     const uri = uriOf(path!);
     const open = this.documents.at(uri);
     const edited = open?.isEdited ? open : undefined;
-    const stamp = JSON.stringify([edited?.revision ?? stampOf(path!), given, contract.config.vars]);
+    const stamp = JSON.stringify([edited?.revision ?? stampOf(path!), checkContext, contract.config.vars]);
     return this.pages.get(`${path}\n${contract.sha256}`, stamp, () => {
       this.stopIfCancelled();
       const {
@@ -128,12 +136,12 @@ export class Replays {
         links,
         page,
         source = '',
-      } = analyse(edited?.text.getText() ?? read(), contract, given);
+      } = analyse(edited?.text.getText() ?? read(), contract, checkContext);
       // Clone the data, because in V8 a substring keeps the whole page's source in memory.
-      const kept = structuredClone({ result, findings, trace, links });
+      const cloned = structuredClone({ result, findings, trace, links });
       // The crawl needs the page's tree to find a form or a pager.
       const needsTree = hasForm || (contract.config.next?.submit ?? contract.config.next?.header) !== undefined;
-      return { uri, analysis: needsTree ? { ...kept, page, source } : kept, text: positionsIn(source) };
+      return { uri, analysis: needsTree ? { ...cloned, page, source } : cloned, text: positionsIn(source) };
     });
   }
 }
@@ -143,11 +151,11 @@ function positionsIn(source: string): Positions {
     0,
     ...Array.from(source.matchAll(/\r\n?|\n/g), ({ 0: end, index }) => index + end.length),
   ]);
-  return positionsBy(starts);
+  return positionsFromLineStarts(starts);
 }
 
 /** This is a separate function so that its closure does not keep the source in memory. */
-function positionsBy(starts: ArrayLike<number>): Positions {
+function positionsFromLineStarts(starts: ArrayLike<number>): Positions {
   return {
     positionAt(offset) {
       const line = countWhile(starts, (start) => start <= offset) - 1;

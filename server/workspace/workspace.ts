@@ -1,5 +1,5 @@
 import { Contracts } from './contracts';
-import { Documents, type Update } from './documents';
+import { Documents, type EditorUpdate } from './documents';
 import { Pages } from './pages';
 
 interface TaskControl {
@@ -21,7 +21,7 @@ export class Workspace {
     this.pages = new Pages(this.documents, this.contracts, task.stopIfCancelled);
   }
 
-  update(update: Update): void {
+  update(update: EditorUpdate): void {
     this.documents.update(update);
     for (const uri of update.closed) this.pages.forget(uri);
   }

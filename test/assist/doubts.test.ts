@@ -1,7 +1,7 @@
 // Tests the features that write or edit a contract, on pages that raise a doubt or whose content is streamed or in a
 // shadow root.
 import { describe, expect, test } from 'vitest';
-import { setting, Trial } from '../../assist/edits/trial';
+import { setAt, Trial } from '../../assist/edits/trial';
 import { learn } from '../../assist/learn/learn';
 import { checkedPageOf } from '../../assist/pages';
 import { sanitize } from '../../assist/sanitize/sanitize';
@@ -103,10 +103,12 @@ test.each<[string, Buffer | string, string]>([
 ])('a trial agrees with a check on %s', (_, input, rules) => {
   const contract = contractOf(rules);
   const page = checkedPageOf(pageOf(input), contract);
-  for (const change of [setting(['require'], [{ minLength: 1 }]), setting(['text', 'keep'], 'noscript')]) {
+  for (const change of [setAt(['require'], [{ minLength: 1 }]), setAt(['text', 'keep'], 'noscript')]) {
     const trial = Trial.of({ contract, page, fixtures: [] }, [change])!;
     const summary = ({ result, trace }) => [result.status, result.findings.map(({ code }) => code), fieldsOf(trace)];
-    expect(summary(trial.on() as any)).toEqual(summary(checkedPageOf(pageOf(input), trial.contract).analysis as any));
+    expect(summary(trial.analysisOf() as any)).toEqual(
+      summary(checkedPageOf(pageOf(input), trial.contract).analysis as any),
+    );
   }
 });
 

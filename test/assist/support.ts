@@ -8,11 +8,11 @@ import { applyEdits } from '../../core/contract/edit';
 import type { Fields } from '../../core/result';
 import { passes } from '../../core/status';
 
-const given = { now: '2026-03-06T00:00:00Z' };
+const checkContext = { now: '2026-03-06T00:00:00Z' };
 
 export const contractOf = (rules: string) => parseContract(`version: 1\n${rules}\n`);
-export const pageOf = (input: Input, name = 'page') => ({ name, input, given });
-export const resultOf = (input: Input, contract: Contract) => analyse(input, contract, given).result;
+export const pageOf = (input: Input, name = 'page') => ({ name, input, checkContext });
+export const resultOf = (input: Input, contract: Contract) => analyse(input, contract, checkContext).result;
 export const revised = ({ source }: Contract, { edits }: Repair) => parseContract(applyEdits(source, edits));
 
 /** Makes a fixture whose expectation is the page's current result. */

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { withAlarmSent, afterFailingRun, failureOf, isAlarmDue, type Outage } from '../../job/state/outage';
-import { prune } from '../../job/state/prune';
+import { pruneStateFolder } from '../../job/state/prune';
 import { jobStatusesIn } from '../../job/state/status';
 import { htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
@@ -245,7 +245,7 @@ test("the 10 newest failed pages stay for 30 days, and a failing job's own for l
     j.write(`state/failed/${page}`, '');
     age(page, days);
   }
-  prune(j.path('state'));
+  pruneStateFolder(j.path('state'));
   const left = nonCacheFilesIn(j.path('state/failed'));
   const own = left.filter((name) => /^a.*\.html$/.test(name)).map((name) => j.read(`state/failed/${name}`));
   expect(own.toSorted()).toEqual(['Error on day 1', 'Error on day 3']);

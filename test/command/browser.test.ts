@@ -5,6 +5,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
+import { checkUrl, parseContract } from '../../dist/library.mjs';
 import { COMMAND, htmlContract, run } from '../support/command';
 import { connect } from '../support/server';
 import { site } from '../support/site';
@@ -81,6 +82,14 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
   'request.browser',
   { timeout: 300_000 },
   () => {
+    test('the library names the one JSON request that gave the data', async () => {
+      const { url } = await routes({ '/': app(`load('/api')`), '/api': ['alpha', 'beta'] });
+      const addresses: string[] = [];
+      const onDataRequest = (address: string) => addresses.push(address);
+      const { fields } = await checkUrl(`${url}/`, parseContract(contract(`${url}/`)), { onDataRequest });
+      expect([fields, addresses]).toEqual([ids('alpha', 'beta'), [`${url}/api`]]);
+    });
+
     test('reads the whole list, however the page loads it', async () => {
       const at = async (table: Record<string, Route>) => `${(await routes(table)).url}/`;
       const tall = '<style>li { height: 900px }</style><p id=end>End</p>';

@@ -65,8 +65,11 @@ async function job(contract: string, answer: (asked: Asked) => Answer, others: R
     /** Records the run and returns its replay. Asserts that the replay makes no request and equals a live download. */
     async replayed(page?: string) {
       const { result } = await check(page);
-      const { given, ...read } = await recordPage(reader(), page, file().contract, { now, goesOn: true });
-      const plan = fixtureChanges(file(), { ...read, fileName: 'good.html', given: { ...given, now } });
+      const { checkContext, ...read } = await recordPage(reader(), page, file().contract, {
+        now,
+        continuesOnFailure: true,
+      });
+      const plan = fixtureChanges(file(), { ...read, fileName: 'good.html', checkContext: { ...checkContext, now } });
       writeFiles(plan.changes);
       asked();
       expect(testFixture(file(), plan.fixturePath)).toMatchObject({
@@ -221,7 +224,7 @@ describe('forms', () => {
     const j = await job(POSTBACK, ({ sent }) => form(`${sent.get('state')}x`, items(1) + more));
     const run = await j.check();
     expect(j.problems(run)).toEqual(['next-loop /list#page-2']);
-    expect(pageOfFinding(run, run.result.findings[0]!).given.pageNumber).toBe(2);
+    expect(pageOfFinding(run, run.result.findings[0]!).checkContext.pageNumber).toBe(2);
   });
 
   test('a page without the form fails', async () => {

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities/decode';
-import { GaveUp, parseFast } from '../../core/parse/fast';
+import { FastPathBailout, parseFast } from '../../core/parse/fast';
 import { parseBySpec } from '../../core/parse/spec';
 import { descendantsOf, type Document } from '../../core/parse/tree';
 import { allNodes, dumpOurs, dumpReference } from './trees';
@@ -25,7 +25,7 @@ export function compare(source: string, scripting = true): { difference?: string
     const fast = parseFast(source, scripting);
     return { difference: differs('fast', fast) ?? firstDifference('ranges', ranges(spec), ranges(fast)) };
   } catch (error) {
-    if (error instanceof GaveUp) return { gaveUp: error.message };
+    if (error instanceof FastPathBailout) return { gaveUp: error.message };
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
+import { appendValue, applyEdits, composeEdits, removeValue, setValue } from '../../core/contract/edit';
 import { parsePath } from '../../core/contract/rule-path';
 
 const OPERATIONS = { set: setValue, append: appendValue, remove: removeValue };
@@ -49,7 +49,7 @@ test.each<[string, string, string, any, string]>([
 
 test('changes made in turn become one edit', () => {
   const source = 'version: 1 # a\nrequire:\n  - text: b # c\n';
-  const edits = editInTurn(source, [
+  const edits = composeEdits(source, [
     (text) => setValue(text, ['text', 'root'], 'main'),
     (text) => appendValue(text, ['text', 'skip'], 'nav'),
   ]);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from '../../core/parse/parse';
 import { selectorProblem } from '../../core/select/compile';
-import { lostStep } from '../../core/select/lost-step';
+import { noMatchHintFor } from '../../core/select/no-match-hint';
 import { selectAll } from '../../core/select/select';
 
 const DOCTYPE = '<!doctype html>';
@@ -160,7 +160,7 @@ test.each([
 
 test('a lost step is named in a selector with a list inside it', () => {
   const document = parse('<li class=a><li>', { parser: 'fast', scripting: true });
-  expect(lostStep(document, 'li:nth-child(1 of :not(.a)) b', 'rule').element).toBe(document.elements.at(-1));
+  expect(noMatchHintFor(document, 'li:nth-child(1 of :not(.a)) b', 'rule').element).toBe(document.elements.at(-1));
 });
 
 test.each([

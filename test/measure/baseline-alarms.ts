@@ -9,7 +9,7 @@ import { compareWithBaseline } from '../../job/baseline/compare';
 import { rememberCheck } from '../../job/baseline/last-check';
 import { check, learn, parseContract } from '../../library/library';
 
-const given = { now: '2026-01-01T00:00:00.000Z', url: 'https://site.example/list' };
+const checkContext = { now: '2026-01-01T00:00:00.000Z', url: 'https://site.example/list' };
 const state = mkdtempSync(join(tmpdir(), 'baselines-'));
 const counts = new Map<string, number>();
 const count = (name: string): void => void counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -19,9 +19,9 @@ function contractOf(site: string, first: string): string | undefined {
   if (existsSync(own)) return readFileSync(own, 'utf8');
   const page = readFileSync(first);
   const values: Record<string, never> = JSON.parse(readFileSync(first.replace(/html$/, 'json'), 'utf8'));
-  const { source, problems } = learn([{ page, values }], given);
+  const { source, problems } = learn([{ page, values }], checkContext);
   for (const { path = '' } of problems) delete values[path.split(/[.[]/)[0]!];
-  return source ?? (Object.keys(values).length > 0 ? learn([{ page, values }], given).source : undefined);
+  return source ?? (Object.keys(values).length > 0 ? learn([{ page, values }], checkContext).source : undefined);
 }
 
 for (const [index, site] of process.argv.slice(2).entries()) {
@@ -32,9 +32,9 @@ for (const [index, site] of process.argv.slice(2).entries()) {
   const contract = parseContract(source);
   for (const page of pages) {
     const bytes = readFileSync(page);
-    const alone = check(bytes, contract, given);
+    const alone = check(bytes, contract, checkContext);
     if (!alone.fields) continue;
-    rememberCheck(alone, bytes, given);
+    rememberCheck(alone, bytes, checkContext);
     const { result, save } = compareWithBaseline(alone, contract as never, join(state, `${index}.json`), {
       accept: true,
     });

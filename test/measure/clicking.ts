@@ -7,7 +7,7 @@ import { DATE } from '../../assist/infer/occurrences';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';
-import { holderOf } from '../../assist/teach/values';
+import { elementWithAttribute } from '../../assist/teach/values';
 import { maxBy } from '../../core/collections';
 import { parseContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';
@@ -52,7 +52,7 @@ for (const name of names.toSorted().filter((_, at) => at % Number(stride) === Nu
     attr,
   });
   const picks = [pick('title', title), pick('other', other)];
-  if (holderOf(title, 'href')) picks.push(pick('link', title, 'href'));
+  if (elementWithAttribute(title, 'href')) picks.push(pick('link', title, 'href'));
   counts.pages++;
   const label = `${name.slice(0, 40)} at ${title.start}, ${other.start}`;
   try {
@@ -66,7 +66,7 @@ for (const name of names.toSorted().filter((_, at) => at % Number(stride) === Nu
     counts.dates += Number(isDate(other));
     counts.datesAsText += Number(isDateText);
     counts.linksAsText += Number(isLinkText);
-    const values = Object.entries(fieldsOf(trial.on().trace!)).map(([key, value]) =>
+    const values = Object.entries(fieldsOf(trial.analysisOf().trace!)).map(([key, value]) =>
       Array.isArray(value) ? `${key}: ${value.length}, ${JSON.stringify(value[1])?.slice(0, 200)}` : key,
     );
     const faults = `${isNearest ? ' NEAREST' : ''}${isDateText ? ' DATE AS TEXT' : ''}${isLinkText ? ' LINK AS TEXT' : ''}`;

@@ -4,7 +4,7 @@
 import { analyse } from '../../core/analyse';
 import { parseContract } from '../../core/contract/contract';
 import { selectAll } from '../../core/select/select';
-import { furtherLinks } from '../../core/verdict/more-pages';
+import { nextPageLinksOf } from '../../core/verdict/more-pages';
 import { pagesIn } from '../bench/inputs';
 
 const contract = parseContract('version: 1\ninput: { onDecodeError: replace }');
@@ -16,7 +16,7 @@ for (const { name, bytes } of process.argv.slice(2).flatMap(pagesIn)) {
   const own = first('link[rel=canonical]')?.attribute('href') ?? first('meta[property="og:url"]')?.attribute('content');
   if (!own?.startsWith('http') || !URL.canParse(own)) continue;
   const page = analyse(bytes, contract, { now, url: own }).page!;
-  const [link, marked] = [furtherLinks(page, 1)[0], first('[rel~=next][href]')];
+  const [link, marked] = [nextPageLinksOf(page, 1)[0], first('[rel~=next][href]')];
   counts.pages++;
   if (link) console.log(`fires ${++counts.fires} ${name}\n  ${own}\n  ${link.attribute('href')} ${page.lineOf(link)}`);
   else if (marked) console.log(`silent ${++counts.silent} ${name}\n  ${own}\n  ${marked.attribute('href')}`);

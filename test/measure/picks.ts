@@ -4,14 +4,14 @@ import { createHash } from 'node:crypto';
 import type { ProposedEdit } from '../../assist/edits/trial';
 import { lineageInBody } from '../../assist/elements';
 import { selectorsFor, usesPosition } from '../../assist/infer/selector';
-import { repeatsAround } from '../../assist/infer/similar';
+import { listsAround } from '../../assist/infer/similar';
 import { indexOfPage } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
 import type { Trace } from '../../core/fields/trace';
 import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
-import { holds, type Range } from '../../core/range';
+import { containsRange, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { UserError } from '../../core/errors';
 import { checked, startedPages } from './support';
@@ -24,11 +24,13 @@ const lengths: number[] = [];
 
 function coversElement(trace: Trace, element: Element): boolean {
   const own = rangeOf(element);
-  if (trace.kind === 'list') return trace.records.some(({ range }) => holds(range, own));
-  if (trace.items.length > 1) return trace.items.some(({ range }) => holds(range, own) || holds(own, range));
+  if (trace.kind === 'list') return trace.records.some(({ range }) => containsRange(range, own));
+  if (trace.items.length > 1)
+    return trace.items.some(({ range }) => containsRange(range, own) || containsRange(own, range));
   // The value may be that of the heading or link around the element.
   const places = [element, ...ancestorsOf(element).slice(0, 2)];
-  const isAt = (range: Range) => (place: Element) => holds(startTagOf(place), range) || range.start === place.start;
+  const isAt = (range: Range) => (place: Element) =>
+    containsRange(startTagOf(place), range) || range.start === place.start;
   return trace.items.length === 1 && places.some(isAt(trace.items[0]!.range));
 }
 
@@ -36,7 +38,7 @@ function hasIntendedEffect({ kind, edits }: ProposedEdit, starter: Contract, byt
   const { result, page, trace } = checked('', bytes, parseContract(applyEdits(starter.source, edits))).analysis;
   if (result.status !== (kind === 'reject' ? 'error-page' : kind === 'empty' ? 'empty' : 'ok')) return false;
   const picked = { start: element.start, end: element.start + 1 };
-  const isAround = (region: Element) => holds(rangeOf(region), picked);
+  const isAround = (region: Element) => containsRange(rangeOf(region), picked);
   if (kind === 'skip') return page!.rendering.skipped.some((skip) => isAround(skip.element));
   if (kind === 'root') return page!.roots.length === 1 && isAround(page!.roots[0]!);
   return kind === 'field' || kind === 'records' ? coversElement(trace![0]!, element) : true;
@@ -48,8 +50,8 @@ for (const { name, bytes, starter } of startedPages(folder!)) {
   const page = checkedPage.analysis.page!;
   // A user would point at an element that directly contains visible text.
   const textParents = page
-    .whole()
-    .mapped()
+    .wholePage()
+    .mappedRendering()
     .pieces.filter(({ text }) => text.trim())
     .map(({ node }) => node.parent as Element);
   const pickable = [...new Set(textParents)].filter((each) => !each.isImplied && ancestorsOf(each).length > 1);
@@ -67,7 +69,7 @@ for (const { name, bytes, starter } of startedPages(folder!)) {
   if (matches.length === 1 && matches[0] === element) count('selector selects just the picked element');
   else console.log(`${name}: ${selector} misses offset ${element.start}`);
   if (!usesPosition(selector)) count('selector needs no position');
-  const isListed = [...repeatsAround(indexOfPage(checkedPage, starter), lineageInBody(element))].some(
+  const isListed = [...listsAround(indexOfPage(checkedPage, starter), lineageInBody(element))].some(
     ({ kind }) => kind === 'each',
   );
   if (!isListed) count('picks outside a list of look-alikes');

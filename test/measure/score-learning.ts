@@ -56,7 +56,7 @@ function pagesOf(folder: string) {
   return names.toSorted().map((name, at) => ({
     name,
     input: readFileSync(join(folder, name)),
-    given: { now: NOW, contentType: settings.contentType },
+    checkContext: { now: NOW, contentType: settings.contentType },
     values: readJson(join(folder, name.replace(/html$/, 'json'))),
     also: settings.also?.[at] ?? {},
     unordered: settings.unordered ?? [],
@@ -82,7 +82,7 @@ function learnFrom(pages: Page[], among?: string[]) {
 }
 
 function check(page: Page, source: string, names: string[]) {
-  const { status, fields, partial, findings } = resultOn(page.input, source, page.given.contentType) as any;
+  const { status, fields, partial, findings } = resultOn(page.input, source, page.checkContext.contentType) as any;
   const found = fields ?? partial?.fields;
   const values = names
     .filter((name) => name in page.values)
@@ -133,7 +133,7 @@ function scoreRepairs(pages: Page[], count: Count) {
     });
     if (failing < 0) break;
     const [good, bad] = [pages[failing - 1]!, pages[failing]!];
-    const repair = repaired(source, good.input, bad.input, bad.given.contentType);
+    const repair = repaired(source, good.input, bad.input, bad.checkContext.contentType);
     const [before, after] = repair ? [good, bad].map((page) => check(page, repair.source, names).outcome) : [];
     const outcome = repair ? `${repair.tier}-${before === 'loud' ? 'breaks-old' : after}` : 'none';
     count('repairs', outcome);

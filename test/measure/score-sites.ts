@@ -39,7 +39,7 @@ function siteIn(folder: string) {
     const markup = readFileSync(join(folder, `${name}.html`), 'latin1');
     const kept = options.bare ? markup.replace(/<!--[^]*?-->|<script\b[^]*?<\/script\s*>/gi, '') : markup;
     const values = readJson(join(folder, `${name}.json`));
-    return { name, input: Buffer.from(kept, 'latin1'), given: { now: NOW }, values };
+    return { name, input: Buffer.from(kept, 'latin1'), checkContext: { now: NOW }, values };
   });
   return { folder, before: before!, after: after! };
 }

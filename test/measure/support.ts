@@ -7,10 +7,10 @@ import { analyse, type Input } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';
 
-const given = { now: '2026-01-01T00:00:00Z' };
+const checkContext = { now: '2026-01-01T00:00:00Z' };
 
 export function checked(name: string, input: Input, contract: Contract): CheckedPage {
-  return { name, given, analysis: analyse(input, contract, { ...given, mapped: true }) };
+  return { name, checkContext, analysis: analyse(input, contract, { ...checkContext, mapped: true }) };
 }
 
 /**
@@ -24,7 +24,7 @@ export function* startedPages(
   for (const name of names.toSorted()) {
     const bytes = readFileSync(join(folder, name));
     try {
-      yield { name, bytes, starter: parseContract(starterContract([{ name, input: bytes, given }])) };
+      yield { name, bytes, starter: parseContract(starterContract([{ name, input: bytes, checkContext }])) };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       yield { name, bytes, starter: error };

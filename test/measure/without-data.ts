@@ -8,13 +8,13 @@ import { parseContract } from '../../core/contract/contract';
 import { ancestorsOf, rangeOf } from '../../core/parse/tree';
 import { sitesOf } from './support';
 
-const given = { now: '2026-01-01T00:00:00Z' };
+const checkContext = { now: '2026-01-01T00:00:00Z' };
 const counts = { pages: 0, withCandidate: 0, certain: 0 };
 
 for (const { name, read, listIn } of sitesOf('redesign')) {
   const contract = parseContract(read('site.extract.yaml').toString());
   const [before, after] = ['before.html', 'after.html'].map((file) =>
-    checkedPageOf({ name: file, input: read(file), given }, contract),
+    checkedPageOf({ name: file, input: read(file), checkContext }, contract),
   );
   const list = listIn('after.json');
   const wanted = new Set(
@@ -35,7 +35,7 @@ for (const { name, read, listIn } of sitesOf('redesign')) {
   );
   const fixtures = [{ ...before!, shouldPass: true, isRecorded: false }];
   const [first] = explain(
-    { contract, page: checkedPageOf({ name, input, given }, contract), fixtures },
+    { contract, page: checkedPageOf({ name, input, checkContext }, contract), fixtures },
     { good: fixtures },
   ).candidates;
   counts.pages++;

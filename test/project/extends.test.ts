@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { placeOfRule } from '../../core/contract/bases';
+import { locateRule } from '../../core/contract/bases';
 import { reparse } from '../../core/contract/contract';
 import { appendValue, applyEdits, removeValue, setValue } from '../../core/contract/edit';
 import { editContract } from '../../core/contract/edit-contract';
@@ -98,7 +98,7 @@ describe('merging', () => {
       'a.extract.yaml': 'extends: b.yaml\nrequire: [{ text: c }]\nfields: { price: { locale: de } }',
     }).load();
     const places = ['fields.price.select', 'fields.price.locale', 'require[1]', 'text.root'].map((rule) => {
-      const { base, isExact, source, range } = placeOfRule(contract, rule);
+      const { base, isExact, source, range } = locateRule(contract, rule);
       return isExact && `${base?.name ?? 'own'} ${source.slice(range.start, range.end)}`;
     });
     expect(places).toEqual(['b.yaml select', 'own locale', false, false]);

@@ -2,7 +2,7 @@
 // C:\work.
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { formatRepair } from '../../cli/report/repair';
-import { shown } from '../../cli/terminal';
+import { displayPath } from '../../cli/terminal';
 import { pythonExportChanges } from '../../export/python/export';
 import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
@@ -13,7 +13,7 @@ import { contractsAt, loadContractFile, nameFromPage } from '../../project/contr
 import { portablePath } from '../../project/files';
 import { claims, fixturesOf } from '../../project/fixtures';
 import { replayPage } from '../../project/replay';
-import { acceptFixture, testedFixturesOf } from '../../project/test-fixture';
+import { acceptFixture, fixturesToTest } from '../../project/test-fixture';
 import { disk } from './windows-disk';
 
 vi.mock('node:path', async (original) => (await original()).win32);
@@ -55,9 +55,9 @@ describe('paths', () => {
   });
 
   test('a message shows a path as the user would type it', () => {
-    expect(['c:\\work\\news\\a.html', 'D:\\a.html'].map(shown)).toEqual(['news\\a.html', 'D:\\a.html']);
+    expect(['c:\\work\\news\\a.html', 'D:\\a.html'].map(displayPath)).toEqual(['news\\a.html', 'D:\\a.html']);
     vi.spyOn(process, 'cwd').mockReturnValue('\\\\nas\\jobs\\news');
-    expect(shown('\\\\nas\\pages\\a.html')).toBe('\\\\nas\\pages\\a.html');
+    expect(displayPath('\\\\nas\\pages\\a.html')).toBe('\\\\nas\\pages\\a.html');
   });
 
   test.each([
@@ -109,7 +109,7 @@ describe('the globs of a contract', () => {
     disk.write({ 'pages\\a.html': PAGE });
     const file = contractAt('news.extract.yaml', "fixtures: ['pages/*.html', 'PAGES/a.*']");
     acceptFixture(file, 'C:\\work\\pages\\a.html');
-    expect(testedFixturesOf(file)).toEqual(['C:\\work\\pages\\a.html']);
+    expect(fixturesToTest(file)).toEqual(['C:\\work\\pages\\a.html']);
   });
 });
 
@@ -155,8 +155,8 @@ describe('contracts', () => {
   ])('a finding names the followed contract %s as %s', (written, expected) => {
     contractAt(written);
     const { contract } = contractAt('cases.extract.yaml', following(written));
-    const given = { now: '2026-03-04T09:00:00Z' };
-    const { result } = replayPage(contract, { input: '<a href="/1">Case</a>', recording: { given, pages: [] } });
+    const checkContext = { now: '2026-03-04T09:00:00Z' };
+    const { result } = replayPage(contract, { input: '<a href="/1">Case</a>', recording: { checkContext, pages: [] } });
     expect(result.findings).toMatchObject([{ code: 'not-recorded', contract: expected }]);
   });
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { translatePattern, Unsupported } from '../../export/python/pattern';
+import { translatePattern, UnsupportedError } from '../../export/python/pattern';
 import { expectSameAsCore, PYTHONS } from './python';
 
 const translate = (source: string) => translatePattern({ source, flags: 'mu' });
@@ -30,7 +30,7 @@ function isExportable(source: string) {
   try {
     return Boolean(translatePattern(new RegExp(source, 'mu')));
   } catch (error) {
-    if (error instanceof SyntaxError || error instanceof Unsupported) return false;
+    if (error instanceof SyntaxError || error instanceof UnsupportedError) return false;
     throw error;
   }
 }

@@ -1,30 +1,30 @@
 // Turns the images and fonts of a drawing into `blob:` URLs.
 import { ASSET_SCHEME, type DrawnFile } from '../../../server/protocol';
 
-const WHOLE = new RegExp(`^${ASSET_SCHEME}(\\d+)`);
-const IN_CSS = new RegExp(`(?<=url\\(")${ASSET_SCHEME}(\\d+)`, 'g');
+const ASSET_REFERENCE = new RegExp(`^${ASSET_SCHEME}(\\d+)`);
+const CSS_ASSET_REFERENCE = new RegExp(`(?<=url\\(")${ASSET_SCHEME}(\\d+)`, 'g');
 
-export class Files {
+export class AssetUrls {
   private files: readonly DrawnFile[] = [];
-  private addresses: string[] = [];
+  private urls: string[] = [];
 
   /** Creates URLs for these files, and revokes the URLs of the previous drawing. */
-  use(files: readonly DrawnFile[]): void {
+  load(files: readonly DrawnFile[]): void {
     if (files === this.files) return;
-    for (const address of this.addresses) URL.revokeObjectURL(address);
+    for (const address of this.urls) URL.revokeObjectURL(address);
     this.files = files;
-    this.addresses = files.map(({ type, base64 }) => URL.createObjectURL(new Blob([bytesOf(base64)], { type })));
+    this.urls = files.map(({ type, base64 }) => URL.createObjectURL(new Blob([bytesOf(base64)], { type })));
   }
 
-  addressOf(written: string): string {
-    return written.replace(WHOLE, this.replace);
+  resolveUrl(written: string): string {
+    return written.replace(ASSET_REFERENCE, this.replace);
   }
 
-  inCss(css: string): string {
-    return css.replace(IN_CSS, this.replace);
+  resolveCssUrls(css: string): string {
+    return css.replace(CSS_ASSET_REFERENCE, this.replace);
   }
 
-  private readonly replace = (_: string, index: string): string => this.addresses[Number(index)] ?? '';
+  private readonly replace = (_: string, index: string): string => this.urls[Number(index)] ?? '';
 }
 
 function bytesOf(base64: string): Uint8Array<ArrayBuffer> {

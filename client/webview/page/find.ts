@@ -1,9 +1,9 @@
 // The Page tab's find bar. It finds text across element boundaries and inside shadow roots.
-import { button, element, fill } from '../dom';
+import { button, element, setChildren } from '../dom';
 import type { Frame } from './frame';
-import { unfold } from './marks';
+import { openAncestorDetails } from './marks';
 
-const MAX_FOUND = 1000;
+const MAX_MATCHES = 1000;
 
 export class FindBar {
   private readonly input = element('input');
@@ -22,7 +22,7 @@ export class FindBar {
 
   constructor(
     private readonly frame: Frame,
-    private readonly leave: () => void,
+    private readonly focusPage: () => void,
   ) {
     this.root.hidden = true;
     this.input.ariaLabel = this.input.placeholder = 'Find in page';
@@ -40,20 +40,20 @@ export class FindBar {
   }
 
   /** Searches, starting at the top of the viewport. Letter case and the kind of whitespace are ignored. */
-  search(scrolls: boolean): void {
-    const words = this.root.hidden ? '' : this.input.value.trim();
-    this.found = words ? rangesOf(this.frame.texts, words) : [];
+  search(shouldScroll: boolean): void {
+    const query = this.root.hidden ? '' : this.input.value.trim();
+    this.found = query ? rangesOf(this.frame.texts, query) : [];
     this.current = Math.max(
       0,
       this.found.findIndex((range) => range.getBoundingClientRect().top >= 0),
     );
-    this.show(scrolls);
+    this.show(shouldScroll);
   }
 
   private close(): void {
     this.root.hidden = true;
     this.search(false);
-    this.leave();
+    this.focusPage();
   }
 
   private step(by: number): void {
@@ -61,33 +61,33 @@ export class FindBar {
     this.show(true);
   }
 
-  private show(scrolls: boolean): void {
+  private show(shouldScroll: boolean): void {
     const { found, current } = this;
     const range = found[current];
     const page = this.frame.document.defaultView!;
     page.CSS.highlights.set('found', new page.Highlight(...found));
     page.CSS.highlights.set('current', new page.Highlight(...(range ? [range] : [])));
-    const total = `${found.length}${found.length === MAX_FOUND ? '+' : ''}`;
-    fill(this.count, range ? `${current + 1} of ${total}` : this.input.value.trim() && 'No results');
-    if (!range || !scrolls) return;
-    const holder = range.startContainer.parentElement;
-    unfold(holder);
-    holder?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    const total = `${found.length}${found.length === MAX_MATCHES ? '+' : ''}`;
+    setChildren(this.count, range ? `${current + 1} of ${total}` : this.input.value.trim() && 'No results');
+    if (!range || !shouldScroll) return;
+    const parent = range.startContainer.parentElement;
+    openAncestorDetails(parent);
+    parent?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     // Centre the match itself, because its element may be taller than the window, or a fixed header may cover the top.
     page.scrollBy(0, range.getBoundingClientRect().top - page.innerHeight / 2);
   }
 }
 
-/** Returns the ranges that match `words`, except in hidden text. */
-function rangesOf(texts: readonly Text[], words: string): Range[] {
-  const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'), 'giu');
+/** Returns the ranges that match `query`, except in hidden text. */
+function rangesOf(texts: readonly Text[], query: string): Range[] {
+  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'), 'giu');
   const ranges: Range[] = [];
   let [index, start] = [0, 0];
   /**
    * Returns the text node that contains a character, and the offset in that node. Must be called with ascending
    * offsets.
    */
-  const placeOf = (offset: number): [Text, number] => {
+  const nodeOffsetAt = (offset: number): [Text, number] => {
     while (start + texts[index]!.length <= offset) start += texts[index++]!.length;
     return [texts[index]!, offset - start];
   };
@@ -95,16 +95,16 @@ function rangesOf(texts: readonly Text[], words: string): Range[] {
     .map(({ data }) => data)
     .join('')
     .matchAll(pattern)) {
-    const [first, from] = placeOf(match.index);
-    const [last, to] = placeOf(match.index + match[0].length - 1);
+    const [first, from] = nodeOffsetAt(match.index);
+    const [last, to] = nodeOffsetAt(match.index + match[0].length - 1);
     const range = first.ownerDocument.createRange();
     range.setStart(first, from);
     // A range cannot cross the boundary of a shadow root.
     if (first.getRootNode() === last.getRootNode()) range.setEnd(last, to + 1);
     else range.setEnd(first, first.length);
-    const holder = first.parentElement;
-    const isShown = range.getClientRects()[0] && (!holder || getComputedStyle(holder).visibility === 'visible');
-    if (isShown && ranges.push(range) === MAX_FOUND) break;
+    const parent = first.parentElement;
+    const isShown = range.getClientRects()[0] && (!parent || getComputedStyle(parent).visibility === 'visible');
+    if (isShown && ranges.push(range) === MAX_MATCHES) break;
   }
   return ranges;
 }

@@ -1,7 +1,7 @@
 // The panel for adding fields by clicking. A "pick" is the clicks for one field, and a "lesson" is all picks so far.
 // The panel shows what the lesson would add to the contract.
 import type { PickMatches, FieldPick, Lesson, Range, LessonResult } from '../../../server/protocol';
-import { button, element, fill, redraw } from '../dom';
+import { button, element, setChildren, redraw } from '../dom';
 import { fieldsView } from '../fields';
 import type { Post, ToPreview } from '../messages';
 import { notesView } from '../summary';
@@ -13,7 +13,7 @@ interface LessonActions {
   /** Called when the matches have changed. */
   changed(): void;
   /** Returns the keyboard focus to the page. */
-  leave(): void;
+  focusPage(): void;
 }
 
 /**
@@ -22,25 +22,25 @@ interface LessonActions {
  */
 type LessonState = Lesson & { current: number };
 
-const EMPTY: LessonState = { picks: [], current: 0 };
+const EMPTY_LESSON: LessonState = { picks: [], current: 0 };
 
 export class LessonPanel {
   readonly root = element('section', 'lesson');
   /** The server's first response: the elements that each pick matches. */
-  alike: PickMatches | undefined;
-  private state = EMPTY;
+  pickMatches: PickMatches | undefined;
+  private state = EMPTY_LESSON;
   private readonly history: LessonState[] = [];
   /** Numbers the requests, so that the response to an earlier request is ignored. */
-  private serial = 0;
+  private requestId = 0;
   private isApplying = false;
   /** The server's second response: the edit of the contract, and the values that it extracts. */
-  private taught: LessonResult | undefined;
+  private result: LessonResult | undefined;
   private readonly rows: PickRow[] = [];
   private readonly picks = element('div', 'picks');
-  private readonly listName = element('input');
-  private readonly list = element('label', 'bar');
-  private readonly url = element('input');
-  private readonly address = element('label', 'bar address');
+  private readonly listNameInput = element('input');
+  private readonly listRow = element('label', 'bar');
+  private readonly urlInput = element('input');
+  private readonly urlRow = element('label', 'bar address');
   private readonly nextPagesOffer = element(
     'div',
     'bar',
@@ -54,18 +54,24 @@ export class LessonPanel {
   constructor(private readonly actions: LessonActions) {
     Object.assign(this.root, { ariaLabel: 'New fields', hidden: true });
     this.hint.ariaLive = 'polite';
-    this.listName.ariaLabel = 'List name';
-    this.listName.addEventListener('input', () => this.update({ ...this.state, listName: this.listName.value }));
-    Object.assign(this.url, { ariaLabel: 'Page address', title: 'Where the page was saved from', spellcheck: false });
-    this.url.addEventListener('input', () => this.update({ ...this.state, url: this.url.value }));
+    this.listNameInput.ariaLabel = 'List name';
+    this.listNameInput.addEventListener('input', () =>
+      this.update({ ...this.state, listName: this.listNameInput.value }),
+    );
+    Object.assign(this.urlInput, {
+      ariaLabel: 'Page address',
+      title: 'Where the page was saved from',
+      spellcheck: false,
+    });
+    this.urlInput.addEventListener('input', () => this.update({ ...this.state, url: this.urlInput.value }));
     this.root.addEventListener('keydown', (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.apply();
       else if (event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
-        actions.leave();
+        actions.focusPage();
     });
-    const thenLeave = (action: () => void) => (): void => {
+    const thenFocusPage = (action: () => void) => (): void => {
       action();
-      actions.leave();
+      actions.focusPage();
     };
     const buttons = element(
       'div',
@@ -74,36 +80,36 @@ export class LessonPanel {
       button(
         'secondary',
         'Add Field',
-        thenLeave(() => this.addField()),
+        thenFocusPage(() => this.addField()),
         'The next click starts another field (+)',
       ),
       button(
         'secondary',
         'Undo',
-        thenLeave(() => this.undo()),
+        thenFocusPage(() => this.undo()),
         'Backspace',
       ),
       button(
         'secondary',
         'Cancel',
-        thenLeave(() => this.cancel()),
+        thenFocusPage(() => this.cancel()),
         'Escape',
       ),
       this.hint,
     );
-    fill(this.list, 'List', this.listName);
-    fill(this.address, 'Page address', this.url);
-    fill(
+    setChildren(this.listRow, 'List', this.listNameInput);
+    setChildren(this.urlRow, 'Page address', this.urlInput);
+    setChildren(
       this.root,
       buttons,
-      element('div', 'choices', element('div', 'bar', this.list, this.nextPagesOffer), this.picks, this.address),
+      element('div', 'choices', element('div', 'bar', this.listRow, this.nextPagesOffer), this.picks, this.urlRow),
       this.resultView,
     );
   }
 
   /** The element ids that the current pick matches. */
   get matches(): number[] {
-    return this.alike?.picks[this.state.current]?.matches ?? [];
+    return this.pickMatches?.picks[this.state.current]?.matches ?? [];
   }
 
   /**
@@ -141,7 +147,7 @@ export class LessonPanel {
     if (this.state.picks[this.state.current]) this.updateWithUndo({ ...this.state, current: this.state.picks.length });
   }
 
-  rename(): void {
+  focusNameInput(): void {
     (this.rows[this.state.current] ?? this.rows.at(-1))?.focusName();
   }
 
@@ -150,17 +156,17 @@ export class LessonPanel {
   }
 
   cancel(): void {
-    if (this.state.picks[0]) this.updateWithUndo(EMPTY);
+    if (this.state.picks[0]) this.updateWithUndo(EMPTY_LESSON);
   }
 
   /** Discards all picks and their history. Call this when the page's element ids have changed. */
   reset(): void {
     this.history.length = 0;
-    this.update(EMPTY);
+    this.update(EMPTY_LESSON);
   }
 
   /** Repeats the request, because the page or the contract may have changed. */
-  askAgain(): void {
+  refresh(): void {
     if (this.state.picks[0] && !this.isApplying) this.update(this.state);
   }
 
@@ -171,27 +177,27 @@ export class LessonPanel {
     // Send the names that the user has seen, so that the server does not choose others.
     const named = (pick: FieldPick, at: number): FieldPick => ({
       ...pick,
-      name: pick.name?.trim() || this.alike?.picks[at]?.name,
+      name: pick.name?.trim() || this.pickMatches?.picks[at]?.name,
     });
     this.actions.post({ type: 'apply', lesson: { ...this.state, picks: this.state.picks.map(named) } });
   }
 
   setIdle(): void {
     this.isApplying = false;
-    this.askAgain();
+    this.refresh();
   }
 
   receive({ serial, alike, taught, problem }: ToPreview & { type: 'lesson' }): void {
-    if (serial !== this.serial) return;
+    if (serial !== this.requestId) return;
     if (alike) {
-      this.alike = alike;
+      this.pickMatches = alike;
       this.state = {
         ...this.state,
         picks: this.state.picks.map((pick, at) => ({ ...pick, wider: alike.picks[at]!.wider })),
       };
       this.actions.changed();
     } else {
-      this.taught = taught;
+      this.result = taught;
       this.root.ariaBusy = 'false';
       redraw(this.resultView, [taught, problem], () => [
         notesView(taught?.notes.filter(({ tone }) => tone !== 'good') ?? [{ tone: 'bad', text: problem! }]),
@@ -205,8 +211,8 @@ export class LessonPanel {
   }
 
   /** Colours the rows. `first` is the colour index of the first pick. */
-  colour(first: number): void {
-    this.rows.forEach((row, at) => row.colour(first + at));
+  colourRows(first: number): void {
+    this.rows.forEach((row, at) => row.setColour(first + at));
   }
 
   private change(change: Partial<FieldPick>, at = this.state.current): void {
@@ -222,7 +228,7 @@ export class LessonPanel {
   private pickNextLink(): void {
     const picks = [
       ...this.state.picks,
-      { examples: [this.alike!.nextLink!], removed: [], wider: 0, use: 'next' } satisfies FieldPick,
+      { examples: [this.pickMatches!.nextLink!], removed: [], wider: 0, use: 'next' } satisfies FieldPick,
     ];
     this.updateWithUndo({ ...this.state, picks, current: picks.length });
   }
@@ -231,10 +237,10 @@ export class LessonPanel {
    * Sets what a picked link is for. Following a link adds a new pick, so that the link's text remains a field. Only one
    * pick can be the link to the next page.
    */
-  private use(at: number, use: FieldPick['use']): void {
+  private setLinkUse(at: number, use: FieldPick['use']): void {
     const { picks } = this.state;
     const pick = picks[at]!;
-    if (use === 'follow' && !pick.use && this.alike?.picks[at]?.attr !== 'href')
+    if (use === 'follow' && !pick.use && this.pickMatches?.picks[at]?.attr !== 'href')
       return this.add({ ...pick, name: undefined, reading: undefined, attr: 'href', use });
     const others = picks.map((other) => (use === 'next' && other.use === use ? { ...other, use: undefined } : other));
     this.updateWithUndo({ ...this.state, current: at, picks: others.with(at, { ...pick, use }) });
@@ -251,12 +257,12 @@ export class LessonPanel {
   }
 
   private update(state: LessonState): void {
-    if (state.picks.length < this.state.picks.length) this.alike = this.taught = undefined;
+    if (state.picks.length < this.state.picks.length) this.pickMatches = this.result = undefined;
     this.state = state;
-    this.serial++;
+    this.requestId++;
     this.root.ariaBusy = 'true';
-    if (state.picks[0]) this.actions.post({ type: 'teach', lesson: state, serial: this.serial });
-    else fill(this.resultView);
+    if (state.picks[0]) this.actions.post({ type: 'teach', lesson: state, serial: this.requestId });
+    else setChildren(this.resultView);
     this.show();
     this.actions.changed();
   }
@@ -268,18 +274,20 @@ export class LessonPanel {
     for (const row of this.rows.splice(picks.length)) row.root.remove();
     while (this.rows.length < picks.length)
       this.picks.append(this.rows[this.rows.push(this.rowFor(this.rows.length)) - 1]!.root);
-    this.rows.forEach((row, at) => row.show(picks[at]!, this.alike?.picks[at], this.taught?.types[at], at === current));
-    this.nextPagesOffer.hidden = this.alike?.nextLink === undefined;
-    const { list } = this.alike ?? {};
-    this.list.hidden = !list;
-    Object.assign(this.listName, { placeholder: list?.name ?? '', disabled: !list?.isNew });
-    if (this.listName.value !== listName) this.listName.value = listName;
-    this.address.hidden = !this.alike?.needsUrl;
-    if (this.url.value !== url) this.url.value = url;
-    const isAnswered = this.root.ariaBusy === 'false';
-    this.applyButton.disabled = this.isApplying || (isAnswered && !this.taught);
+    this.rows.forEach((row, at) =>
+      row.show(picks[at]!, this.pickMatches?.picks[at], this.result?.types[at], at === current),
+    );
+    this.nextPagesOffer.hidden = this.pickMatches?.nextLink === undefined;
+    const { list } = this.pickMatches ?? {};
+    this.listRow.hidden = !list;
+    Object.assign(this.listNameInput, { placeholder: list?.name ?? '', disabled: !list?.isNew });
+    if (this.listNameInput.value !== listName) this.listNameInput.value = listName;
+    this.urlRow.hidden = !this.pickMatches?.needsUrl;
+    if (this.urlInput.value !== url) this.urlInput.value = url;
+    const hasResponse = this.root.ariaBusy === 'false';
+    this.applyButton.disabled = this.isApplying || (hasResponse && !this.result);
     this.applyButton.textContent =
-      isAnswered && this.taught?.notes.some(({ tone }) => tone === 'bad') ? 'Apply Anyway' : 'Apply';
+      hasResponse && this.result?.notes.some(({ tone }) => tone === 'bad') ? 'Apply Anyway' : 'Apply';
     this.hint.textContent = !picks[current]
       ? 'Click the next value.'
       : picks[current].use === 'next'
@@ -298,7 +306,7 @@ export class LessonPanel {
         choose();
         this.widen(levels);
       },
-      use: (use) => this.use(at, use),
+      use: (use) => this.setLinkUse(at, use),
       remove: () => this.remove(at),
     });
   }

@@ -1,7 +1,7 @@
 // Marks fields and findings in the rendered page. Outlines are in the page itself, and name tags are in an overlay that
 // the page's styles cannot affect.
-import { button, element, fill, redraw } from '../dom';
-import { type Drawn, type Frame, holds } from './frame';
+import { button, element, setChildren, redraw } from '../dom';
+import { type Drawn, type Frame, isAncestorOrSelf } from './frame';
 import { COLOURS } from './styles';
 
 /** Elements that share a name and a colour. */
@@ -24,7 +24,7 @@ interface Marking {
   skipped: Drawn[];
   findings: MarkedFinding[];
   /** The elements that are highlighted for the cursor in the contract or the source. */
-  lit: Drawn[];
+  highlighted: Drawn[];
 }
 
 /** A set's entry in the legend. */
@@ -35,21 +35,21 @@ interface Chip {
 
 const MAX_FINDING_TAGS = 10;
 /** How many matches of a set are tried when searching for a free spot for its name tag. */
-const MAX_TRIED = 20;
+const MAX_TAG_ANCHORS = 20;
 const TAG_HEIGHT = 15;
 /** The distance in pixels between a name tag and its element. */
 const GAP = 3;
 
 export class Marks {
   private readonly tags = element('div', 'tags');
-  private readonly box = element('div', 'hovered');
-  readonly overlay = element('div', 'overlay', this.tags, this.box);
+  private readonly hoverBox = element('div', 'hovered');
+  readonly overlay = element('div', 'overlay', this.tags, this.hoverBox);
   /** Describes the hovered element. It is shown below the page, where it covers nothing. */
   readonly caption = element('div', 'pointer');
   readonly legend = element('div', 'bar legend');
   /** The element under the pointer, or the element selected with the keyboard. */
   hovered: Drawn | undefined;
-  private marking: Marking = { sets: [], records: [], skipped: [], findings: [], lit: [] };
+  private marking: Marking = { sets: [], records: [], skipped: [], findings: [], highlighted: [] };
   private marked: [node: HTMLElement, attribute: string][] = [];
 
   constructor(private readonly frame: Frame) {
@@ -66,16 +66,17 @@ export class Marks {
         if (node) this.marked.push([node, `data-drawn-${kind}`]);
       }
     };
-    for (const { members } of [...marking.sets, { members: marking.lit }]) for (const { node } of members) unfold(node);
+    for (const { members } of [...marking.sets, { members: marking.highlighted }])
+      for (const { node } of members) openAncestorDetails(node);
     mark(marking.records, 'record');
     mark(marking.skipped, 'skipped');
-    mark(marking.lit, 'lit');
+    mark(marking.highlighted, 'lit');
     marking.sets.forEach(({ members }, at) => mark(members, 'colour', `${at % COLOURS.length}`));
     // Errors come first in the list. Mark them last, so that they override warnings.
     for (const { members, severity } of marking.findings.toReversed()) mark(members, 'finding', severity);
     const chips = marking.sets.map(chipOf);
     redraw(this.legend, chips, () => chips.map((chip, index) => this.chipButton(chip, index)));
-    this.place();
+    this.positionTags();
   }
 
   /** Creates the legend's button for a set. Each click scrolls to the set's next match. */
@@ -94,9 +95,9 @@ export class Marks {
    * Positions a name tag beside one visible match of each set, and a sign beside each visible finding, where there is
    * room.
    */
-  place(): void {
+  positionTags(): void {
     const { sets, findings } = this.marking;
-    const wanted = [
+    const pendingTags = [
       ...findings
         .map(({ members, severity }) => ({ severity, members: firstInView(members, 1) }))
         .filter(({ members }) => members[0])
@@ -108,12 +109,12 @@ export class Marks {
       ...sets.map(({ name, members }, at) => {
         const tag = element('div', 'tag', name.split('.').at(-1));
         tag.style.background = colourOf(at);
-        return { members: firstInView(members, MAX_TRIED), tag };
+        return { members: firstInView(members, MAX_TAG_ANCHORS), tag };
       }),
     ].filter(({ members }) => members[0]);
-    fill(this.tags, ...wanted.map(({ tag }) => tag));
-    const taken = wanted[0]
-      ? this.frame.values.filter(isInView).flatMap((value) => this.contentRectsOf(value.node!))
+    setChildren(this.tags, ...pendingTags.map(({ tag }) => tag));
+    const occupiedRects = pendingTags[0]
+      ? this.frame.contentElements.filter(isInView).flatMap((value) => this.contentRectsOf(value.node!))
       : [];
     const { clientWidth, clientHeight } = this.overlay;
     const isFree = (spot: DOMRect): boolean =>
@@ -121,35 +122,36 @@ export class Marks {
       spot.top >= 0 &&
       spot.right <= clientWidth &&
       spot.bottom <= clientHeight &&
-      !taken.some((other) => overlap(spot, other));
-    const widths = wanted.map(({ tag }) => tag.offsetWidth);
-    wanted.forEach(({ members, tag }, at) => {
+      !occupiedRects.some((other) => intersects(spot, other));
+    const widths = pendingTags.map(({ tag }) => tag.offsetWidth);
+    pendingTags.forEach(({ members, tag }, at) => {
       const spot = members.flatMap(({ node }) => this.spotsBeside(node!, widths[at]!)).find(isFree);
       if (!spot) return tag.remove();
-      taken.push(spot);
+      occupiedRects.push(spot);
       Object.assign(tag.style, { left: `${spot.left}px`, top: `${spot.top}px` });
     });
     this.showHovered();
   }
 
   showHovered(): void {
-    const { hovered, box, caption } = this;
+    const { hovered, hoverBox: box, caption } = this;
     box.hidden = !hovered;
-    if (!hovered) return fill(caption);
-    const isOn = ({ members }: { members: Drawn[] }): boolean => members.some((member) => holds(member, hovered));
+    if (!hovered) return setChildren(caption);
+    const containsHovered = ({ members }: { members: Drawn[] }): boolean =>
+      members.some((member) => isAncestorOrSelf(member, hovered));
     const { sets, findings, skipped } = this.marking;
     const words = [
       hovered.name,
-      ...sets.filter(isOn).map(({ name }) => name),
-      ...(isOn({ members: skipped }) ? ['skipped'] : []),
+      ...sets.filter(containsHovered).map(({ name }) => name),
+      ...(containsHovered({ members: skipped }) ? ['skipped'] : []),
       ...findings
-        .filter(isOn)
+        .filter(containsHovered)
         .slice(0, 1)
         .map(({ message }) => message),
     ];
     const { left, top, width, height } = this.scaled(hovered.node!.getBoundingClientRect());
     Object.assign(box.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-    fill(caption, words.join(' · '));
+    setChildren(caption, words.join(' · '));
   }
 
   /** Returns the possible positions for a tag: above, after, before and below the element, and after its last word. */
@@ -185,7 +187,7 @@ export class Marks {
   }
 }
 
-function overlap(a: DOMRect, b: DOMRect): boolean {
+function intersects(a: DOMRect, b: DOMRect): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
@@ -209,7 +211,7 @@ export function isInView(drawn: Drawn): boolean {
 }
 
 /** Opens every `<details>` that hides the element. */
-export function unfold(node: Element | null | undefined): void {
+export function openAncestorDetails(node: Element | null | undefined): void {
   for (let inner = node; inner?.parentElement; inner = inner.parentElement)
     if (inner.parentElement.localName === 'details' && inner.localName !== 'summary')
       inner.parentElement.setAttribute('open', '');

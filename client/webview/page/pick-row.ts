@@ -1,6 +1,6 @@
 // One row of the "New fields" panel: the controls for a single picked field.
 import type { PickMatches, FieldPick, PickType } from '../../../server/protocol';
-import { button, element, fill, redraw } from '../dom';
+import { button, element, setChildren, redraw } from '../dom';
 import { colourOf } from './marks';
 
 interface RowActions {
@@ -20,57 +20,69 @@ const PAGE_LIMITS: [label: string, pages: FieldPick['pages']][] = [
 
 export class PickRow {
   readonly root = element('div', 'pick');
-  private readonly name = element('input');
-  private readonly role = element('span');
-  private readonly reads = element('select');
-  private readonly type = element('select');
-  private readonly pages = element('select');
+  private readonly nameInput = element('input');
+  private readonly followNote = element('span');
+  private readonly attributeSelect = element('select');
+  private readonly typeSelect = element('select');
+  private readonly pageLimitSelect = element('select');
   private readonly question = element('div', 'bar');
   private readonly tools = element('div', 'bar');
   private readonly count: HTMLButtonElement;
   private readonly wider: HTMLButtonElement;
   private readonly narrower: HTMLButtonElement;
-  private readonly alone: HTMLButtonElement;
+  private readonly onlyThisButton: HTMLButtonElement;
   private readonly optional: HTMLButtonElement;
   private readonly next: HTMLButtonElement;
   private readonly follow: HTMLButtonElement;
 
   constructor(private readonly actions: RowActions) {
-    const flip = (label: string, title: string, set: (isOn: boolean) => void): HTMLButtonElement => {
+    const toggleTool = (label: string, title: string, set: (isOn: boolean) => void): HTMLButtonElement => {
       const made = button('tool', label, () => set(made.ariaPressed !== 'true'), title);
       return made;
     };
     this.count = button('chip', '', () => actions.choose(), 'Make clicks go to this field');
     this.wider = button('tool', 'Wider', () => actions.widen(1), 'Left arrow');
     this.narrower = button('tool', 'Narrower', () => actions.widen(-1), 'Right arrow');
-    this.alone = flip('Only This', 'Not the ones like it (O)', (isAlone) => actions.change({ isAlone }));
-    this.optional = flip('Optional', 'A page or item without it does not fail', (isOptional) =>
+    this.onlyThisButton = toggleTool('Only This', 'Not the ones like it (O)', (isAlone) => actions.change({ isAlone }));
+    this.optional = toggleTool('Optional', 'A page or item without it does not fail', (isOptional) =>
       actions.change({ isOptional }),
     );
-    this.next = flip('Next Page', "This link leads to the list's next page", (isOn) =>
+    this.next = toggleTool('Next Page', "This link leads to the list's next page", (isOn) =>
       actions.use(isOn ? 'next' : undefined),
     );
-    this.follow = flip('Follow Link', 'Read values from the page behind each link', (isOn) =>
+    this.follow = toggleTool('Follow Link', 'Read values from the page behind each link', (isOn) =>
       actions.use(isOn ? 'follow' : undefined),
     );
-    Object.assign(this.name, { ariaLabel: 'Field name', title: 'The name (N)', spellcheck: false });
-    this.name.addEventListener('input', () => actions.rename(this.name.value));
-    this.name.addEventListener('focus', () => this.root.ariaCurrent === 'false' && actions.choose());
+    Object.assign(this.nameInput, { ariaLabel: 'Field name', title: 'The name (N)', spellcheck: false });
+    this.nameInput.addEventListener('input', () => actions.rename(this.nameInput.value));
+    this.nameInput.addEventListener('focus', () => this.root.ariaCurrent === 'false' && actions.choose());
     const onChoice = (select: HTMLSelectElement, label: string, changeOf: () => Partial<FieldPick>): void => {
       Object.assign(select, { ariaLabel: label, title: label });
       select.addEventListener('change', () => actions.change(changeOf()));
     };
-    onChoice(this.reads, 'What to read', () => ({ attr: this.reads.value }));
-    onChoice(this.type, 'Type', () => ({ reading: this.type.value }));
-    onChoice(this.pages, 'Pages to read', () => ({ pages: PAGE_LIMITS[this.pages.selectedIndex]![1] }));
-    fill(this.pages, ...PAGE_LIMITS.map(([label]) => new Option(label)));
+    onChoice(this.attributeSelect, 'What to read', () => ({ attr: this.attributeSelect.value }));
+    onChoice(this.typeSelect, 'Type', () => ({ reading: this.typeSelect.value }));
+    onChoice(this.pageLimitSelect, 'Pages to read', () => ({
+      pages: PAGE_LIMITS[this.pageLimitSelect.selectedIndex]![1],
+    }));
+    setChildren(this.pageLimitSelect, ...PAGE_LIMITS.map(([label]) => new Option(label)));
     const remove = Object.assign(
       button('tool', '✕', () => actions.remove()),
       { ariaLabel: 'Remove this field' },
     );
-    fill(this.tools, this.wider, this.narrower, this.alone, this.optional, this.follow, this.next);
-    const main = element('div', 'bar', this.name, this.count, this.role, this.reads, this.type, this.pages, remove);
-    fill(this.root, main, this.question, this.tools);
+    setChildren(this.tools, this.wider, this.narrower, this.onlyThisButton, this.optional, this.follow, this.next);
+    const main = element(
+      'div',
+      'bar',
+      this.nameInput,
+      this.count,
+      this.followNote,
+      this.attributeSelect,
+      this.typeSelect,
+      this.pageLimitSelect,
+      remove,
+    );
+    setChildren(this.root, main, this.question, this.tools);
   }
 
   /** Updates the row. The pick's matches and type are undefined until the server has responded. */
@@ -84,25 +96,28 @@ export class PickRow {
     const { attr = '', attributes = [], matches } = found ?? {};
     const becomesCurrent = isCurrent && this.root.ariaCurrent !== 'true';
     this.root.ariaCurrent = `${isCurrent}`;
-    if (this.name.value !== (pick.name ?? '')) this.name.value = pick.name ?? '';
-    this.name.placeholder = found?.name ?? '';
+    if (this.nameInput.value !== (pick.name ?? '')) this.nameInput.value = pick.name ?? '';
+    this.nameInput.placeholder = found?.name ?? '';
     const count = !matches ? '…' : matches.length === 1 ? '1 match' : `${matches.length} matches`;
     this.count.textContent = isNext ? 'Link to the next page' : count;
-    this.role.textContent = pick.use === 'follow' ? 'Each link is followed.' : '';
+    this.followNote.textContent = pick.use === 'follow' ? 'Each link is followed.' : '';
     this.tools.hidden = !isCurrent;
     this.narrower.disabled = pick.wider === 0;
-    this.alone.ariaPressed = `${pick.isAlone === true}`;
+    this.onlyThisButton.ariaPressed = `${pick.isAlone === true}`;
     this.optional.ariaPressed = `${pick.isOptional === true}`;
     this.next.ariaPressed = `${isNext}`;
     this.follow.ariaPressed = `${pick.use === 'follow'}`;
-    for (const control of [this.name, this.wider, this.narrower, this.alone, this.optional]) control.hidden = isNext;
+    for (const control of [this.nameInput, this.wider, this.narrower, this.onlyThisButton, this.optional])
+      control.hidden = isNext;
     for (const control of [this.next, this.follow]) control.hidden = !pick.use && !attributes.includes('href');
-    this.pages.hidden = !isNext;
-    this.pages.selectedIndex = PAGE_LIMITS.findIndex(([, own]) => JSON.stringify(own) === JSON.stringify(pick.pages));
-    this.reads.hidden = pick.use !== undefined || attributes.length === 0;
+    this.pageLimitSelect.hidden = !isNext;
+    this.pageLimitSelect.selectedIndex = PAGE_LIMITS.findIndex(
+      ([, own]) => JSON.stringify(own) === JSON.stringify(pick.pages),
+    );
+    this.attributeSelect.hidden = pick.use !== undefined || attributes.length === 0;
     const labelOf = (name: string): string => (name === 'href' ? 'its link (href)' : `its ${name || 'text'}`);
-    redraw(this.reads, attributes, () => ['', ...attributes].map((name) => new Option(labelOf(name), name)));
-    this.reads.value = attr;
+    redraw(this.attributeSelect, attributes, () => ['', ...attributes].map((name) => new Option(labelOf(name), name)));
+    this.attributeSelect.value = attr;
     this.showType(pick, pick.use ? undefined : type);
     if (becomesCurrent) this.root.scrollIntoView({ block: 'nearest' });
   }
@@ -110,16 +125,16 @@ export class PickRow {
   /** Shows the possible types. If a value could be two different dates or numbers, asks the user until they choose. */
   private showType({ reading }: FieldPick, type: PickType | undefined): void {
     const { readings = [], chosen, sample = '' } = type ?? {};
-    redraw(this.type, readings, () =>
+    redraw(this.typeSelect, readings, () =>
       readings.map(
         ({ id, type: name, result }) =>
           new Option(/^(?:text|url)\b/.test(name) ? `as ${name}` : `as ${name}: ${result}`, id),
       ),
     );
-    this.type.value = chosen ?? '';
-    this.type.hidden = !type;
-    const isOpen = !readings.some(({ id }) => id === reading);
-    const rivals = isOpen ? readings.filter(({ isRival }) => isRival) : [];
+    this.typeSelect.value = chosen ?? '';
+    this.typeSelect.hidden = !type;
+    const isUndecided = !readings.some(({ id }) => id === reading);
+    const rivals = isUndecided ? readings.filter(({ isRival }) => isRival) : [];
     this.question.hidden = rivals.length === 0;
     redraw(this.question, [sample, rivals], () => [
       element('span', 'warning', `What does "${sample}" mean?`),
@@ -127,12 +142,12 @@ export class PickRow {
     ]);
   }
 
-  colour(index: number): void {
+  setColour(index: number): void {
     this.root.style.setProperty('--colour', colourOf(index));
   }
 
   focusName(): void {
-    this.name.select();
-    this.name.focus();
+    this.nameInput.select();
+    this.nameInput.focus();
   }
 }

@@ -5,7 +5,7 @@ import type { Drawing } from '../../../server/protocol';
 /** Colours that stand out on both white and black. */
 export const COLOURS = ['#2f81f7', '#1fa34a', '#c45bdb', '#d9822b', '#0fa3a3', '#e2558b', '#8a7cf0', '#9a9a16'];
 
-const THEME = ['editor-background', 'editor-foreground', 'textLink-foreground', 'font-family'];
+const THEME_VARIABLES = ['editor-background', 'editor-foreground', 'textLink-foreground', 'font-family'];
 const MIN_CONTRAST = 2.5;
 /** The heights, as fractions of the window, at which the window's centre line is probed for a dialog or a banner. */
 const PROBED_HEIGHTS = [0.5, 0.75, 0.9, 0.97];
@@ -14,7 +14,7 @@ const PROBED_HEIGHTS = [0.5, 0.75, 0.9, 0.97];
  * These rules are in the first cascade layer. There, `!important` rules beat all of the page's rules, and normal rules
  * lose.
  */
-const BASE = `@layer drawn {
+const BASE_CSS = `@layer drawn {
   html, body { visibility: visible !important; opacity: 1 !important; position: static !important; }
   html { display: block !important; overflow: auto !important; scroll-padding: 0 !important; }
   body { overflow: visible !important; }
@@ -58,13 +58,13 @@ const BASE = `@layer drawn {
  * Fallbacks for a page whose style sheets are missing. Otherwise an icon would fill the window, and cells would run
  * together.
  */
-export const WITHOUT_SHEETS = `@layer drawn {
+export const FALLBACK_CSS = `@layer drawn {
   html { font-family: var(--font-family); }
   svg:not([width], [height], svg *) { width: 1em; height: 1em; }
   td, th { padding: 2px 6px; vertical-align: top; }
 }`;
 
-const PLAIN = `@layer drawn {
+const PLAIN_CSS = `@layer drawn {
   html { background: var(--editor-background); color: var(--editor-foreground); font: 14px/1.45 var(--font-family); }
   body { margin: 12px; overflow-wrap: break-word; }
   a { color: var(--textLink-foreground); }
@@ -77,12 +77,15 @@ const PLAIN = `@layer drawn {
 }`;
 
 /**
- * Returns a function that returns the style sheets for the document or for a host's shadow root. If `own` is undefined,
+ * Returns a function that returns the style sheets for the document or for a host's shadow root. If `pageStyles` is undefined,
  * it returns the plain styles.
  */
-export function sheetsFor(frame: Document, own: Drawing['styles']): (host: number | undefined) => CSSStyleSheet[] {
+export function sheetsFor(
+  frame: Document,
+  pageStyles: Drawing['styles'],
+): (host: number | undefined) => CSSStyleSheet[] {
   const theme = getComputedStyle(document.documentElement);
-  const variables = THEME.map((name) => `--${name}: ${theme.getPropertyValue(`--vscode-${name}`)};`).join('');
+  const variables = THEME_VARIABLES.map((name) => `--${name}: ${theme.getPropertyValue(`--vscode-${name}`)};`).join('');
   // Each instance of a web component has the same style sheet, so parse each text only once.
   const parsed = new Map<string, CSSStyleSheet>();
   // A constructed style sheet ignores `@import`, and can be used only in the window that created it.
@@ -90,9 +93,9 @@ export function sheetsFor(frame: Document, own: Drawing['styles']): (host: numbe
     if (!parsed.has(text)) parsed.set(text, new frame.defaultView!.CSSStyleSheet()).get(text)!.replaceSync(text);
     return parsed.get(text)!;
   };
-  const base = sheetOf(`@layer drawn { :root { ${variables} } } ${BASE}`);
+  const base = sheetOf(`@layer drawn { :root { ${variables} } } ${BASE_CSS}`);
   const byHost = new Map<number | undefined, CSSStyleSheet[]>();
-  for (const { css, host } of own ?? [{ css: PLAIN }]) {
+  for (const { css, host } of pageStyles ?? [{ css: PLAIN_CSS }]) {
     if (!byHost.has(host)) byHost.set(host, [base]);
     byHost.get(host)!.push(sheetOf(css));
   }
@@ -103,19 +106,19 @@ export function sheetsFor(frame: Document, own: Drawing['styles']): (host: numbe
  * Shows a hidden body, and moves away dialogs and banners that cover the page, as no script will do so. Headers and
  * sidebars stay.
  */
-export function uncover(page: Document): void {
+export function clearOverlays(page: Document): void {
   const { body, documentElement } = page;
   if (getComputedStyle(body).display === 'none') body.style.setProperty('display', 'block', 'important');
   const { clientWidth, clientHeight } = documentElement;
-  const pinned = new Set<HTMLElement>();
+  const fixedElements = new Set<HTMLElement>();
   for (const share of PROBED_HEIGHTS) {
     for (const hit of page.elementsFromPoint(clientWidth / 2, clientHeight * share)) {
       for (let node = hit as HTMLElement | null; node; node = node.parentElement)
-        if (getComputedStyle(node).position === 'fixed') pinned.add(node);
+        if (getComputedStyle(node).position === 'fixed') fixedElements.add(node);
     }
   }
-  const half = pinned.size > 0 ? body.textContent.length / 2 : 0;
-  for (const node of pinned) {
+  const half = fixedElements.size > 0 ? body.textContent.length / 2 : 0;
+  for (const node of fixedElements) {
     const { length } = node.textContent.trim();
     // A fixed element without text is a backdrop. A fixed element with most of the text is the page itself.
     if (length === 0) node.style.setProperty('display', 'none', 'important');
@@ -127,35 +130,39 @@ export function uncover(page: Document): void {
  * Moves all fixed and sticky elements into the flow. If a style sheet is missing, they may be transparent or cover
  * content.
  */
-export function unpinAll(page: Document): void {
-  const pinned = [...page.querySelectorAll<HTMLElement>('body *')].filter((node) =>
+export function makeFixedElementsStatic(page: Document): void {
+  const fixedElements = [...page.querySelectorAll<HTMLElement>('body *')].filter((node) =>
     /^(?:fixed|sticky)$/.test(getComputedStyle(node).position),
   );
-  for (const node of pinned) node.style.setProperty('position', 'static', 'important');
+  for (const node of fixedElements) node.style.setProperty('position', 'static', 'important');
 }
 
 /** Recolours text with too little contrast, such as text that was meant for a background image that is missing. */
-export function makeLegible(holders: readonly HTMLElement[]): void {
-  const grounds = new Map<Element, number | undefined>();
-  const groundOf = (node: Element | null): number | undefined => {
+export function fixLowContrast(textElements: readonly HTMLElement[]): void {
+  const backgrounds = new Map<Element, number | undefined>();
+  const backgroundOf = (node: Element | null): number | undefined => {
     if (!node) return 1;
-    if (!grounds.has(node)) {
+    if (!backgrounds.has(node)) {
       const { backgroundColor, backgroundImage } = getComputedStyle(node);
       const own = luminanceOf(backgroundColor);
-      grounds.set(node, backgroundImage.includes('gradient') ? undefined : (own ?? groundOf(outerOf(node))));
+      backgrounds.set(
+        node,
+        backgroundImage.includes('gradient') ? undefined : (own ?? backgroundOf(flatTreeParentOf(node))),
+      );
     }
-    return grounds.get(node);
+    return backgrounds.get(node);
   };
   // Read all styles before writing any. Otherwise each write would force a new layout.
-  const faint = holders.filter((node) => {
-    const [ground, ink] = [groundOf(node), luminanceOf(getComputedStyle(node).color)];
-    if (ground === undefined || ink === undefined) return false;
-    return (Math.max(ground, ink) + 0.05) / (Math.min(ground, ink) + 0.05) < MIN_CONTRAST;
+  const faint = textElements.filter((node) => {
+    const [background, foreground] = [backgroundOf(node), luminanceOf(getComputedStyle(node).color)];
+    if (background === undefined || foreground === undefined) return false;
+    return (Math.max(background, foreground) + 0.05) / (Math.min(background, foreground) + 0.05) < MIN_CONTRAST;
   });
-  for (const node of faint) node.style.setProperty('color', grounds.get(node)! > 0.2 ? '#222' : '#eee', 'important');
+  for (const node of faint)
+    node.style.setProperty('color', backgrounds.get(node)! > 0.2 ? '#222' : '#eee', 'important');
 }
 
-function outerOf(node: Element): Element | null {
+function flatTreeParentOf(node: Element): Element | null {
   return node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
 

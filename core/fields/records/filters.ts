@@ -1,7 +1,7 @@
 // Splits a selector into the markup that it expects and its deliberate filters. In `li.row:contains(Board)`, the markup
 // is `li.row` and the filter is `:contains(Board)`.
 import { AttributeAction, isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
-import { innerOf, parseSelector } from '../../select/syntax';
+import { nestedSelectorsOf, parseSelector } from '../../select/syntax';
 
 export interface Filter {
   tokens: Token[];
@@ -25,7 +25,7 @@ export interface SplitSelector {
 
 /** These attributes describe the kind of element, as a tag name does, so they count as markup. */
 const MARKUP_ATTRIBUTE = /^(?:class|id|role|style|itemprop|itemtype|typeof|data-(?:test|qa|cy|component).*)$/i;
-const ANY: Token = { type: SelectorType.Universal, namespace: null };
+const UNIVERSAL_SELECTOR: Token = { type: SelectorType.Universal, namespace: null };
 
 export function splitFilters(selector: string): SplitSelector {
   const alternatives = parseSelector(selector).map(splitChain);
@@ -60,13 +60,17 @@ function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFi
     return looksInside || isOnSubject || name === 'not' ? [{ tokens: [token], looksInside, isOnSubject }] : [];
   });
   if (siblingIndex >= 0)
-    filters.push({ tokens: [...chain.slice(0, siblingIndex + 1), ANY], looksInside: false, isOnSubject: false });
+    filters.push({
+      tokens: [...chain.slice(0, siblingIndex + 1), UNIVERSAL_SELECTOR],
+      looksInside: false,
+      isOnSubject: false,
+    });
   const markup = tokens.flatMap((token, index): Token[] => {
     if (!isFilter(token)) return [token];
     if (token.type === SelectorType.Attribute) return [{ ...token, action: AttributeAction.Exists, value: '' }];
     const argument = selectorInHas(token);
     if (argument) return [{ type: SelectorType.Pseudo, name: 'has', data: [splitChain(argument).markup] }];
-    return index === 0 || isTraversal(tokens[index - 1]!) ? [ANY] : [];
+    return index === 0 || isTraversal(tokens[index - 1]!) ? [UNIVERSAL_SELECTOR] : [];
   });
   return { markup, filters, hasFilters: siblingIndex >= 0 || tokens.some(isFilter) };
 }
@@ -78,7 +82,7 @@ function isFilter(token: Token): boolean {
   if (!/^(?:is|where|matches|has)$/.test(token.name)) return true;
   return (
     selectorInHas(token)?.some(isLink) ||
-    innerOf(token).some((chain) => chain.some((inner) => isSiblingCombinator(inner) || isFilter(inner)))
+    nestedSelectorsOf(token).some((chain) => chain.some((inner) => isSiblingCombinator(inner) || isFilter(inner)))
   );
 }
 
@@ -93,6 +97,6 @@ function isSiblingCombinator({ type }: Token): boolean {
 
 /** Returns the selector inside a `:has()`, which has its own markup and filters: `a.pdf:contains(Minutes)`. */
 function selectorInHas(token: Token): Token[] | undefined {
-  const [chain, other] = token.type === SelectorType.Pseudo && token.name === 'has' ? innerOf(token) : [];
+  const [chain, other] = token.type === SelectorType.Pseudo && token.name === 'has' ? nestedSelectorsOf(token) : [];
   return other || chain?.some(isSiblingCombinator) ? undefined : chain;
 }

@@ -1,14 +1,14 @@
 // Finds elements near a list's matches that look like the list's entries, as a new entry with changed markup would.
 import { lazy } from '../../memo';
-import { HEADINGS, names } from '../../parse/element-names';
+import { HEADINGS, nameSet } from '../../parse/element-names';
 import { ancestorsOf, childrenOf, type Element, type Node, nodeAfter, parentOf } from '../../parse/tree';
 import { elementAfter, elementBefore } from '../../select/adapter';
 import type { Extraction } from '../extraction';
 import { isTable, tableModelOf } from '../table-model';
-import { isTitled, LIST_ELEMENTS, nearest, type Surroundings } from './neighbours';
+import { startsWithHeading, LIST_ELEMENTS, findSibling, type Surroundings } from './neighbours';
 
 /** An unmatched element that may be an entry. */
-export interface Suspect {
+export interface Lookalike {
   element: Element;
   /**
    * How many more signs of similarity are needed to count the element as an entry. Each of the list's fields that can
@@ -27,18 +27,18 @@ const SIGNS_NEEDED = {
   distant: 3,
 };
 /** How many entries are sampled to find what they have in common. */
-const SAMPLE = 20;
+const SAMPLE_SIZE = 20;
 const TYPICAL_SHARE = 0.75;
 /** The share of the entries' typical features that an element must have for this to count as a sign. */
-const SIGN_SHARE = 0.6;
+const MIN_FEATURE_SHARE = 0.6;
 /** The text length of a new entry is within this factor of the other entries' lengths. */
 const LENGTH_FACTOR = 4;
 /** If the entries have more non-entry siblings than this, their parent is not just a list. */
-const MAX_STRAYS = 2;
+const MAX_NON_ENTRY_SIBLINGS = 2;
 /** A highlighted entry may have this many extra texts, for a badge, a summary and buttons. */
 const MAX_EXTRA_TEXTS = 6;
 /** Long enough for "Previous page". */
-const MAX_PAGER_TEXT = 15;
+const MAX_PAGER_TEXT_LENGTH = 15;
 /** How many levels to descend into a wrapper of several new entries. */
 const MAX_DEPTH = 2;
 
@@ -47,11 +47,11 @@ const FIGURE = /\p{Sc} ?\d+|(?<!\d)\d+(?:(?:[.,:/-]\d+)+| ?\p{Sc})|\b(?:19|20)\d
 /** Every spelling of a date contains a year. */
 const YEAR = /\b(?:19|20)\d\d\b/;
 /** Elements that surround a list and are not entries. */
-const NON_ENTRY_TAGS = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
+const NON_ENTRY_TAGS = nameSet('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
-const PAGE_ADDRESS = /\b(?:page|paged|offset|start)[=/-]\d/i;
+const PAGINATION_URL = /\b(?:page|paged|offset|start)[=/-]\d/i;
 const PAGER_TEXT = /^\P{L}*(?:next|prev(?:ious)?|older|newer|(?:load |show )?more)(?: \w+)?\P{L}*$|^[^\p{L}\d]+$/iu;
-const COMMON_TAGS = names('a div span p ul li br img h');
+const COMMON_TAGS = nameSet('a div span p ul li br img h');
 const HEADER_CLASS = /head(?:er|ing)?s?(?![a-z])/i;
 
 const FEATURES = ['tags', 'classes', 'figures', 'words', 'links'] as const;
@@ -61,7 +61,7 @@ interface Profile extends Record<(typeof FEATURES)[number], Set<string>> {
   /** The text nodes that are not blank. */
   texts: string[];
   /** The `href`s in the element. `links` has their shapes. */
-  addresses: string[];
+  hrefs: string[];
   /** True if the element has words as direct children, outside any inner element. */
   hasBareText: boolean;
   isPager: boolean;
@@ -70,66 +70,70 @@ interface Profile extends Record<(typeof FEATURES)[number], Set<string>> {
 /** Returns the lookalikes around the matches of `each`, or of a value's `select`. */
 export function entryLookalikes(
   extraction: Extraction,
-  { entries, siblings, cousins, outsiders }: Surroundings,
-): Suspect[] {
+  { entries, siblings, cousins, listNeighbours: outsiders }: Surroundings,
+): Lookalike[] {
   if (siblings.length + cousins.length + outsiders.length === 0) return [];
-  const sample = entries.slice(0, SAMPLE);
+  const sample = entries.slice(0, SAMPLE_SIZE);
   const model = new EntryModel(extraction, sample);
   const isEntry = new Set(entries);
   const hasText = (element: Element): boolean => isEntry.has(element) || extraction.page.lineOf(element) !== '';
-  const companions = companionsOf(sample, hasText);
-  const strays = siblings.filter(
-    (each) => !NON_ENTRY_TAGS.has(each.name) && !companions.has(kindOf(each)) && hasText(each),
+  const companionKinds = companionKindsOf(sample, hasText);
+  const nonEntries = siblings.filter(
+    (each) => !NON_ENTRY_TAGS.has(each.name) && !companionKinds.has(tagAndClassesOf(each)) && hasText(each),
   );
-  const isPlainList = strays.length <= MAX_STRAYS;
+  const isPlainList = nonEntries.length <= MAX_NON_ENTRY_SIBLINGS;
 
-  const addresses = lazy(() => new Set(entries.flatMap((entry) => profileOf(extraction, entry).addresses)));
+  const hrefs = lazy(() => new Set(entries.flatMap((entry) => profileOf(extraction, entry).hrefs)));
 
   const signsNeededBy = (sibling: Element, profile: Profile): number => {
-    if (companions.has(kindOf(sibling)) || !model.hasSimilarLength(profile)) return SIGNS_NEEDED.distant;
+    if (companionKinds.has(tagAndClassesOf(sibling)) || !model.hasSimilarLength(profile)) return SIGNS_NEEDED.distant;
     if (model.isRemark(sibling, profile)) return SIGNS_NEEDED.sibling;
     const isSameTag = model.tagNames.has(sibling.name);
-    const neighbours = [elementBefore, elementAfter].filter((step) => isEntry.has(nearest(sibling, step, hasText)!));
+    const neighbours = [elementBefore, elementAfter].filter((step) =>
+      isEntry.has(findSibling(sibling, step, hasText)!),
+    );
     const isAdjacent = neighbours.length > 0;
     const isInList = LIST_ELEMENTS.has(parentOf(sibling)!.name);
-    if (isInList && isSameTag && model.isAsLong(profile)) return SIGNS_NEEDED.item;
+    if (isInList && isSameTag && model.isLongEnough(profile)) return SIGNS_NEEDED.item;
     const isItem = isInList || neighbours.length === 2 || (isPlainList && isAdjacent);
-    if (isItem && model.hasAsManyTexts(profile) && (isSameTag || profile.texts.length > 1)) return SIGNS_NEEDED.item;
+    if (isItem && model.hasSimilarTextCount(profile) && (isSameTag || profile.texts.length > 1))
+      return SIGNS_NEEDED.item;
     if (!isAdjacent && !isInList) return isSameTag ? SIGNS_NEEDED.sibling : SIGNS_NEEDED.distant;
     return isSameTag ? SIGNS_NEEDED.sameTag : SIGNS_NEEDED.sibling;
   };
-  const suspectsIn = (element: Element, isSibling: boolean, depth = 0): Suspect[] => {
+  const lookalikesIn = (element: Element, isSibling: boolean, depth = 0): Lookalike[] => {
     if (NON_ENTRY_TAGS.has(element.name) && !model.tagNames.has(element.name)) return [];
     const profile = profileOf(extraction, element);
     if (model.isPager(profile) || model.isHeader(element, profile)) return [];
     // An image, or a custom element that a script fills, has no text and can be judged only by its link.
     if (!profile.text && model.hasText) {
-      const isNew =
-        isSibling && model.hasTypicalLink(profile) && !profile.addresses.some((each) => addresses().has(each));
+      const isNew = isSibling && model.hasTypicalLink(profile) && !profile.hrefs.some((each) => hrefs().has(each));
       return isNew ? [{ element, signsNeeded: SIGNS_NEEDED.item }] : [];
     }
     const needed = isSibling ? signsNeededBy(element, profile) : SIGNS_NEEDED.distant;
-    if (!model.isLarge(profile))
+    if (!model.mayWrapSeveralEntries(profile))
       return depth === 0 || model.hasSimilarLength(profile)
-        ? [{ element, signsNeeded: needed - model.signsIn(element, profile) }]
+        ? [{ element, signsNeeded: needed - model.countSigns(element, profile) }]
         : [];
     // A large element may wrap several new entries.
     if (depth === MAX_DEPTH) return [];
-    const inner = childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1));
-    const isRich = depth === 0 && model.mayBeRichEntry(profile);
-    return isRich ? [{ element, signsNeeded: needed - model.signsIn(element, profile) }, ...inner] : inner;
+    const inner = childrenOf(element).flatMap((child) => lookalikesIn(child, false, depth + 1));
+    const mayBeHighlighted = depth === 0 && model.mayBeHighlightedEntry(profile);
+    return mayBeHighlighted ? [{ element, signsNeeded: needed - model.countSigns(element, profile) }, ...inner] : inner;
   };
   // An element with its own heading is another list if it contains the entries' usual markup, or is too big for one
   // entry.
   const isOtherList = (element: Element): boolean => {
-    const isHeaded =
-      isTitled(extraction, element) ||
-      [elementBefore, elementAfter].some((step) => HEADINGS.has(nearest(element, step, hasText)?.name ?? ''));
-    return isHeaded && (model.occursIn(element) || !model.mayBeRichEntry(profileOf(extraction, element)));
+    const hasHeading =
+      startsWithHeading(extraction, element) ||
+      [elementBefore, elementAfter].some((step) => HEADINGS.has(findSibling(element, step, hasText)?.name ?? ''));
+    return (
+      hasHeading && (model.hasEntryInside(element) || !model.mayBeHighlightedEntry(profileOf(extraction, element)))
+    );
   };
   return [
-    ...siblings.flatMap((sibling) => suspectsIn(sibling, true)),
-    ...[...cousins, ...outsiders.filter((each) => !isOtherList(each))].flatMap((each) => suspectsIn(each, false)),
+    ...siblings.flatMap((sibling) => lookalikesIn(sibling, true)),
+    ...[...cousins, ...outsiders.filter((each) => !isOtherList(each))].flatMap((each) => lookalikesIn(each, false)),
   ];
 }
 
@@ -138,39 +142,39 @@ export function headingLookalikes(
   extraction: Extraction,
   { siblings }: Surroundings,
   headings: readonly Element[],
-): Suspect[] {
+): Lookalike[] {
   const { page, order } = extraction;
-  const sample = siblings[0] ? headings.slice(0, SAMPLE) : [];
+  const sample = siblings[0] ? headings.slice(0, SAMPLE_SIZE) : [];
   const texts = sample.map((heading) => page.lineOf(heading));
   if (!texts.some(Boolean)) return [];
-  const outlines = typicalOf(texts.map((text) => new Set(/\d/.test(text) ? [outlineOf(text)] : [])));
-  const figures = typicalOf(texts.map(figuresIn));
+  const textShapes = typicalFeaturesOf(texts.map((text) => new Set(/\d/.test(text) ? [textShapeOf(text)] : [])));
+  const figures = typicalFeaturesOf(texts.map(figuresIn));
   const longest = Math.max(...texts.map(({ length }) => length));
   const isAfterFirst = (element: Element): boolean => order().indexOf(element) >= order().indexOf(headings[0]!);
   const isAlike = (element: Element | undefined): boolean => {
     const text = element && page.lineOf(element);
     if (!text || text.length > longest * LENGTH_FACTOR) return false;
-    if (outlines.includes(outlineOf(text))) return true;
-    if (!HEADINGS.has(element.name)) return outlines.some((outline) => outlineOf(text).startsWith(`${outline} a`));
+    if (textShapes.includes(textShapeOf(text))) return true;
+    if (!HEADINGS.has(element.name)) return textShapes.some((shape) => textShapeOf(text).startsWith(`${shape} a`));
     const isSameTag = sample.some(({ name }) => name === element.name);
     // Inside a section, a heading of another level is a subheading.
     const isFirst = !isAfterFirst(element);
-    if (figures.length > 0) return (isSameTag || isFirst) && shareOf(figures, figuresIn(text)) > SIGN_SHARE;
-    return isSameTag ? outlines.length === 0 || /\d/.test(text) : isFirst && element.name > sample[0]!.name;
+    if (figures.length > 0) return (isSameTag || isFirst) && shareOf(figures, figuresIn(text)) > MIN_FEATURE_SHARE;
+    return isSameTag ? textShapes.length === 0 || /\d/.test(text) : isFirst && element.name > sample[0]!.name;
   };
   const isTableOfContents = (wrapper: Element): boolean => {
-    const links = profileOf(extraction, wrapper).addresses;
+    const links = profileOf(extraction, wrapper).hrefs;
     const targets = sample.flatMap((heading) => order().subtreeOf(heading)).map((each) => each.attribute('id'));
     return new Set(targets.filter((id) => id && links.includes(`#${id}`))).size * 2 > Math.max(sample.length, 2);
   };
   const headingIn = (wrapper: Element): Element | undefined => {
-    if (!isTitled(extraction, wrapper) || isTableOfContents(wrapper)) return undefined;
+    if (!startsWithHeading(extraction, wrapper) || isTableOfContents(wrapper)) return undefined;
     const heading = order()
       .subtreeOf(wrapper)
       .find(({ name }) => HEADINGS.has(name));
     // A heading deep inside a box in a section belongs to that box, if only its tag resembles the sections' headings.
     const isInBox = heading && ancestorsOf(heading).indexOf(wrapper) > MAX_DEPTH && isAfterFirst(heading);
-    return isInBox && outlines.length + figures.length === 0 ? undefined : heading;
+    return isInBox && textShapes.length + figures.length === 0 ? undefined : heading;
   };
   return siblings
     .filter((sibling) => isAlike(sibling) || isAlike(headingIn(sibling)))
@@ -182,7 +186,7 @@ export function tableLookalikes(
   extraction: Extraction,
   { entries, siblings }: Surroundings,
   tables: readonly Element[],
-): Suspect[] {
+): Lookalike[] {
   const { page, order } = extraction;
   const isSibling = new Set(siblings);
   const hasText = (element: Element): boolean => !isSibling.has(element) || page.lineOf(element) !== '';
@@ -191,10 +195,10 @@ export function tableLookalikes(
     return model?.rows[0] && model.columns.map(({ header }) => header).join('\n');
   };
   const others = entries
-    .flatMap((entry) => [elementBefore, elementAfter].flatMap((step) => nearest(entry, step, hasText) ?? []))
-    .filter((neighbour) => isSibling.has(neighbour) && !isTitled(extraction, neighbour))
+    .flatMap((entry) => [elementBefore, elementAfter].flatMap((step) => findSibling(entry, step, hasText) ?? []))
+    .filter((neighbour) => isSibling.has(neighbour) && !startsWithHeading(extraction, neighbour))
     .flatMap((neighbour) => order().subtreeOf(neighbour).find(isTable) ?? []);
-  const known = new Set(others[0] ? tables.slice(0, SAMPLE).flatMap((table) => headersOf(table) ?? []) : []);
+  const known = new Set(others[0] ? tables.slice(0, SAMPLE_SIZE).flatMap((table) => headersOf(table) ?? []) : []);
   return [...new Set(others)].flatMap((element) => (known.has(headersOf(element)!) ? { element, signsNeeded: 0 } : []));
 }
 
@@ -215,33 +219,33 @@ class EntryModel {
   ) {
     this.profiles = sample.map((entry) => profileOf(extraction, entry));
     const typical = (feature: (typeof FEATURES)[number]): string[] =>
-      typicalOf(this.profiles.map((profile) => profile[feature]));
+      typicalFeaturesOf(this.profiles.map((profile) => profile[feature]));
     this.typical = {
       tags: typical('tags'),
       classes: typical('classes'),
       figures: typical('figures'),
       words: typical('words'),
-      links: typical('links').filter(isDistinctiveShape),
+      links: typical('links').filter(isDistinctiveLinkShape),
     };
     this.tagNames = new Set(sample.map(({ name }) => name));
-    this.kinds = new Set(sample.map(kindOf));
-    this.classStems = typicalOf(sample.map(classWordsOf));
+    this.kinds = new Set(sample.map(tagAndClassesOf));
+    this.classStems = typicalFeaturesOf(sample.map(classWordsOf));
     this.shortest = Math.min(...this.profiles.map(({ text }) => text.length));
     this.longest = Math.max(...this.profiles.map(({ text }) => text.length));
     this.hasText = this.shortest > 0;
   }
 
   /** Counts the ways in which the element resembles the entries. */
-  signsIn(element: Element, profile: Profile): number {
-    const hasMostOf = (typical: string[], own: Set<string>): boolean => shareOf(typical, own) > SIGN_SHARE;
+  countSigns(element: Element, profile: Profile): number {
+    const hasMostOf = (typical: string[], own: Set<string>): boolean => shareOf(typical, own) > MIN_FEATURE_SHARE;
     const signs = FEATURES.filter((feature) => hasMostOf(this.typical[feature], profile[feature]));
     // Any large element has the common tags, and a subheading's class often contains the list's name, so neither is
     // enough.
     const hasOtherTags =
       [...profile.tags].filter((tag) => this.profiles.some(({ tags }) => tags.has(tag))).length * 2 < profile.tags.size;
-    const hasStem = this.hasAsManyTexts(profile) && hasMostOf(this.classStems, classWordsOf(element));
+    const hasStem = this.hasSimilarTextCount(profile) && hasMostOf(this.classStems, classWordsOf(element));
     const areTagsDistinctive =
-      !hasOtherTags && (this.typical.tags.some((tag) => !COMMON_TAGS.has(tag)) || this.hasAsManyTexts(profile));
+      !hasOtherTags && (this.typical.tags.some((tag) => !COMMON_TAGS.has(tag)) || this.hasSimilarTextCount(profile));
     return signs.filter((feature) => feature !== 'tags' || areTagsDistinctive).length + Number(hasStem);
   }
 
@@ -263,41 +267,43 @@ class EntryModel {
       !this.tagNames.has(element.name) &&
       !LIST_ELEMENTS.has(parentOf(element)!.name) &&
       !this.profiles.some(({ hasBareText }) => hasBareText);
-    return (isLoneLink || isSentence) && !this.hasTypicalLink(profile) && this.signsIn(element, profile) === 0;
+    return (isLoneLink || isSentence) && !this.hasTypicalLink(profile) && this.countSigns(element, profile) === 0;
   }
 
   hasSimilarLength({ text }: Profile): boolean {
     return text.length * LENGTH_FACTOR >= this.shortest && text.length <= this.longest * LENGTH_FACTOR;
   }
 
-  isAsLong({ text }: Profile): boolean {
+  isLongEnough({ text }: Profile): boolean {
     return text.length >= this.shortest;
   }
 
-  isLarge({ texts }: Profile): boolean {
+  mayWrapSeveralEntries({ texts }: Profile): boolean {
     return this.profiles.every(
       (profile) => texts.length >= 2 * profile.texts.length && texts.length > profile.texts.length + 1,
     );
   }
 
   /** A highlighted entry has more text than the other entries, but less than a whole section of the page. */
-  mayBeRichEntry({ texts }: Profile): boolean {
+  mayBeHighlightedEntry({ texts }: Profile): boolean {
     return this.profiles.some((profile) => texts.length <= profile.texts.length * 2 + MAX_EXTRA_TEXTS);
   }
 
-  hasAsManyTexts({ texts }: Profile): boolean {
+  hasSimilarTextCount({ texts }: Profile): boolean {
     return this.profiles.some(
       (profile) => texts.length * 2 > profile.texts.length && texts.length <= profile.texts.length * 2 + 1,
     );
   }
 
-  occursIn(element: Element): boolean {
+  hasEntryInside(element: Element): boolean {
     return this.extraction
       .order()
       .subtreeOf(element)
       .some(
         (inner) =>
-          inner !== element && this.kinds.has(kindOf(inner)) && this.hasAsManyTexts(profileOf(this.extraction, inner)),
+          inner !== element &&
+          this.kinds.has(tagAndClassesOf(inner)) &&
+          this.hasSimilarTextCount(profileOf(this.extraction, inner)),
       );
   }
 
@@ -323,23 +329,25 @@ class EntryModel {
 }
 
 /** Returns the kinds of element that are next to most entries, as a `dd` is next to its `dt`. */
-function companionsOf(sample: readonly Element[], hasText: (element: Element) => boolean): Set<string> {
+function companionKindsOf(sample: readonly Element[], hasText: (element: Element) => boolean): Set<string> {
   if (sample.length < 2) return new Set();
   const sides = [elementBefore, elementAfter].map((step) =>
-    typicalOf(sample.map((entry) => new Set([nearest(entry, step, hasText) ?? []].flat().map(kindOf)))),
+    typicalFeaturesOf(
+      sample.map((entry) => new Set([findSibling(entry, step, hasText) ?? []].flat().map(tagAndClassesOf))),
+    ),
   );
-  const own = new Set(sample.map(kindOf));
+  const own = new Set(sample.map(tagAndClassesOf));
   return new Set(sides.flat().filter((kind) => !own.has(kind)));
 }
 
-export function kindOf(element: Element): string {
+export function tagAndClassesOf(element: Element): string {
   return `${element.name} ${element.attribute('class') ?? ''}`;
 }
 
 /**
  * Returns an element's tag and first class, without digits. Further classes and numbers often differ between entries.
  */
-export function markupOf(element: Element): string {
+export function tagAndFirstClassOf(element: Element): string {
   const [name] = element.attribute('class')?.match(/\S+/) ?? [];
   return name ? `${element.name}.${name.replace(/\d+/g, '')}` : element.name;
 }
@@ -368,26 +376,26 @@ function profileOf({ order, page }: Extraction, element: Element): Profile {
     const isEntered: boolean = node.kind === 'element' && page.rules.skipRule(node) === undefined;
     node = (isEntered && (node as Element).first) || nodeAfter(node, element);
   }
-  const addresses = all.flatMap((each) => addressOf(each) ?? []);
+  const hrefs = all.flatMap((each) => hrefOf(each) ?? []);
   return {
     text,
     texts,
-    addresses,
+    hrefs,
     hasBareText,
-    isPager: isPagerOf(all, texts),
+    isPager: looksLikePager(all, texts),
     tags: new Set(inner.map(({ name }) => (HEADINGS.has(name) ? 'h' : name))),
     classes: new Set(inner.flatMap((each) => each.attribute('class')?.match(/\S+/g) ?? [])),
     figures: figuresIn(text),
     words: new Set(text.toLowerCase().match(/\p{L}{3,}/gu)),
-    links: new Set(addresses.map(linkShapeOf)),
+    links: new Set(hrefs.map(linkShapeOf)),
   };
 }
 
-export function isPagerOf(elements: readonly Element[], texts: readonly string[]): boolean {
+export function looksLikePager(elements: readonly Element[], texts: readonly string[]): boolean {
   const links = elements.filter(({ name }) => name === 'a' || name === 'button');
-  if (!links[0] || texts.some(({ length }) => length > MAX_PAGER_TEXT)) return false;
-  const turnsPage = (link: Element): boolean =>
-    /\b(?:next|prev)\b/i.test(link.attribute('rel') ?? '') || PAGE_ADDRESS.test(link.attribute('href') ?? '');
+  if (!links[0] || texts.some(({ length }) => length > MAX_PAGER_TEXT_LENGTH)) return false;
+  const isPaginationLink = (link: Element): boolean =>
+    /\b(?:next|prev)\b/i.test(link.attribute('rel') ?? '') || PAGINATION_URL.test(link.attribute('href') ?? '');
   const hasNumberAt = (index: number, distance: number, step: number): boolean =>
     texts[index + distance] === String(Number(texts[index]) + step);
   // With separators between the numbers, three are required, because `1 : 2` may be a score.
@@ -398,16 +406,18 @@ export function isPagerOf(elements: readonly Element[], texts: readonly string[]
   const countsUp =
     elements.filter(({ name }) => name === 'td').length < 2 &&
     texts.some((text, index) => /^\d+$/.test(text) && startsCount(index));
-  return countsUp || links.every(turnsPage) || (texts.length > 0 && texts.every((text) => PAGER_TEXT.test(text)));
+  return (
+    countsUp || links.every(isPaginationLink) || (texts.length > 0 && texts.every((text) => PAGER_TEXT.test(text)))
+  );
 }
 
 /** Returns the `href` of a link, or of a custom element that acts as a link. */
-export function addressOf(element: Element): string | undefined {
+export function hrefOf(element: Element): string | undefined {
   return ((element.name === 'a' || element.name.includes('-')) && element.attribute('href')) || undefined;
 }
 
 /** False for the shape `/*`, which all links to a site's top level share. */
-export function isDistinctiveShape(shape: string): boolean {
+export function isDistinctiveLinkShape(shape: string): boolean {
   return !/^(?:https?:\/[^/]*)?\/\*$/.test(shape);
 }
 
@@ -423,12 +433,12 @@ function figuresIn(text: string): Set<string> {
 }
 
 /** Replaces each number with `0` and each word with `a`. */
-function outlineOf(text: string): string {
+function textShapeOf(text: string): string {
   return text.replace(/\d+/g, '0').replace(/\p{L}+/gu, 'a');
 }
 
 /** Returns the features that occur in most of the sets. */
-export function typicalOf(sets: Set<string>[]): string[] {
+export function typicalFeaturesOf(sets: Set<string>[]): string[] {
   const all = [...new Set(sets.flatMap((set) => [...set]))];
   return all.filter((feature) => sets.filter((set) => set.has(feature)).length >= sets.length * TYPICAL_SHARE);
 }

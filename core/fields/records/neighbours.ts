@@ -1,5 +1,5 @@
 // Finds the elements around a list's matches that could be entries which the selector missed.
-import { HEADINGS, names } from '../../parse/element-names';
+import { HEADINGS, nameSet } from '../../parse/element-names';
 import { childrenOf, type Element, parentOf } from '../../parse/tree';
 import type { Range } from '../../range';
 import { elementAfter, elementBefore } from '../../select/adapter';
@@ -8,7 +8,7 @@ import type { Extraction } from '../extraction';
 import type { Scope } from '../scope';
 
 /** What a list's selector matches in one area. */
-export interface Search {
+export interface RecordSearch {
   area: Scope;
   matches: readonly Element[];
   /** The match of `until` that ends the list. */
@@ -23,67 +23,72 @@ export interface Surroundings {
   /** The siblings of the entries' parents, if the entries have several parents. */
   cousins: Element[];
   /** The elements directly before and after the whole list, ignoring headings. */
-  outsiders: Element[];
+  listNeighbours: Element[];
 }
 
 /** The children of these elements are list items. */
-export const LIST_ELEMENTS = names('ul ol tbody');
-const PAGE_PARTS = names('header nav aside footer form');
+export const LIST_ELEMENTS = nameSet('ul ol tbody');
+const LANDMARKS = nameSet('header nav aside footer form');
 /** An `li` or `tr` that is more levels above the match than this belongs to the page's layout. */
 const MAX_ITEM_DEPTH = 3;
 
 export function surroundingsOf({ order, page }: Extraction, area: Scope, matches: readonly Element[]): Surroundings {
-  if (matches.length === 0) return { entries: [], siblings: [], cousins: [], outsiders: [] };
-  const outward = (element: Element): Element | undefined =>
+  if (matches.length === 0) return { entries: [], siblings: [], cousins: [], listNeighbours: [] };
+  const parentInArea = (element: Element): Element | undefined =>
     element === area.container ? undefined : parentOf(element);
-  const holders = new Set<Element>();
+  const matchesAndAncestors = new Set<Element>();
   for (const match of matches)
-    for (let holder: Element | undefined = match; holder && !holders.has(holder); holder = outward(holder))
-      holders.add(holder);
+    for (
+      let holder: Element | undefined = match;
+      holder && !matchesAndAncestors.has(holder);
+      holder = parentInArea(holder)
+    )
+      matchesAndAncestors.add(holder);
   // A section shares its container with the other sections, so only the section's own part of the container is
   // searched.
   const isShared = (parent: Element): boolean =>
     area.nodes !== undefined && !area.roots!.some((root) => order().contains(root, parent));
   const childrenIn = (parent: Element): Element[] =>
     isShared(parent) ? area.roots!.filter((root) => root.parent === parent) : childrenOf(parent);
-  const isFree = (element: Element): boolean => !holders.has(element) && page.rules.skipRule(element) === undefined;
+  const isUnmatched = (element: Element): boolean =>
+    !matchesAndAncestors.has(element) && page.rules.skipRule(element) === undefined;
 
   const entries = entriesOf(order(), area, matches);
-  const parents = new Set(entries.map(outward).filter((parent) => parent !== undefined));
-  const siblings = [...parents].flatMap((parent) => childrenIn(parent).filter(isFree));
+  const parents = new Set(entries.map(parentInArea).filter((parent) => parent !== undefined));
+  const siblings = [...parents].flatMap((parent) => childrenIn(parent).filter(isUnmatched));
   let list = [...parents][0];
-  while (list && !order().contains(list, entries.at(-1))) list = outward(list);
-  if (!list) return { entries, siblings, cousins: [], outsiders: [] };
+  while (list && !order().contains(list, entries.at(-1))) list = parentInArea(list);
+  if (!list) return { entries, siblings, cousins: [], listNeighbours: [] };
 
   const isGroup = (parent: Element): boolean => parent !== list && order().contains(list, parent);
   // Groups of entries, such as days, are siblings or lie in sibling wrappers. Other matches are scattered over the page.
   const groups = [...parents].filter(isGroup);
   const areGrouped =
     groups.length > 1 && groups.every((group) => [parentOf(group), parentOf(parentOf(group)!)].includes(list));
-  const cousins = areGrouped && !parents.has(list) ? childrenIn(list).filter(isFree) : [];
-  if (parents.size > 1 && !areGrouped) return { entries, siblings, cousins, outsiders: [] };
+  const cousins = areGrouped && !parents.has(list) ? childrenIn(list).filter(isUnmatched) : [];
+  if (parents.size > 1 && !areGrouped) return { entries, siblings, cousins, listNeighbours: [] };
   const hasText = (element: Element): boolean =>
-    isFree(element) && !HEADINGS.has(element.name) && page.lineOf(element) !== '';
-  const outsiders = [elementBefore, elementAfter].flatMap((step) => {
+    isUnmatched(element) && !HEADINGS.has(element.name) && page.lineOf(element) !== '';
+  const listNeighbours = [elementBefore, elementAfter].flatMap((step) => {
     // Climb through the list's wrappers until one has a neighbour on this side.
     for (
       let inner = list;
-      inner.name !== 'main' && outward(inner) && !isShared(outward(inner)!);
-      inner = outward(inner)!
+      inner.name !== 'main' && parentInArea(inner) && !isShared(parentInArea(inner)!);
+      inner = parentInArea(inner)!
     ) {
-      const neighbour = nearest(inner, step, hasText);
+      const neighbour = findSibling(inner, step, hasText);
       if (neighbour) return neighbour;
     }
     return [];
   });
-  return { entries, siblings, cousins, outsiders };
+  return { entries, siblings, cousins, listNeighbours };
 }
 
 /**
  * Returns the elements directly before and after an empty list's notice ("No vacancies"), where a first entry would be.
  * There is none on a side where a heading comes first, or where the area ends.
  */
-export function besideNotice({ order, page }: Extraction, area: Scope, notice: Range): Element[] {
+export function elementsBesideNotice({ order, page }: Extraction, area: Scope, notice: Range): Element[] {
   const holder = page.document.elements.findLast(({ start, end }) => start <= notice.start && notice.end <= end);
   const hasText = (element: Element): boolean =>
     page.rules.skipRule(element) === undefined && page.lineOf(element) !== '';
@@ -92,8 +97,8 @@ export function besideNotice({ order, page }: Extraction, area: Scope, notice: R
   if (!holder || !area.container) return [];
   return [elementBefore, elementAfter].flatMap((step) => {
     for (let inner = holder; isInside(inner); inner = parentOf(inner)!) {
-      const neighbour = nearest(inner, step, hasText);
-      if (neighbour) return HEADINGS.has(neighbour.name) || PAGE_PARTS.has(neighbour.name) ? [] : neighbour;
+      const neighbour = findSibling(inner, step, hasText);
+      if (neighbour) return HEADINGS.has(neighbour.name) || LANDMARKS.has(neighbour.name) ? [] : neighbour;
       // The notice shares this parent with other text, such as a heading, so the parent is the list's own section.
       if (childrenOf(parentOf(inner)!).some((other) => other !== inner && hasText(other))) break;
     }
@@ -102,7 +107,7 @@ export function besideNotice({ order, page }: Extraction, area: Scope, notice: R
 }
 
 /** Returns the first element in one direction that passes the test. */
-export function nearest(
+export function findSibling(
   from: Element,
   step: (element: Element) => Element | undefined,
   test: (element: Element) => boolean,
@@ -113,7 +118,7 @@ export function nearest(
 }
 
 /** Whether a heading, or a table's caption, comes before all other text in the element. */
-export function isTitled({ page }: Extraction, element: Element): boolean {
+export function startsWithHeading({ page }: Extraction, element: Element): boolean {
   let first: Element | undefined = element;
   while (first && !HEADINGS.has(first.name) && first.name !== 'caption')
     first = childrenOf(first).find((child) => page.rules.skipRule(child) === undefined && child.first);

@@ -9,7 +9,7 @@ import type { Scope } from '../scope';
 import { innerTraces, type RecordTrace, type Trace } from '../trace';
 
 /** `all` are the records before `where`, `kept` are the records after it, and `traces` are the traces of `kept`. */
-export function nestedRecord(
+export function nestedRecordDoubt(
   { order }: Extraction,
   selector: Rule,
   all: readonly Scope[],

@@ -2,10 +2,10 @@
 import { type ElementRecords, type ListPlan, readsJson } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
 import { type Extraction } from '../extraction';
-import { type Lookup, mapGroups, merged } from '../lookup';
-import { areKept, elementScope, type Scope, selectContent, selectIn } from '../scope';
+import { type Lookup, mapGroups, mergeLookups } from '../lookup';
+import { passesExcept, elementScope, type Scope, selectContent, selectIn } from '../scope';
 import { findJson } from '../json-source';
-import { type Search, wrappersOf } from './neighbours';
+import { type RecordSearch, wrappersOf } from './neighbours';
 import { rowsOf } from './rows';
 import { leadIn, sectionsIn } from './sections';
 
@@ -24,7 +24,7 @@ export function findRecords(
   extraction: Extraction,
   list: ListPlan,
   areas: readonly Scope[],
-): (Lookup<Scope> & { search?: Search })[] {
+): (Lookup<Scope> & { search?: RecordSearch })[] {
   const { source } = list;
   if (readsJson(source)) {
     return findJson(extraction, list, source, areas, (json, graph) => {
@@ -40,7 +40,7 @@ export function findRecords(
   const candidates = lookups.map(({ found }, index) =>
     source.kind === 'sections' && source.except[0] ? withWrappers(extraction, areas[index]!, found) : found,
   );
-  const kept = mapGroups(candidates, (all) => areKept(extraction, source.except, all));
+  const kept = mapGroups(candidates, (all) => passesExcept(extraction, source.except, all));
   return lookups.map(({ found, failure }, index) => ({
     found: found.filter((_, position) => kept[index]![position]),
     failure,
@@ -61,7 +61,7 @@ function recordsAt(
       return matches.map((elements) => ({ found: elements.map((element) => elementScope(element)) }));
     case 'table':
       return matches.map((tables) =>
-        merged(tables.map((table) => rowsOf(extraction, table, source.selector, source.headerRows))),
+        mergeLookups(tables.map((table) => rowsOf(extraction, table, source.selector, source.headerRows))),
       );
     case 'sections': {
       const { until } = source;

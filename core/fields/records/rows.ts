@@ -30,7 +30,7 @@ export function rowDoubts(list: ListPlan, records: readonly Scope[]): FieldProbl
   const readsColumns = allFields(list.fields).some(({ columns }) => columns.length > 0);
   const spanning = rows.find(spansAllColumns);
   const uneven = readsColumns ? rows.find((row) => !spansAllColumns(row) && isUneven(row)) : undefined;
-  return [...(spanning ? [spanningRow(spanning, rows)] : []), ...(uneven ? [unevenRow(uneven, rows)] : [])];
+  return [...(spanning ? [spanningRowDoubt(spanning, rows)] : []), ...(uneven ? [unevenRowDoubt(uneven, rows)] : [])];
 }
 
 /** A row of one cell across all columns is nearly always a subheading or a note, and would fill every field. */
@@ -55,18 +55,18 @@ function cellCountOf({ element }: Row): number {
   return childrenOf(element).length;
 }
 
-function spanningRow(row: Row, rows: readonly Row[]): FieldProblem {
+function spanningRowDoubt(row: Row, rows: readonly Row[]): FieldProblem {
   // Beside a cell that spans down from above, a real record may have only one cell of its own.
-  const isOnlyKind = rows.every((other) => cellCountOf(other) > 1 || spansAllColumns(other));
+  const isExceptSafe = rows.every((other) => cellCountOf(other) > 1 || spansAllColumns(other));
   const { start, end } = row.slots[0]!;
-  const except = isOnlyKind ? ':scope > :only-child' : `:scope > [colspan="${end - start}"]`;
+  const except = isExceptSafe ? ':scope > :only-child' : `:scope > [colspan="${end - start}"]`;
   return fieldProblem('spanning-row', { except }, elementScope(row.element).range);
 }
 
-function unevenRow(row: Row, rows: readonly Row[]): FieldProblem {
+function unevenRowDoubt(row: Row, rows: readonly Row[]): FieldProblem {
   const [width, expected] = widthsOf(row);
   const cells = cellCountOf(row);
-  const isOnlyKind = rows.every((other) => cellCountOf(other) !== cells || isUneven(other)) && !rows.every(isUneven);
-  const except = isOnlyKind ? `:scope > :nth-child(${cells}):last-child` : undefined;
+  const isExceptSafe = rows.every((other) => cellCountOf(other) !== cells || isUneven(other)) && !rows.every(isUneven);
+  const except = isExceptSafe ? `:scope > :nth-child(${cells}):last-child` : undefined;
   return fieldProblem('uneven-row', { width, expected, except }, elementScope(row.element).anchor);
 }

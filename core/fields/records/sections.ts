@@ -1,6 +1,6 @@
 // Creates the records of `sections`: each runs from one match to the next, regardless of the wrappers in between.
 import type { ListPlan, Rule } from '../../contract/plan';
-import { BLOCKS, names } from '../../parse/element-names';
+import { BLOCK_ELEMENTS, nameSet } from '../../parse/element-names';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
 import { elementAfter } from '../../select/adapter';
 import { renderNodes } from '../../text/render';
@@ -10,11 +10,11 @@ import { fieldProblem } from '../lookup';
 import { elementScope, pathIn, nodesScope, type Scope } from '../scope';
 
 /** Each of these elements is a self-contained part of a page, so a section inside the element ends with the element. */
-const PARTS = names('html body main article section aside nav footer li td th dd details');
+const SELF_CONTAINED_TAGS = nameSet('html body main article section aside nav footer li td th dd details');
 /** These elements wrap a heading together with its date or byline. */
-const HEADING_WRAPPERS = names('header hgroup summary');
+const HEADING_WRAPPERS = nameSet('header hgroup summary');
 /** After a heading's wrapper, these elements are the section's text and not a new part of the page. */
-const PROSE = names('p ul ol dl table pre blockquote');
+const PROSE_TAGS = nameSet('p ul ol dl table pre blockquote');
 
 /** `isAtEdge` gives up after this many line breaks and blank nodes, which keeps the time linear. */
 const MAX_BLANKS = 20;
@@ -30,23 +30,24 @@ export function sectionsIn(
   const order = extraction.order();
   const { headings, until } = cutAtUntil(
     order,
-    matches.filter((match) => !breaksLink(match, area)),
+    matches.filter((match) => !isBreakInsideLink(match, area)),
     ends?.matches ?? [],
   );
   if (!headings[0]) return [];
   const last = headings.at(-1)!;
-  let common = parentOf(headings[0]!) ?? last;
-  while (!order.contains(common, last)) common = parentOf(common)!;
-  while (common !== area.container && isMereWrapper(extraction, area, common, headings)) common = parentOf(common)!;
+  let commonAncestor = parentOf(headings[0]!) ?? last;
+  while (!order.contains(commonAncestor, last)) commonAncestor = parentOf(commonAncestor)!;
+  while (commonAncestor !== area.container && sectionsExtendBeyond(extraction, area, commonAncestor, headings))
+    commonAncestor = parentOf(commonAncestor)!;
   if (ends && !until) {
-    const data = { selector: ends.selector.value, container: common.name };
+    const data = { selector: ends.selector.value, container: commonAncestor.name };
     extraction.report(
       list,
       pathIn(area, list.name),
       fieldProblem('missing-until', data, rangeOf(last), ends.selector.rule),
     );
   }
-  const container = until || !order.contains(area.container!, common) ? area.container! : common;
+  const container = until || !order.contains(area.container!, commonAncestor) ? area.container! : commonAncestor;
   return headings.map((heading, index) => {
     const stop = headings[index + 1] ?? until ?? area.stop;
     const nodes = nodesFrom(order, startOf(heading, container), container, stop);
@@ -107,13 +108,19 @@ function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: E
 }
 
 /** True if the sections continue after the element that contains all their headings. */
-function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, headings: readonly Element[]): boolean {
+function sectionsExtendBeyond(
+  { page }: Extraction,
+  area: Scope,
+  wrapper: Element,
+  headings: readonly Element[],
+): boolean {
   const last = headings.at(-1)!;
   if (last.name === 'br')
     return (
-      !BLOCKS.has(wrapper.name) && (isAtEdge(last, wrapper, 'next') || isAtEdge(headings[0]!, wrapper, 'previous'))
+      !BLOCK_ELEMENTS.has(wrapper.name) &&
+      (isAtEdge(last, wrapper, 'next') || isAtEdge(headings[0]!, wrapper, 'previous'))
     );
-  if (headings.length > 1 || PARTS.has(wrapper.name) || !parentOf(wrapper)) return false;
+  if (headings.length > 1 || SELF_CONTAINED_TAGS.has(wrapper.name) || !parentOf(wrapper)) return false;
   if (HEADING_WRAPPERS.has(wrapper.name)) return true;
   const [text, heading] = [wrapper, last].map((element) => renderNodes([element], page.rules).text) as [string, string];
   if (!text.startsWith(heading)) return false;
@@ -122,14 +129,16 @@ function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, head
   // A single extra line may be the heading's date or an edit link, or it may be the section's entire text.
   const isBounded = area.roots !== undefined && area.container === parentOf(wrapper);
   const next = elementAfter(wrapper);
-  return !rest.includes('\n') && !!next && (PROSE.has(next.name) || (isBounded && !PARTS.has(next.name)));
+  return (
+    !rest.includes('\n') && !!next && (PROSE_TAGS.has(next.name) || (isBounded && !SELF_CONTAINED_TAGS.has(next.name)))
+  );
 }
 
 /** True for a `<br>` in the middle of a link. A link that runs over two lines belongs to one record. */
-function breaksLink(match: Element, { container }: Scope): boolean {
+function isBreakInsideLink(match: Element, { container }: Scope): boolean {
   if (match.name !== 'br') return false;
   let link = parentOf(match);
-  while (link && link !== container && link.name !== 'a' && !BLOCKS.has(link.name)) link = parentOf(link);
+  while (link && link !== container && link.name !== 'a' && !BLOCK_ELEMENTS.has(link.name)) link = parentOf(link);
   if (link?.name !== 'a' || link === container || link.attribute('href') === undefined) return false;
   return !isAtEdge(match, link, 'previous') && !isAtEdge(match, link, 'next');
 }
@@ -139,7 +148,7 @@ function startOf(match: Element, container: Element): Element {
   let start = match;
   while (match.name === 'br') {
     const parent = parentOf(start)!;
-    if (parent === container || BLOCKS.has(parent.name) || !isAtEdge(start, parent, 'previous')) break;
+    if (parent === container || BLOCK_ELEMENTS.has(parent.name) || !isAtEdge(start, parent, 'previous')) break;
     start = parent;
   }
   return start;

@@ -1,6 +1,6 @@
 // Reports entries that a selector misses by accident: they look like the selector's matches, and nothing in the
 // contract excludes them.
-import { computeOf, siblingsReadBy } from '../../contract/field-expressions';
+import { computeOf, siblingNamesReadBy } from '../../contract/field-expressions';
 import {
   attributesReadBy,
   type FieldPlan,
@@ -17,58 +17,71 @@ import type { Range } from '../../range';
 import { selectByTokens } from '../../select/select';
 import type { Extraction } from '../extraction';
 import { fieldProblem } from '../lookup';
-import { areKept, elementScope, pathIn, type ReadField, type Scope, selectIn } from '../scope';
+import { passesExcept, elementScope, pathIn, type ReadField, type Scope, selectIn } from '../scope';
 import { type Filter, splitFilters } from './filters';
-import { entryLookalikes, headingLookalikes, kindOf, markupOf, type Suspect, tableLookalikes } from './lookalikes';
-import { besideNotice, isTitled, type Search, surroundingsOf } from './neighbours';
+import {
+  entryLookalikes,
+  headingLookalikes,
+  tagAndClassesOf,
+  tagAndFirstClassOf,
+  type Lookalike,
+  tableLookalikes,
+} from './lookalikes';
+import { elementsBesideNotice, startsWithHeading, type RecordSearch, surroundingsOf } from './neighbours';
 import { rowsOf } from './rows';
 
 /** Each field that can be read in an element is a sign that the element is an entry, up to this many fields. */
 const MAX_FIELD_SIGNS = 2;
 /** How many entries are sampled to determine what a filter applies to. */
-const SAMPLE = 20;
+const SAMPLE_SIZE = 20;
 /**
  * Limits both the number of elements searched beside an empty list's notice, and the number of elements in one entry.
  */
-const MAX_SEARCHED = 300;
+const MAX_SEARCHED_ELEMENTS = 300;
 
 /** A search, with the entries of its matches and the nearby elements that look like entries. */
-interface Examined extends Search {
+interface SearchWithLookalikes extends RecordSearch {
   entries: Element[];
-  suspects: Suspect[];
+  lookalikes: Lookalike[];
 }
 
 /** `areAccountedFor` returns, for each element, whether `where` drops the element or another list reads it. */
 export function reportUnmatchedRecords(
   extraction: Extraction,
   list: ListPlan,
-  searches: readonly Search[],
+  searches: readonly RecordSearch[],
   read: ReadField,
   areAccountedFor: (records: readonly Scope[]) => boolean[],
 ): void {
   const { source } = list;
   if (!('selector' in source)) return;
-  const examined = searches.map((search): Examined => {
+  const searchResults = searches.map((search): SearchWithLookalikes => {
     const { area, matches, end } = search;
-    const around = surroundingsOf(extraction, area, matches);
+    const surroundings = surroundingsOf(extraction, area, matches);
     const find = { each: entryLookalikes, sections: headingLookalikes, table: tableLookalikes }[source.kind];
-    const isBeforeEnd = ({ element }: Suspect): boolean =>
+    const isBeforeEnd = ({ element }: Lookalike): boolean =>
       !end || extraction.order().indexOf(element) < extraction.order().indexOf(end);
-    return { ...search, entries: around.entries, suspects: find(extraction, around, matches).filter(isBeforeEnd) };
+    return {
+      ...search,
+      entries: surroundings.entries,
+      lookalikes: find(extraction, surroundings, matches).filter(isBeforeEnd),
+    };
   });
-  const open = withoutFilteredOut(extraction, source.selector, examined).filter(
+  const candidates = withoutFilteredOut(extraction, source.selector, searchResults).filter(
     ({ signsNeeded }) => signsNeeded <= MAX_FIELD_SIGNS,
   );
-  if (open.length === 0) return;
-  const signs = fieldSigns(
+  if (candidates.length === 0) return;
+  const signs = countFieldSigns(
     extraction,
     list.fields,
-    open.map(({ scope }) => scope),
+    candidates.map(({ scope }) => scope),
     read,
   );
-  const alike = open.filter(({ signsNeeded }, index) => signsNeeded <= signs[index]!).map(({ scope }) => scope);
-  const missed = withoutExcluded(extraction, source, alike, areAccountedFor);
-  report(extraction, list, { key: source.kind }, source.selector, missed);
+  const likelyEntries = candidates
+    .filter(({ signsNeeded }, index) => signsNeeded <= signs[index]!)
+    .map(({ scope }) => scope);
+  const missed = withoutExcluded(extraction, source, likelyEntries, areAccountedFor);
+  reportMissed(extraction, list, { key: source.kind }, source.selector, missed);
 }
 
 /**
@@ -92,43 +105,45 @@ export function reportEntriesBesideNotice(
   const recordsOf = (element: Element): Scope[] =>
     source.kind === 'each'
       ? [elementScope(element)]
-      : rowsOf(extraction, element, source.selector, source.headerRows).found.slice(0, SAMPLE);
+      : rowsOf(extraction, element, source.selector, source.headerRows).found.slice(0, SAMPLE_SIZE);
   const fork = extraction.fork();
   const readableIn = (element: Element): Scope[] => {
-    const records = order.sizeOf(element) <= MAX_SEARCHED || source.kind === 'table' ? recordsOf(element) : [];
+    const records = order.sizeOf(element) <= MAX_SEARCHED_ELEMENTS || source.kind === 'table' ? recordsOf(element) : [];
     const columns = fields.map((field) => read(fork, field, records));
     return records.filter((_, index) => columns.every((traces) => traces[index]!.state === 'ok'));
   };
-  const firstEntryIn = (neighbour: Element): Suspect[] => {
-    const elements = order.subtreeOf(neighbour).slice(0, MAX_SEARCHED);
+  const firstEntryIn = (neighbour: Element): Lookalike[] => {
+    const elements = order.subtreeOf(neighbour).slice(0, MAX_SEARCHED_ELEMENTS);
     const readable = elements.filter((element) => readableIn(element).length > 0);
     const element = readable.find((outer, index) => !order.contains(outer, readable[index + 1]));
     if (!element) return [];
     // An entry under a heading or a caption belongs to another list, such as past events.
     const isUnderHeading = elements.slice(0, elements.indexOf(element)).some(({ name }) => HEADINGS.has(name));
-    return isUnderHeading || (source.kind === 'table' && isTitled(extraction, element))
+    return isUnderHeading || (source.kind === 'table' && startsWithHeading(extraction, element))
       ? []
       : [{ element, signsNeeded: 0 }];
   };
-  const examined = areas.map((area): Examined => {
-    const suspects = besideNotice(extraction, area, notice).flatMap(firstEntryIn);
-    return { area, matches: [], entries: [], suspects };
+  const searchResults = areas.map((area): SearchWithLookalikes => {
+    const lookalikes = elementsBesideNotice(extraction, area, notice).flatMap(firstEntryIn);
+    return { area, matches: [], entries: [], lookalikes };
   });
-  const open = withoutFilteredOut(extraction, source.selector, examined).flatMap(({ element }) => readableIn(element));
-  const missed = withoutExcluded(extraction, source, open, areAccountedFor);
-  report(extraction, list, { key: source.kind, isEmpty: true }, source.selector, missed);
+  const candidates = withoutFilteredOut(extraction, source.selector, searchResults).flatMap(({ element }) =>
+    readableIn(element),
+  );
+  const missed = withoutExcluded(extraction, source, candidates, areAccountedFor);
+  reportMissed(extraction, list, { key: source.kind, isEmpty: true }, source.selector, missed);
 }
 
 /** Returns the lookalikes that neither `except`, `where` nor another list accounts for. */
 function withoutExcluded(
   extraction: Extraction,
   { kind, except }: Extract<ListPlan['source'], { selector: Rule }>,
-  suspects: readonly Scope[],
+  lookalikes: readonly Scope[],
   areAccountedFor: (records: readonly Scope[]) => boolean[],
 ): Scope[] {
-  const kept = areKept(extraction, except, suspects);
-  const dropped = kind === 'each' && suspects[0] ? areAccountedFor(suspects) : [];
-  return suspects.filter((_, index) => kept[index] && !dropped[index]);
+  const kept = passesExcept(extraction, except, lookalikes);
+  const dropped = kind === 'each' && lookalikes[0] ? areAccountedFor(lookalikes) : [];
+  return lookalikes.filter((_, index) => kept[index] && !dropped[index]);
 }
 
 /**
@@ -149,18 +164,18 @@ export function reportUnmatchedValues(
   const isList = first && entries.every(({ name, parent }) => name === first.name && parent === first.parent);
   if (!isList || (first === last && first.name !== 'li' && first.name !== 'tr')) return;
   // If every match has different wrappers, the entries are parts of the page's layout and not a list.
-  const paths = matches.slice(0, SAMPLE).map((match, index) =>
+  const paths = matches.slice(0, SAMPLE_SIZE).map((match, index) =>
     ancestorsOf(match)
       .filter((each) => each !== entries[index] && order.contains(entries[index]!, each))
-      .map(markupOf)
+      .map(tagAndFirstClassOf)
       .join(),
   );
   if (new Set(paths).size === matches.length && first.name !== 'li' && first.name !== 'tr') return;
-  const kinds = new Set(entries.map(kindOf));
+  const kinds = new Set(entries.map(tagAndClassesOf));
   const smallest = entries.reduce((size, entry) => Math.min(size, order.sizeOf(entry)), Infinity);
   const wouldCount = (sibling: Element): boolean => {
     // An entry in the usual markup may just lack the value.
-    if (kinds.has(kindOf(sibling)) && order.sizeOf(sibling) < smallest) return false;
+    if (kinds.has(tagAndClassesOf(sibling)) && order.sizeOf(sibling) < smallest) return false;
     if (field.pick === 'first') return order.indexOf(sibling) < order.indexOf(first);
     return field.pick !== 'last' || order.indexOf(sibling) > order.indexOf(last);
   };
@@ -170,14 +185,14 @@ export function reportUnmatchedValues(
   const found = /^h\d$/.test(first.name)
     ? headingLookalikes(
         extraction,
-        { entries, siblings: siblings.filter(wouldCount), cousins: [], outsiders: [] },
+        { entries, siblings: siblings.filter(wouldCount), cousins: [], listNeighbours: [] },
         entries,
       )
-    : entryLookalikes(extraction, { entries, siblings: candidates, cousins: [], outsiders: [] }).filter(
+    : entryLookalikes(extraction, { entries, siblings: candidates, cousins: [], listNeighbours: [] }).filter(
         ({ signsNeeded }) => signsNeeded <= (isProse ? -1 : 0),
       );
-  const missed = withoutFilteredOut(extraction, selector, [{ area, matches, entries, suspects: found }]);
-  report(
+  const missed = withoutFilteredOut(extraction, selector, [{ area, matches, entries, lookalikes: found }]);
+  reportMissed(
     extraction,
     field,
     { key: 'select' },
@@ -186,7 +201,7 @@ export function reportUnmatchedValues(
   );
 }
 
-function report(
+function reportMissed(
   extraction: Extraction,
   field: FieldPlan,
   wording: Pick<DataOf<'unmatched-sibling'>, 'key' | 'isEmpty'>,
@@ -206,15 +221,15 @@ function report(
 }
 
 /** Returns, for each lookalike, the number of distinctive fields that can be read in it, minus the number that fail. */
-function fieldSigns(
+function countFieldSigns(
   extraction: Extraction,
   fields: readonly FieldPlan[],
-  suspects: readonly Scope[],
+  lookalikes: readonly Scope[],
   read: ReadField,
 ): number[] {
   const fork = extraction.fork();
-  const columns = distinctiveFields(fields).map((field) => read(fork, field, suspects));
-  return suspects.map((_, index) => {
+  const columns = distinctiveFields(fields).map((field) => read(fork, field, lookalikes));
+  return lookalikes.map((_, index) => {
     const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
     const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;
     return Math.min(Math.max(found - failed, 0), MAX_FIELD_SIGNS);
@@ -226,11 +241,11 @@ function fieldSigns(
  * field is replaced by its parts.
  */
 export function distinctiveFields(fields: readonly FieldPlan[]): FieldPlan[] {
-  const isParticular = (field: FieldPlan): boolean =>
+  const isDistinctive = (field: FieldPlan): boolean =>
     field.kind === 'value' &&
     !field.preceding &&
     !computeOf(field) &&
-    siblingsReadBy(field).length === 0 &&
+    siblingNamesReadBy(field).length === 0 &&
     field.source.kind !== 'constant' &&
     (selectorsOf(field).length > 0 ||
       attributesReadBy(field).length > 0 ||
@@ -242,7 +257,7 @@ export function distinctiveFields(fields: readonly FieldPlan[]): FieldPlan[] {
   const distinct = new Map(
     fields
       .flatMap((field) => (field.kind === 'value' && computeOf(field) ? partsOf(field) : field))
-      .filter(isParticular)
+      .filter(isDistinctive)
       .map((field) => [(field.kind === 'value' && selectorsOf(field)[0]?.value) || field.rule, field]),
   );
   return [...distinct.values()];
@@ -252,11 +267,11 @@ export function distinctiveFields(fields: readonly FieldPlan[]): FieldPlan[] {
 function withoutFilteredOut(
   extraction: Extraction,
   selector: Rule,
-  examined: readonly Examined[],
-): (Suspect & { scope: Scope })[] {
-  const relevant = examined.filter(({ suspects }) => suspects.length > 0);
-  const all = relevant.flatMap(({ suspects, area }) =>
-    suspects.map((suspect) => ({ ...suspect, scope: elementScope(suspect.element, area.path) })),
+  searchResults: readonly SearchWithLookalikes[],
+): (Lookalike & { scope: Scope })[] {
+  const relevant = searchResults.filter(({ lookalikes }) => lookalikes.length > 0);
+  const all = relevant.flatMap(({ lookalikes, area }) =>
+    lookalikes.map((lookalike) => ({ ...lookalike, scope: elementScope(lookalike.element, area.path) })),
   );
   const { markup, filters } = all[0] ? splitFilters(selector.value) : { filters: [] };
   if (markup === undefined) return all;
@@ -264,7 +279,7 @@ function withoutFilteredOut(
   // An element with the expected markup is unmatched only because of a filter. The depth must equal a match's depth,
   // because an entry may contain such markup by chance.
   const depthOf = (element: Element): number => ancestorsOf(element).length;
-  const depths = new Set(relevant.flatMap(({ matches }) => matches.slice(0, SAMPLE).map(depthOf)));
+  const depths = new Set(relevant.flatMap(({ matches }) => matches.slice(0, SAMPLE_SIZE).map(depthOf)));
   const inMarkup = new Set(
     selectIn(
       extraction,
@@ -279,13 +294,13 @@ function withoutFilteredOut(
       .some((inner) => inMarkup.has(inner) && depths.has(depthOf(inner)));
   const inNewMarkup: typeof all = [];
   let excluded: Element | undefined;
-  for (const suspect of all) {
-    if (excluded && extraction.order().contains(excluded, suspect.element)) continue;
-    if (isFilteredOut(suspect.element)) excluded = suspect.element;
-    else inNewMarkup.push(suspect);
+  for (const lookalike of all) {
+    if (excluded && extraction.order().contains(excluded, lookalike.element)) continue;
+    if (isFilteredOut(lookalike.element)) excluded = lookalike.element;
+    else inNewMarkup.push(lookalike);
   }
 
-  const entries = relevant.flatMap((each) => each.entries).slice(0, SAMPLE);
+  const entries = relevant.flatMap((each) => each.entries).slice(0, SAMPLE_SIZE);
   const elements = [...entries, ...inNewMarkup.map(({ element }) => element)];
   const tests = filters.map((alternative) =>
     alternative.flatMap((filter) => {
@@ -306,9 +321,9 @@ function filterTest(
   rule: string,
   elements: readonly Element[],
 ): (element: Element) => boolean {
-  const reachOf = (element: Element): Element[] => (looksInside ? order().subtreeOf(element) : [element]);
-  const matches = new Set(selectByTokens(page.document, [tokens], rule, { among: elements.flatMap(reachOf) }));
+  const testedElementsOf = (element: Element): Element[] => (looksInside ? order().subtreeOf(element) : [element]);
+  const matches = new Set(selectByTokens(page.document, [tokens], rule, { among: elements.flatMap(testedElementsOf) }));
   return (element) =>
-    reachOf(element).some((inner) => matches.has(inner)) ||
-    (attribute !== undefined && reachOf(element).every((inner) => inner.attribute(attribute) === undefined));
+    testedElementsOf(element).some((inner) => matches.has(inner)) ||
+    (attribute !== undefined && testedElementsOf(element).every((inner) => inner.attribute(attribute) === undefined));
 }

@@ -16,13 +16,13 @@ import {
  * Protected links and protected text each contain one of these strings. V8 scans by a pattern's first eight characters,
  * so we chose the rarest eight.
  */
-const EMAIL_CLUE = /-cfemail|cgi\/l\/em/;
+const EMAIL_PREFILTER = /-cfemail|cgi\/l\/em/;
 const PROTECTED_LINK = /\/cdn-cgi\/l\/email-protection(?:#(.*))?$/;
 
 export function decodeProtectedEmails(document: Document): void {
-  if (!EMAIL_CLUE.test(document.source)) return;
+  if (!EMAIL_PREFILTER.test(document.source)) return;
   // Decoding may remove elements, so the cached list is dropped.
-  document.knownElements = undefined;
+  document.cachedElements = undefined;
   for (const element of descendantsOf(document)) {
     const isDecoded = decodeLink(element) && decodeText(element);
     if (!isDecoded) document.missingParts.push({ element, cause: 'email' });
@@ -36,7 +36,7 @@ function decodeLink(element: Element): boolean {
   const index = attrs.findIndex(({ name }) => name === 'href');
   const match = PROTECTED_LINK.exec(attrs[index]?.value ?? '');
   if (match?.[1]) {
-    const address = addressOf(match[1]);
+    const address = decodeAddress(match[1]);
     if (address === undefined) return false;
     attrs[index] = { name: 'href', value: `mailto:${address}` };
   } else if (match && element.attribute('data-cfemail') !== undefined) {
@@ -50,7 +50,7 @@ function decodeLink(element: Element): boolean {
 function decodeText(element: Element): boolean {
   const hex = element.attribute('data-cfemail');
   if (hex === undefined) return true;
-  const address = addressOf(hex);
+  const address = decodeAddress(hex);
   if (address === undefined) return false;
   const { start, end } = rangeOf(element);
   childNodesOf(element).forEach(detach);
@@ -59,7 +59,7 @@ function decodeText(element: Element): boolean {
 }
 
 /** Decodes an address. The first byte is the key, and each remaining byte is XORed with the key. */
-function addressOf(hex: string): string | undefined {
+function decodeAddress(hex: string): string | undefined {
   if (!/^(?:[\da-f]{2}){2,}$/i.test(hex)) return undefined;
   const bytes = Buffer.from(hex, 'hex');
   const plain = Buffer.from(bytes.subarray(1).map((byte) => byte ^ bytes[0]!));

@@ -1,6 +1,6 @@
 // Flattens declarative shadow roots as a browser renders them: each host contains its shadow root's content, with the
 // host's own children placed in the slots.
-import { names } from '../element-names';
+import { nameSet } from '../element-names';
 import {
   childNodesOf,
   childrenOf,
@@ -15,18 +15,20 @@ import {
 } from '../tree';
 
 /** The built-in elements that can have a shadow root. Custom elements can have one too. */
-const HOSTS = names('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
+const SHADOW_HOSTS = nameSet(
+  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span',
+);
 /** These elements are never rendered, but fields read them, so they are kept even if they match no slot. */
-const DATA_ELEMENTS = names('script meta link');
+const DATA_ELEMENTS = nameSet('script meta link');
 
 /** Returns true if the page has a shadow root. */
 export function attachShadowRoots(document: Document): boolean {
   let hasAny = false;
   // Outer hosts come first, so that a slot is filled before it is forwarded to an inner host.
   for (let node: Node | null = document.first; node; node = firstChildOf(node) ?? nodeAfter(node, document)) {
-    if (node.kind !== 'element' || !node.isHtml || !(HOSTS.has(node.name) || node.name.includes('-'))) continue;
+    if (node.kind !== 'element' || !node.isHtml || !(SHADOW_HOSTS.has(node.name) || node.name.includes('-'))) continue;
     const root = childrenOf(node).find(isShadowRoot);
-    if (root) attach(node, root);
+    if (root) attachShadowRoot(node, root);
     hasAny ||= root !== undefined;
   }
   return hasAny;
@@ -36,7 +38,7 @@ function isShadowRoot(element: Element): boolean {
   return element.name === 'template' && /^(?:open|closed)$/i.test(element.attribute('shadowrootmode') ?? '');
 }
 
-function attach(host: Element, root: Element): void {
+function attachShadowRoot(host: Element, root: Element): void {
   detach(root);
   const ownChildren = childNodesOf(host);
   ownChildren.forEach(detach);

@@ -19,8 +19,8 @@ import {
 /** The arguments of `$RC` and `$RR` are a boundary id and a segment id. `$RS` has a segment id and a placeholder id. */
 const INSTRUCTION = /\$R([CRS])\(\s*["']([^"'\\]+)["']\s*,\s*["']([^"'\\]+)["']/g;
 /** The comments that open a boundary: complete, pending, queued and failed, in this order. `&` opens an Activity. */
-const OPENING_MARKS = new Set(['$', '$?', '$~', '$!', '&']);
-const CLOSING_MARKS = new Set(['/$', '/&']);
+const OPENING_MARKERS = new Set(['$', '$?', '$~', '$!', '&']);
+const CLOSING_MARKERS = new Set(['/$', '/&']);
 /** The digest with which Next.js marks a part that is never rendered on the server. */
 const CLIENT_ONLY = /BAILOUT_TO_CLIENT|NO_SSR/;
 /** React's ids consist of the application's prefix, a letter and a number. */
@@ -40,8 +40,9 @@ export function placeStreamedParts(document: Document): boolean {
       const segment = segments.get(id);
       segments.delete(id);
       // If a minifier removed a boundary's comments, the fallback cannot be distinguished from the content after it.
-      if (segment && (isBoundary(node) || !BOUNDARY_ID.test(id))) next = replacePlaceholder(document, node, segment);
-      else noteIfMissing(document, node, id);
+      if (segment && (isBoundaryPlaceholder(node) || !BOUNDARY_ID.test(id)))
+        next = replacePlaceholder(document, node, segment);
+      else recordIfMissing(document, node, id);
     }
     node = next;
   }
@@ -105,13 +106,13 @@ function wrapperOf(segment: Element): Element {
 
 /** Returns the node at which the walk continues. */
 function replacePlaceholder(document: Document, placeholder: Element, segment: Element): Node | null {
-  if (isBoundary(placeholder)) {
+  if (isBoundaryPlaceholder(placeholder)) {
     for (const node of fallbackOf(placeholder)) detach(node);
     // Mark the boundary as complete. Otherwise a placeholder at the start of the new content would be mistaken for this
     // boundary's placeholder.
-    const mark = nodeBefore(placeholder)!;
-    insert(mark.parent!, new Comment('$', mark.start, mark.end), mark);
-    detach(mark);
+    const marker = nodeBefore(placeholder)!;
+    insert(marker.parent!, new Comment('$', marker.start, marker.end), marker);
+    detach(marker);
   }
   const content = childNodesOf(segment);
   for (const node of content) {
@@ -123,19 +124,19 @@ function replacePlaceholder(document: Document, placeholder: Element, segment: E
   return next;
 }
 
-function noteIfMissing(document: Document, template: Element, id: string): void {
-  const mark = markOf(nodeBefore(template));
-  if (mark === '$!') {
+function recordIfMissing(document: Document, template: Element, id: string): void {
+  const marker = markerOf(nodeBefore(template));
+  if (marker === '$!') {
     // A client-only part is treated like other content that scripts add. It is reported as missing only if its fallback
     // has text, which could be mistaken for the content.
     const isClientOnly = CLIENT_ONLY.test(template.attribute('data-dgst') ?? '');
     if (!isClientOnly || hasFallbackText(template)) document.missingParts.push({ element: template, cause: 'failed' });
-  } else if (mark === '$?' || mark === '$~' || (PLACEHOLDER_ID.test(id) && !template.first)) {
+  } else if (marker === '$?' || marker === '$~' || (PLACEHOLDER_ID.test(id) && !template.first)) {
     document.missingParts.push({ element: template, cause: 'pending' });
   }
 }
 
-function markOf(node: Node | null): string {
+function markerOf(node: Node | null): string {
   return node?.kind === 'comment' ? node.value : '';
 }
 
@@ -145,16 +146,16 @@ function nodeBefore({ previous }: Element): Node | null {
 }
 
 /** True if the template is an unfinished boundary's placeholder. After a `$` marker it is a segment's placeholder. */
-function isBoundary(template: Element): boolean {
-  return ['$?', '$~', '$!'].includes(markOf(nodeBefore(template)));
+function isBoundaryPlaceholder(template: Element): boolean {
+  return ['$?', '$~', '$!'].includes(markerOf(nodeBefore(template)));
 }
 
 /** The nodes between a boundary's placeholder and its closing marker. */
 function* fallbackOf(placeholder: Element): Generator<Node> {
   for (let node = placeholder.next, depth = 0; node;) {
     const { next } = node;
-    if (OPENING_MARKS.has(markOf(node))) depth++;
-    else if (CLOSING_MARKS.has(markOf(node)) && --depth < 0) return;
+    if (OPENING_MARKERS.has(markerOf(node))) depth++;
+    else if (CLOSING_MARKERS.has(markerOf(node)) && --depth < 0) return;
     yield node;
     node = next;
   }
@@ -163,8 +164,8 @@ function* fallbackOf(placeholder: Element): Generator<Node> {
 /** True if the fallback contains text. A nested boundary counts as text, which keeps the total time linear. */
 function hasFallbackText(placeholder: Element): boolean {
   for (let node = placeholder.next; node; node = firstChildOf(node) ?? nodeAfter(node, placeholder.parent!)) {
-    if (CLOSING_MARKS.has(markOf(node))) return false;
-    if (OPENING_MARKS.has(markOf(node)) || (node.kind === 'text' && node.value.trim())) return true;
+    if (CLOSING_MARKERS.has(markerOf(node))) return false;
+    if (OPENING_MARKERS.has(markerOf(node)) || (node.kind === 'text' && node.value.trim())) return true;
   }
   return false;
 }

@@ -4,17 +4,17 @@ import { finding } from '../../findings/findings';
 import type { CsvProblem } from '../../findings/input';
 import { lineAndColumnAt, type Range } from '../../range';
 import { MAX_NODES } from '../limits';
-import { appendImplied, implyBody, type ParseOptions } from '../parse';
+import { appendImplied, appendImpliedBody, type ParseOptions } from '../parse';
 import { Document, type Element, insert, Text } from '../tree';
-import { layoutOf } from './layout';
-import { type Cell, extentOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
+import { detectLayout } from './layout';
+import { type Cell, trimmedLengthOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
 
 /** Matches a line break, text that ends in a doubled quote (captured with one of the two), or other text. */
 const QUOTED_PIECE = /(\r\n?|\n)|([^"\r\n]*")"|[^"\r\n]+/g;
 
 /** Throws a `Refusal` if the rows do not form a table, or exceed a limit. */
 export function parseCsv(source: string, options: ParseOptions): Document {
-  const { delimiter, titles, header, start } = layoutOf(source, options.delimiter);
+  const { delimiter, titles, header, start } = detectLayout(source, options.delimiter);
   const builder = new TableBuilder(source);
   for (const title of titles) builder.addTitle(title);
   try {
@@ -22,12 +22,12 @@ export function parseCsv(source: string, options: ParseOptions): Document {
   } catch (error) {
     if (!(error instanceof QuoteError)) throw error;
     const range = { start: error.offset, end: error.offset + 1 };
-    throw invalid(source, { cause: error.isUnclosed ? 'unclosed-quote' : 'stray-quote' }, range);
+    throw invalidCsv(source, { cause: error.isUnclosed ? 'unclosed-quote' : 'stray-quote' }, range);
   }
   return builder.finish();
 }
 
-function invalid(source: string, problem: CsvProblem, range: Range): Refusal {
+function invalidCsv(source: string, problem: CsvProblem, range: Range): Refusal {
   const { line } = lineAndColumnAt(source, range.start);
   return new Refusal(finding('invalid-csv', { ...problem, line }, { rule: 'input.format', range }));
 }
@@ -41,25 +41,25 @@ class TableBuilder {
   private rowBeforeLast: Row | undefined;
   /** Single-cell lines that follow an empty line. They count as notes if no data row follows them. */
   private readonly notes: Row[] = [];
-  private size = 0;
+  private nodeCount = 0;
 
   constructor(private readonly source: string) {
     this.document = new Document(source);
-    this.table = appendImplied(this.document, implyBody(this.document), 'table', 0);
+    this.table = appendImplied(this.document, appendImpliedBody(this.document), 'table', 0);
   }
 
   addTitle(row: Row): void {
-    const line = this.append(this.section('caption', row), 'div', row[0]!.start);
+    const line = this.append(this.sectionFor('caption', row), 'div', row[0]!.start);
     const { start } = row[0]!;
-    const { end } = row[extentOf(row) - 1]!;
-    this.write(
+    const { end } = row[trimmedLengthOf(row) - 1]!;
+    this.writeCell(
       line,
-      extentOf(row) === 1 ? row[0]! : { start, end, value: this.source.slice(start, end), isQuoted: false },
+      trimmedLengthOf(row) === 1 ? row[0]! : { start, end, value: this.source.slice(start, end), isQuoted: false },
     );
   }
 
   add(row: Row): void {
-    if (extentOf(row) === 0) return;
+    if (trimmedLengthOf(row) === 0) return;
     if (!this.header) this.addRow('thead', (this.header = row));
     else if (this.isNote(row)) return void this.notes.push(row);
     else {
@@ -70,7 +70,7 @@ class TableBuilder {
   }
 
   finish(): Document {
-    if (!this.header) throw invalid(this.source, { cause: 'empty' }, { start: 0, end: 0 });
+    if (!this.header) throw invalidCsv(this.source, { cause: 'empty' }, { start: 0, end: 0 });
     for (const note of this.notes) this.addRow('tfoot', note);
     return this.document;
   }
@@ -78,8 +78,8 @@ class TableBuilder {
   private isNote(row: Row): boolean {
     if (row.length > 1 || this.header!.length === 1) return false;
     // If every row follows an empty line, an empty line does not indicate a note.
-    const isSpaced = this.rowBeforeLast && hasGap(this.source, this.rowBeforeLast, this.lastRow!);
-    return this.notes.length > 0 || (hasGap(this.source, this.lastRow!, row) && !isSpaced);
+    const isDoubleSpaced = this.rowBeforeLast && hasGap(this.source, this.rowBeforeLast, this.lastRow!);
+    return this.notes.length > 0 || (hasGap(this.source, this.lastRow!, row) && !isDoubleSpaced);
   }
 
   /**
@@ -88,27 +88,28 @@ class TableBuilder {
    */
   private checkLength(row: Row, header: Row): void {
     const first = (this.firstRow ??= row);
-    const fits = row.length === first.length && row.length >= extentOf(header) && extentOf(row) <= header.length;
+    const fits =
+      row.length === first.length && row.length >= trimmedLengthOf(header) && trimmedLengthOf(row) <= header.length;
     if (fits) return;
     const ragged = row.length === header.length ? first : row;
     const range = rangeOfRow(ragged);
     const isCutOff = range.end === this.source.length && ragged.length < header.length;
-    throw invalid(this.source, { cause: 'ragged', expected: header.length, found: ragged.length, isCutOff }, range);
+    throw invalidCsv(this.source, { cause: 'ragged', expected: header.length, found: ragged.length, isCutOff }, range);
   }
 
   private addRow(section: 'thead' | 'tbody' | 'tfoot', row: Row): void {
-    const element = this.append(this.section(section, row), 'tr', row[0]!.start);
+    const element = this.append(this.sectionFor(section, row), 'tr', row[0]!.start);
     for (const cell of row) {
-      const written = this.append(element, section === 'thead' ? 'th' : 'td', cell.start);
+      const cellElement = this.append(element, section === 'thead' ? 'th' : 'td', cell.start);
       // A cell's quotes serve as the element's start and end tags.
-      written.startTagEnd = cell.start + Number(cell.isQuoted);
-      written.endTagStart = cell.end - Number(cell.isQuoted);
-      written.end = cell.end;
-      this.write(written, cell);
+      cellElement.startTagEnd = cell.start + Number(cell.isQuoted);
+      cellElement.endTagStart = cell.end - Number(cell.isQuoted);
+      cellElement.end = cell.end;
+      this.writeCell(cellElement, cell);
     }
   }
 
-  private section(name: string, row: Row): Element {
+  private sectionFor(name: string, row: Row): Element {
     const { last } = this.table;
     return last?.kind === 'element' && last.name === name ? last : this.append(this.table, name, row[0]!.start);
   }
@@ -116,7 +117,7 @@ class TableBuilder {
   /**
    * Adds a cell's text. The text is split at line breaks and doubled quotes, so each node equals its source exactly.
    */
-  private write(parent: Element, { value, start, end, isQuoted }: Cell): void {
+  private writeCell(parent: Element, { value, start, end, isQuoted }: Cell): void {
     if (!isQuoted) {
       if (value) insert(parent, new Text(value, start, end, true));
       return;
@@ -126,17 +127,17 @@ class TableBuilder {
       const from = start + 1 + match.index;
       if (lineBreak) this.append(parent, 'br', from);
       else insert(parent, new Text(text, from, from + text.length, true));
-      if (text !== whole) this.count(from);
+      if (text !== whole) this.countNode(from);
     }
   }
 
   private append(parent: Element, name: string, start: number): Element {
-    this.count(start);
+    this.countNode(start);
     return appendImplied(this.document, parent, name, start);
   }
 
-  private count(offset: number): void {
-    if (++this.size <= MAX_NODES) return;
-    throw invalid(this.source, { cause: 'too-many-cells', limit: MAX_NODES }, { start: offset, end: offset + 1 });
+  private countNode(offset: number): void {
+    if (++this.nodeCount <= MAX_NODES) return;
+    throw invalidCsv(this.source, { cause: 'too-many-cells', limit: MAX_NODES }, { start: offset, end: offset + 1 });
   }
 }

@@ -1,7 +1,7 @@
 // Detects a CSV's delimiter and header row from its first rows.
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
-import { extentOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
+import { trimmedLengthOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
 
 export interface Layout {
   delimiter: string;
@@ -23,11 +23,13 @@ const SEP_LINE = /^\s*"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)/i;
 const NUMBER = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
 /** Throws a `Refusal` if two delimiters fit equally well. */
-export function layoutOf(source: string, stated: string | undefined): Layout {
+export function detectLayout(source: string, configuredDelimiter: string | undefined): Layout {
   const sepLine = SEP_LINE.exec(source);
-  const named = stated ?? sepLine?.[1];
+  const declaredDelimiter = configuredDelimiter ?? sepLine?.[1];
   const sample = source.slice(0, SAMPLE_LENGTH);
-  const layouts = (named ? [named] : DELIMITERS).map((each) => layoutUnder(sample, sepLine?.[0].length ?? 0, each));
+  const layouts = (declaredDelimiter ? [declaredDelimiter] : DELIMITERS).map((each) =>
+    layoutForDelimiter(sample, sepLine?.[0].length ?? 0, each),
+  );
   const [best, second] = layouts.filter(({ header = [] }) => header.length > 1).toSorted(byFit);
   if (best && second && byFit(best, second) === 0) {
     const delimiters = [best.delimiter, second.delimiter];
@@ -43,10 +45,10 @@ function byFit(a: Layout, b: Layout): number {
   return b.fittingRows - a.fittingRows || isTab(b) - isTab(a) || b.header!.length - a.header!.length;
 }
 
-function layoutUnder(source: string, start: number, delimiter: string): Layout {
+function layoutForDelimiter(source: string, start: number, delimiter: string): Layout {
   const rows: Row[] = [];
   try {
-    readRows(source, { start, delimiter, maxRows: SAMPLE_ROWS }, (row) => extentOf(row) > 0 && rows.push(row));
+    readRows(source, { start, delimiter, maxRows: SAMPLE_ROWS }, (row) => trimmedLengthOf(row) > 0 && rows.push(row));
   } catch (error) {
     // A wrong delimiter puts quotes in the middle of cells. If the delimiter is right, the full parse reports the
     // error.
@@ -63,13 +65,13 @@ function layoutUnder(source: string, start: number, delimiter: string): Layout {
  * "Exported,2026-03-04".
  */
 function headerIndexOf(source: string, rows: Row[]): number {
-  const first = rows.findIndex((row) => extentOf(row) > 1);
+  const first = rows.findIndex((row) => trimmedLengthOf(row) > 1);
   if (first < 0) return 0;
-  const width = usualLengthOf(rows.slice(first));
+  const width = commonestLengthOf(rows.slice(first));
   if (width === 1 && rows.length > first + 1) return 0;
-  const extent = Math.max(...rows.filter(({ length }) => length === width).map(extentOf));
-  const full = rows.findIndex((row) => row.length === width && extentOf(row) === extent);
-  if (full > first && endsNotes(source, rows, full)) return full;
+  const extent = Math.max(...rows.filter(({ length }) => length === width).map(trimmedLengthOf));
+  const firstFullRow = rows.findIndex((row) => row.length === width && trimmedLengthOf(row) === extent);
+  if (firstFullRow > first && hasOnlyNotesAbove(source, rows, firstFullRow)) return firstFullRow;
   // In a one-column list, a value that contains a comma must not be mistaken for a header below a title.
   const isHeader =
     rows[first]!.some(isLabel) && (rows[first + 1] || (first > 0 && hasGap(source, rows[first - 1]!, rows[first]!)));
@@ -77,21 +79,22 @@ function headerIndexOf(source: string, rows: Row[]): number {
 }
 
 /** True if the rows above `index` are notes, rather than a header that is too short for its table. */
-function endsNotes(source: string, rows: Row[], index: number): boolean {
+function hasOnlyNotesAbove(source: string, rows: Row[], index: number): boolean {
   const [row, above] = [rows[index]!, rows.slice(0, index)];
   // A header may start with "#" too.
   const areComments = above.every(([cell]) => cell!.value.startsWith('#'));
-  if (areComments && extentOf(above.at(-1)!) !== extentOf(row)) return true;
-  const cells = row.slice(0, extentOf(row));
-  if (!cells.every(isLabel) || above.some((note) => extentOf(note) >= cells.length)) return false;
-  const isSetOff = hasGap(source, above.at(-1)!, row);
+  if (areComments && trimmedLengthOf(above.at(-1)!) !== trimmedLengthOf(row)) return true;
+  const cells = row.slice(0, trimmedLengthOf(row));
+  if (!cells.every(isLabel) || above.some((note) => trimmedLengthOf(note) >= cells.length)) return false;
+  const hasGapAbove = hasGap(source, above.at(-1)!, row);
   const next = rows[index + 1];
   // A sentence has a space after its comma.
-  const isProse = (note: Row): boolean => note.slice(1, extentOf(note)).every(({ start }) => source[start - 1] === ' ');
-  if (isSetOff && !(next && hasGap(source, row, next))) return true;
+  const isProse = (note: Row): boolean =>
+    note.slice(1, trimmedLengthOf(note)).every(({ start }) => source[start - 1] === ' ');
+  if (hasGapAbove && !(next && hasGap(source, row, next))) return true;
   if (above.every(isProse) && !isProse(row)) return true;
   // A header that lacks its last name may be followed by a row of words, so each row above must look like a note.
-  const isNote = (note: Row): boolean => extentOf(note) === 1 || note.some(({ value }) => /\d|:$/.test(value));
+  const isNote = (note: Row): boolean => trimmedLengthOf(note) === 1 || note.some(({ value }) => /\d|:$/.test(value));
   return above.every(isNote) && next?.some(({ value }) => NUMBER.test(value)) === true;
 }
 
@@ -100,7 +103,7 @@ function isLabel({ value }: Row[number]): boolean {
 }
 
 /** Returns the most frequent row length. The earliest length wins a tie. */
-function usualLengthOf(rows: Row[]): number {
+function commonestLengthOf(rows: Row[]): number {
   const countOf = (row: Row): number => rows.filter(({ length }) => length === row.length).length;
   return rows.reduce((usual, row) => (countOf(row) > countOf(usual) ? row : usual)).length;
 }

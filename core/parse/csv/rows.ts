@@ -65,7 +65,7 @@ export function readRows(
 }
 
 /** Returns the number of cells, not counting empty cells at the end. */
-export function extentOf(row: Row): number {
+export function trimmedLengthOf(row: Row): number {
   return row.findLastIndex(({ value }) => value !== '') + 1;
 }
 

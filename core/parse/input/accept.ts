@@ -2,7 +2,7 @@
 import { MIMEType } from 'node:util';
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
-import { ANY_TYPE, formatOfContentType, type InputFormat, isAmongTypes } from '../input-formats';
+import { ANY_MEDIA_TYPE, formatOfContentType, type InputFormat, matchesMediaType } from '../input-formats';
 
 /** A contract's `input`. */
 export interface InputConfig {
@@ -41,14 +41,14 @@ export function checkSize(size: number, { maxBytes }: InputConfig): void {
 }
 
 /** Returns a page's first bytes. A string is encoded as UTF-8. */
-export function startOf(input: Uint8Array | string, length: number): Buffer {
+export function firstBytesOf(input: Uint8Array | string, length: number): Buffer {
   return typeof input === 'string'
     ? Buffer.from(input.slice(0, length)).subarray(0, length)
     : Buffer.from(input.subarray(0, length));
 }
 
 export function checkSignature(input: Uint8Array | string): void {
-  const start = startOf(input, 12).toString('hex');
+  const start = firstBytesOf(input, 12).toString('hex');
   const format = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
   if (format) throw new Refusal(finding('binary-input', { format }));
 }
@@ -58,7 +58,7 @@ export function checkContentType(contentType: string | undefined, config: InputC
   if (!contentType) return undefined;
   const type = extractMimeType(contentType);
   const accepted = [config.contentType].flat().map((name) => name.toLowerCase());
-  if (accepted.includes(ANY_TYPE) || (type && isAmongTypes(type.essence, accepted))) {
+  if (accepted.includes(ANY_MEDIA_TYPE) || (type && matchesMediaType(type.essence, accepted))) {
     // The charset describes the download, so it does not apply to a converter's output.
     return config.convert === undefined ? type?.charset : undefined;
   }

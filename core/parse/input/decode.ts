@@ -6,7 +6,7 @@ import { lineAndColumnAt } from '../../range';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
 import { type FormatEntry, INPUT_FORMATS } from '../input-formats';
-import { type InputConfig, startOf } from './accept';
+import { type InputConfig, firstBytesOf } from './accept';
 
 export const SNIFFED_BYTES = 65_536;
 const BOM_LENGTH = 3;
@@ -32,7 +32,7 @@ export const MARKUP = new RegExp(
   'gi',
 );
 /** Matches an XML declaration (also in UTF-16), or else up to three bytes that may be a byte order mark. */
-const OPENING = /^(?:\0?<\0?\?[^>]*>?|[^<]{0,3})/; // oxlint-disable-line no-control-regex
+const BOM_OR_XML_DECLARATION = /^(?:\0?<\0?\?[^>]*>?|[^<]{0,3})/; // oxlint-disable-line no-control-regex
 
 /**
  * A character in a legacy encoding is valid UTF-8 by chance at most one time in five, so this many distinct valid
@@ -42,7 +42,7 @@ const MIN_UTF8_CHARACTERS = 8;
 /** Latin-1, common symbols and emoji. In windows-1252 their UTF-8 reads "Ã©", "â€™" or "ï¿½", which nobody writes. */
 const WESTERN_CHARACTER = /[\u00a0-\u00ff\u2000-\u27bf\ufeff\ufffd\u{1f000}-\u{1faff}]/u;
 
-export interface Decoded {
+export interface DecodedPage {
   source: string;
   /** The encoding that was used to decode `source`. */
   encoding: string;
@@ -64,8 +64,8 @@ function sniff(bytes: Uint8Array, declaration: FormatEntry['declaresEncoding'], 
     sniffer.write(Buffer.from(markup, 'latin1'));
     return sniffer.resultType <= ResultType.META_TAG;
   };
-  const start = startOf(bytes, declaration ? SNIFFED_BYTES : BOM_LENGTH).toString('latin1');
-  const opening = OPENING.exec(declaration === 'prolog' ? start.trimStart() : start)![0];
+  const start = firstBytesOf(bytes, declaration ? SNIFFED_BYTES : BOM_LENGTH).toString('latin1');
+  const opening = BOM_OR_XML_DECLARATION.exec(declaration === 'prolog' ? start.trimStart() : start)![0];
   if (isSettledBy(opening) || declaration !== 'meta') return sniffer.encoding;
   for (const [markup] of start.matchAll(MARKUP)) if (/^<meta/i.test(markup) && isSettledBy(markup)) break;
   return sniffer.encoding;
@@ -75,7 +75,7 @@ function sniff(bytes: Uint8Array, declaration: FormatEntry['declaresEncoding'], 
  * If a page declares a legacy encoding but is clearly UTF-8, it is decoded as UTF-8. If the bytes could be either
  * encoding, this throws a `Refusal`.
  */
-export function decode(bytes: Uint8Array, encoding: string, config: InputConfig): Decoded {
+export function decode(bytes: Uint8Array, encoding: string, config: InputConfig): DecodedPage {
   const rule = 'input.encoding';
   if (encoding === 'replacement') throw new Refusal(finding('decode-failed', { isUtf8: false }, { rule }));
   const mayBeUtf8 = config.encoding === 'auto' && !encoding.startsWith('utf-') && !isAscii(bytes) && isUtf8(bytes);

@@ -14,16 +14,16 @@ const scratch = lazy(() => Buffer.allocUnsafe(65_536));
 export function fingerprintOf(input: Uint8Array | string): Fingerprint {
   const hash = createHash('sha256');
   let [bytes, hasZeroByte] = [0, false];
-  for (const part of partsOf(input)) {
-    hash.update(part);
-    bytes += part.length;
-    hasZeroByte ||= part.includes(0);
+  for (const chunk of chunksOf(input)) {
+    hash.update(chunk);
+    bytes += chunk.length;
+    hasZeroByte ||= chunk.includes(0);
   }
   return { bytes, sha256: hash.digest('hex'), hasZeroByte };
 }
 
 /** Yields the input's bytes, encoding a string as UTF-8. The chunks share a buffer, so each overwrites the last. */
-function* partsOf(input: Uint8Array | string): Generator<Buffer> {
+function* chunksOf(input: Uint8Array | string): Generator<Buffer> {
   if (typeof input !== 'string') return yield Buffer.from(input.buffer, input.byteOffset, input.length);
   for (let rest = input; rest;) {
     const { read, written } = new TextEncoder().encodeInto(rest, scratch());

@@ -3,12 +3,12 @@ import { html } from 'parse5';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
 import type { Range } from '../../range';
-import { names } from '../element-names';
+import { nameSet } from '../element-names';
 import { formatOfContentType, formatOfFileName, INPUT_FORMATS, type InputFormat } from '../input-formats';
-import { startOf } from './accept';
+import { firstBytesOf } from './accept';
 
 export const FORMAT_SAMPLE = 16_384;
-const SHORT_SAMPLE = 256;
+const SHORT_SAMPLE_LENGTH = 256;
 /** How many characters at the sample's end may be unmatched, as the sample can end inside a JSON literal or escape. */
 export const MAX_CUT_TOKEN = 8;
 
@@ -57,13 +57,13 @@ export const FEED_ROOTS: ReadonlySet<string> = new Set(['rss', 'feed', 'rdf:rdf'
 /** A page may omit `<html>` and start with any of these tags. parse5 lists only the tags that it treats specially. */
 export const HTML_TAGS: ReadonlySet<string> = new Set([
   ...Object.values(html.TAG_NAMES),
-  ...names(
+  ...nameSet(
     `abbr acronym audio bdi bdo blink canvas cite data datalist del dfn ins kbd map mark meter output picture progress q
     samp slot time video`,
   ),
 ]);
 /** HTML tags that XML vocabularies seldom use, unlike `title`, `link`, `data` or `table`. */
-export const TYPICAL_HTML_TAGS = names(
+export const TYPICAL_HTML_TAGS = nameSet(
   'html div span p a ul ol li dl h1 h2 h3 h4 h5 h6 br img b i em strong tr td pre script svg math form input button nav',
 );
 /** Matches a start tag and captures its name. Comments and CDATA match too, so that tags inside them are ignored. */
@@ -78,9 +78,9 @@ export const QUOTED_CELL = /(?<![^,;\t|\r\n])"(?:[^"]|"")*(?:"|$)/g;
 const PROSE_COMMA = /, |\d,\d/;
 
 /** Throws a `Refusal` for a web archive. Runs before decoding, because each part of an archive has its own encoding. */
-export function checkIsNoArchive(input: Uint8Array | string): void {
+export function checkIsNotArchive(input: Uint8Array | string): void {
   // Most pages start like this, and can skip the slower patterns.
-  if (/^\s*<(?:!doctype )?html/i.test(asciiStartOf(input, SHORT_SAMPLE))) return;
+  if (/^\s*<(?:!doctype )?html/i.test(asciiStartOf(input, SHORT_SAMPLE_LENGTH))) return;
   const start = asciiStartOf(input, FORMAT_SAMPLE);
   const format = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
   if (format) throw new Refusal(finding('web-archive', { format }));
@@ -102,10 +102,10 @@ export function checkFormat(source: string, expected: InputFormat): void {
     markup: () => MARKUP_START.test(sample),
     json: () => isJson(sample),
   };
-  const found = INPUT_FORMATS[expected].refuses?.find((format) => tests[format]());
+  const found = INPUT_FORMATS[expected].rejectedFormats?.find((format) => tests[format]());
   if (!found) return;
   const title = /<title[^<>]*>([^<]+)/i.exec(sample)?.[1];
-  const data = { expected, found, start: (title ?? sample).trim().slice(0, SHORT_SAMPLE) };
+  const data = { expected, found, start: (title ?? sample).trim().slice(0, SHORT_SAMPLE_LENGTH) };
   throw new Refusal(finding('wrong-format', data, { rule: 'input.format', range: firstLineOf(sample) }));
 }
 
@@ -132,7 +132,7 @@ function dataFormatOf(sample: string): 'json' | 'xml' | 'csv' | undefined {
 }
 
 function asciiStartOf(input: Uint8Array | string, length: number): string {
-  return startOf(input, length).toString('latin1').replace(BOM_AND_NULS, '');
+  return firstBytesOf(input, length).toString('latin1').replace(BOM_AND_NULS, '');
 }
 
 function isJson(sample: string): boolean {
@@ -155,11 +155,11 @@ function isXml(sample: string): boolean {
   }
   const isClosed =
     sample.length === FORMAT_SAMPLE || rootTag.endsWith('/') || sample.toLowerCase().includes(`</${root}`);
-  return isClosed && hasOwnVocabulary(sample.slice(prolog.length));
+  return isClosed && hasNonHtmlVocabulary(sample.slice(prolog.length));
 }
 
 /** True if more tag names are unknown to HTML than typical of HTML. Custom elements (with a hyphen) do not count. */
-function hasOwnVocabulary(markup: string): boolean {
+function hasNonHtmlVocabulary(markup: string): boolean {
   const tags = [...new Set(Array.from(markup.matchAll(START_TAG), ([, name]) => name?.toLowerCase() ?? []).flat())];
   const unknown = tags.filter((name) => !HTML_TAGS.has(name) && !name.includes('-'));
   // SVG and MathML have many names of their own.

@@ -1,23 +1,23 @@
 // Builds a small, well-formed HTML tree (hast) from a walk over any page, however it nests or misnests.
 import type { Element, Properties } from 'hast';
-import { tidyLine } from '../../whitespace';
+import { normalizeWhitespace } from '../../whitespace';
 
 /** These elements contain a single run of text, since Markdown allows no blocks inside them. */
-const SINGLE_RUN = /^(h[1-6]|td|th|pre)$/;
+const INLINE_ONLY_TAG = /^(h[1-6]|td|th|pre)$/;
 const STARTS_WITH_SPACE = /^[^\S\ufeff]/;
 const ENDS_WITH_SPACE = /[^\S\ufeff]$/;
 
-export function element(tagName: string, properties: Properties = {}): Element {
+export function hastElement(tagName: string, properties: Properties = {}): Element {
   return { type: 'element', tagName, properties, children: [] };
 }
 
-export class Builder {
-  readonly root = element('body');
+export class HastBuilder {
+  readonly root = hastElement('body');
   private readonly containers = [this.root];
   /**
    * How many of `containers` are in the tree. The others are attached when they get text, so empty ones are omitted.
    */
-  private attached = 1;
+  private attachedCount = 1;
   private readonly marks: Element[] = [];
   /**
    * The current paragraph, followed by a copy of each mark (inline formatting or link) that is open in it. Open marks
@@ -25,7 +25,7 @@ export class Builder {
    */
   private run: { source?: Element; node: Element }[] = [];
   /** A pending space or line break. It is written with the next text, outside the marks, as `** bold**` is not bold. */
-  private gap: '' | ' ' | 'br' = '';
+  private pendingSeparator: '' | ' ' | 'br' = '';
 
   get container(): string {
     return this.containers.at(-1)!.tagName;
@@ -35,8 +35,8 @@ export class Builder {
     return this.containers.length;
   }
 
-  get isSingleRun(): boolean {
-    return SINGLE_RUN.test(this.container);
+  get isInlineOnly(): boolean {
+    return INLINE_ONLY_TAG.test(this.container);
   }
 
   hasMark(tagName: string): boolean {
@@ -53,7 +53,7 @@ export class Builder {
   closeContainer(): void {
     this.run = [];
     this.containers.pop();
-    this.attached = Math.min(this.attached, this.containers.length);
+    this.attachedCount = Math.min(this.attachedCount, this.containers.length);
   }
 
   openMark(mark: Element): void {
@@ -68,48 +68,48 @@ export class Builder {
     if (this.container === 'pre') {
       const last = this.containers.at(-1)!.children.at(-1);
       if (last?.type === 'text' && !last.value.endsWith('\n')) this.write('\n');
-    } else if (this.isSingleRun) this.gap = ' ';
+    } else if (this.isInlineOnly) this.pendingSeparator = ' ';
     else this.run = [];
   }
 
   /** Adds a line break. Two consecutive breaks end the paragraph. */
   breakLine(): void {
     if (this.container === 'pre') this.write('\n');
-    else if (this.isSingleRun || this.gap === 'br' || this.hasMark('code')) this.endBlock();
-    else this.gap = 'br';
+    else if (this.isInlineOnly || this.pendingSeparator === 'br' || this.hasMark('code')) this.endBlock();
+    else this.pendingSeparator = 'br';
   }
 
   write(raw: string): void {
     if (this.container === 'pre') return void this.attach().children.push({ type: 'text', value: raw });
-    if (STARTS_WITH_SPACE.test(raw)) this.gap ||= ' ';
-    const value = tidyLine(raw);
+    if (STARTS_WITH_SPACE.test(raw)) this.pendingSeparator ||= ' ';
+    const value = normalizeWhitespace(raw);
     if (!value) return;
     if (this.run.length === 0) this.startRun();
     let shared = 0;
-    while (this.continues(this.run[shared + 1]?.source, this.marks[shared])) shared++;
+    while (this.continuesMark(this.run[shared + 1]?.source, this.marks[shared])) shared++;
     this.run.length = shared + 1;
-    if (this.gap) this.add(this.gap === 'br' ? element('br') : ' ');
+    if (this.pendingSeparator) this.add(this.pendingSeparator === 'br' ? hastElement('br') : ' ');
     for (const source of this.marks.slice(shared)) {
-      const node = element(source.tagName, source.properties);
+      const node = hastElement(source.tagName, source.properties);
       this.add(node);
       this.run.push({ source, node });
     }
     this.add(value);
-    this.gap = ENDS_WITH_SPACE.test(raw.slice(-1)) ? ' ' : '';
+    this.pendingSeparator = ENDS_WITH_SPACE.test(raw.slice(-1)) ? ' ' : '';
   }
 
   /** Adjacent marks of the same kind are merged. The converter would merge them too, but in quadratic time. */
-  private continues(open: Element | undefined, mark: Element | undefined): boolean {
+  private continuesMark(open: Element | undefined, mark: Element | undefined): boolean {
     if (!open || !mark) return false;
-    return open === mark || (!this.gap && open.tagName === mark.tagName && mark.tagName !== 'a');
+    return open === mark || (!this.pendingSeparator && open.tagName === mark.tagName && mark.tagName !== 'a');
   }
 
   private startRun(): void {
     const container = this.attach();
-    const node = this.isSingleRun ? container : element('p');
+    const node = this.isInlineOnly ? container : hastElement('p');
     if (node !== container) container.children.push(node);
     this.run = [{ node }];
-    this.gap = '';
+    this.pendingSeparator = '';
   }
 
   private add(content: Element | string): void {
@@ -121,8 +121,8 @@ export class Builder {
   }
 
   private attach(): Element {
-    for (; this.attached < this.containers.length; this.attached++) {
-      this.containers[this.attached - 1]!.children.push(this.containers[this.attached]!);
+    for (; this.attachedCount < this.containers.length; this.attachedCount++) {
+      this.containers[this.attachedCount - 1]!.children.push(this.containers[this.attachedCount]!);
     }
     return this.containers.at(-1)!;
   }

@@ -1,14 +1,14 @@
 // Reduces a page to the content that the text rules keep, and to the structure that Markdown can express. Otherwise the
 // converter would drop the text of unknown elements, and overflow the stack on a deep page.
 import type { Element as HastElement } from 'hast';
-import { HEADINGS, PREFORMATTED } from '../../parse/element-names';
+import { HEADINGS, PREFORMATTED_ELEMENTS } from '../../parse/element-names';
 import { childrenOf, type Element, firstChildOf, type Node, nodeAfter } from '../../parse/tree';
 import { resolveUrl } from '../../url';
 import type { PageText } from '../page-text';
 import { render } from '../render';
 import type { TextRules } from '../rules';
 import { Walker } from '../walker';
-import { Builder, element } from './builder';
+import { HastBuilder, hastElement } from './builder';
 
 /** Lists and quotes that nest deeper than this are written as paragraphs. */
 const MAX_DEPTH = 24;
@@ -22,14 +22,14 @@ const MARKS: [RegExp, string][] = [
 ];
 
 export function keptContent(page: PageText): HastElement {
-  const collector = new Collector(page);
+  const collector = new ContentCollector(page);
   for (const root of page.roots) collector.add(root);
   return collector.builder.root;
 }
 
-class Collector extends Walker {
-  readonly builder = new Builder();
-  private readonly numbers = new Map<Element, number>();
+class ContentCollector extends Walker {
+  readonly builder = new HastBuilder();
+  private readonly itemNumbers = new Map<Element, number>();
   /** For each open element, what it has opened in the builder. */
   private readonly opened: ('container' | 'mark' | undefined)[] = [];
 
@@ -42,7 +42,7 @@ class Collector extends Walker {
     const isInsidePre = !rules.document.isPlain && rules.isInsidePre(root);
     builder.endBlock();
     this.lastText = '';
-    if (isInsidePre) builder.openContainer(element('pre'));
+    if (isInsidePre) builder.openContainer(hastElement('pre'));
     this.walk(root);
     if (isInsidePre) builder.closeContainer();
   }
@@ -76,8 +76,8 @@ class Collector extends Walker {
     else if (isBlock) builder.endBlock();
   }
 
-  protected onText(text: string, _: Node, isSetApart: boolean): void {
-    if (isSetApart) this.builder.write(' ');
+  protected onText(text: string, _: Node, needsLeadingSpace: boolean): void {
+    if (needsLeadingSpace) this.builder.write(' ');
     for (const [index, line] of (this.rules.document.isPlain ? text.split('\n') : [text]).entries()) {
       if (index > 0) this.builder.breakLine();
       this.builder.write(line);
@@ -86,31 +86,32 @@ class Collector extends Walker {
 
   private containerFor(node: Element): HastElement | undefined {
     const name = node.htmlName;
-    const { container, isSingleRun, depth } = this.builder;
-    if (container === 'table') return name === 'tr' ? element(name) : undefined;
+    const { container, isInlineOnly, depth } = this.builder;
+    if (container === 'table') return name === 'tr' ? hastElement(name) : undefined;
     if (container === 'tr')
-      return element(name, { colSpan: spanOf(node, 'colspan'), rowSpan: spanOf(node, 'rowspan') });
-    if (isSingleRun || !this.page.rules.isBlock(node)) return undefined;
-    if (HEADINGS.has(name)) return element(name);
-    if (PREFORMATTED.has(name)) return element('pre', { lang: languageOf(node) });
-    if (name === 'table') return isDataTable(node, this.page.rules) ? element(name) : undefined;
-    if (name === 'li') return LIST.test(container) ? element(name, { dataNumber: this.numbers.get(node) }) : undefined;
+      return hastElement(name, { colSpan: spanOf(node, 'colspan'), rowSpan: spanOf(node, 'rowspan') });
+    if (isInlineOnly || !this.page.rules.isBlock(node)) return undefined;
+    if (HEADINGS.has(name)) return hastElement(name);
+    if (PREFORMATTED_ELEMENTS.has(name)) return hastElement('pre', { lang: languageOf(node) });
+    if (name === 'table') return isDataTable(node, this.page.rules) ? hastElement(name) : undefined;
+    if (name === 'li')
+      return LIST_TAG.test(container) ? hastElement(name, { dataNumber: this.itemNumbers.get(node) }) : undefined;
     if (depth > MAX_DEPTH) return undefined;
-    const numbers = name === 'ol' ? numbersOf(node) : undefined;
-    for (const [item, number] of numbers ?? []) this.numbers.set(item, number);
-    if (numbers) return element(name, { start: numbers.values().next().value });
-    return LIST.test(name) ? element('ul') : name === 'blockquote' ? element(name) : undefined;
+    const numbers = name === 'ol' ? itemNumbersOf(node) : undefined;
+    for (const [item, number] of numbers ?? []) this.itemNumbers.set(item, number);
+    if (numbers) return hastElement(name, { start: numbers.values().next().value });
+    return LIST_TAG.test(name) ? hastElement('ul') : name === 'blockquote' ? hastElement(name) : undefined;
   }
 
   /** Returns the inline formatting for a node. A mark never nests in a mark of the same kind, or in code. */
   private markFor(node: Element): HastElement | undefined {
     const name = node.htmlName === 'a' ? 'a' : MARKS.find(([names]) => names.test(node.htmlName))?.[1];
     if (!name || this.builder.hasMark(name) || this.builder.hasMark('code')) return undefined;
-    if (name !== 'a') return element(name);
+    if (name !== 'a') return hastElement(name);
     const written = node.attribute('href')?.trim();
     const href = written && (resolveUrl(written, this.page.baseUrl()) ?? written);
     const isUsable = href && href.length <= MAX_ADDRESS_LENGTH && !/^(javascript|vbscript|data):/i.test(href);
-    return isUsable ? element(name, { href }) : undefined;
+    return isUsable ? hastElement(name, { href }) : undefined;
   }
 
   /** Markdown has no captions, so they go above the table. */
@@ -126,22 +127,22 @@ function languageOf(pre: Element): string | undefined {
   return /(?:^|\s)lang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1];
 }
 
-const LIST = /^(ul|ol|menu|dir)$/;
+const LIST_TAG = /^(ul|ol|menu|dir)$/;
 /** A list marker has no sign, and at most nine digits. */
-const MAX_NUMBER = 999_999_999;
+const MAX_ITEM_NUMBER = 999_999_999;
 
 /** Returns the number that a browser shows for each item of an `<ol>`, or undefined if Markdown cannot express one. */
-function numbersOf(list: Element): Map<Element, number> | undefined {
+function itemNumbersOf(list: Element): Map<Element, number> | undefined {
   const items: Element[] = [];
-  const work = childrenOf(list).toReversed();
-  for (let node = work.pop(); node; node = work.pop()) {
+  const stack = childrenOf(list).toReversed();
+  for (let node = stack.pop(); node; node = stack.pop()) {
     if (node.htmlName === 'li') items.push(node);
-    if (!LIST.test(node.htmlName)) for (const child of childrenOf(node).toReversed()) work.push(child);
+    if (!LIST_TAG.test(node.htmlName)) for (const child of childrenOf(node).toReversed()) stack.push(child);
   }
   const step = list.attribute('reversed') === undefined ? 1 : -1;
   let number = (integerOf(list, 'start') ?? (step < 0 ? items.length : 1)) - step;
   const numbers = new Map(items.map((item) => [item, (number = integerOf(item, 'value') ?? number + step)]));
-  return [...numbers.values()].every((value) => value >= 0 && value <= MAX_NUMBER) ? numbers : undefined;
+  return [...numbers.values()].every((value) => value >= 0 && value <= MAX_ITEM_NUMBER) ? numbers : undefined;
 }
 
 function integerOf(element: Element, attribute: string): number | undefined {
@@ -150,7 +151,7 @@ function integerOf(element: Element, attribute: string): number | undefined {
 }
 
 /** Elements that would lose their meaning inside a Markdown table cell. */
-const STRUCTURE = /^(table|h[1-6]|pre|blockquote)$/;
+const STRUCTURAL_TAG = /^(table|h[1-6]|pre|blockquote)$/;
 /**
  * Spans and ragged rows are padded with empty cells. A table that needs more grid slots than this per real cell is
  * written as ordinary blocks.
@@ -165,13 +166,13 @@ function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {
 function isDataTable(table: Element, rules: TextRules): boolean {
   if (/^(presentation|none)$/i.test(table.attribute('role') ?? '')) return false;
   for (let node = firstChildOf(table); node; node = firstChildOf(node) ?? nodeAfter(node, table)) {
-    if (node.kind === 'element' && STRUCTURE.test(node.htmlName)) return false;
+    if (node.kind === 'element' && STRUCTURAL_TAG.test(node.htmlName)) return false;
   }
-  const kept = (parent: Element, names: RegExp): Element[] =>
+  const keptChildren = (parent: Element, names: RegExp): Element[] =>
     childrenOf(parent).filter((child) => names.test(child.name) && rules.skipRule(child) === undefined);
-  const rows = kept(table, /^t(head|body|foot)$/)
-    .flatMap((section) => kept(section, /^tr$/))
-    .map((row) => kept(row, /^t[dh]$/));
+  const rows = keptChildren(table, /^t(head|body|foot)$/)
+    .flatMap((section) => keptChildren(section, /^tr$/))
+    .map((row) => keptChildren(row, /^t[dh]$/));
   const cells = rows.flat();
   const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
   const width = rows.reduce((widest, row) => Math.max(widest, sum(row.map((cell) => spanOf(cell, 'colspan')))), 0);

@@ -1,7 +1,7 @@
 // Tracks the timers of a page or worker, and can fire them early. `installClock` is sent to the browser as source text,
 // so it must not refer to anything else in this module.
 
-export interface Pending {
+export interface PendingWork {
   /** The timers that have not fired yet. Times are in milliseconds. */
   timers: { delay: number; age: number }[];
   /** True if an animation is running, or a script is waiting for an animation frame or idle callback. */
@@ -14,7 +14,7 @@ export interface Pending {
   notJson: string[];
 }
 
-export interface Jump {
+export interface ClockJump {
   /** How far to advance the clock. */
   ms: number;
   /** A shorter timer delay is rounded up to this value. */
@@ -24,12 +24,12 @@ export interface Jump {
 }
 
 export interface Clock {
-  pending(): Pending;
+  pending(): PendingWork;
   /**
    * Fires the timers in order, and returns how many milliseconds the clock advanced. Stops when a request starts, so
    * that the request's timeout does not fire.
    */
-  runAhead(jump: Jump): Promise<number>;
+  runAhead(jump: ClockJump): Promise<number>;
   /** Resets `Date` to the real time. */
   resetDate(): void;
 }
@@ -51,8 +51,7 @@ export function installClock(): void {
   performance.now = () => realNow() + skew;
   Date.now = () => realDateNow() + Math.round(dateSkew);
   globalThis.Date = new Proxy(Date, {
-    construct: (_, given, target) =>
-      Reflect.construct(RealDate, given.length > 0 ? given : [Date.now()], target) as Date,
+    construct: (_, args, target) => Reflect.construct(RealDate, args.length > 0 ? args : [Date.now()], target) as Date,
   });
   RealDate.prototype.constructor = Date;
 
@@ -61,15 +60,15 @@ export function installClock(): void {
     const [set, clear] = [scope[`set${kind}`]!, scope[`clear${kind}`]!];
     scope[`set${kind}`] = (handler, wanted, ...rest) => {
       const delay = Number(wanted) | 0;
-      const note = (): void => void timers.set(id, { delay, setAt: realNow(), skewThen: skew, fire });
+      const trackTimer = (): void => void timers.set(id, { delay, setAt: realNow(), skewThen: skew, fire });
       const fire = (): void => {
-        if (kind === 'Interval') note();
+        if (kind === 'Interval') trackTimer();
         else scope.clearTimeout!(id);
         if (typeof handler === 'function') handler.apply(globalThis, rest);
         else scope['eval']!(String(handler));
       };
       const id = set(fire, delay);
-      note();
+      trackTimer();
       return id;
     };
     scope[`clear${kind}`] = (id) => (timers.delete(Number(id)), clear(id));
@@ -101,21 +100,21 @@ export function installClock(): void {
     };
     scope[`cancel${kind}`] = (id) => (frames.delete(kind + (id as number)), cancel(id));
   }
-  const animations = (): Animation[] =>
+  const runningAnimations = (): Animation[] =>
     (globalThis.document?.getAnimations() ?? []).filter(({ playState }) => playState === 'running');
 
   let requests = 0;
   const fetching = new Set<{ url: string }>();
   globalThis.fetch = new Proxy(fetch, {
-    async apply(target, self, given: Parameters<typeof fetch>) {
-      const [wanted] = given;
+    async apply(target, self, args: Parameters<typeof fetch>) {
+      const [wanted] = args;
       const base = globalThis.document?.baseURI ?? location.href;
       const url = wanted instanceof Request ? wanted.url : URL.canParse(wanted, base) && new URL(wanted, base).href;
       const request = { url: url || '' };
       requests++;
       fetching.add(request);
       try {
-        return await Reflect.apply(target, self, given);
+        return await Reflect.apply(target, self, args);
       } finally {
         fetching.delete(request);
       }
@@ -123,13 +122,13 @@ export function installClock(): void {
   });
   // oxlint-disable-next-line unbound-method
   XMLHttpRequest.prototype.send = new Proxy(XMLHttpRequest.prototype.send, {
-    apply: (target, self, given) => void (requests++, Reflect.apply(target, self, given)),
+    apply: (target, self, args) => void (requests++, Reflect.apply(target, self, args)),
   });
 
   const workers = new Set<Worker>();
   globalThis.Worker = class extends Worker {
-    constructor(...given: ConstructorParameters<typeof Worker>) {
-      super(...given);
+    constructor(...args: ConstructorParameters<typeof Worker>) {
+      super(...args);
       workers.add(this);
       this.addEventListener('error', () => workers.delete(this));
     }
@@ -159,15 +158,15 @@ export function installClock(): void {
   if (storage)
     for (const name of ['removeItem', 'clear'])
       storage[name] = new Proxy(storage[name]!, {
-        apply(target, self, given) {
-          if (dateSkew === 0 || self !== localStorage) Reflect.apply(target, self, given);
+        apply(target, self, args) {
+          if (dateSkew === 0 || self !== localStorage) Reflect.apply(target, self, args);
         },
       });
 
   const clock: Clock = {
     pending: () => ({
       timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: realNow() - setAt })),
-      awaitsFrame: frames.size > 0 || animations().length > 0,
+      awaitsFrame: frames.size > 0 || runningAnimations().length > 0,
       fetching: Array.from(fetching, ({ url }) => url),
       workers: workers.size,
       notJson: [...notJson],
@@ -196,7 +195,7 @@ export function installClock(): void {
         );
       }
       port1.close();
-      for (const animation of animations())
+      for (const animation of runningAnimations())
         if (typeof animation.currentTime === 'number') animation.currentTime += skew - start;
       return Math.ceil(skew - start);
     },

@@ -17,7 +17,7 @@ export class OwnScripts {
     // Only GET requests count, because analytics scripts also POST to the site.
     session.on('Network.requestWillBeSent', ({ request: { method, url }, type, initiator }) => {
       const isData = (type === 'Fetch' || type === 'XHR') && method === 'GET';
-      if (isData && this.task.mayNavigateTo(url) && !this.task.isIgnored(url)) this.add(initiator.stack);
+      if (isData && this.task.mayNavigateTo(url) && !this.task.isIgnored(url)) this.addOriginsOf(initiator.stack);
     });
     await session.send('DOM.enable');
     await session.send('DOM.setNodeStackTracesEnabled', { enable: true });
@@ -32,16 +32,16 @@ export class OwnScripts {
     const expression = `htmlContractProbe.elementsWithText(${JSON.stringify(values)}, ${MAX_TRACED_ELEMENTS})`;
     const { result: list } = await session.send('Runtime.evaluate', { expression });
     const { result } = await session.send('Runtime.getProperties', { objectId: list.objectId!, ownProperties: true });
-    const holders = result.filter(({ value }) => value?.subtype === 'node');
+    const nodes = result.filter(({ value }) => value?.subtype === 'node');
     await Promise.allSettled(
-      holders.map(async ({ value }) => {
+      nodes.map(async ({ value }) => {
         const node = await session.send('DOM.requestNode', { objectId: value!.objectId! });
-        this.add((await session.send('DOM.getNodeStackTraces', node)).creation);
+        this.addOriginsOf((await session.send('DOM.getNodeStackTraces', node)).creation);
       }),
     );
   }
 
-  private add(stack: Protocol.Runtime.StackTrace | undefined): void {
+  private addOriginsOf(stack: Protocol.Runtime.StackTrace | undefined): void {
     for (const { url } of stack?.callFrames ?? []) if (/^https?:/.test(url)) this.origins.add(new URL(url).origin);
   }
 }

@@ -10,19 +10,19 @@ import { attempt } from '../../../core/errors';
 import { BROWSER_VARIABLE } from '../../../core/findings/browser';
 import { messageOf } from '../../../core/wording';
 import { beforeProcessEnds } from '../../process-group';
-import { Stop } from './tab';
+import { RenderAborted } from './tab';
 
-const ON_PATH = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
-const ON_MACOS = ['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
+const BROWSER_COMMANDS = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
+const MACOS_BROWSER_PATHS = ['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
-const ON_WINDOWS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
+const WINDOWS_BROWSER_PATHS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
 
 /** The first version with `getHTML`, which is needed to save shadow roots. */
 const MIN_VERSION = 125;
 
 /** Flags that cut the browser off from the network. The driver's caller makes every request for it. */
-const OFFLINE = [
+const OFFLINE_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND',
   '--no-proxy-server',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
@@ -39,16 +39,16 @@ const FOLDER_PREFIX = 'html-contract-browser-';
  */
 const OWNER_FILE = 'owner';
 
-export interface Program {
+export interface BrowserProcess {
   browser: Browser;
   /** Sets whether the browser keeps this Node process alive. */
   setBusy(isBusy: boolean): void;
   end(): void;
 }
 
-/** Starts the browser. Throws a `Stop` if no browser is found or it does not start. */
-export async function startProgram(): Promise<Program> {
-  const executablePath = findProgram();
+/** Starts the browser. Throws a `RenderAborted` if no browser is found or it does not start. */
+export async function launchBrowser(): Promise<BrowserProcess> {
+  const executablePath = findExecutable();
   removeAbandonedFolders();
   const folder = mkdtempSync(join(tmpdir(), FOLDER_PREFIX));
   writeFileSync(join(folder, OWNER_FILE), `${process.pid} ${hostname()}`);
@@ -67,7 +67,7 @@ export async function startProgram(): Promise<Program> {
       // Files that the browser writes outside its profile also go into the folder, and are deleted with it.
       env: { ...Object.fromEntries(passed), TMPDIR: folder, XDG_CONFIG_HOME: folder },
       // Chrome refuses to start its sandbox as root.
-      args: [...OFFLINE, '--no-startup-window', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+      args: [...OFFLINE_FLAGS, '--no-startup-window', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
       waitForInitialPage: false,
       // A pipe opens no port to other users, and the browser exits when the pipe closes, even if this process is
       // killed.
@@ -80,15 +80,15 @@ export async function startProgram(): Promise<Program> {
     });
     const version = Number(/\/(\d+)/.exec(await browser.version())?.[1]);
     if (version < MIN_VERSION)
-      throw new Stop({ code: 'browser-unavailable', data: { cause: 'old', version: MIN_VERSION } });
+      throw new RenderAborted({ code: 'browser-unavailable', data: { cause: 'old', version: MIN_VERSION } });
     return { browser, end, setBusy: (isBusy) => keepAlive(browser.process()!, isBusy) };
   } catch (error) {
     end();
-    if (error instanceof Stop) throw error;
+    if (error instanceof RenderAborted) throw error;
     const said = `${messageOf(error)
       .split('\n', 1)[0]!
       .replace(/\.?\s*$/, '.')} It may lack a library, or the right to make its sandbox.`;
-    throw new Stop({ code: 'browser-unavailable', data: { cause: 'start', said } });
+    throw new RenderAborted({ code: 'browser-unavailable', data: { cause: 'start', said } });
   }
 }
 
@@ -105,18 +105,18 @@ function removeAbandonedFolders(): void {
   }
 }
 
-function findProgram(): string {
-  const { [BROWSER_VARIABLE]: named, LOCALAPPDATA, PROGRAMFILES, 'PROGRAMFILES(X86)': older } = process.env;
-  const onWindows = ON_WINDOWS.flatMap((path) =>
-    [LOCALAPPDATA, PROGRAMFILES, older].flatMap((folder) => (folder ? join(folder, path) : [])),
+function findExecutable(): string {
+  const { [BROWSER_VARIABLE]: named, LOCALAPPDATA, PROGRAMFILES, 'PROGRAMFILES(X86)': programFilesX86 } = process.env;
+  const onWindows = WINDOWS_BROWSER_PATHS.flatMap((path) =>
+    [LOCALAPPDATA, PROGRAMFILES, programFilesX86].flatMap((folder) => (folder ? join(folder, path) : [])),
   );
   // Windows would also search the current folder for a bare name, and that folder may be untrusted.
-  const usual = process.platform === 'win32' ? onWindows : [...ON_PATH, ...ON_MACOS];
-  for (const name of named ? [named] : usual) {
+  const defaultCandidates = process.platform === 'win32' ? onWindows : [...BROWSER_COMMANDS, ...MACOS_BROWSER_PATHS];
+  for (const name of named ? [named] : defaultCandidates) {
     const path = which.sync(name, { nothrow: true });
     if (path) return path;
   }
-  throw new Stop({ code: 'browser-unavailable', data: { cause: named ? 'named' : 'none' } });
+  throw new RenderAborted({ code: 'browser-unavailable', data: { cause: named ? 'named' : 'none' } });
 }
 
 function keepAlive(child: ChildProcess, isBusy: boolean): void {

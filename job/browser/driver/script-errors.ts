@@ -21,7 +21,7 @@ const ENGINE_MESSAGE =
 /** Matches an error that was converted to a string, such as "TypeError: …". */
 const ERROR_TEXT = /\b\w*Error: /;
 /** An error that is logged within this time after a failed request is attributed to that request. */
-const ECHO_MS = 250;
+const AFTER_FAILED_REQUEST_MS = 250;
 
 export class ScriptErrors {
   /** Each error keeps its stack, because we know which scripts are the site's own only after the page has rendered. */
@@ -45,11 +45,11 @@ export class ScriptErrors {
     session.on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
       const { exception, exceptionId, stackTrace, text } = details;
       const frames = [...(stackTrace?.callFrames ?? []), details];
-      this.note(keyOf(exceptionId), exception?.description ?? text, frames, exception);
+      this.record(keyOf(exceptionId), exception?.description ?? text, frames, exception);
     });
     // A rejection is revoked if it gets a handler later.
     session.on('Runtime.exceptionRevoked', ({ exceptionId }) => this.errors.delete(keyOf(exceptionId)));
-    session.on('Runtime.consoleAPICalled', (call) => this.noteLogged(call));
+    session.on('Runtime.consoleAPICalled', (call) => this.recordLogged(call));
     session.on('Network.requestWillBeSent', ({ request, type }) => {
       this.hasIgnoredRequest ||= type === 'Fetch' && this.task.isIgnored(request.url);
     });
@@ -75,22 +75,22 @@ export class ScriptErrors {
     return undefined;
   }
 
-  private noteLogged({ type, args, stackTrace }: Protocol.Runtime.ConsoleAPICalledEvent): void {
+  private recordLogged({ type, args, stackTrace }: Protocol.Runtime.ConsoleAPICalledEvent): void {
     const error = args.find(({ subtype }) => subtype === 'error');
     const text = error?.description ?? args.map(({ value }) => (typeof value === 'string' ? value : '')).join(' ');
-    const isFault = ENGINE_MESSAGE.test(text);
+    const isScriptBug = ENGINE_MESSAGE.test(text);
     const isError = error !== undefined || (type === 'error' && ERROR_TEXT.test(text));
-    if (!isFault && (!isError || performance.now() - this.requestFailedAt < ECHO_MS)) return;
+    if (!isScriptBug && (!isError || performance.now() - this.requestFailedAt < AFTER_FAILED_REQUEST_MS)) return;
     // Prefer the stack of the throw to that of the console call, because a page may wrap the console for all scripts.
     const thrownAt = Array.from(text.matchAll(/^\s+at .*?((?:blob:)?https?:\S+):(\d+):\d+\)?$/gm), ([, url, line]) => ({
       url,
       lineNumber: Number(line) - 1,
     }));
-    this.note(text, text, thrownAt[0] ? thrownAt : (stackTrace?.callFrames ?? []), error, true);
+    this.record(text, text, thrownAt[0] ? thrownAt : (stackTrace?.callFrames ?? []), error, true);
   }
 
   /** Records an error without its message, which may contain a secret. */
-  private note(
+  private record(
     key: string,
     text: string,
     frames: Frame[],

@@ -3,27 +3,27 @@ import type { ElementHandle } from 'puppeteer-core';
 import type { BrowserFailure } from '../../../core/findings/browser';
 import type { Step } from '../../../core/requests/steps';
 import { prepareControl, scrollToEnd } from './in-page';
-import { hasLost, isReplaced, isSameList, isTurned } from './readings';
-import { Stop, type Tab } from './tab';
-import type { LastPage, ContractCheck } from './types';
+import { hasLostRecords, isContentReplaced, isSameList, isNewPage } from './readings';
+import { RenderAborted, type Tab } from './tab';
+import type { LastPage, ContractReading } from './types';
 
 /** The limit for one scroll to the bottom, because a page may grow as fast as it is scrolled. */
 const MAX_SCREENS = 100;
 
 type Cause = Extract<BrowserFailure, { code: 'step-failed' }>['data']['cause'];
 type StepOf<K extends Step['kind']> = Extract<Step, { kind: K }>;
-type Targeted = Exclude<Step, { kind: 'scroll' }>;
+type StepWithSelector = Exclude<Step, { kind: 'scroll' }>;
 
-const STEPS: { [K in Exclude<Step['kind'], 'next'>]: (tab: Tab, step: StepOf<K>) => Promise<unknown> } = {
+const STEP_RUNNERS: { [K in Exclude<Step['kind'], 'next'>]: (tab: Tab, step: StepOf<K>) => Promise<unknown> } = {
   async click(tab, step) {
-    if (step.isOptional) await tab.settle(undefined, async () => (await find(tab, step)) !== null);
-    const element = step.isOptional ? await find(tab, step) : await waitForElement(tab, step);
+    if (step.isOptional) await tab.settle(undefined, async () => (await findElement(tab, step)) !== null);
+    const element = step.isOptional ? await findElement(tab, step) : await waitForElement(tab, step);
     if (element) await click(element, step);
   },
   async fill(tab, step) {
     const element = await waitForElement(tab, step);
     const state = await element.evaluate(prepareControl, step.value);
-    if (state === 'not-fillable') throw failure(step, state);
+    if (state === 'not-fillable') throw stepFailure(step, state);
     if (state !== 'type') return;
     await tab.page.keyboard.press('Backspace');
     await tab.page.keyboard.type(step.value);
@@ -40,7 +40,7 @@ const STEPS: { [K in Exclude<Step['kind'], 'next'>]: (tab: Tab, step: StepOf<K>)
       await tab.page.evaluate(scrollToEnd, MAX_SCREENS);
       await tab.settle(undefined, () => isEndless && tab.reading.content !== before.content);
       const hasAdded = tab.reading.content !== before.content;
-      await checkKept(tab, before.records, step);
+      await checkRecordsKept(tab, before.records, step);
       if (!hasAdded && !(await tab.runAhead())) return;
     }
   },
@@ -51,31 +51,32 @@ export async function drawWithSteps(tab: Tab): Promise<LastPage> {
   let hasMore = false;
   await tab.open();
   for (const step of steps) {
-    if (step.kind === 'next') hasMore = await pressNext(tab, step);
-    else await STEPS[step.kind](tab, step as never);
+    if (step.kind === 'next') hasMore = await clickThroughPages(tab, step);
+    else await STEP_RUNNERS[step.kind](tab, step as never);
   }
-  const holds = await tab.waitFor(() => tab.reading.holds);
-  if (holds) await tab.runAhead();
+  const contractPasses = await tab.waitFor(() => tab.reading.passes);
+  if (contractPasses) await tab.runAhead();
   await checkComplete(
     tab,
-    holds,
+    contractPasses,
     steps.some((step) => step.kind === 'next' && step.stops),
   );
   return { ...tab.drawn, hasMore };
 }
 
 /** Throws if the page may lack records: because scrolling loads more, or because a request or script failed. */
-async function checkComplete(tab: Tab, holds: boolean, isCut: boolean): Promise<void> {
-  tab.checkRestored();
-  const hasStatedLimit = isCut || tab.task.steps.some(({ kind }) => kind === 'scroll');
+async function checkComplete(tab: Tab, contractPasses: boolean, stopsAtMax: boolean): Promise<void> {
+  tab.checkSameAfterRestart();
+  const hasStatedLimit = stopsAtMax || tab.task.steps.some(({ kind }) => kind === 'scroll');
   const { records } = tab.reading;
-  if (holds && !hasStatedLimit && records[0] && (await tab.page.evaluate(scrollToEnd, MAX_SCREENS))) {
+  if (contractPasses && !hasStatedLimit && records[0] && (await tab.page.evaluate(scrollToEnd, MAX_SCREENS))) {
     await tab.settle(undefined, () => !tab.isBusy);
-    const isVirtual = hasLost(records, tab.reading.records);
+    const isVirtual = hasLostRecords(records, tab.reading.records);
     await tab.runAhead();
-    if (isVirtual || tab.reading.records.length > records.length) throw new Stop({ code: 'more-on-scroll', data: {} });
+    if (isVirtual || tab.reading.records.length > records.length)
+      throw new RenderAborted({ code: 'more-on-scroll', data: {} });
   }
-  await tab.checkRequests(holds);
+  await tab.checkRequests(contractPasses);
   await tab.checkScripts();
 }
 
@@ -83,28 +84,28 @@ async function checkComplete(tab: Tab, holds: boolean, isCut: boolean): Promise<
  * Clicks the `next.click` button until it is gone. A click either adds records or replaces the page. If it replaces the
  * page, each page but the last is passed to `task.addPage`. Returns true if `max` left a further page unread.
  */
-async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
-  const hasButton = async (): Promise<boolean> => (await find(tab, step)) !== null;
+async function clickThroughPages(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
+  const hasButton = async (): Promise<boolean> => (await findElement(tab, step)) !== null;
   // With `stop`, clicks are counted, so each click must load all of its records before the next click.
   const mayClick = async (): Promise<boolean> => !step.stops && !tab.isBusy && hasButton();
   await tab.waitFor(
     () => hasContent(tab),
     () => hasContent(tab) && mayClick(),
   );
-  const first = await find(tab, step);
-  if (first && step.maxClicks > 0 && !(await isReachable(first))) throw failure(step, 'covered');
+  const first = await findElement(tab, step);
+  if (first && step.maxClicks > 0 && !(await isReachable(first))) throw stepFailure(step, 'covered');
   let effect: 'adds' | 'turns' | undefined;
   for (let clicks = 0; ; clicks++) {
     // A click may replace the page, so its late content has to be loaded now.
     const beforeJump = effect === 'adds' && (await mayClick()) ? tab.reading : await loadLateContent(tab, step);
     if (!(await hasButton())) return false;
     if (clicks === step.maxClicks && step.stops) return effect === 'turns';
-    if (clicks === step.maxClicks) throw failure(step, 'limit', clicks);
+    if (clicks === step.maxClicks) throw stepFailure(step, 'limit', clicks);
     if (effect === 'turns') await checkComplete(tab, true, false);
     const [afterJump, page, button] = [
       tab.reading,
       tab.drawn,
-      (await find(tab, step)) ?? (await waitForElement(tab, step)),
+      (await findElement(tab, step)) ?? (await waitForElement(tab, step)),
     ];
     // Running the timers ahead may have opened a banner over the button. A scripted click still reaches it.
     await ((await isReachable(button)) ? button.click() : button.evaluate((own) => (own as HTMLElement).click()));
@@ -113,15 +114,15 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
     await tab.settle(undefined, () => isChanged() && mayClick());
     if (!isChanged()) await tab.runAhead(isChanged);
     if (!isChanged() && !(await tab.settle(async () => isChanged() || (hasContent(tab) && !(await hasButton())))))
-      throw failure(step, 'no-effect');
+      throw stepFailure(step, 'no-effect');
     await tab.checkRequests(true);
     if (!isChanged()) continue;
     // Relative times such as "2 minutes ago" in the remaining records may follow the real or the advanced clock.
-    const before = hasLost(afterJump.records, tab.reading.records) ? beforeJump : afterJump;
-    const seen = isTurned(before, tab.reading) ? 'turns' : 'adds';
-    if ((effect ??= seen) !== seen) throw failure(step, 'replaced');
-    if (seen === 'turns') tab.task.turn(page);
-    else await checkKept(tab, before.records, step);
+    const before = hasLostRecords(afterJump.records, tab.reading.records) ? beforeJump : afterJump;
+    const seen = isNewPage(before, tab.reading) ? 'turns' : 'adds';
+    if ((effect ??= seen) !== seen) throw stepFailure(step, 'replaced');
+    if (seen === 'turns') tab.task.addPage(page);
+    else await checkRecordsKept(tab, before.records, step);
   }
 }
 
@@ -129,23 +130,23 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
  * Runs the timers ahead to load late content. Returns the new reading if they added values, and else the earlier one.
  * Starts over if the timers removed the button or replaced the list.
  */
-async function loadLateContent(tab: Tab, step: StepOf<'next'>): Promise<ContractCheck> {
-  const [before, button] = [tab.reading, await find(tab, step)];
+async function loadLateContent(tab: Tab, step: StepOf<'next'>): Promise<ContractReading> {
+  const [before, button] = [tab.reading, await findElement(tab, step)];
   if (await tab.runAhead()) return tab.reading;
-  if (button && (!(await find(tab, step)) || (before.records[0] && isReplaced(before, tab.reading))))
+  if (button && (!(await findElement(tab, step)) || (before.records[0] && isContentReplaced(before, tab.reading))))
     await tab.startOver();
   return before;
 }
 
 function hasContent({ reading }: Tab): boolean {
-  return reading.holds || reading.records.length > 0;
+  return reading.passes || reading.records.length > 0;
 }
 
-async function find(tab: Tab, step: Targeted): Promise<ElementHandle<Element> | null> {
+async function findElement(tab: Tab, step: StepWithSelector): Promise<ElementHandle<Element> | null> {
   const handle = await tab.page
-    .evaluateHandle((...given) => htmlContractProbe.find(...given), step.selector, step.kind !== 'waitFor')
+    .evaluateHandle((...args) => htmlContractProbe.find(...args), step.selector, step.kind !== 'waitFor')
     .catch((error: Error) => {
-      if (error.message.includes('valid selector')) throw failure(step, 'selector');
+      if (error.message.includes('valid selector')) throw stepFailure(step, 'selector');
       // The page is in the middle of a navigation.
       return undefined;
     });
@@ -155,17 +156,17 @@ async function find(tab: Tab, step: Targeted): Promise<ElementHandle<Element> | 
 /**
  * Waits for the step's element, and for the page to settle, because a control may appear before its script is ready.
  */
-async function waitForElement(tab: Tab, step: Targeted): Promise<ElementHandle<Element>> {
+async function waitForElement(tab: Tab, step: StepWithSelector): Promise<ElementHandle<Element>> {
   let element: ElementHandle<Element> | null = null;
-  const shows = async (): Promise<boolean> => (element = await find(tab, step)) !== null;
-  if (await tab.waitFor(shows, () => !tab.isBusy && shows())) return element!;
+  const isPresent = async (): Promise<boolean> => (element = await findElement(tab, step)) !== null;
+  if (await tab.waitFor(isPresent, () => !tab.isBusy && isPresent())) return element!;
   await tab.checkRequests(false);
   await tab.checkScripts();
-  throw failure(step, 'missing');
+  throw stepFailure(step, 'missing');
 }
 
-async function click(element: ElementHandle<Element>, step: Targeted): Promise<void> {
-  if (!(await isReachable(element))) throw failure(step, 'covered');
+async function click(element: ElementHandle<Element>, step: StepWithSelector): Promise<void> {
+  if (!(await isReachable(element))) throw stepFailure(step, 'covered');
   await element.click();
 }
 
@@ -173,12 +174,12 @@ function isReachable(element: ElementHandle<Element>): Promise<boolean> {
   return element.evaluate((target) => htmlContractProbe.isReachable(target));
 }
 
-async function checkKept(tab: Tab, before: string[], step: Step): Promise<void> {
+async function checkRecordsKept(tab: Tab, before: string[], step: Step): Promise<void> {
   await tab.checkRequests(true);
-  if (hasLost(before, tab.reading.records)) throw failure(step, 'replaced');
+  if (hasLostRecords(before, tab.reading.records)) throw stepFailure(step, 'replaced');
 }
 
-function failure(step: Step, cause: Cause, clicks?: number): Stop {
+function stepFailure(step: Step, cause: Cause, clicks?: number): RenderAborted {
   const selector = 'selector' in step ? step.selector : undefined;
-  return new Stop({ code: 'step-failed', data: { rule: step.rule, selector, cause, clicks } });
+  return new RenderAborted({ code: 'step-failed', data: { rule: step.rule, selector, cause, clicks } });
 }

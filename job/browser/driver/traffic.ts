@@ -8,8 +8,16 @@ import type { RenderTask } from './types';
 
 /** The response to every image request. Images must not fail, because a page may replace the URL of a broken image. */
 const BLANK_IMAGE = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
-const UNNEEDED = new Set(['font', 'media', 'texttrack', 'manifest', 'ping', 'cspviolationreport', 'prefetch']);
-const BRINGS_CONTENT = new Set(['document', 'xhr', 'fetch', 'script', 'eventsource']);
+const BLOCKED_RESOURCE_TYPES = new Set([
+  'font',
+  'media',
+  'texttrack',
+  'manifest',
+  'ping',
+  'cspviolationreport',
+  'prefetch',
+]);
+const CONTENT_RESOURCE_TYPES = new Set(['document', 'xhr', 'fetch', 'script', 'eventsource']);
 /** These headers describe the body before decompression, or would let the browser make requests of its own. */
 const DROPPED_HEADERS = /^(?:content-(?:encoding|length)|transfer-encoding|link|alt-svc|report-to|nel)$/;
 /** The content counts as coming from a JSON response if it contains at least this many of the response's strings. */
@@ -23,22 +31,22 @@ type FailedRequest = Extract<BrowserFailure, { code: 'data-request-failed' }>['d
 
 export class Traffic {
   /** When a watched request last started or ended. */
-  lastActivity = performance.now();
+  lastActivityAt = performance.now();
   /** When the first request to some URL last finished. Repeated requests are polling, and do not count. */
-  lastNewAnswer = 0;
+  lastNewResponseAt = 0;
   /** The URLs whose responses the page failed to parse as JSON. */
   notJson: string[] = [];
   /** True while the page's timers are run ahead. Navigations are blocked during that time. */
-  isAhead = false;
+  isClockAhead = false;
   private readonly watched = new WeakSet<HTTPRequest>();
   private readonly pending = new Set<HTTPRequest>();
   /** Failed requests, keyed by method, URL and body, so that a successful retry by the page clears the failure. */
   private readonly failed = new Map<string, FailedRequest & { mayBeThirdParty?: boolean }>();
   private readonly problems = new WeakMap<HTTPRequest, string>();
-  private readonly jsonAnswers = new Map<string, unknown>();
+  private readonly jsonResponses = new Map<string, unknown>();
   private readonly dataOrigins = new Set<string>();
-  private readonly answered = new Set<string>();
-  private readonly succeeded = new Set<string>();
+  private readonly finishedUrls = new Set<string>();
+  private readonly succeededUrls = new Set<string>();
   /**
    * The URLs that responded with 204 to a request other than GET. An empty body is correct there, so it need not be
    * JSON.
@@ -56,27 +64,27 @@ export class Traffic {
   async start(session: CDPSession): Promise<void> {
     const { page } = this;
     // Responding fails if the page has cancelled the request, which is harmless.
-    page.on('request', (request) => void this.answer(request).catch(() => {}));
+    page.on('request', (request) => void this.handleRequest(request).catch(() => {}));
     page.on('requestfailed', (request) => {
       const reason = request.failure()?.errorText;
       const problem = this.problems.get(request) ?? `the browser refused it: ${reason}`;
-      if (reason !== 'net::ERR_ABORTED') this.end(request, { problem });
-      else if (this.pending.has(request)) this.end(request, undefined);
+      if (reason !== 'net::ERR_ABORTED') this.markFinished(request, { problem });
+      else if (this.pending.has(request)) this.markFinished(request, undefined);
     });
     page.on('response', (response) => {
-      if (this.watched.has(response.request())) this.lastActivity = performance.now();
+      if (this.watched.has(response.request())) this.lastActivityAt = performance.now();
     });
     session.on('Network.webSocketCreated', ({ url }) => {
       const problem = 'WebSockets are not connected';
-      if (!this.task.isIgnored(url)) this.failed.set(url, { address: shown(url), problem });
+      if (!this.task.isIgnored(url)) this.failed.set(url, { address: withoutQuery(url), problem });
     });
     await Promise.all([session.send('Network.enable'), page.setRequestInterception(true)]);
   }
 
   /** The URL of a pending request, if there is one. */
-  get awaited(): string | undefined {
+  get pendingUrl(): string | undefined {
     const [request] = this.pending;
-    return request && shown(request.url());
+    return request && withoutQuery(request.url());
   }
 
   get hasFailed(): boolean {
@@ -96,57 +104,63 @@ export class Traffic {
    */
   hasSucceededAt(address: string): boolean {
     const prefix = withoutPathNumbers(address);
-    return [...this.succeeded].some((url) => !this.notJson.includes(url) && withoutPathNumbers(url).startsWith(prefix));
+    return [...this.succeededUrls].some(
+      (url) => !this.notJson.includes(url) && withoutPathNumbers(url).startsWith(prefix),
+    );
   }
 
   /**
    * Returns the failed request to report. A third-party script is usually an advert or analytics, so its failure is
    * reported only if the contract fails.
    */
-  failure(holds: boolean, isOwn: (url: string) => boolean): FailedRequest | undefined {
-    const unread = this.notJson.find((url) => !this.task.isIgnored(url) && !this.noContentUrls.has(url));
-    if (unread) return { address: shown(unread), problem: 'its answer is no JSON' };
+  failureToReport(contractPasses: boolean, isOwn: (url: string) => boolean): FailedRequest | undefined {
+    const unparsedUrl = this.notJson.find((url) => !this.task.isIgnored(url) && !this.noContentUrls.has(url));
+    if (unparsedUrl) return { address: withoutQuery(unparsedUrl), problem: 'its answer is no JSON' };
     return [...this.failed.values()].find(
-      ({ mayBeThirdParty, address }) => !(holds && mayBeThirdParty && !isOwn(address)),
+      ({ mayBeThirdParty, address }) => !(contractPasses && mayBeThirdParty && !isOwn(address)),
     );
   }
 
   /** Returns the URL of the JSON response that the content came from, if there is exactly one. */
   dataAddress(content: string): string | undefined {
-    const sources = [...this.jsonAnswers].filter(([, json]) => {
+    const sources = [...this.jsonResponses].filter(([, json]) => {
       const texts = [...new Set(textsIn(json))].slice(0, MAX_COMPARED_TEXTS);
       return texts.filter((text) => content.includes(text)).length >= MIN_SHARED_TEXTS;
     });
     return sources.length === 1 ? sources[0]![0] : undefined;
   }
 
-  private async answer(request: HTTPRequest): Promise<void> {
+  private async handleRequest(request: HTTPRequest): Promise<void> {
     const [url, type] = [request.url(), request.resourceType()];
     const isInFrame = request.frame()?.parentFrame();
     // Only the page's session can respond to a worker's request, but Puppeteer uses the session that reported it last.
     if (!isInFrame) Object.assign(request, { client: (this.pageSession ??= request.client) });
     if (!/^https?:/.test(url)) return request.continue();
     if (type === 'image') return request.respond({ contentType: 'image/gif', body: BLANK_IMAGE });
-    if (UNNEEDED.has(type) || isInFrame || (this.isAhead && request.isNavigationRequest()))
+    if (BLOCKED_RESOURCE_TYPES.has(type) || isInFrame || (this.isClockAhead && request.isNavigationRequest()))
       return request.abort('aborted');
     if (request.isNavigationRequest() && !this.task.mayNavigateTo(url)) {
       this.interrupt({ code: 'browser-interrupted', data: { by: 'origin', origin: new URL(url).origin } });
       return request.abort('aborted');
     }
     // A session timeout that fires early must not end the session that the job's later pages need.
-    if (this.isAhead && type !== 'script' && (request.method() === 'DELETE' || SIGN_OUT.test(new URL(url).pathname)))
+    if (
+      this.isClockAhead &&
+      type !== 'script' &&
+      (request.method() === 'DELETE' || SIGN_OUT.test(new URL(url).pathname))
+    )
       return request.respond({ contentType: 'application/json', body: '{}' });
-    if (BRINGS_CONTENT.has(type) && !this.task.isIgnored(url)) {
+    if (CONTENT_RESOURCE_TYPES.has(type) && !this.task.isIgnored(url)) {
       this.watched.add(request);
       this.pending.add(request);
-      this.lastActivity = performance.now();
+      this.lastActivityAt = performance.now();
     }
     const isFirst = request.isNavigationRequest() && !this.hasDocument;
     this.hasDocument ||= isFirst;
     const response = isFirst ? this.task.document : await this.task.send(await requestOf(request));
     if ('problem' in response) {
       this.problems.set(request, response.problem);
-      if (this.pending.has(request)) this.end(request, response);
+      if (this.pending.has(request)) this.markFinished(request, response);
       return request.abort('failed');
     }
     const body = Buffer.from(response.body ?? []);
@@ -155,7 +169,7 @@ export class Traffic {
     const problem = isData ? this.noteData(request, response, body.toString()) : undefined;
     const failure = response.status >= 400 ? { httpStatus: response.status } : problem ? { problem } : undefined;
     // The request is marked as finished here, because the browser emits no response event for a worker's request.
-    if (this.pending.has(request)) this.end(request, failure);
+    if (this.pending.has(request)) this.markFinished(request, failure);
     await request.respond({
       status: response.status,
       headers: Object.fromEntries(Object.entries(response.headers).filter(([name]) => !DROPPED_HEADERS.test(name))),
@@ -169,7 +183,7 @@ export class Traffic {
    */
   private noteData(request: HTTPRequest, { headers }: Response, text: string): string | undefined {
     const json: unknown = attempt(() => JSON.parse(text.replace(/^\ufeff/, '')));
-    if (json !== undefined && request.method() === 'GET') this.jsonAnswers.set(request.url(), json);
+    if (json !== undefined && request.method() === 'GET') this.jsonResponses.set(request.url(), json);
     if (json !== undefined) return void this.dataOrigins.add(new URL(request.url()).origin);
     const type = headers['content-type']?.[0] ?? '';
     if (/[/+]json\b(?!-)/.test(type) && /^\s*[[{]/.test(text)) return 'its JSON is malformed';
@@ -177,22 +191,23 @@ export class Traffic {
     return wantsJson && /^\s*<(?:!doctype|html)/i.test(text) ? 'it brought a web page, not JSON' : undefined;
   }
 
-  private end(request: HTTPRequest, failure: Omit<FailedRequest, 'address'> | undefined): void {
+  private markFinished(request: HTTPRequest, failure: Omit<FailedRequest, 'address'> | undefined): void {
     if (!this.watched.has(request)) return;
     this.pending.delete(request);
-    this.lastActivity = performance.now();
+    this.lastActivityAt = performance.now();
     const url = request.url();
-    if (!this.answered.has(shown(url))) this.lastNewAnswer = this.lastActivity;
-    this.answered.add(shown(url));
+    if (!this.finishedUrls.has(withoutQuery(url))) this.lastNewResponseAt = this.lastActivityAt;
+    this.finishedUrls.add(withoutQuery(url));
     const key = `${request.method()} ${url} ${request.postData()}`;
     // A POST from a late timer is taken for an analytics heartbeat, unless its origin has supplied data before.
-    const isHeartbeat = this.isAhead && request.method() !== 'GET' && !this.dataOrigins.has(new URL(url).origin);
+    const isHeartbeat = this.isClockAhead && request.method() !== 'GET' && !this.dataOrigins.has(new URL(url).origin);
     const mayBeThirdParty = request.resourceType() === 'script' || isHeartbeat;
     // Stop tracking a failed request, so that a later event does not overwrite the first cause.
     if (failure) this.watched.delete(request);
-    if (failure) this.failed.set(key, { address: shown(url), ...failure, mayBeThirdParty, isAhead: this.isAhead });
+    if (failure)
+      this.failed.set(key, { address: withoutQuery(url), ...failure, mayBeThirdParty, isAhead: this.isClockAhead });
     else this.failed.delete(key);
-    if (!failure) this.succeeded.add(url);
+    if (!failure) this.succeededUrls.add(url);
   }
 }
 
@@ -217,7 +232,7 @@ function withoutPathNumbers(url: string): string {
   return origin + pathname.replace(/\d+/g, '0');
 }
 
-function shown(url: string): string {
+function withoutQuery(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname;
 }

@@ -6,8 +6,8 @@ import type { Cookie } from '../../download/cookies';
 import type { Response } from '../../download/request';
 
 /** The result of applying the contract to the page in its current state. */
-export interface ContractCheck {
-  holds: boolean;
+export interface ContractReading {
+  passes: boolean;
   /** The fields as JSON, or the text of a contract without fields. */
   content: string;
   /** The records of the contract's top-level lists, each as JSON. */
@@ -31,13 +31,13 @@ export interface RenderTask {
   isIgnored(this: void, url: string): boolean;
   /** True if the contract's `allow` names this code. */
   allows(this: void, code: BrowserFailure['code']): boolean;
-  read(this: void, html: string, url: string): ContractCheck;
+  read(this: void, html: string, url: string): ContractReading;
   /** Receives a finished page after a button has replaced it with the next one, and restarts the timeout. */
-  turn(this: void, page: DrawnPage): void;
+  addPage(this: void, page: DrawnPage): void;
   /** Discards the pages given to `addPage`, and restarts the timeout. */
   restart(this: void): void;
   /** The time until the timeout. It is zero or less once the time is up. */
-  leftMs(this: void): number;
+  remainingMs(this: void): number;
   signal: AbortSignal;
 }
 
@@ -53,11 +53,11 @@ export interface LastPage extends DrawnPage {
   hasMore: boolean;
 }
 
-export type Drawn = (LastPage | { failure: BrowserFailure }) & { cookies: Cookie[] };
+export type DrawOutcome = (LastPage | { failure: BrowserFailure }) & { cookies: Cookie[] };
 
 /** The cookies and storage of one job. */
 export interface Profile {
-  draw(task: RenderTask): Promise<Drawn>;
+  draw(task: RenderTask): Promise<DrawOutcome>;
   close(): void;
 }
 

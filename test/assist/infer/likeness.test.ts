@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { groupOf, likenessOf, marksOf } from '../../../assist/infer/likeness';
+import { groupOf, likenessOf, markupFeaturesOf } from '../../../assist/infer/likeness';
 import { checkedPageOf, indexOfPage } from '../../../assist/pages';
 import { selectAll } from '../../../core/select/select';
 import { contractOf, pageOf } from '../support';
@@ -29,6 +29,6 @@ test('elements in similar positions are similar', () => {
 });
 
 test('a feature weighs more the fewer other elements have it', () => {
-  const { stems, tags } = marksOf(index, all('.job .place'));
+  const { stems, tags } = markupFeaturesOf(index, all('.job .place'));
   expect([Object.fromEntries(stems), Object.fromEntries(tags)]).toEqual([{ place: 0.5, job: 1 / 3 }, { p: 0.5 }]);
 });

@@ -4,7 +4,7 @@ import { selectorsFor } from '../../../assist/infer/selector';
 import { parse } from '../../../core/parse/parse';
 import { selectAll } from '../../../core/select/select';
 
-const documentOf = (html) => parse(html, { parser: 'auto', scripting: true, onPath() {} });
+const documentOf = (html) => parse(html, { parser: 'auto', scripting: true, onParserStart() {} });
 
 test.each([
   ['generated', 'css-1x2y3z css-abcdef sc-bdVaJa jsx-123 post-12345 post-7 Card_title__x7Yz1 Card_title__abcde _3xYz9'],

@@ -8,7 +8,12 @@ const FAILS = undefined;
 
 function learned(page: string, values: object, { url = undefined as string | undefined, isPartial = false } = {}) {
   const saved = pageOf(page);
-  const result = learn([{ ...saved, given: { ...saved.given, url }, values }], undefined, undefined, isPartial);
+  const result = learn(
+    [{ ...saved, checkContext: { ...saved.checkContext, url }, values }],
+    undefined,
+    undefined,
+    isPartial,
+  );
   return {
     ...result,
     said: result.problems.map(({ path, message }) => `${path}: ${message}`),

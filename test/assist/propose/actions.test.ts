@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { starterContract } from '../../../assist/propose/starter';
-import { actionsAt, check, given } from './support';
+import { actionsAt, check, checkContext } from './support';
 
 const BARE = 'version: 1\nurl: https://example.org/\n';
 
@@ -27,7 +27,9 @@ const RELEASES = notes(release('2.1', 3, tags) + release('2.0', 2).replace('Fixe
 
 test('from a starter to records, and on to an empty page', () => {
   const page = RELEASES.replace('‸', '');
-  const starter = starterContract([{ name: 'page', input: page, given: { ...given, url: 'https://example.org/' } }]);
+  const starter = starterContract([
+    { name: 'page', input: page, checkContext: { ...checkContext, url: 'https://example.org/' } },
+  ]);
   const { title, source } = actionsAt(RELEASES, starter)[0];
   expect(title).toBe('Extract all 3 items like this as records (releases: version, date, summary, tags, link)');
   expect(source).toBe(`${starter}fields:

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { starterContract } from '../../../assist/propose/starter';
-import { check, given, starterOf } from './support';
+import { check, checkContext, starterOf } from './support';
 
 test('a starter contract has the main region, a heading and a minimum length', () => {
   const html = `<title>Acme Widgets release notes</title><link rel=canonical href="https://me:secret@example.org/notes">
     <nav>Home</nav><main><nav>Top</nav><h1>Acme Widgets release notes</h1><p>Version 2 fixes the lid of the box.</main>`;
-  expect(starterContract([{ name: 'page', input: html, given }], ['pages/*.html']))
+  expect(starterContract([{ name: 'page', input: html, checkContext }], ['pages/*.html']))
     .toBe(`# How text comes out of the page, and what must be true of it.
 version: 1
 fixtures: [pages/*.html]

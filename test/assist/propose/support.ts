@@ -5,15 +5,20 @@ import { analyse } from '../../../core/analyse';
 import { parseContract } from '../../../core/contract/contract';
 import { applyEdits } from '../../../core/contract/edit';
 
-export const given = { now: '2026-04-01T00:00:00Z' };
+export const checkContext = { now: '2026-04-01T00:00:00Z' };
 
-export const starterOf = (...pages) => starterContract(pages.map((input, at) => ({ name: `page${at}`, input, given })));
+export const starterOf = (...pages) =>
+  starterContract(pages.map((input, at) => ({ name: `page${at}`, input, checkContext })));
 
-export const check = (html, source) => analyse(html, parseContract(source), given).result;
+export const check = (html, source) => analyse(html, parseContract(source), checkContext).result;
 
 function requestOf(html, source, fixtures) {
   const contract = parseContract(source);
-  const checked = (input, name) => ({ name, given, analysis: analyse(input, contract, { ...given, mapped: true }) });
+  const checked = (input, name) => ({
+    name,
+    checkContext,
+    analysis: analyse(input, contract, { ...checkContext, mapped: true }),
+  });
   const fixtureOf = (fixture, at) => ({
     ...checked(fixture.failing ?? fixture, `fixture${at}`),
     isRecorded: true,

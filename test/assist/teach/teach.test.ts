@@ -6,7 +6,7 @@ import { parseContract } from '../../../core/contract/contract';
 import { fieldsOf } from '../../../core/fields/trace';
 import { rawTextOf } from '../../../core/parse/tree';
 
-const given = { now: '2026-04-01T00:00:00Z' };
+const checkContext = { now: '2026-04-01T00:00:00Z' };
 
 /**
  * Simulates clicks. Each field's pick lists the clicked texts and then any options. A text that starts with `-` is a
@@ -20,7 +20,9 @@ function taught(
   options: object = { listName: 'list' },
 ) {
   const contract = parseContract(source);
-  const [page, ...fixtures] = [html, ...others].map((input) => checkedPageOf({ name: 'page', input, given }, contract));
+  const [page, ...fixtures] = [html, ...others].map((input) =>
+    checkedPageOf({ name: 'page', input, checkContext }, contract),
+  );
   const { elements } = page!.analysis.page!.document;
   const idOf = (text: string) => elements.findLastIndex((each) => (each.attribute('alt') ?? rawTextOf(each)) === text);
   const lesson = Object.entries(picks).map(([name, clicks]) => {
@@ -35,7 +37,7 @@ function taught(
     fixtures: fixtures.map((each) => ({ ...each, shouldPass: true, isRecorded: true })),
   };
   const { trial, warnings, types } = teach(context, { picks: lesson, ...options });
-  return { fields: fieldsOf(trial.on().trace!), source: trial.contract.source, warnings, trial, types };
+  return { fields: fieldsOf(trial.analysisOf().trace!), source: trial.contract.source, warnings, trial, types };
 }
 
 const each = (names: string, item: (name: string, at: number) => string) => names.split(' ').map(item).join('');
@@ -198,7 +200,7 @@ test("a value in a record of the contract's list joins that list", () => {
 test('the other fixtures decide the type, and a lone value that one lacks fails there', () => {
   const html = '<h1>Lamp</h1><p class=price>$20</p>';
   expect(taught(html, { price: ['$20'] }, undefined, ['<p class=price>Ask us</p>']).fields).toEqual({ price: '$20' });
-  expect(taught(html, { price: ['$20'] }, undefined, ['<h1>Gone</h1>']).trial.keepsFixtures()).toBe(false);
+  expect(taught(html, { price: ['$20'] }, undefined, ['<h1>Gone</h1>']).trial.breaksNoFixture()).toBe(false);
 });
 
 test('a taken name is refused, and two fields with one rule are a warning', () => {

@@ -5,7 +5,7 @@ import {
   JAVASCRIPT_NAMES,
   parseExpression,
   parseInterpolation,
-  unknownNames,
+  unknownNameProblems,
 } from '../../../core/expressions/syntax';
 
 const environment = {
@@ -91,7 +91,7 @@ describe('evaluating', () => {
 
 describe('reading', () => {
   test('an unknown name is reported with its position, and a declared name is accepted', () => {
-    expect(unknownNames(parsed('rows.map((row) => row.n + prise)'), ['rows', 'price'])).toEqual([
+    expect(unknownNameProblems(parsed('rows.map((row) => row.n + prise)'), ['rows', 'price'])).toEqual([
       {
         problem: '"prise" is not a name that this expression can see. Did you mean "price"?',
         range: { start: 26, end: 31 },

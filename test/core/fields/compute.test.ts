@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseContract, readConfig } from '../../../core/contract/contract';
 import { fieldExpressions } from '../../../core/contract/field-expressions';
 import { computeDeferred } from '../../../core/fields/deferred';
-import { inputSourcesOf } from '../../../core/fields/trace';
+import { inputSourceItemsOf } from '../../../core/fields/trace';
 import { NOW, repeat, run } from './support';
 
 const JSON_INPUT = 'input: { format: json }';
@@ -78,7 +78,7 @@ describe('compute', () => {
       { name: 'n', value: 3 },
     ];
     expect(trace[1].computed).toMatchObject({ inputs, result: 7 });
-    expect(inputSourcesOf(trace[1]).map(({ range }) => sourceOf(range))).toEqual(['<b>2</b>', '<i>1</i>']);
+    expect(inputSourceItemsOf(trace[1]).map(({ range }) => sourceOf(range))).toEqual(['<b>2</b>', '<i>1</i>']);
   });
 
   test('count may name a computed field that stands after the list', () => {
@@ -327,7 +327,7 @@ describe('parse', () => {
     const feed = `<rss><item><description>${description}</description></item></rss>`;
     const result = run(fields, feed, 'input: { format: xml }');
     expect(result.fields.x).toEqual([{ d: { text: 'much' } }]);
-    expect(result.sourceOf(inputSourcesOf(result.trace[0])[0]!.range)).toBe(at);
+    expect(result.sourceOf(inputSourceItemsOf(result.trace[0])[0]!.range)).toBe(at);
   });
 
   test('a list is empty by a rule about the document, or by a count outside it', () => {

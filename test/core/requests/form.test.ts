@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../../../core/analyse';
 import { parseContract } from '../../../core/contract/contract';
-import { submittedForm } from '../../../core/requests/form';
-import { type Fill, requestKey } from '../../../core/requests/request';
+import { formSubmissionRequest } from '../../../core/requests/form';
+import { type FillSecrets, requestKey } from '../../../core/requests/request';
 import { FORMS, lineOf } from './form-cases';
 
 const now = '2026-03-04T09:00:00Z';
 const url = 'https://example.org/dir/page?old=1';
-const asWritten: Fill = (text) => text;
+const asWritten: FillSecrets = (text) => text;
 
 function submitted(html: string, keys: string, { encoding = 'utf-8', isPublic = false } = {}) {
   const contract = parseContract(`version: 1\n${keys}`);
@@ -16,7 +16,7 @@ function submitted(html: string, keys: string, { encoding = 'utf-8', isPublic = 
     now,
   }).page!;
   const context = { now, fill: isPublic ? undefined : asWritten };
-  return submittedForm({ document, url }, config.next?.submit ?? config.request.submit!, config, context, 4);
+  return formSubmissionRequest({ document, url }, config.next?.submit ?? config.request.submit!, config, context, 4);
 }
 
 const bodyWith = (html: string, values: string, more = '') =>

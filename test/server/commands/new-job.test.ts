@@ -8,7 +8,7 @@ import { testFixture } from '../../../project/test-fixture';
 import { learn } from '../../../server/commands/learn';
 import { prepareDownload } from '../../../server/commands/prepare-files';
 import { prepareRenewal } from '../../../server/commands/renewal';
-import { alike, prepareLesson, teach } from '../../../server/page/teach';
+import { pickMatches, prepareLesson, teach } from '../../../server/page/teach';
 import { keyOfUri } from '../../../server/uris';
 import { rawTextOf } from '../../../core/parse/tree';
 import { serve, site } from '../../support/site';
@@ -26,7 +26,7 @@ async function newJob(url: string) {
 
 /** Builds a lesson. Each pick is the text to click and the pick's options. */
 function lessonOn(e: Editor, uri: string, picks: [string, object?][]) {
-  const { elements } = e.workspace.pages.chosen({ uri })!.analysis.page!.document;
+  const { elements } = e.workspace.pages.withChosenContract({ uri })!.analysis.page!.document;
   const idOf = (text: string) => elements.findLastIndex((each) => rawTextOf(each).startsWith(text));
   return {
     uri,
@@ -51,7 +51,7 @@ const LIST: [string, object?][] = [['Footpath'], ['Footpath', { use: 'follow' }]
 test('clicks make a paged job with details, whose test is renewed after each step', async () => {
   const { url } = await site(tribunal({ cases: casesUpTo(5) }));
   const { e, uri } = await newJob(`${url}/cases`);
-  expect(alike(e.workspace, lessonOn(e, uri, LIST.slice(0, 2))).nextLink).toBe(
+  expect(pickMatches(e.workspace, lessonOn(e, uri, LIST.slice(0, 2))).nextLink).toBe(
     lessonOn(e, uri, [['Next']]).lesson.picks[0]!.examples[0],
   );
   expect(teach(e.workspace, lessonOn(e, uri, LIST)).effect).toBe(

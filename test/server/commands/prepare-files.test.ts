@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyFileChanges } from '../../../project/file-changes';
-import { prepareDownload, prepareTest, variables } from '../../../server/commands/prepare-files';
+import { prepareDownload, prepareTest, contractVariables } from '../../../server/commands/prepare-files';
 import { runTest } from '../../../server/commands/tests';
 import { preview, verdicts } from '../../../server/page/preview';
 import { uriOf } from '../../../server/uris';
@@ -29,7 +29,7 @@ test('a download records every page, with the values that the user gives', async
     [LIST]: `${CASES[LIST]}request: { headers: { X-Key: '\${KEY}' } }`,
   });
   const contract = e.uri(LIST);
-  expect(variables(e.workspace, { contract })).toEqual(['KEY']);
+  expect(contractVariables(e.workspace, { contract })).toEqual(['KEY']);
   const prepared = await prepareDownload(e.workspace, {
     url: `${url}/cases`,
     contract,
@@ -70,7 +70,7 @@ fields:
 `,
   });
   const contract = e.uri(CONTRACT);
-  expect(variables(e.workspace, { contract })).toEqual(['KEY']);
+  expect(contractVariables(e.workspace, { contract })).toEqual(['KEY']);
   const params = { job: 'lamps', contract, env: { KEY: 'key-0815' }, runner: 'node' } as const;
   const { changes, show } = await prepareDownload(e.workspace, params);
   applyFileChanges(changes);

@@ -35,7 +35,7 @@ test('a base and a contract that is checked before get no complaint, and a base 
   expect([BASE, LOGIN, LAMP, 'shop/b.html'].flatMap(e.problems)).toEqual([]);
   const titles = [BASE, LOGIN].map((name) => codeLenses(e.workspace, e.whole(name))[0].command.title);
   expect(titles).toEqual(['Extended by 1 contract', 'Used by lamp']);
-  expect([BASE, LOGIN, 'other.yaml'].map((name) => e.workspace.contracts.naming(e.uri(name)).length > 0)).toEqual([
+  expect([BASE, LOGIN, 'other.yaml'].map((name) => e.workspace.contracts.referringTo(e.uri(name)).length > 0)).toEqual([
     true,
     true,
     false,

@@ -8,7 +8,7 @@ import { checkUrl, loadContract } from '../../../library/library';
 import { checkJob } from '../../../server/jobs/check';
 import { explainJob } from '../../../server/jobs/explain';
 import { listJobs } from '../../../server/jobs/list';
-import { readersOfKeptPage } from '../../../server/workspace/kept-pages';
+import { contractsOfKeptPage } from '../../../server/workspace/kept-pages';
 import { serve, site } from '../../support/site';
 import { workspace } from '../../support/workspace';
 import { editorOn } from '../editor';
@@ -93,7 +93,7 @@ test("a kept page is read under its own job's contract, also where another has t
   const contract = `${SHOP.replace('https://shop.example', url)}jobs: { lamp: { n: 1 } }\n`;
   const j = jobsOn({ 'north/shop.extract.yaml': contract, 'south/shop.extract.yaml': contract });
   const { failure } = await checkJob(j.workspace, { id: j.list()[1]!.id });
-  const readers = readersOfKeptPage(j.workspace.contracts, j.workspace.documents.state.contractPaths, failure!.kept!);
+  const readers = contractsOfKeptPage(j.workspace.contracts, j.workspace.documents.state.contractPaths, failure!.kept!);
   expect(readers.map(({ uri }) => j.nameOf(uri))).toEqual(['south/shop.extract.yaml']);
 });
 

@@ -52,7 +52,7 @@ test.each([
   expect(findings).toMatchObject([{ code, message }]);
   expect(e.diagnostics(PAGE)).toMatchObject([{ code, message: findings[0].message }]);
   expect(marks(fields[0])).toHaveLength(count);
-  const [inResult] = e.workspace.pages.chosen({ uri: e.uri(PAGE) }).analysis.result.findings;
+  const [inResult] = e.workspace.pages.withChosenContract({ uri: e.uri(PAGE) }).analysis.result.findings;
   expect(inResult).toEqual({
     code,
     severity: 'error',

@@ -6,7 +6,7 @@ import { completion } from '../../../server/contract/completion';
 import { PAGE_FILES } from '../../../server/page-files';
 import { pageActions } from '../../../server/page/actions';
 import { fieldsJson, preview } from '../../../server/page/preview';
-import { alike, teach } from '../../../server/page/teach';
+import { pickMatches, teach } from '../../../server/page/teach';
 import { editorOn } from '../editor';
 import { FEED, PRICE_LIST } from '../samples';
 
@@ -80,7 +80,7 @@ test('a click in XML is named after its element', () => {
   const uri = e.uri('a.xml');
   const { id } = preview(e.workspace, { uri, page: {} }).page.drawing.nodes.find(({ name }) => name === 'dc:creator');
   const lesson = { picks: [{ name: '', examples: [id], removed: [], wider: 0 }] };
-  expect(alike(e.workspace, { uri, lesson }).picks[0].name).toBe('creators');
+  expect(pickMatches(e.workspace, { uri, lesson }).picks[0].name).toBe('creators');
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fieldsJson, preview } from '../../../server/page/preview';
-import { alike, teach } from '../../../server/page/teach';
+import { pickMatches, teach } from '../../../server/page/teach';
 import type { Files } from '../../support/workspace';
 import { editorOn } from '../editor';
 import { CONTRACT, PAGE } from '../../support/session';
@@ -21,7 +21,7 @@ function clicked(files: Files) {
 
 test('a click stands for the elements like it', () => {
   const { e, idsOf, params } = clicked({});
-  expect(alike(e.workspace, params)).toMatchObject({
+  expect(pickMatches(e.workspace, params)).toMatchObject({
     picks: [{ matches: idsOf('b') }, { matches: idsOf('i') }],
     list: { name: 'plans', isNew: true },
   });

@@ -15,15 +15,15 @@ import {
 } from 'vscode-languageserver';
 import { withoutMarkdown } from '../lsp';
 
-export class Abilities {
+export class CapabilityAdapter {
   client: ClientCapabilities['textDocument'];
 
   diagnostic({ relatedInformation, tags, ...rest }: Diagnostic): Diagnostic {
-    const can = { ...this.client?.publishDiagnostics, ...this.client?.diagnostic };
+    const capabilities = { ...this.client?.publishDiagnostics, ...this.client?.diagnostic };
     return {
       ...rest,
-      relatedInformation: can.relatedInformation ? relatedInformation : undefined,
-      tags: can.tagSupport && tags?.filter((tag) => can.tagSupport!.valueSet.includes(tag)),
+      relatedInformation: capabilities.relatedInformation ? relatedInformation : undefined,
+      tags: capabilities.tagSupport && tags?.filter((tag) => capabilities.tagSupport!.valueSet.includes(tag)),
     };
   }
 
@@ -45,22 +45,22 @@ export class Abilities {
   }
 
   symbols(symbols: DocumentSymbol[], uri: string): DocumentSymbol[] | SymbolInformation[] {
-    const flat = (
+    const flatten = (
       { name, kind, range, children = [] }: DocumentSymbol,
       containerName?: string,
     ): SymbolInformation[] => [
       { name, kind, location: { uri, range }, containerName },
-      ...children.flatMap((child) => flat(child, name)),
+      ...children.flatMap((child) => flatten(child, name)),
     ];
     return this.client?.documentSymbol?.hierarchicalDocumentSymbolSupport
       ? symbols
-      : symbols.flatMap((symbol) => flat(symbol));
+      : symbols.flatMap((symbol) => flatten(symbol));
   }
 
   actions(actions: CodeAction[]): (CodeAction | Command)[] {
-    const can = this.client?.codeAction;
-    if (!can?.codeActionLiteralSupport) return actions.flatMap(({ command }) => command ?? []);
-    return can.isPreferredSupport ? actions : actions.map((action) => ({ ...action, isPreferred: undefined }));
+    const capabilities = this.client?.codeAction;
+    if (!capabilities?.codeActionLiteralSupport) return actions.flatMap(({ command }) => command ?? []);
+    return capabilities.isPreferredSupport ? actions : actions.map((action) => ({ ...action, isPreferred: undefined }));
   }
 }
 

@@ -12,8 +12,8 @@ export type BaselineProblem = {
 
 export function findingOf({ code, data, place }: BaselineProblem, accept: boolean, strict: boolean): Finding {
   if (severityOf(code, data) === 'warning' && !strict) return { ...finding(code, data), ...place };
-  const judged: typeof data & Acceptance = { ...data, acceptance: accept ? 'given' : 'needed' };
+  const withAcceptance: typeof data & Acceptance = { ...data, acceptance: accept ? 'given' : 'needed' };
   return accept
-    ? { code, severity: 'warning', message: messageFor(code, judged), ...place }
-    : { ...finding(code, judged), severity: 'error', ...place };
+    ? { code, severity: 'warning', message: messageFor(code, withAcceptance), ...place }
+    : { ...finding(code, withAcceptance), severity: 'error', ...place };
 }
