@@ -29,7 +29,9 @@ export function changesToWriteFile(path: string, content: Uint8Array | string): 
   return changesToWriteOneOfMany(path, content);
 }
 
-/** Like `changesToWriteFile`, but does not search the folder for leftover temporary files, which is slow for many files. */
+/**
+ * Like `changesToWriteFile`, but does not search the folder for leftover temporary files, which is slow for many files.
+ */
 export function changesToWriteOneOfMany(path: string, content: Uint8Array | string): FileChange[] {
   const existing = readFileToReplace(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];

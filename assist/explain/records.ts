@@ -105,7 +105,9 @@ function recordsFoundBy(source: Field, { index, scopes, place }: Side, hint?: Fi
   return records?.[0] && { kind, items: itemsOfScopes(records), sources: [source], hint };
 }
 
-/** Scores every possible set of records, likeliest first. `currentRecords` is the set that the unchanged contract finds. */
+/**
+ * Scores every possible set of records, likeliest first. `currentRecords` is the set that the unchanged contract finds.
+ */
 function rankedRecords(
   node: FieldNode,
   old: Side,

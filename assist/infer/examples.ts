@@ -67,7 +67,10 @@ export function withMore(example: Example): Example {
   return Array.isArray(example) && !endsWithMore(example) ? [...example, MORE_MARKER] : example;
 }
 
-/** Returns a list's items, or a single value as a one-item array, without blank texts, nulls and the `MORE_MARKER` marker. */
+/**
+ * Returns a list's items, or a single value as a one-item array, without blank texts, nulls and the `MORE_MARKER`
+ * marker.
+ */
 export function itemsOfExample(example: Example): Example[] {
   const items = Array.isArray(example) ? example.slice(0, endsWithMore(example) ? -1 : undefined) : [example];
   return items.filter(

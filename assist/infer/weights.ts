@@ -106,7 +106,7 @@ export const THRESHOLDS = {
   closeCost: 2,
   /** A number below this occurs on most pages by chance. */
   tellingNumber: 100,
-  /** Elements are equally similar to an example if their `kinship` scores differ by less than this. */
+  /** Elements are equally similar to an example if their `markupSimilarity` scores differ by less than this. */
   kinshipMargin: 0.15,
   /**
    * With this many different examples, the words around them are the site's template rather than one author's wording.

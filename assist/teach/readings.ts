@@ -40,7 +40,9 @@ export function keysOfReading(id: string): Field {
   return JSON.parse(id) as Field;
 }
 
-/** Returns the readings that can parse every text, one for each type and result. `inferredKeys` has the inferred keys. */
+/**
+ * Returns the readings that can parse every text, one for each type and result. `inferredKeys` has the inferred keys.
+ */
 export function readingsOf(page: PageText, field: Field, texts: readonly string[], inferredKeys: Field): Readings {
   const valuesOf = (keys: Field): Value[] | undefined => parseAll(page, field, keys, texts);
   const label = field.pattern === undefined ? LABEL.exec(texts[0] ?? '')?.[0] : undefined;

@@ -1,4 +1,5 @@
-// The Jobs view, its badge, and the entries in Problems. Labels, tooltips and messages are plain strings, never Markdown.
+// The Jobs view, its badge, and the entries in Problems. Labels, tooltips and messages are plain strings, never
+// Markdown.
 import {
   Diagnostic,
   env,

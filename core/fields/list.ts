@@ -91,7 +91,7 @@ export function readLists(
     const statedFacts = {
       evidence: emptiness?.evidence,
       total,
-      isWhole: isComplete,
+      isComplete,
       isEmptyArray: areEmptyArrays[index] === true,
     };
     const failures = [unreadable ?? [], whereFailures, listFailuresOf(list, all, records, repeats, statedFacts)].flat();
@@ -219,9 +219,9 @@ function listFailuresOf(
   {
     evidence,
     total,
-    isWhole: isComplete,
+    isComplete,
     isEmptyArray: isConfirmed,
-  }: { evidence?: EmptinessEvidence; total?: ValueTrace; isWhole: boolean; isEmptyArray: boolean },
+  }: { evidence?: EmptinessEvidence; total?: ValueTrace; isComplete: boolean; isEmptyArray: boolean },
 ): FieldProblem[] {
   const statedTotal = isComplete ? total?.items[0] : undefined;
   const wrongCount =

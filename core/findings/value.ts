@@ -40,7 +40,10 @@ export interface MoreMatches {
   isFirstPiece: boolean;
 }
 
-/** A pattern captured text in a group after the first. `isText` is true if the value has type text and is not part of a template. */
+/**
+ * A pattern captured text in a group after the first. `isText` is true if the value has type text and is not part of a
+ * template.
+ */
 export type UnusedGroup = { kept: string; lost: string; isText: boolean };
 
 export type SplitNumber = { text: string } & (

@@ -21,7 +21,9 @@ const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents
 /** A quick test that avoids parsing most tags' attributes. `&#` is included as a reference can spell any word. */
 const CONCEALMENT_PREFILTER = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
-/** Returns false if no attribute name or value matches `pattern`. Tests the tag's source if it has not been parsed yet. */
+/**
+ * Returns false if no attribute name or value matches `pattern`. Tests the tag's source if it has not been parsed yet.
+ */
 export function attributesMayMatch({ tag }: Element, pattern: RegExp): boolean {
   if (tag.unparsedSource !== undefined) return tag.unparsedSource !== '' && pattern.test(tag.unparsedSource);
   return tag.attrs.some(({ name, value }) => pattern.test(name) || pattern.test(value));

@@ -100,7 +100,9 @@ const OPERATORS = new Map(
   Object.entries({ exists: 'exists', equals: '=', element: '~=', hyphen: '|=', start: '^=', end: '$=', any: '*=' }),
 );
 
-/** Translates a valid selector into the steps that the Python module matches. Throws `UnsupportedError` if it cannot. */
+/**
+ * Translates a valid selector into the steps that the Python module matches. Throws `UnsupportedError` if it cannot.
+ */
 function translateSelector(selector: string): PythonCall[][] {
   return stepsOf(parseSelector(selector));
 }

@@ -76,7 +76,9 @@ function commonPrefixLength(limit: number, isSameAt: (index: number) => boolean)
   return length;
 }
 
-/** Formats each field of a record. Unless `limits` is `BRIEF_LIMITS`, groups are flattened, as in `detail.judge: "Ito"`. */
+/**
+ * Formats each field of a record. Unless `limits` is `BRIEF_LIMITS`, groups are flattened, as in `detail.judge: "Ito"`.
+ */
 export function formatFields(record: Fields, limits: DisplayLimits, prefix = ''): string[] {
   return Object.entries(record).flatMap(([name, value]) =>
     isRecord(value) && limits !== BRIEF_LIMITS

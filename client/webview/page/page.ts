@@ -49,7 +49,7 @@ export class PageTab {
   private content: PageContent | undefined;
   private drawing: Drawing | undefined;
   /** The drawing that is now in the frame, and the styling that it was drawn with. */
-  private drawn: { uri: string; drawing: Drawing; look: string; isWide: boolean } | undefined;
+  private drawn: { uri: string; drawing: Drawing; styleKey: string; isWide: boolean } | undefined;
   private spotlight: Spotlight | undefined;
   /** The ranges that the cursor in the contract or the source highlights. */
   private highlightedRanges: Range[] = [];
@@ -141,7 +141,7 @@ export class PageTab {
     const { uri, isPlain, isWide, view } = content;
     const styleKey = `${isPlain} ${document.documentElement.style.getPropertyValue('--vscode-editor-background')}`;
     const isSamePage = drawn?.uri === uri;
-    const isChanged = drawn?.drawing !== drawing || drawn.look !== styleKey;
+    const isChanged = drawn?.drawing !== drawing || drawn.styleKey !== styleKey;
     if (isChanged || drawn.isWide !== isWide) {
       const scroller = frame.document.documentElement;
       const kept =
@@ -149,7 +149,7 @@ export class PageTab {
       const [size, top, place] = [frame.elementCount, scroller.scrollTop, isSamePage ? kept : content.place];
       frame.fit(this.stage.clientWidth, isWide);
       if (isChanged) frame.draw(drawing, isPlain);
-      this.drawn = { uri, drawing, look: styleKey, isWide };
+      this.drawn = { uri, drawing, styleKey, isWide };
       this.marks.hovered = undefined;
       this.initialScrollTop = undefined;
       // Picks and scroll positions refer to elements by index, so they become invalid when the number of elements
