@@ -8,7 +8,7 @@ import * as edit from '../core/contract/edit';
 import { withJobChoice } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
-import { type Fields, type Result as Verdict, withJob } from '../core/result';
+import { asError, type Fields, type Result as Verdict, withFindings, withJob } from '../core/result';
 import { isUrl } from '../core/url';
 import type { EarlierRun } from '../crawl/crawl';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
@@ -140,7 +140,12 @@ export async function compare<T = Fields>(
   const { job = result.job, vars } = options;
   if (job !== result.job) throw new UserError('compare() was given the result of another job.');
   const jobContract = withJobChoice(toCoreContract(contract), { job, vars });
-  return compareAndAnnounce(async () => ({ result: result as Verdict }), jobContract, options);
+  const checked = result as Verdict;
+  const hasStrictWarnings = options.strict === true && checked.findings.length > 0;
+  const verdict = hasStrictWarnings
+    ? withFindings({ ...checked, findings: [] }, checked.findings.map(asError))
+    : checked;
+  return compareAndAnnounce(async () => ({ result: verdict }), jobContract, options);
 }
 
 export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {

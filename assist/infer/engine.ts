@@ -201,10 +201,13 @@ export function verifyDraft(
     );
   }
   const errors = findings.filter((found) => found.severity === 'error' && !isDoubt(found));
+  // The examples' links are absolute, but another record's link is relative, and the page's URL is unknown.
+  if (field.type === 'url' && errors.some(({ code }) => code === 'wrong-type') && !cases[0]!.index.page.baseUrl())
+    return verifyDraft({ ...draft, field: { ...draft.field, type: undefined } }, cases, place);
   // All examples matched, so a missing value can only be in a record without an example. Retry as optional.
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
-    if (field.optional || !place.parent || !isOnlyLacking) return undefined;
+    if (field.optional || !place.parent || !isOnlyLacking || readsRepeatedLink(field, cases, place)) return undefined;
     const isFiltered = [field.select ?? []].flat().some((each) => usesToken(each, 'has', 'not', 'words'));
     const cost = draft.cost + (isFiltered ? WEIGHTS.filteredOut : WEIGHTS.optional);
     return verifyDraft({ ...draft, field: { ...field, optional: true }, cost }, cases, place);
@@ -214,6 +217,18 @@ export function verifyDraft(
     field,
     cost: draft.cost + findings.length * WEIGHTS.finding + spellingCost,
   };
+}
+
+/**
+ * True if the first record has the field's link on several elements, such as a picture and a title. That is the record's
+ * main link, which the other records have too, so a selector that misses some of them is the wrong one.
+ */
+function readsRepeatedLink(field: Field, [first]: readonly ExampleCase[], place: FieldPlace): boolean {
+  const { index, scope } = first!;
+  const [trace] = (field.attr === 'href' && index.read(field, place, [scope])?.traces) || [];
+  const href = trace?.kind === 'value' ? trace.items[0]?.text : undefined;
+  const elements = href ? (scope.roots ?? []).flatMap((root) => index.extraction.order().subtreeOf(root)) : [];
+  return elements.filter((element) => element.attribute('href')?.trim() === href).length > 1;
 }
 
 /** Returns patterns for separators at the ends of the value that the example lacks: the bar in `28g |` for `28 g`. */
@@ -454,6 +469,10 @@ export function guessWarningsFor(fields: FieldMap, records: readonly RecordExamp
       field.optional &&
         examples.every((example) => itemsOfExample(example).length > 0) &&
         'it is optional, as some record without an example lacks it. Check that all of the records are meant.',
+      field.attr === 'href' &&
+        field.type === undefined &&
+        items.some((item) => isValueExample(item) && typeOfExample(item) === 'url') &&
+        'some links are relative, and stay so. To make them absolute, learn again with the URL of the page.',
       field.except !== undefined &&
         field.except !== SINGLE_CELL_ROWS &&
         'rows that match "except" are left out. Check that no record can match it.',

@@ -62,8 +62,9 @@ export function* selectorsFor(
   targets: readonly Element[],
   search: SelectorSearch = {},
 ): Generator<SelectorDraft> {
+  if (!targets[0]) return;
   const goal = new SelectorGoal([pages].flat(), targets, search);
-  const ancestors = goal.ancestorsInScope(targets[0]!);
+  const ancestors = goal.ancestorsInScope(targets[0]);
   const anchors = anchorsAmong(goal, ancestors);
   const { maxCost = Infinity } = search;
   let best = Infinity;

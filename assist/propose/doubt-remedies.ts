@@ -1,13 +1,13 @@
 // Suggests keys that resolve a doubt about a field, based on the finding's data. The caller must try each suggestion.
 import { isDeepStrictEqual } from 'node:util';
-import { sortByCost } from '../../core/collections';
+import { sortByCost, take } from '../../core/collections';
 import { allFields, type Definition, fieldAt, selectorsOf, valuesOf } from '../../core/contract/plan';
 import { isWithinRule } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { fieldsOf } from '../../core/fields/trace';
 import { type DataOf, hasCode } from '../../core/findings/findings';
 import type { ConcealedText } from '../../core/findings/value';
-import { descendantsOf, type Document, type Element } from '../../core/parse/tree';
+import { ancestorsOf, descendantsOf, type Document, type Element } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
@@ -19,6 +19,7 @@ import { valueTracesIn } from '../edits/new-field';
 import { appendAt, type Remedy, removeAt, setAt, type TrialAnalysis, type TrialContext } from '../edits/trial';
 import { innermostElementAt } from '../elements';
 import { asOneSelector, ownSelectorsOf, tagOf } from '../infer/element-selectors';
+import { selectorsFor } from '../infer/selector';
 import { NAME_KINDS, SelectorDraft, usesToken } from '../infer/selector-draft';
 import { localeOf } from '../infer/value-type';
 import { rangesOf } from '../pages';
@@ -173,7 +174,11 @@ function siblingRemedies(
   )?.text;
   const keepsValues: Remedy['verify'] = ({ trace = [] }) =>
     isDeepStrictEqual(fieldsOf(trace), fieldsOf(analysis.trace ?? []));
-  const exceptions = element && key !== 'select' ? exceptSelectorFor(document, element, matches) : undefined;
+  // An element without a name of its own is excluded by its ancestors. `allow` would hide every later entry too.
+  const byAncestors = (target: Element): string | undefined =>
+    ownSelector ?? take(selectorsFor(document, [target], { tolerates: (other) => !matches.has(other) }), 1)[0]?.text;
+  const exceptions =
+    element && key !== 'select' ? (exceptSelectorFor(document, element, matches) ?? byAncestors(element)) : undefined;
   const excludeAllRemedies: Remedy[] =
     exceptions && exceptions !== ownSelector
       ? [
@@ -203,7 +208,11 @@ function siblingRemedies(
   // For `select`, offer to include the element only if it is a sibling of a match. Otherwise it may be the whole entry
   // around a value.
   const isSameKind = key !== 'select' || [...matches].some(({ parent }) => parent === element!.parent);
-  return [...(isSameKind ? [includeRemedy] : []), excludeRemedy, ...excludeAllRemedies];
+  // A bare tag as an exception would also hide later entries with that tag, so it comes last.
+  const excludeRemedies = usesToken(ownSelector, ...NAME_KINDS)
+    ? [excludeRemedy, ...excludeAllRemedies]
+    : [...excludeAllRemedies, excludeRemedy];
+  return [...(isSameKind ? [includeRemedy] : []), ...excludeRemedies];
 }
 
 /**
@@ -211,9 +220,10 @@ function siblingRemedies(
  * on it or inside it, so that a new kind of row still raises a doubt.
  */
 function exceptSelectorFor(document: Document, lookalike: Element, matches: ReadonlySet<Element>): string | undefined {
-  const parents = new Set([...matches].map(({ parent }) => parent));
+  const parents = new Set([...matches, lookalike].map(({ parent }) => parent));
+  const taken = new Set([...matches].flatMap((match) => [match, ...ancestorsOf(match)]));
   const unmatchedSiblings = new Set(
-    document.elements.filter((each) => each.name === lookalike.name && parents.has(each.parent) && !matches.has(each)),
+    document.elements.filter((each) => each.name === lookalike.name && parents.has(each.parent) && !taken.has(each)),
   );
   const exceptions: string[] = [];
   const names = (element: Element): SelectorDraft[] =>

@@ -117,7 +117,7 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
 
 function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: string | undefined): string {
   if (pick !== undefined && candidates[0]) return `\nThere is no candidate ${pick}, only ${candidates.length}.`;
-  if (!whyNoRepair) return 'The contract holds, and finds what it found before.';
+  if (!whyNoRepair) return 'The contract holds on this page, and no rule needs a repair.';
   if (candidates[0]) return `\nNo repair is certain. Compare the values, and print a candidate's diff with --pick N.`;
   return `\nNo repair. ${escapeForTerminal(whyNoRepair)}${partial ? ' --partial prints the diff for the rules above.' : ''}`;
 }

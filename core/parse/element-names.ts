@@ -55,3 +55,6 @@ export const VOID_ELEMENTS = nameSet(
 export const OPTIONAL_END_TAGS = nameSet(
   'body caption colgroup dd dt head html li optgroup option p rb rp rt rtc tbody td tfoot th thead tr',
 );
+
+/** Elements that mark up one entry of a list. */
+export const ITEM_TAGS = nameSet('li tr article');

@@ -16,7 +16,7 @@ import { rowsOf } from '../../core/fields/records/rows';
 import { distinctiveFields } from '../../core/fields/records/unmatched';
 import { passesExcept, elementScope, type Scope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
-import { nameSet } from '../../core/parse/element-names';
+import { ITEM_TAGS, nameSet } from '../../core/parse/element-names';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { selectAll } from '../../core/select/select';
 import type { Piece } from './pieces';
@@ -66,7 +66,6 @@ const MAX_ENTRY = { elements: 60, source: 10_000 };
 const WORDS_FORM = 'a';
 /** Elements whose links are navigation, not entries. */
 const NAVIGATION_TAGS = nameSet('nav footer select');
-const ITEM_TAGS = nameSet('li tr article');
 
 /** Returns the unread elements whose texts have the same forms as the records' values. */
 export function lookalikesOf({ extraction, owners, records, unreadPieces }: ListOnPage): Lookalike[] {
@@ -124,9 +123,11 @@ export function readableEntries({
   const { source, fields, isNested } = plan;
   const isOwner = new Set(owners);
   const elements = unreadElements(unreadPieces, isOwner);
+  const areas = plan.within && new Set(selectAll(extraction.page.document, plan.within.value, plan.within.rule));
   const isInReach = ({ own: [element], range }: Scope): boolean => {
     if (!elements.has(element!) || extraction.order().sizeOf(element!) > MAX_ENTRY.elements) return false;
     const selfAndAncestors = [element!, ...ancestorsOf(element!)];
+    if (areas?.size && !selfAndAncestors.some((each) => areas.has(each))) return false;
     const isInPlace = isNested
       ? selfAndAncestors.some((each) => isOwner.has(each))
       : !selfAndAncestors.some(isNavigation);

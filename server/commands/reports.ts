@@ -72,7 +72,7 @@ export function explainReport(
     ? 'The repair below holds on this page and was checked against every fixture.'
     : whyNoRepair
       ? `${candidates[0] ? 'Compare the values before you apply a candidate.' : 'No repair.'} ${whyNoRepair}`
-      : 'The contract holds, and finds what it found before.';
+      : 'The contract holds on this page, and no rule needs a repair.';
   return {
     title: `Explain: ${failed.isLinked ? basename(failed.page.path!) : fileName}`,
     summary: `The status is ${status}, compared with ${comparedWith}. ${conclusion}`,

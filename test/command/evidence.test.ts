@@ -59,7 +59,7 @@ test.each([
   ['an entry far from an empty rule', OR_NONE, page('', FAR_NONE), page(job(4, 'hot'), FAR_NONE), ['unread-entry']],
   ['one with only a title', OR_NONE, page('', NONE), page('<li><a href=/j/4>Tax clerk</a>', NONE), ['unread-entry']],
   ['one that comes as the last records go', OR_NONE, page(THREE_JOBS), page(job(4, 'hot'), FAR_NONE), ['unread-entry']],
-  ['a table beside an empty rule', 'jobs: { table: .jobs, empty: [{ text: No vacancies }], fields: { title: { column: Post } } }', NONE, `${NONE}<table><tr><th>Post<tr><td>Clerk</table>`, ['unread-entry']],
+  ['a table far from an empty rule', 'jobs: { table: .jobs, empty: [{ text: No vacancies }], fields: { title: { column: Post } } }', NONE, `${NONE}<h2>Posts</h2><table><tr><th>Post<tr><td>Clerk</table>`, ['unread-entry']],
   ['an entry in an empty nested list', TOWNS, town('Leeds', THREE_JOBS) + town('York'), town('Leeds', THREE_JOBS) + town('York', job(4, 'hot')), ['unread-entry']],
   ['the same where all are empty', TOWNS, town('York'), town('York', job(4, 'hot')), ['unread-entry']],
   ['a far entry with a label', jobs(), page(THREE_JOBS), page(THREE_JOBS, '<div><article><h3><a href=/j/4>Tax clerk</a></h3><p>Pay: $400</article></div>'), ['unread-entry']],
@@ -366,6 +366,12 @@ describe('a run that another has overtaken', () => {
     });
     expect(JSON.parse(stored()).fields.cases).toHaveLength(8);
   });
+});
+
+test('an element outside `within` is no entry of an empty list', () => {
+  const { run } = runs(jobs('within: main, empty: [{ text: No vacancies }],'));
+  const result = run(`<main>${NONE}</main><ul>${job(4, 'hot')}</ul>`);
+  expect([result.status, codesOf(result)]).toEqual(['empty', []]);
 });
 
 test('an entry far from an empty rule fails a first run, until it is accepted', () => {

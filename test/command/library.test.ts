@@ -207,3 +207,16 @@ test('learn and explain report progress, and can be cancelled', () => {
   expect(() => learn([{ page: '<h1>Lamp</h1>', values: { name: 'Lamp' } }], options)).toThrow('Enough');
   expect(() => explain(path('news.extract.yaml'), GOOD, BAD, options)).toThrow('Enough');
 });
+
+test("compare with strict fails on the result's own warning, and saves no baseline", async () => {
+  const { path } = project({});
+  const lenient = parseContract('version: 1\nfields: { name: { select: [h1, h2] } }');
+  const options = { baseline: path('b.json'), strict: true };
+  const result = await compare(check('<h2>Lamp</h2>', lenient), lenient, options);
+  expect([result.status, codesOf(result), result.partial?.fields, existsSync(options.baseline)]).toEqual([
+    'contract-failed',
+    ['alternative-used'],
+    { name: 'Lamp' },
+    false,
+  ]);
+});

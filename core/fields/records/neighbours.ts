@@ -86,7 +86,7 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
 
 /**
  * Returns the elements directly before and after an empty list's notice ("No vacancies"), where a first entry would be.
- * There is none on a side where a heading comes first, or where the area ends.
+ * There is none on a side where the list's section or the area ends.
  */
 export function elementsBesideNotice({ order, page }: Extraction, area: Scope, notice: Range): Element[] {
   const holder = page.document.elements.findLast(({ start, end }) => start <= notice.start && notice.end <= end);
@@ -98,7 +98,10 @@ export function elementsBesideNotice({ order, page }: Extraction, area: Scope, n
   return [elementBefore, elementAfter].flatMap((step) => {
     for (let inner = holder; isInside(inner); inner = parentOf(inner)!) {
       const neighbour = findSibling(inner, step, hasText);
-      if (neighbour) return HEADINGS.has(neighbour.name) || LANDMARKS.has(neighbour.name) ? [] : neighbour;
+      // A heading before the notice is the list's own. After the notice, a minor heading may be an entry's title.
+      const isBoundary = ({ name }: Element): boolean =>
+        LANDMARKS.has(name) || (step === elementBefore ? HEADINGS.has(name) : name === 'h1' || name === 'h2');
+      if (neighbour) return isBoundary(neighbour) ? [] : neighbour;
       // The notice shares this parent with other text, such as a heading, so the parent is the list's own section.
       if (childrenOf(parentOf(inner)!).some((other) => other !== inner && hasText(other))) break;
     }

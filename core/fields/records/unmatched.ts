@@ -11,7 +11,7 @@ import {
   type ValuePlan,
 } from '../../contract/plan';
 import type { DataOf } from '../../findings/findings';
-import { HEADINGS } from '../../parse/element-names';
+import { HEADINGS, ITEM_TAGS } from '../../parse/element-names';
 import { ancestorsOf, type Element } from '../../parse/tree';
 import type { Range } from '../../range';
 import { selectByTokens } from '../../select/select';
@@ -87,7 +87,8 @@ export function reportUnmatchedRecords(
 /**
  * Checks a list that an `empty` rule confirms to be empty, as a site may add its first entry and leave the notice in
  * place. There is no record to compare with, so an entry is an element beside the notice in which all of the list's
- * distinctive fields can be read. The list needs at least two such fields.
+ * distinctive fields can be read. With only one such field, the element must also be marked up as an entry, because
+ * notices often come with a link.
  */
 export function reportEntriesBesideNotice(
   extraction: Extraction,
@@ -99,7 +100,7 @@ export function reportEntriesBesideNotice(
 ): void {
   const { source } = list;
   const fields = distinctiveFields(list.fields);
-  if ((source.kind !== 'each' && source.kind !== 'table') || fields.length < MAX_FIELD_SIGNS) return;
+  if ((source.kind !== 'each' && source.kind !== 'table') || fields.length === 0) return;
   const order = extraction.order();
   /** The records that an element would have, if the list's selector matched it. */
   const recordsOf = (element: Element): Scope[] =>
@@ -113,15 +114,24 @@ export function reportEntriesBesideNotice(
     return records.filter((_, index) => columns.every((traces) => traces[index]!.state === 'ok'));
   };
   const firstEntryIn = (neighbour: Element): Lookalike[] => {
-    const elements = order.subtreeOf(neighbour).slice(0, MAX_SEARCHED_ELEMENTS);
+    const excepted = source.except.flatMap((selector) => selectIn(extraction, [elementScope(neighbour)], selector)[0]!);
+    const elements = order
+      .subtreeOf(neighbour)
+      .slice(0, MAX_SEARCHED_ELEMENTS)
+      .filter((element) => !excepted.some((outer) => order.contains(outer, element)));
     const readable = elements.filter((element) => readableIn(element).length > 0);
     const element = readable.find((outer, index) => !order.contains(outer, readable[index + 1]));
     if (!element) return [];
+    const wrappers = elements.filter((outer) => order.contains(outer, element));
+    const isMarkedUp =
+      source.kind === 'table' || wrappers.some(({ name }) => ITEM_TAGS.has(name) || HEADINGS.has(name));
+    if (fields.length < MAX_FIELD_SIGNS && !isMarkedUp) return [];
     // An entry under a heading or a caption belongs to another list, such as past events.
-    const isUnderHeading = elements.slice(0, elements.indexOf(element)).some(({ name }) => HEADINGS.has(name));
-    return isUnderHeading || (source.kind === 'table' && startsWithHeading(extraction, element))
-      ? []
-      : [{ element, signsNeeded: 0 }];
+    const earlier = elements.slice(0, elements.indexOf(element)).filter((each) => !wrappers.includes(each));
+    const isTitled =
+      earlier.some(({ name }) => HEADINGS.has(name)) ||
+      (source.kind === 'table' && startsWithHeading(extraction, element));
+    return isTitled ? [] : [{ element, signsNeeded: 0 }];
   };
   const searchResults = areas.map((area): SearchWithLookalikes => {
     const lookalikes = elementsBesideNotice(extraction, area, notice).flatMap(firstEntryIn);
@@ -143,7 +153,19 @@ function withoutExcluded(
 ): Scope[] {
   const kept = passesExcept(extraction, except, lookalikes);
   const dropped = kind === 'each' && lookalikes[0] ? areAccountedFor(lookalikes) : [];
-  return lookalikes.filter((_, index) => kept[index] && !dropped[index]);
+  // A wrapper that `except` names takes the lookalikes inside it along.
+  const excluded = lookalikes.filter((_, index) => !kept[index]);
+  const wrappers = new Set(
+    except.flatMap((selector) =>
+      selectIn(extraction, excluded, selector).flatMap(([first], index) =>
+        first === excluded[index]!.own[0] ? first! : [],
+      ),
+    ),
+  );
+  const isWrapped = ({ own }: Scope): boolean => ancestorsOf(own[0]!).some((outer) => wrappers.has(outer));
+  return lookalikes.filter(
+    (scope, index) => kept[index] && !dropped[index] && !(wrappers.size > 0 && isWrapped(scope)),
+  );
 }
 
 /**

@@ -469,3 +469,40 @@ describe('a pager', () => {
     expect(learned(LIST + pager, { jobs }).warnings).toEqual([expect.stringContaining('the page has a pager')]);
   });
 });
+
+test('examples that match only headings and navigation are refused', () => {
+  const page = '<div><ul><li><h4>More tea news<ul></div><div><ul><li><ul>Coffee</ul><li><ul><h4>RSS</ul><li><h4>About';
+  const items = [{ name: 'Sencha', kind: 'Tea' }, { name: 'Mocha', kind: 'Coffee' }, '...'];
+  const { source, said } = learned(page, { items });
+  expect([source, said[0]]).toEqual([undefined, expect.stringContaining('"Sencha" is not on the page.')]);
+});
+
+test("a record's main link is not read from a button that only some records have", () => {
+  const teaser = (href: string, kind: string) =>
+    `<li class=teaser><h3><a href=${href}>About ${href.slice(-4)}</a></h3><a class="button ${kind}" href=${href}></a></li>`;
+  const links = ['https://a.example/owls', 'https://a.example/bats'];
+  const page = `<ul>${links.map((link) => teaser(link, 'video')).join('')}${teaser('/moth', 'gallery')}</ul>`;
+  const items = links.map((link) => ({ title: `About ${link.slice(-4)}`, link }));
+  const { on, warnings } = learned(page, { items: [...items, '...'] });
+  expect(warnings).toEqual([expect.stringContaining('some links are relative')]);
+  expect(on(page)).toEqual({ items: [...items, { title: 'About moth', link: '/moth' }] });
+});
+
+test('teasers before the list are excluded by name, so that a new entry in other markup still fails', () => {
+  const content = (id: number) => `<h3><a href=/news/${id}>The story number ${id}</a></h3><time>${id} May 2026</time>`;
+  const post = (id: number, name = 'post') => `<div class=${name}>${content(id)}</div>`;
+  const teasers = `<div><article><u class=older></u>${content(8)}</article><article><u class=newer></u>${content(9)}</article></div>`;
+  const page = (lead = '') => `<main>${teasers}<div>${lead}${[1, 2, 3].map((id) => post(id)).join('')}</div></main>`;
+  const items = [1, 2, 3].map((id) => ({ title: `The story number ${id}`, link: `/news/${id}` }));
+  const { source, on } = learned(page(), { items });
+  expect(source).toContain('except:');
+  expect([on(page()), on(page(post(4, 'lead')))]).toEqual([{ items }, FAILS]);
+});
+
+test('a lookalike that has no name is excluded by its ancestor', () => {
+  const post = (id: number) => `<div><h3>The story number ${id}</h3><time>${id} May 2026</time></div>`;
+  const page = `<main id=page>${post(9)}<div class=posts>${[1, 2, 3].map(post).join('')}</div></main>`;
+  const items = [1, 2, 3].map((id) => ({ title: `The story number ${id}`, day: `2026-05-0${id}` }));
+  const { source, on } = learned(page, { items });
+  expect([source, on(page)]).toEqual([expect.stringContaining('except:'), { items }]);
+});

@@ -249,9 +249,20 @@ describe('beside the notice of an empty list', () => {
     ['after it', `<h1>Cases</h1>${NOTICE}<ul>${ENTRY}${ENTRY}</ul>`],
     ['before it', `<h1>Cases</h1><ul>${ENTRY}</ul>${NOTICE}`],
     ['after its wrapper', `<h1>Cases</h1><div><div>${NOTICE}</div></div><hr><ul>${ENTRY}</ul>`],
+    ['after one under except', `${NOTICE}<div><p class=ad>${NEW}</p><ul>${ENTRY}</ul></div>`],
     ['in the same list', `<ul><li>No cases</li>${ENTRY}</ul>`],
   ])('an entry fails %s', (_, html) => {
-    expect(cases(html, '.c', EMPTY)).toMatchObject(missed('<li class=top>'));
+    expect(cases(html, '.c', `${EMPTY} except: .ad,`)).toMatchObject(missed('<li class=top>'));
+  });
+
+  test('an entry inside a heading fails', () => {
+    expect(cases(`${NOTICE}<div><h3><a>${NEW}</a></h3></div>`, '.c', EMPTY)).toMatchObject(missed('<a>'));
+  });
+
+  test('a bare link fails only if it is marked up as an entry', () => {
+    const list = `l: { each: .c, ${EMPTY} fields: { title: {}, link: { select: a, attr: href } } }`;
+    const statusWith = (tag) => run(list, `${NOTICE}<${tag}><a href=/9>Bright against Vale</a></${tag}>`).status;
+    expect(['li', 'h3', 'p'].map(statusWith)).toEqual(['contract-failed', 'contract-failed', 'empty']);
   });
 
   test('a table with the columns fails', () => {
@@ -268,6 +279,7 @@ describe('beside the notice of an empty list', () => {
     ['with one of the fields', `${NOTICE}<p><b>Ask</b> the registry`],
     ['outside within', `<div id=open>${NOTICE}</div><ul>${ENTRY}</ul>`, '.c', "within: '#open',"],
     ['under except', `${NOTICE}<ul>${ENTRY}</ul>`, '.c', 'except: .top,'],
+    ['in a wrapper under except', `${NOTICE}<ul class=old>${ENTRY}</ul>`, '.c', 'except: .old,'],
     ['under where', `${NOTICE}<ul>${ENTRY}</ul>`, '.c', 'where: { title: Tax },'],
     ['under a filter', `${NOTICE}<ul>${ENTRY}</ul>`, 'li:contains(Tax)'],
   ])('an entry passes %s', (_, html, selector = '.c', keys = '') => {
