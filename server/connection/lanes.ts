@@ -119,9 +119,9 @@ export class Lane {
   }
 
   private spawn(): Worker {
-    // A parsed tree lives only until the next edit. With a large young generation, it is collected before V8 has to
-    // promote it.
-    const resourceLimits = { maxYoungGenerationSizeMb: 96 };
+    // When a worker reaches its heap limit, Node allows it 16 MB more while it is stopped, and beyond that aborts the
+    // whole process. One collection can promote a third of the young generation, which must be well below 16 MB.
+    const resourceLimits = { maxYoungGenerationSizeMb: 24 };
     return new Worker(__filename, { workerData: this.cancelled, resourceLimits })
       .on('error', (error) => this.log(error.stack ?? error.message))
       .on('exit', () => {
